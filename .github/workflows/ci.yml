@@ -1,0 +1,48 @@
+name: ci
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: ${{ github.workflow }}-${{ github.ref }}
+  cancel-in-progress: true
+
+jobs:
+  # Both tiers, from nothing, with every prover required.
+  prove:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    strategy:
+      fail-fast: false
+      matrix:
+        shard: [1, 2, 3, 4]
+    steps:
+      - uses: actions/checkout@v4
+      - name: Install the provers
+        run: ./kemproof setup --prover tamarin
+      - name: Prove
+        run: >-
+          ./kemproof prove --slow --no-cache --require-all
+          --shard ${{ matrix.shard }}/${{ strategy.job-total }}
+          --json results.json --junit results.xml
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: results-${{ matrix.shard }}
+          path: results.*
+
+  # The runner and its gate, against the real provers.
+  test:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+      - name: Install the provers
+        run: ./kemproof setup --prover tamarin
+      - run: make lint
+      - run: .venv/bin/python -m pytest

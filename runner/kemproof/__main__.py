@@ -1,0 +1,7 @@
+"""`python -m kemproof`."""
+
+import sys
+
+from kemproof.cli import main
+
+sys.exit(main())

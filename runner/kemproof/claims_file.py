@@ -1,0 +1,227 @@
+"""Reads a claims file. docs/claims-file.md describes the format."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from kemproof.cells import KINDS, KINDS_AT_A_STAGE, LEVELS, ROLES, Cell, Property
+from kemproof.claims import Claim, ClaimsFile, Edit, Evidence, Limits, Model, Mutant
+from kemproof.errors import InputError
+from kemproof.provers import PROVERS
+from kemproof.toml_reader import Table, did_you_mean
+from kemproof.verdict import EXPECTABLE, Verdict
+
+FORMAT_VERSION = 1
+
+_NAME = r"[A-Za-z0-9][A-Za-z0-9._-]*"
+_NAME_RULE = "made of letters, digits, `.`, `_` and `-`"
+_SETTINGS = ("file", "defines", "tier", "timeout", "memory")
+
+
+def load_claims(path: Path) -> ClaimsFile:
+    """Raises InputError, with the line, for anything that is not as documented."""
+    return _Reader(Table.read(path)).read()
+
+
+class _Reader:
+    def __init__(self, root: Table) -> None:
+        version = root.positive("version")
+        if version != FORMAT_VERSION:
+            raise root.error(
+                "version", f"this is format {version}; this kemproof reads format {FORMAT_VERSION}"
+            )
+        root.allow_only("version", "protocol", "provers", "table", "mutants", "claim")
+        self._root = root
+        self._protocol = root.name("protocol", _NAME, _NAME_RULE)
+        self._provers = root.table("provers")
+        self._provers.allow_only(*PROVERS)
+        for prover in self._provers:
+            defaults = self._provers.table(prover)
+            defaults.allow_only(*_SETTINGS, "statements", "variants")
+            defaults.table("statements").allow_only(*KINDS)
+            if "file" in defaults:
+                defaults.existing_file("file")
+        mutants = root.table("mutants")
+        self._mutants = {name: _mutant(name, mutants.table(name)) for name in mutants}
+        self._claims: dict[str, Claim] = {}
+
+    def read(self) -> ClaimsFile:
+        cells = tuple(self._table(self._root.table("table")))
+        variants = {cell.variant for cell in cells}
+        for table in self._root.tables("claim"):
+            self._claim(table, variants)
+        if not self._claims:
+            raise self._root.error(None, "there is no claim; add a [[claim]]")
+        defines = {}
+        for prover in self._provers:
+            table = self._provers.table(prover).table("variants")
+            defines[prover] = {variant: table.words(variant) for variant in table}
+        return ClaimsFile(self._root.file, self._protocol, self._claims, cells, defines)
+
+    def _add(self, claim: Claim) -> None:
+        if first := self._claims.get(claim.id):
+            raise InputError(
+                f"{claim.place}: the id `{claim.id}` is already used at line {first.place.line}"
+            )
+        self._claims[claim.id] = claim
+
+    def _table(self, table: Table) -> Iterator[Cell]:
+        if "table" not in self._root:
+            return
+        table.allow_only("source", "provers", "row")
+        provers = tuple(dict.fromkeys(table.words("provers")))
+        if not provers:
+            raise table.error("provers", "`provers` must name at least one prover")
+        for prover in provers:
+            if prover not in PROVERS:
+                hint = did_you_mean(prover, PROVERS)
+                raise table.error("provers", f"unknown prover `{prover}`; {hint}")
+        for row in table.tables("row"):
+            row.allow_only("variant", "role", "cells")
+            entries = row.tables("cells")
+            if not entries:
+                raise row.error("cells", "this row has no `cells`")
+            for entry in entries:
+                cell = self._cell(row, entry)
+                self._add_cell(cell, entry, provers, table.text("source", ""))
+                yield cell
+
+    def _cell(self, row: Table, entry: Table) -> Cell:
+        entry.allow_only("stage", "level", "fs_at", "auth_at", "replayable")
+        stage = entry.positive("stage")
+        level = entry.choice("level", LEVELS)
+        fs_at = _later_stage(entry, "fs_at", stage)
+        if level == "fs":
+            if fs_at not in (None, stage):
+                raise entry.error("fs_at", "a cell of level `fs` is fs from its own stage")
+            fs_at = stage
+        variant = row.name("variant", r"[a-z][a-z0-9-]*", "in lower case, with `-` between words")
+        auth_at = _later_stage(entry, "auth_at", stage)
+        return Cell(
+            self._protocol, variant, row.choice("role", ROLES), stage, level, fs_at, auth_at
+        )
+
+    def _add_cell(self, cell: Cell, entry: Table, provers: tuple[str, ...], source: str) -> None:
+        for claim_id, about in cell.properties().items():
+            evidence = tuple(
+                self._evidence(claim_id, prover, entry, Verdict.PROVED, about) for prover in provers
+            )
+            sentence = about.sentence(replayable=entry.flag("replayable"))
+            self._add(
+                Claim(
+                    claim_id,
+                    sentence,
+                    source,
+                    Verdict.PROVED,
+                    cell.variant,
+                    entry.place(),
+                    evidence,
+                )
+            )
+
+    def _claim(self, table: Table, variants: set[str]) -> None:
+        table.allow_only("id", "sentence", "source", "expected", "variant", "property", *PROVERS)
+        claim_id = table.name("id", rf"{_NAME}(/{_NAME})*", f"{_NAME_RULE}, with `/` between parts")
+        if not claim_id.startswith(f"{self._protocol}/"):
+            raise table.error("id", f"the id must start with `{self._protocol}/`")
+        expected = Verdict(table.choice("expected", EXPECTABLE))
+        about = _property(table.table("property"), variants) if "property" in table else None
+        evidence = tuple(
+            self._evidence(claim_id, prover, table.table(prover), expected, about, explicit=True)
+            for prover in PROVERS
+            if prover in table
+        )
+        if not evidence:
+            raise table.error(None, 'this claim has no evidence; add `tamarin = { lemma = "..." }`')
+        if "variant" in table and variants:
+            table.choice("variant", sorted(variants))
+        variant = table.text("variant", about.variant if about else "") or None
+        sentence, source = table.text("sentence"), table.text("source", "")
+        self._add(Claim(claim_id, sentence, source, expected, variant, table.place("id"), evidence))
+
+    def _evidence(
+        self,
+        claim_id: str,
+        prover: str,
+        own: Table,
+        expected: Verdict,
+        about: Property | None,
+        *,
+        explicit: bool = False,
+    ) -> Evidence:
+        """Evidence from its own table, with the prover's table for what that leaves out."""
+        if explicit:
+            own.allow_only(*_SETTINGS, "lemma", "statement", "scenario", "mutant")
+        defaults = self._provers.table(prover)
+
+        def holder(key: str) -> Table:
+            return defaults if key in defaults and key not in own else own
+
+        if "file" not in holder("file"):
+            raise own.error(None, f"no `file` is given, here or under [provers.{prover}]")
+        for key in ("scenario", "defines"):
+            if key in holder(key) and not PROVERS[prover].takes_flags:
+                raise holder(key).error(key, f"{prover} takes no `{key}`")
+        if "scenario" in own and expected is Verdict.PROVED:
+            raise own.error("scenario", "a proof must hold on every trace, so it has no `scenario`")
+        if about and "statement" in own:
+            raise own.error("statement", "the claim's `property` already gives the statement")
+        mutant = self._mutants[own.choice("mutant", self._mutants)] if "mutant" in own else None
+        return Evidence(
+            claim=claim_id,
+            prover=prover,
+            model=Model(
+                holder("file").existing_file("file"), holder("defines").words("defines"), mutant
+            ),
+            lemma=own.name("lemma", r"\w[\w']*", "a lemma's name", about.lemma if about else None),
+            expected=expected,
+            statement=self._statement(prover, about, own)
+            if about
+            else own.text("statement", "") or None,
+            scenario=own.words("scenario"),
+            slow=holder("tier").choice("tier", ("default", "slow"), "default") == "slow",
+            limits=Limits(
+                holder("timeout").positive("timeout", Limits.seconds),
+                holder("memory").positive("memory", Limits.memory_mib),
+            ),
+        )
+
+    def _statement(self, prover: str, about: Property, user: Table) -> str:
+        templates = self._provers.table(prover).table("statements")
+        if about.kind not in templates:
+            raise user.error(None, f"[provers.{prover}.statements] has no `{about.kind}`")
+        try:
+            return about.fill(templates.text(about.kind))
+        except (KeyError, IndexError, ValueError, AttributeError, TypeError) as error:
+            raise templates.error(about.kind, f"cannot fill in this statement: {error}") from error
+
+
+def _later_stage(table: Table, key: str, stage: int) -> int | None:
+    if key not in table:
+        return None
+    later = table.positive(key)
+    if later < stage:
+        raise table.error(key, f"`{key}` is {later}, which is before the stage itself ({stage})")
+    return later
+
+
+def _property(table: Table, variants: set[str]) -> Property:
+    table.allow_only("kind", "variant", "role", "stage", "at")
+    kind = table.choice("kind", KINDS)
+    stage = table.positive("stage")
+    if ("at" in table) != (kind in KINDS_AT_A_STAGE):
+        raise table.error("at", "the kinds `fs` and `auth`, and no others, need `at`")
+    variant, role = table.choice("variant", sorted(variants)), table.choice("role", ROLES)
+    return Property(kind, variant, role, stage, _later_stage(table, "at", stage))
+
+
+def _mutant(name: str, table: Table) -> Mutant:
+    table.allow_only("edits")
+    edits = []
+    for edit in table.tables("edits"):
+        edit.allow_only("file", "old", "new")
+        edits.append(
+            Edit(edit.existing_file("file"), edit.text("old"), edit.text("new", may_be_empty=True))
+        )
+    if not edits:
+        raise table.error(None, f"the mutant `{name}` has no `edits`")
+    return Mutant(name, tuple(edits))

@@ -1,0 +1,154 @@
+"""What each command does."""
+
+import tempfile
+from argparse import Namespace
+from functools import partial
+from pathlib import Path
+
+from kemproof import __version__
+from kemproof.cache import Cache, cache_folder
+from kemproof.errors import Exit, InputError, KemproofError, ProverAbsentError
+from kemproof.files import json_text, shown, write_text
+from kemproof.prove import Options, prove, run_interruptibly
+from kemproof.provers import PROVERS
+from kemproof.provers.base import Bench, Installation
+from kemproof.report.explain import explanation
+from kemproof.report.machine import run_json, run_junit
+from kemproof.report.summary import summary
+from kemproof.report.table import recorded_json, recorded_table
+from kemproof.report.text import count, say
+from kemproof.scheduler import Scheduler, usable_cores
+from kemproof.selection import Selection
+from kemproof.workspace import BUNDLED, Workspace
+
+
+def _set_up(name: str, policy: str) -> Installation:
+    prover = PROVERS[name]
+    try:
+        return prover.find()
+    except ProverAbsentError:
+        if policy == "never":
+            raise
+    prover.install(registries_only=policy == "registries")
+    return prover.find()
+
+
+def _refuse_to_overwrite_inputs(workspace: Workspace, reports: list[Path]) -> None:
+    inputs = {file.path.resolve() for file in workspace.files}
+    inputs |= {record.path.resolve() for record in workspace.records.values()}
+    inputs |= {
+        path.resolve() for one in workspace.evidence for path in workspace.snapshot(one).files
+    }
+    for report in reports:
+        if report.resolve() in inputs or report.is_dir():
+            raise InputError(
+                f"{shown(report)} is an input or a folder; name another for the report"
+            )
+    if len({report.resolve() for report in reports}) < len(reports):
+        raise InputError("--json and --junit name the same file")
+
+
+def prove_command(args: Namespace) -> Exit:
+    workspace = Workspace.open(args.claims)
+    if args.update_record and args.variant:
+        raise InputError("the record holds all variants together; drop --variant to update it")
+    if args.update_record and workspace.files[0].path.is_relative_to(BUNDLED):
+        raise InputError("the installed record is read-only; run --update-record in a checkout")
+    _refuse_to_overwrite_inputs(workspace, [path for path in (args.json, args.junit) if path])
+    selection = Selection(tuple(args.prover), tuple(args.only), args.variant, args.shard, args.slow)
+    options = Options(
+        jobs=args.jobs or usable_cores(),
+        use_cache=not args.no_cache,
+        require_all=args.require_all,
+        update_record=args.update_record,
+        what_if=args.what_if,
+        set_up=partial(_set_up, policy=args.install),
+    )
+    run = prove(workspace, selection, options)
+    say(summary(workspace, run, args.claims))
+    if args.json:
+        write_text(args.json, run_json(workspace, run))
+    if args.junit:
+        write_text(args.junit, run_junit(workspace, run))
+    return run.status
+
+
+def table_command(args: Namespace) -> Exit:
+    workspace = Workspace.open(args.claims)
+    lines = (
+        [json_text(recorded_json(workspace)).rstrip()] if args.json else recorded_table(workspace)
+    )
+    say("\n".join(lines))
+    return Exit.OK
+
+
+def list_command(args: Namespace) -> Exit:
+    workspace = Workspace.open(args.claims)
+    chosen = Selection(only=tuple(args.only)).matching(workspace)
+    for claim_id in dict.fromkeys(one.claim for one in chosen):
+        claim = workspace.claims[claim_id]
+        say(f"{claim.id} (expected: {claim.expected})\n    {claim.sentence}")
+    return Exit.OK
+
+
+def explain_command(args: Namespace) -> Exit:
+    """The id of a cell, or any other start of ids, stands for all the claims under it."""
+    workspace = Workspace.open(args.claims)
+    under = [one for one in workspace.claims.values() if f"{one.id}/".startswith(f"{args.id}/")]
+    claims = under or [workspace.claim(args.id)]
+    say("\n\n".join("\n".join(explanation(workspace, claim)) for claim in claims))
+    return Exit.OK
+
+
+def trace_command(args: Namespace) -> Exit:
+    workspace = Workspace.open(args.claims)
+    claim = workspace.claim(args.id)
+    evidence = Selection((args.prover,), (claim.id,), args.variant).matching(workspace)[0]
+    snapshot = workspace.snapshot(evidence)
+    if snapshot.problem:
+        raise KemproofError(snapshot.problem)
+    prover = PROVERS[evidence.prover]
+    installation = prover.find()
+    folder = Path(tempfile.mkdtemp(prefix="kemproof-trace-"))
+    say(f"{claim.id}\n  {claim.sentence}")
+    with tempfile.TemporaryDirectory(prefix="kemproof-") as scratch:
+        cache = Cache(prover.name, installation.description, enabled=False)
+        bench = Bench(
+            installation, Scheduler(1), cache, Path(scratch), workspace.estimate, lambda *_: None
+        )
+        say(run_interruptibly(prover.trace(bench, snapshot, evidence, folder)))
+    return Exit.OK
+
+
+def setup_command(args: Namespace) -> Exit:
+    status = Exit.OK
+    policy = "registries" if args.registries_only else "any"
+    for name in args.prover or PROVERS:
+        try:
+            say(f"{name}: {_set_up(name, policy).description}")
+        except ProverAbsentError as error:
+            say(f"{name}: absent: {error}")
+            status = Exit.PROVER_ABSENT if args.prover else status
+    return status
+
+
+def doctor_command(args: Namespace) -> Exit:
+    workspace = Workspace.open(args.claims)
+    say(f"kemproof {__version__}, {count(usable_cores(), 'core')}, cache in {cache_folder()}")
+    for name, prover in PROVERS.items():
+        try:
+            installation = prover.find()
+            say(f"{name}: {installation.description}, at {installation.command[0]}")
+        except ProverAbsentError as error:
+            say(f"{name}: absent: {error}")
+    status = Exit.OK
+    for file in workspace.files:
+        record = workspace.records[file.protocol]
+        stale = sum(bool(workspace.objection(one)) for one in file.evidence)
+        stale += len(record.orphans(file))
+        state = f"is stale in {count(stale, 'place')}" if stale else "matches the models"
+        state = f"the record {state}" if record.exists else "there is no record"
+        say(f"{shown(file.path)}: {count(len(file.claims), 'claim')}; {state}")
+        if stale and record.exists:
+            status = Exit.FAILED
+    return status

@@ -1,0 +1,6 @@
+"""One adapter for each prover."""
+
+from kemproof.provers.base import Prover
+from kemproof.provers.tamarin import Tamarin
+
+PROVERS: dict[str, Prover] = {prover.name: prover for prover in (Tamarin(),)}

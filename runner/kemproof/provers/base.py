@@ -1,0 +1,109 @@
+"""What the runner needs from a prover's adapter."""
+
+import subprocess
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from kemproof.cache import Cache
+from kemproof.claims import Evidence
+from kemproof.files import Place
+from kemproof.scheduler import Scheduler
+from kemproof.snapshot import Snapshot
+from kemproof.verdict import Outcome, Verdict
+
+
+@dataclass(frozen=True)
+class Installation:
+    """A prover that runs on this machine."""
+
+    version: str
+    command: tuple[str, ...]
+    description: str
+    environment: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Declaration:
+    """A lemma as its author wrote it."""
+
+    place: Place
+    statement: str
+
+
+@dataclass(frozen=True)
+class Bench:
+    """All that an adapter works with while it checks a model."""
+
+    installation: Installation
+    scheduler: Scheduler
+    cache: Cache
+    scratch: Path
+    estimate: Callable[[Evidence], float]
+    """The seconds that a piece of evidence is likely to take."""
+    report: Callable[[Evidence, Outcome], None]
+
+
+class RunError(Exception):
+    """A run of a prover that gave no verdicts."""
+
+    def __init__(self, outcome: Outcome) -> None:
+        super().__init__(outcome.detail)
+        self.outcome = outcome
+
+
+class OutputError(RunError):
+    """The prover refused the model, or its output is not that of a whole run."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(Outcome(Verdict.ERROR, cause))
+
+
+class Prover(ABC):
+    name: str
+    takes_flags: bool
+    """Whether evidence may have `defines` and a `scenario`."""
+
+    @abstractmethod
+    def read_inputs(self, file: Path) -> dict[Path, str]:
+        """The text of the file and of all that it depends on. Needs no prover."""
+
+    @abstractmethod
+    def declarations(self, snapshot: Snapshot, lemma: str) -> list[Declaration]:
+        """Where the lemma is written down. Needs no prover."""
+
+    @abstractmethod
+    def find(self) -> Installation:
+        """Raises ProverAbsentError if no supported version runs here."""
+
+    @abstractmethod
+    def install(self, *, registries_only: bool) -> None:
+        """Installs the published package, or raises ProverAbsentError."""
+
+    @abstractmethod
+    async def check(self, bench: Bench, snapshot: Snapshot, wanted: list[Evidence]) -> list[str]:
+        """Reports an outcome for each piece of evidence, and returns all of the model's lemmas."""
+
+    @abstractmethod
+    async def trace(
+        self, bench: Bench, snapshot: Snapshot, evidence: Evidence, folder: Path
+    ) -> str:
+        """Finds the evidence's trace, saves it in the folder, and describes it."""
+
+
+def version_output(command: Sequence[str], environment: Mapping[str, str] | None = None) -> str:
+    """What a program prints when asked for its version, or nothing if it does not run."""
+    try:
+        return subprocess.run(
+            command,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            errors="replace",
+            timeout=60,
+            check=False,
+            env=environment,
+        ).stdout.strip()
+    except (OSError, subprocess.TimeoutExpired):
+        return ""

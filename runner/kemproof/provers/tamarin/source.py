@@ -1,0 +1,91 @@
+"""Reads Tamarin source for its includes, and for where its lemmas stand.
+
+Which lemmas a theory holds is never decided here: Tamarin itself lists them.
+"""
+
+import os
+import re
+from functools import lru_cache
+from pathlib import Path
+
+from kemproof.files import Place
+from kemproof.provers.base import Declaration
+from kemproof.snapshot import read_source
+
+_INCLUDE = re.compile(r'#include\s*"([^"\0\n]+)"')
+_ORACLE = re.compile(r'heuristic\s*[:=][^"\n]*[oO]\s*"([^"\0\n]+)"')
+_LEXEME = re.compile(r"'[^'\n]*'|//[^\n]*|\{\*.*?\*\}|/\*", re.DOTALL)
+_COMMENT_MARK = re.compile(r"/\*|\*/")
+_LEMMA = re.compile(
+    r"\blemma\s+(?:\(modulo E\)\s*)?(\w+)\s*(?:\[[^:]*\]\s*)?:\s*"
+    r'(?:all-traces|exists-trace)?\s*"([^"]*)"'
+)
+
+
+def _beside(file: Path, name: str) -> Path:
+    return Path(os.path.normpath(file.parent / name))
+
+
+def read_theory(file: Path) -> dict[Path, str]:
+    """The file, all that it may include under any flags, and the oracles that they name."""
+    files: dict[Path, str] = {}
+    pending = [file, file.with_suffix(".oracle"), file.with_name("oracle")]
+    while pending:
+        path = pending.pop()
+        if path not in files and path.is_file():
+            text = files[path] = read_source(path)
+            names = _INCLUDE.findall(text) + _ORACLE.findall(text)
+            pending += [_beside(path, name) for name in names]
+    return files
+
+
+def included_files(files: dict[Path, str]) -> set[Path]:
+    named = {_beside(path, name) for path, text in files.items() for name in _INCLUDE.findall(text)}
+    return named & files.keys()
+
+
+def without_comments(text: str) -> str:
+    """The text with each comment blanked, so that all else stays on its line."""
+    pieces = []
+    position = 0
+    while found := _LEXEME.search(text, position):
+        end = _comment_end(text, found.start()) if found[0] == "/*" else found.end()
+        lexeme = text[found.start() : end]
+        kept = lexeme if lexeme.startswith("'") else re.sub(r"[^\n]", " ", lexeme)
+        pieces += [text[position : found.start()], kept]
+        position = end
+    return "".join([*pieces, text[position:]])
+
+
+def _comment_end(text: str, start: int) -> int:
+    depth = 0
+    for mark in _COMMENT_MARK.finditer(text, start):
+        depth += 1 if mark[0] == "/*" else -1
+        if depth == 0:
+            return mark.end()
+    return len(text)
+
+
+@lru_cache(maxsize=256)
+def _lemmas(text: str) -> list[tuple[str, int, str]]:
+    code = without_comments(text)
+    return [
+        (found[1], code.count("\n", 0, found.start()) + 1, " ".join(found[2].split()))
+        for found in _LEMMA.finditer(code)
+    ]
+
+
+def declarations(files: dict[Path, str], lemma: str) -> list[Declaration]:
+    """Every lemma of this name, whichever flags select it."""
+    return [
+        Declaration(Place(path, line), statement)
+        for path, text in files.items()
+        for name, line, statement in _lemmas(text)
+        if name == lemma
+    ]
+
+
+def same_formula(first: str, second: str) -> bool:
+    """Whether they differ in white space alone."""
+    token = re.compile(r"'[^']*'|\w+|\S")
+    return token.findall(first) == token.findall(second)

@@ -1,0 +1,111 @@
+"""The end of a run, for a person: what failed and where, the table, and the totals."""
+
+import textwrap
+from collections.abc import Iterator
+from pathlib import Path
+
+from kemproof.errors import Exit
+from kemproof.report.table import run_table
+from kemproof.report.text import command_line, count
+from kemproof.results import NOT_CHECKED, Result, Run
+from kemproof.verdict import Verdict
+from kemproof.workspace import Workspace
+
+_MOST_NAMED = 5
+
+
+def summary(workspace: Workspace, run: Run, claims_file: Path | None) -> str:
+    paragraphs = [
+        run_table(workspace, run),
+        *_failures(workspace, run, claims_file),
+        *(
+            [
+                f"FAIL {one.lemma}: unlisted",
+                f"  {one.place}: no claim lists this {one.prover} lemma",
+            ]
+            for one in run.unlisted
+        ),
+        _staleness(run, claims_file),
+        *([f"{prover}: {NOT_CHECKED}: {cause}"] for prover, cause in run.absent.items()),
+        _totals(run),
+    ]
+    return "".join("\n" + "\n".join(lines) + "\n" for lines in paragraphs if lines).rstrip("\n")
+
+
+def _failures(workspace: Workspace, run: Run, claims_file: Path | None) -> Iterator[list[str]]:
+    """One paragraph for each failure. An error that many claims share is told once."""
+    groups: dict[object, list[Result]] = {}
+    for result in run.results:
+        if result.outcome and result.failed:
+            shared = result.outcome.verdict is Verdict.ERROR
+            groups.setdefault(result.outcome.detail if shared else result, []).append(result)
+    for first, *others in groups.values():
+        lines = failure(workspace, first)
+        if first.words in (Verdict.ATTACK, Verdict.TIMEOUT, Verdict.MEMORY):
+            words = ["trace", first.evidence.claim, "--prover", first.evidence.prover]
+            words += ["--variant", run.variant] if run.variant else []
+            lines.append(f"  trace: {command_line(words, claims_file)}")
+        if others:
+            lines.append(f"  the same error fails {_some([one.evidence.claim for one in others])}")
+        yield lines
+
+
+def failure(workspace: Workspace, result: Result) -> list[str]:
+    evidence = result.evidence
+    mutant = f", in the mutant {evidence.model.mutant.name}" if evidence.model.mutant else ""
+    lines = [
+        f"FAIL {evidence.claim}: {result.words}, where `{evidence.expected}` is claimed",
+        f"  {workspace.claims[evidence.claim].sentence}",
+        f"  {workspace.place(evidence)}: {evidence.prover} lemma {evidence.lemma}{mutant}",
+    ]
+    if result.outcome and result.outcome.detail:
+        lines.append(textwrap.indent(result.outcome.detail, "  "))
+    return lines
+
+
+def _some(names: list[str]) -> str:
+    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(names[:_MOST_NAMED]) + more
+
+
+def _staleness(run: Run, claims_file: Path | None) -> list[str]:
+    causes: dict[str, list[str]] = {}
+    for result in run.stale:
+        state = "" if result.outcome else f" (stale, {NOT_CHECKED})"
+        cause = f"{result.evidence.prover}{state}: {result.stale}"
+        causes.setdefault(cause, []).append(result.evidence.claim)
+    for entry in run.orphans:
+        causes.setdefault(f"{entry.prover}: it is recorded and not claimed", []).append(entry.claim)
+    if not causes:
+        return []
+    slow = ["--slow"] if any(result.evidence.slow for result in run.stale) else []
+    return [
+        f"{'' if run.what_if else 'FAIL: '}the proof record is stale",
+        *(f"  {cause}: {_some(claims)}" for cause, claims in causes.items()),
+        f"  to prove and record: {command_line(['prove', *slow, '--update-record'], claims_file)}",
+    ]
+
+
+def _totals(run: Run) -> list[str]:
+    passed = sum(result.passed for result in run.results)
+    failed = sum(result.failed for result in run.results) + len(run.unlisted)
+    unchecked = [result for result in run.results if not (result.outcome or result.deferred)]
+    cached = sum(bool(result.outcome and result.outcome.cached_on) for result in run.results)
+    lines = []
+    if run.installations:
+        provers = " and ".join(one.description for one in run.installations.values())
+        memory = f", at most {run.peak_memory_mib} MiB a process" if run.peak_memory_mib else ""
+        lines.append(f"{provers}: {run.seconds:.1f} s{memory}")
+    if cached:
+        lines.append(f"{count(cached, 'verdict')} came from the cache; --no-cache proves afresh")
+    if slow := sum(result.deferred for result in run.results):
+        lines.append(f"the slow tier ({count(slow, 'check')}) did not run; --slow runs it")
+    ending = {
+        Exit.OK: "OK" if passed else "NOTHING CHECKED",
+        Exit.INTERRUPTED: "INTERRUPTED",
+        Exit.PROVER_ABSENT: "PROVER ABSENT",
+    }.get(run.status, "FAILED")
+    return [
+        *lines,
+        f"{ending}: {passed} as claimed, {failed} failed, {len(unchecked)} {NOT_CHECKED}",
+    ]

@@ -1,0 +1,76 @@
+"""Which evidence a run covers."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
+
+from kemproof.claims import Evidence
+from kemproof.errors import InputError
+from kemproof.toml_reader import did_you_mean
+from kemproof.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Selection:
+    provers: tuple[str, ...] = ()
+    only: tuple[str, ...] = ()
+    variant: str | None = None
+    shard: tuple[int, int] | None = None
+    slow: bool = False
+
+    def matching(self, workspace: Workspace) -> list[Evidence]:
+        """The evidence in both tiers. A filter that matches nothing is an error."""
+        chosen = self._of_variant(workspace) if self.variant else workspace.evidence
+        for prover in self.provers:
+            if not any(one.prover == prover for one in chosen):
+                raise InputError(f"--prover {prover}: no claim has evidence from this prover")
+        chosen = [one for one in chosen if one.prover in self.provers or not self.provers]
+        for pattern in self.only:
+            if not any(fnmatchcase(one.claim, pattern) for one in chosen):
+                raise InputError(
+                    f"--only {pattern} matches no claim; `kemproof list` shows the ids"
+                )
+        patterns = self.only or ("*",)
+        return [one for one in chosen if any(fnmatchcase(one.claim, glob) for glob in patterns)]
+
+    def split(self, workspace: Workspace) -> tuple[list[Evidence], list[Evidence]]:
+        """The evidence to run, and the slow evidence of which only the record is checked."""
+        chosen = self.matching(workspace)
+        # Whoever names a prover, or claims, with only slow evidence means it to run.
+        quick = {one.prover for one in chosen if not one.slow}
+        named = set(self.provers) | ({one.prover for one in chosen} if self.only else set())
+        runs = {one: self.slow or not one.slow or one.prover in named - quick for one in chosen}
+        to_run = [one for one in chosen if runs[one]]
+        if self.shard:
+            to_run = shard_of(to_run, workspace.estimate, *self.shard)
+        return to_run, [one for one in chosen if not runs[one]]
+
+    def _of_variant(self, workspace: Workspace) -> list[Evidence]:
+        """The claims about this variant or about all, in a model that holds no other."""
+        known = sorted({claim.variant for claim in workspace.claims.values() if claim.variant})
+        if self.variant not in known:
+            hint = did_you_mean(str(self.variant), known)
+            raise InputError(f"--variant {self.variant}: there is no such variant; {hint}")
+        chosen = []
+        for file in workspace.files:
+            if any(claim.variant == self.variant for claim in file.claims.values()):
+                for one in file.evidence:
+                    if file.claims[one.claim].variant in (self.variant, None):
+                        flags = file.variant_defines.get(one.prover, {}).get(str(self.variant), ())
+                        defines = tuple(sorted({*one.model.defines, *flags}))
+                        chosen.append(replace(one, model=replace(one.model, defines=defines)))
+        return chosen
+
+
+def shard_of(
+    evidence: list[Evidence], seconds: Callable[[Evidence], float], index: int, count: int
+) -> list[Evidence]:
+    """Part `index` of `count`, from 1. The parts are disjoint, whole and about as long."""
+    loads = [0.0] * min(count, len(evidence))
+    mine = set()
+    for one in sorted(evidence, key=lambda one: (-seconds(one), one.claim, one.prover)):
+        lightest = loads.index(min(loads))
+        loads[lightest] += seconds(one)
+        if lightest == index - 1:
+            mine.add(one)
+    return [one for one in evidence if one in mine]

@@ -1,0 +1,76 @@
+"""The input files of a model, read once.
+
+Provers run on a copy of the snapshot and never on the user's files. So a verdict belongs to the
+very bytes that were hashed, even if someone saves a file while the prover runs.
+"""
+
+import hashlib
+import json
+import os
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from kemproof.claims import Evidence, Model
+from kemproof.files import shown
+
+
+def digest_of(*parts: object) -> str:
+    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()
+
+
+def read_source(path: Path) -> str:
+    """The text with plain line ends, so that a checkout with CRLF has the same hash."""
+    return path.read_text(encoding="utf-8-sig", errors="surrogateescape")
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    model: Model
+    files: dict[Path, str]
+    problem: str | None = None
+    """Why the model's mutant could not be made, if so."""
+
+    @classmethod
+    def of(cls, model: Model, files: dict[Path, str]) -> "Snapshot":
+        """The files, with the edits of the model's mutant."""
+        if model.mutant is None:
+            return cls(model, files)
+        edited = dict(files)
+        for edit in model.mutant.edits:
+            count = edited.get(edit.file, "").count(edit.old)
+            if count != 1:
+                problem = (
+                    f"the mutant `{model.mutant.name}` needs `{edit.old}` exactly once in"
+                    f" {shown(edit.file)}, as part of this model, and found it {count} times"
+                )
+                return cls(model, files, problem)
+            edited[edit.file] = edited[edit.file].replace(edit.old, edit.new)
+        return cls(model, edited)
+
+    @cached_property
+    def root(self) -> Path:
+        return Path(os.path.commonpath([path.parent for path in self.files]))
+
+    def relative(self, path: Path) -> str:
+        return path.relative_to(self.root).as_posix()
+
+    @cached_property
+    def digest(self) -> str:
+        texts = {self.relative(path): text for path, text in self.files.items()}
+        entry = self.relative(self.model.file)
+        return digest_of(entry, sorted(self.model.defines), texts, self.problem is None)
+
+    def inputs_of(self, evidence: Evidence) -> str:
+        """The hash under which the record holds this evidence's verdict."""
+        return digest_of(self.digest, evidence.lemma, evidence.statement, sorted(evidence.scenario))
+
+    def write(self, folder: Path) -> Path:
+        """Copies the files into the folder, and returns the copy of the model's own file."""
+        for path, text in self.files.items():
+            copy = folder / self.relative(path)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            copy.write_text(text, encoding="utf-8", errors="surrogateescape")
+            if os.access(path, os.X_OK):
+                copy.chmod(0o755)
+        return folder / self.relative(self.model.file)

@@ -1,0 +1,37 @@
+"""What a prover can say of a lemma."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Verdict(StrEnum):
+    PROVED = "proved"
+    ATTACK = "attack"
+    REACHABLE = "reachable"
+    UNREACHABLE = "unreachable"
+    INCONCLUSIVE = "inconclusive"
+    TIMEOUT = "timeout"
+    MEMORY = "memory"
+    ERROR = "error"
+    MISSING = "missing"
+    MISSTATED = "misstated"
+    UNLISTED = "unlisted"
+
+    @property
+    def decisive(self) -> bool:
+        """Whether the lemma is settled. No other verdict is cached or recorded."""
+        return self in (*EXPECTABLE, Verdict.UNREACHABLE)
+
+
+EXPECTABLE = (Verdict.PROVED, Verdict.ATTACK, Verdict.REACHABLE)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """A verdict, and how it was reached."""
+
+    verdict: Verdict
+    detail: str = ""
+    seconds: float = 0.0
+    cached_on: str | None = None
+    """The date of the prover run, if this comes from the cache."""

@@ -1,0 +1,35 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+from kemproof.cache import cache_folder
+from support import Project
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=150
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def private_cache(tmp_path_factory, monkeypatch):
+    """An empty cache for each test, which still has the provers that were downloaded."""
+    downloaded = cache_folder() / "provers"
+    cache = tmp_path_factory.mktemp("cache")
+    if downloaded.is_dir():
+        os.symlink(downloaded, cache / "provers")
+    monkeypatch.setenv("KEMPROOF_CACHE", str(cache))
+    return cache
+
+
+@pytest.fixture
+def project(tmp_path):
+    """A user's own small Tamarin project, in which every claim holds."""
+    return Project.copy_of("tamarin", tmp_path)
+
+
+@pytest.fixture
+def checkout(tmp_path):
+    """A copy of our own claims and models."""
+    return Project.copy_of_checkout(tmp_path)

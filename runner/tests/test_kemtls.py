@@ -1,0 +1,112 @@
+"""Our own claims and model."""
+
+import json
+import re
+
+import pytest
+
+from kemproof.provers import PROVERS
+from kemproof.provers.tamarin.source import without_comments
+from kemproof.workspace import Workspace
+from support import ROOT, needs_tamarin
+
+MODEL = "models/tamarin/kemtls"
+
+# The table of the literature, typed apart from claims/: level, fs at, authenticated at.
+FULL_CLIENT = "wfs1,6,6 wfs1,6,6 wfs2,6,6 wfs2,6,6 wfs2,6,6 fs,6,6"
+PDK_CLIENT = "none,,4 wfs2,4,4 wfs2,4,4 fs,4,4 fs,5,"
+TABLE = {
+    ("sauth", "client"): FULL_CLIENT,
+    ("sauth", "server"): "wfs1,, wfs1,, wfs1,, wfs1,, wfs1,, wfs1,,",
+    ("mutual", "client"): FULL_CLIENT,
+    ("mutual", "server"): "wfs1,5,5 wfs1,5,5 wfs1,5,5 wfs1,5,5 fs,5,5 fs,6,",
+    ("pdk-sauth", "client"): PDK_CLIENT,
+    ("pdk-sauth", "server"): "none,, wfs1,, wfs1,, wfs1,, wfs1,,",
+    ("pdk-mutual", "client"): PDK_CLIENT,
+    ("pdk-mutual", "server"): "none,,5 wfs1,5,5 wfs1,5,5 wfs2,5,5 fs,5,5",
+}
+
+
+def test_the_record_backs_the_44_cells_of_the_literature(checkout):
+    expected = []
+    for (variant, role), row in TABLE.items():
+        for stage, cell in enumerate(row.split(), 1):
+            level, *later = cell.split(",")
+            fs_at, auth_at = (int(one) if one else None for one in later)
+            where = {"protocol": "kemtls", "variant": variant, "role": role, "stage": stage}
+            what = {"level": level, "fs_at": fs_at, "auth_at": auth_at}
+            expected.append(where | what | {"proved_by": sorted(PROVERS)})
+    assert len(expected) == 44
+    printed = json.loads(checkout.run("table", "--json").text)
+    assert printed == {"version": 1, "source": "record", "cells": expected}
+
+
+def test_the_readme_shows_the_table_of_the_claims(checkout):
+    readme = (ROOT / "README.md").read_text()
+    grid = checkout.run("table").text.split("\n\n")[0]
+    assert grid.replace("•", "✓") in readme
+
+
+def test_no_table_proof_is_narrowed():
+    """Cells and Match are proved with all variants together, on the protocol itself."""
+    for evidence in Workspace.open(ROOT / "claims/kemtls.toml").evidence:
+        if evidence.expected == "proved":
+            assert (evidence.model.defines, evidence.model.mutant, evidence.slow) == (
+                (),
+                None,
+                False,
+            )
+
+
+def test_the_model_restricts_nothing_outside_its_scenarios():
+    for path in (ROOT / MODEL).rglob("*.spthy"):
+        code = without_comments(path.read_text())
+        if path.name == "scenarios.spthy":
+            code = re.sub(r"#ifdef.*?#endif", "", code, flags=re.DOTALL)
+        assert not re.search(r"restrict|axiom|sorry|\blast\(", code), path
+
+
+def test_every_accepted_key_can_be_revealed():
+    count = 0
+    for path in (ROOT / MODEL).rglob("*.spthy"):
+        for rule in re.split(r"^rule ", without_comments(path.read_text()), flags=re.MULTILINE)[1:]:
+            for sid_and_key in re.findall(r"Accept\(~run, '\w+', '\d', (.*?)\)", rule):
+                assert f"!StageKey({sid_and_key})" in rule
+                count += 1
+    assert count >= 22
+
+
+@needs_tamarin
+def test_a_cell_must_be_in_both_the_claims_and_the_model(checkout):
+    checkout.edit(checkout.claims, '{ stage = 6, level = "fs" }', '{ stage = 6, level = "wfs1" }')
+    checkout.edit(f"{MODEL}/table.spthy", "('mutual', 'server', '1')", "('mutual', 'server', '2')")
+    cells = ["--only", "kemtls/mutual/server/[16]/secrecy"]
+    ran = checkout.prove("--prover", "tamarin", "--variant", "mutual", *cells)
+    assert ran.status == 1
+    assert ran.verdicts == {
+        "mutual/server/1/secrecy": "misstated",
+        "mutual/server/6/secrecy": "missing",
+    }
+    unlisted = {one["lemma"] for one in ran.report["unlisted"]}
+    assert unlisted == {"mutual_server_6_wfs2", "mutual_server_6_fs_at_6"}
+
+
+@needs_tamarin
+@pytest.mark.parametrize(
+    ("mutant", "comment", "excuse"),
+    [
+        ("none-client", "or the server was corrupted", "role = 'client'"),
+        ("none-server", "or the server was corrupted", "role = 'server'"),
+        ("wfs1", "or the hello was forged, or", "(Ex party #c. Corrupted(party) @ #c)"),
+        ("wfs2", "or the peer was corrupted, at", "(Ex hello pk_e #h. {forged})"),
+        ("fs", "or the ephemeral key was revealed,\n", "(Ex party #c. Corrupted(party) @ #c)"),
+        ("auth", "or a run of the peer had", "(Ex any #r. Revealed(any) @ #r)"),
+    ],
+)
+def test_a_weakened_definition_lets_its_mutant_through(checkout, mutant, comment, excuse):
+    forged = "Heard(run, hello, pk_e) @ #h & not (Ex sender #s. Said(sender, hello) @ #s)"
+    weakened = f"| {excuse.format(forged=forged)} // {comment}"
+    checkout.edit(f"{MODEL}/definitions.spthy", f"// {comment}", weakened)
+    ran = checkout.prove("--what-if", "--prover", "tamarin", "--only", f"kemtls/mutant/{mutant}")
+    assert ran.status == 1
+    assert ran.verdicts[f"mutant/{mutant}"] in ("proved", "inconclusive")
