@@ -15,7 +15,7 @@ from kemproof.snapshot import Snapshot
 
 _HEAP_EXHAUSTED = 251
 # A large allocation area saves a tenth of a long run, and costs a short one time to set up.
-_NURSERY_MIB_PER_SECOND = 16
+_NURSERY_MIB_PER_SECOND = 8
 _NURSERY_MIB = (64, 512)
 
 
