@@ -1,0 +1,68 @@
+//! An executable specification of ML-KEM-512, -768 and -1024 (FIPS 203).
+//!
+//! ```
+//! use ml_kem_spec::{ParameterSet, decaps, encaps, key_gen};
+//!
+//! // Real callers draw d, z and m afresh from a cryptographic generator.
+//! let (d, z, m) = ([1; 32], [2; 32], [3; 32]);
+//! let set = ParameterSet::MlKem768;
+//! let (ek, dk) = key_gen(set, &d, &z);
+//! let (c, secret) = encaps(set, &ek, &m)?;
+//! assert_eq!(decaps(set, &dk, &c)?, secret);
+//! # Ok::<(), ml_kem_spec::Error>(())
+//! ```
+//!
+//! Each algorithm of the standard is one function, and variables keep the standard's names.
+//! Algorithms 1 and 2 only illustrate notation.
+//!
+//! | FIPS 203 | algorithms | module |
+//! |---|---|---|
+//! | 4.1, hash functions | | `hash` |
+//! | 4.2.1, conversion and compression | 3 to 6 | `encoding`, `field` |
+//! | 4.2.2, sampling | 7, 8 | `sampling` |
+//! | 4.3, the number-theoretic transform | 9 to 12 | `ntt` |
+//! | 2.4, vectors and matrices | | `linear` |
+//! | 5, K-PKE | 13 to 15 | `pke` |
+//! | 6 and 7, ML-KEM | 16 to 21 | `kem` |
+//! | 7.2 and 7.3, input checks | | `checks` |
+//! | 8, parameter sets | | `parameters` |
+//!
+//! # Limits
+//!
+//! - In the source, no branch, index or division depends on a secret. Nothing checks that the
+//!   compiler keeps it so.
+//! - Secrets on the heap, named secret values and hash states are wiped. Temporaries, and copies
+//!   that a move leaves on the stack, are not.
+//! - The code is written for the subset of Rust that hax accepts. An ordinary build discards the
+//!   `hax_lib` contracts, so they are documentation, not proof.
+
+#![no_std]
+#![deny(
+    clippy::expect_used,
+    clippy::float_arithmetic,
+    clippy::integer_division_remainder_used,
+    clippy::panic,
+    clippy::todo,
+    clippy::unimplemented,
+    clippy::unreachable,
+    clippy::unwrap_used
+)]
+
+extern crate alloc;
+
+mod checks;
+mod encoding;
+mod error;
+mod field;
+mod hash;
+mod kem;
+mod linear;
+mod ntt;
+mod parameters;
+mod pke;
+mod sampling;
+
+pub use checks::{check_decapsulation_key, check_encapsulation_key, embedded_encapsulation_key};
+pub use error::Error;
+pub use kem::{decaps, encaps, key_gen};
+pub use parameters::ParameterSet;

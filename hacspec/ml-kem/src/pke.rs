@@ -1,0 +1,98 @@
+//! Section 5: K-PKE, the encryption scheme inside ML-KEM. It is not secure on its own.
+
+use alloc::vec::Vec;
+use zeroize::Zeroizing;
+
+use crate::encoding::{
+    byte_decode, byte_decode_vector, byte_encode, byte_encode_vector, compress, decompress,
+};
+use crate::hash::{g, prf};
+use crate::linear::{Polynomial, add, dot, sub, vector};
+use crate::ntt::{ntt, ntt_inverse};
+use crate::parameters::{ETA_2, ParameterSet};
+use crate::sampling::{sample_ntt, sample_poly_cbd};
+
+/// Â\[i, j\]. The seed takes the column before the row.
+#[hax_lib::requires(rho.len() == 32 && i < 4 && j < 4)]
+fn a_hat(rho: &[u8], i: usize, j: usize) -> Polynomial {
+    sample_ntt(rho, j as u8, i as u8)
+}
+
+/// SamplePolyCBD_η(PRF_η(seed, n)), where `n` is the standard's counter N.
+#[hax_lib::requires((eta == 2 || eta == 3) && n <= 8)]
+fn noise(eta: usize, seed: &[u8; 32], n: usize) -> Polynomial {
+    sample_poly_cbd(eta, &prf(eta, seed, n as u8))
+}
+
+/// Algorithm 13, K-PKE.KeyGen. Returns the encryption key, then the decryption key.
+#[hax_lib::ensures(|result|
+    result.0.len() == set.encapsulation_key_len() && result.1.len() == 384 * set.k())]
+pub(crate) fn key_gen(set: ParameterSet, d: &[u8; 32]) -> (Vec<u8>, Zeroizing<Vec<u8>>) {
+    let k = set.k();
+    let (rho, sigma) = g(d, &[k as u8]);
+    let s_hat = vector(k, |i| ntt(&noise(set.eta_1(), &sigma, i)));
+    let e_hat = vector(k, |i| ntt(&noise(set.eta_1(), &sigma, k + i)));
+
+    // t̂ = Â ∘ ŝ + ê
+    let t_hat = vector(k, |i| {
+        let row = vector(k, |j| a_hat(rho.as_slice(), i, j));
+        add(&dot(&row, &s_hat), &e_hat[i])
+    });
+
+    let mut ek = Vec::with_capacity(set.encapsulation_key_len());
+    byte_encode_vector(&t_hat, &mut ek);
+    ek.extend_from_slice(rho.as_slice());
+    let mut dk = Vec::with_capacity(384 * k);
+    byte_encode_vector(&s_hat, &mut dk);
+    (ek, Zeroizing::new(dk))
+}
+
+/// Algorithm 14, K-PKE.Encrypt.
+#[hax_lib::requires(ek.len() == set.encapsulation_key_len() && m.len() == 32)]
+#[hax_lib::ensures(|result| result.len() == set.ciphertext_len())]
+pub(crate) fn encrypt(set: ParameterSet, ek: &[u8], m: &[u8], r: &[u8; 32]) -> Vec<u8> {
+    let k = set.k();
+    let t_hat = byte_decode_vector(k, &ek[..384 * k]);
+    let rho = &ek[384 * k..];
+    let y_hat = vector(k, |i| ntt(&noise(set.eta_1(), r, i)));
+    let e_1 = vector(k, |i| noise(ETA_2, r, k + i));
+    let e_2 = Zeroizing::new(noise(ETA_2, r, 2 * k));
+
+    // u = NTT⁻¹(Âᵀ ∘ ŷ) + e₁
+    let u = vector(k, |i| {
+        let column = vector(k, |j| a_hat(rho, j, i));
+        add(&ntt_inverse(&dot(&column, &y_hat)), &e_1[i])
+    });
+
+    // v = NTT⁻¹(t̂ᵀ ∘ ŷ) + e₂ + μ
+    let mu = Zeroizing::new(decompress(1, &byte_decode(1, m)));
+    let v = Zeroizing::new(add(&add(&ntt_inverse(&dot(&t_hat, &y_hat)), &e_2), &mu));
+
+    let mut c = Vec::with_capacity(set.ciphertext_len());
+    for i in 0..k {
+        byte_encode(set.d_u(), &compress(set.d_u(), &u[i]), &mut c);
+    }
+    byte_encode(set.d_v(), &compress(set.d_v(), &v), &mut c);
+    c
+}
+
+/// Algorithm 15, K-PKE.Decrypt.
+#[hax_lib::requires(dk.len() == 384 * set.k() && c.len() == set.ciphertext_len())]
+#[hax_lib::ensures(|result| result.len() == 32)]
+pub(crate) fn decrypt(set: ParameterSet, dk: &[u8], c: &[u8]) -> Zeroizing<Vec<u8>> {
+    let (k, d_u, d_v) = (set.k(), set.d_u(), set.d_v());
+    let (c_1, c_2) = c.split_at(32 * d_u * k);
+    let u_hat = vector(k, |i| {
+        let bytes = &c_1[32 * d_u * i..32 * d_u * (i + 1)];
+        ntt(&decompress(d_u, &byte_decode(d_u, bytes)))
+    });
+    let v = decompress(d_v, &byte_decode(d_v, c_2));
+    let s_hat = byte_decode_vector(k, dk);
+
+    // w = v′ − NTT⁻¹(ŝᵀ ∘ NTT(u′))
+    let w = Zeroizing::new(sub(&v, &ntt_inverse(&dot(&s_hat, &u_hat))));
+
+    let mut m = Vec::with_capacity(32);
+    byte_encode(1, &compress(1, &w), &mut m);
+    Zeroizing::new(m)
+}

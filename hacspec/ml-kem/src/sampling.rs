@@ -1,0 +1,55 @@
+//! Section 4.2.2: polynomials from seeds.
+
+use shake::XofReader;
+use zeroize::Zeroizing;
+
+use crate::encoding::bytes_to_bits;
+use crate::linear::Polynomial;
+use crate::parameters::{N, Q};
+use crate::{field, hash};
+
+/// The standard squeezes three bytes at a time. One block of SHAKE128 is 56 such triples.
+const TRIPLES_PER_BLOCK: usize = 56;
+
+/// Algorithm 7, SampleNTT, on the seed ρ ‖ j ‖ i: a uniform element of T_q.
+///
+/// It branches on values derived from ρ, which is part of the encapsulation key.
+#[hax_lib::requires(rho.len() == 32)]
+pub(crate) fn sample_ntt(rho: &[u8], j: u8, i: u8) -> Polynomial {
+    let mut xof = hash::xof(rho, &[j, i]);
+    let mut a_hat = [0; N];
+    let mut filled = 0;
+    while filled < N {
+        let mut block = [0; 3 * TRIPLES_PER_BLOCK];
+        xof.read(&mut block);
+        for triple in 0..TRIPLES_PER_BLOCK {
+            let c = |offset: usize| u16::from(block[3 * triple + offset]);
+            let d_1 = c(0) + 256 * (c(1) & 15);
+            let d_2 = (c(1) >> 4) + 16 * c(2);
+            if d_1 < Q && filled < N {
+                a_hat[filled] = d_1;
+                filled += 1;
+            }
+            if d_2 < Q && filled < N {
+                a_hat[filled] = d_2;
+                filled += 1;
+            }
+        }
+    }
+    a_hat
+}
+
+/// Algorithm 8, SamplePolyCBD_η: coefficients from the centred binomial distribution on −η..=η.
+#[hax_lib::requires((eta == 2 || eta == 3) && bytes.len() == 64 * eta)]
+pub(crate) fn sample_poly_cbd(eta: usize, bytes: &[u8]) -> Polynomial {
+    let b = Zeroizing::new(bytes_to_bits(2 * eta, bytes));
+    core::array::from_fn(|i| {
+        let mut x = 0;
+        let mut y = 0;
+        for j in 0..eta {
+            x += (b[i] >> j) & 1;
+            y += (b[i] >> (eta + j)) & 1;
+        }
+        field::sub(x, y)
+    })
+}
