@@ -1,0 +1,104 @@
+//! The `ml-kem` crate, with the parameter set as a value and the specification's errors.
+
+use ml_kem::{
+    Decapsulate, DecapsulationKey512, DecapsulationKey768, DecapsulationKey1024,
+    EncapsulationKey512, EncapsulationKey768, EncapsulationKey1024, KeyExport, SharedKey,
+};
+use zeroize::{Zeroize, ZeroizeOnDrop, Zeroizing};
+
+use crate::{Error, ParameterSet, SharedSecret};
+
+/// A decapsulation key with its vectors decoded and its matrix sampled.
+pub(crate) enum Key {
+    MlKem512(DecapsulationKey512),
+    MlKem768(DecapsulationKey768),
+    MlKem1024(DecapsulationKey1024),
+}
+
+// The library wipes its keys only under a Cargo feature. Without it this does not compile.
+const _: () = {
+    const fn wiped_on_drop<T: ZeroizeOnDrop>() {}
+    wiped_on_drop::<DecapsulationKey768>();
+};
+
+impl Key {
+    pub(crate) fn generate(set: ParameterSet, seed: &[u8; 64]) -> Self {
+        let seed = (*seed).into();
+        match set {
+            ParameterSet::MlKem512 => Self::MlKem512(DecapsulationKey512::from_seed(seed)),
+            ParameterSet::MlKem768 => Self::MlKem768(DecapsulationKey768::from_seed(seed)),
+            ParameterSet::MlKem1024 => Self::MlKem1024(DecapsulationKey1024::from_seed(seed)),
+        }
+    }
+
+    /// The library does not say whether its modulus check or its hash check failed, so the caller
+    /// runs the specification's checks first.
+    #[expect(
+        deprecated,
+        reason = "some key files hold the expanded form and no seed"
+    )]
+    pub(crate) fn from_expanded(set: ParameterSet, dk: &[u8]) -> Result<Self, Error> {
+        let wrong_length = |_| Error::DecapsulationKeyLength;
+        match set {
+            ParameterSet::MlKem512 => {
+                DecapsulationKey512::from_expanded(dk.try_into().map_err(wrong_length)?)
+                    .map(Self::MlKem512)
+            }
+            ParameterSet::MlKem768 => {
+                DecapsulationKey768::from_expanded(dk.try_into().map_err(wrong_length)?)
+                    .map(Self::MlKem768)
+            }
+            ParameterSet::MlKem1024 => {
+                DecapsulationKey1024::from_expanded(dk.try_into().map_err(wrong_length)?)
+                    .map(Self::MlKem1024)
+            }
+        }
+        .map_err(|_| Error::DecapsulationKeyHash)
+    }
+
+    pub(crate) fn encapsulation_key(&self) -> Vec<u8> {
+        match self {
+            Self::MlKem512(key) => key.encapsulation_key().to_bytes().to_vec(),
+            Self::MlKem768(key) => key.encapsulation_key().to_bytes().to_vec(),
+            Self::MlKem1024(key) => key.encapsulation_key().to_bytes().to_vec(),
+        }
+    }
+
+    pub(crate) fn decapsulate(&self, c: &[u8]) -> Result<SharedSecret, Error> {
+        let wrong_length = |_| Error::CiphertextLength;
+        let mut secret = match self {
+            Self::MlKem512(key) => key.decapsulate(c.try_into().map_err(wrong_length)?),
+            Self::MlKem768(key) => key.decapsulate(c.try_into().map_err(wrong_length)?),
+            Self::MlKem1024(key) => key.decapsulate(c.try_into().map_err(wrong_length)?),
+        };
+        Ok(take_secret(&mut secret))
+    }
+}
+
+pub(crate) fn encapsulate(
+    set: ParameterSet,
+    ek: &[u8],
+    m: &[u8; 32],
+) -> Result<(Vec<u8>, SharedSecret), Error> {
+    // A generic function would need a bound that the library does not export.
+    macro_rules! encapsulate_to {
+        ($key:ty) => {{
+            let ek = ek.try_into().map_err(|_| Error::EncapsulationKeyLength)?;
+            let key = <$key>::new(ek).map_err(|_| Error::EncapsulationKeyModulus)?;
+            let (c, mut secret) = key.encapsulate_deterministic(m.into());
+            Ok((c.to_vec(), take_secret(&mut secret)))
+        }};
+    }
+    match set {
+        ParameterSet::MlKem512 => encapsulate_to!(EncapsulationKey512),
+        ParameterSet::MlKem768 => encapsulate_to!(EncapsulationKey768),
+        ParameterSet::MlKem1024 => encapsulate_to!(EncapsulationKey1024),
+    }
+}
+
+/// Moves a secret out of the library's plain array, and wipes the array.
+fn take_secret(plain: &mut SharedKey) -> SharedSecret {
+    let secret = Zeroizing::new(plain.0);
+    plain.0.zeroize();
+    secret
+}
