@@ -1,0 +1,191 @@
+(** Tests on a concrete world, each of which implies a premise of [Properties.v] or refutes a claim. *)
+
+From KemProof Require Export Library.Replay Kemtls.Proofs.Parsing Kemtls.Properties.
+
+Definition same_log (a b : list message) : bool := same (transcript a) (transcript b).
+
+Definition same_id (a b : sid) : bool :=
+  same (stage_key zero (fst a) (snd a)) (stage_key zero (fst b) (snd b)).
+
+Lemma same_id_eq a b : same_id a b = true -> a = b.
+Proof. destruct a, b. intros [? ?]%same_eq%stage_key_injective. now f_equal. Qed.
+
+Scheme Equality for variant.
+Scheme Equality for role.
+
+Definition may_take_now (events : list (event note compromise)) (c : compromise) : bool :=
+  match c with
+  | RevealKey id key =>
+      existsb (fun e => match e with
+                        | By _ (Report (Accept _ _ _ id' key')) => same_id id id' && same key key'
+                        | _ => false
+                        end) events
+  | _ => true
+  end.
+
+Definition continued := play kemtls may_take_now.
+Definition played := continued nothing_yet.
+
+Lemma continued_evolves w moves : evolves kemtls w (continued w moves).
+Proof.
+  apply play_evolves. intros events [| | id key]; try constructor.
+  intros ([| r [| []] |] & happened & found)%existsb_exists; try discriminate found.
+  apply andb_true_iff in found as [<-%same_id_eq <-%same_eq]. cbn. eauto.
+Qed.
+
+Lemma played_is_reachable moves : reachable kemtls (played moves).
+Proof. apply continued_evolves. Qed.
+
+Section Checks.
+  Variable w : world state note compromise.
+
+  Definition some_report (test : run -> note -> bool) : bool :=
+    existsb (fun e => match e with By r (Report n) => test r n | _ => false end) (trace w).
+
+  Lemma some_report_iff test : some_report test = true <-> exists r n, reported w r n /\ test r n = true.
+  Proof.
+    unfold some_report. rewrite existsb_exists. split.
+    - intros ([| r [| n] |] & ? & ?); try discriminate. eauto.
+    - intros (r & n & ? & ?). now exists (By r (Report n)).
+  Qed.
+
+  Definition some_acceptance v as_role stage (test : run -> sid -> term -> bool) : bool :=
+    some_report (fun r n =>
+      match n with
+      | Accept vs role' stage' id key =>
+          if existsb (variant_beq v) vs && role_beq as_role role' && (stage =? stage')%nat
+          then test r id key else false
+      | _ => false
+      end).
+
+  Lemma some_acceptance_iff v as_role stage test :
+    some_acceptance v as_role stage test = true <->
+    exists r id key, accepted w r v as_role stage id key /\ test r id key = true.
+  Proof.
+    unfold some_acceptance. rewrite some_report_iff. split.
+    - intros (r & [] & report & found); try discriminate found.
+      destruct (_ && _) eqn:E; [| discriminate]. rewrite !andb_true_iff, existsb_exists in E.
+      destruct E as [[(? & ? & <-%internal_variant_dec_bl) <-%internal_role_dec_bl] <-%Nat.eqb_eq].
+      unfold accepted. eauto 8.
+    - intros (r & id & key & (vs & counts & report) & found). eexists r, _. split; [exact report |].
+      cbn. rewrite Nat.eqb_refl, (internal_role_dec_lb _ _ eq_refl), (proj2 (existsb_exists _ _));
+        eauto using internal_variant_dec_lb.
+  Qed.
+
+  Definition never (test : compromise -> bool) : bool :=
+    forallb (fun e => match e with Compromised c => negb (test c) | _ => true end) (trace w).
+
+  Lemma never_happened test c : never test = true -> test c = true -> ~ compromised w c.
+  Proof.
+    intros all found happened. apply (proj1 (forallb_forall _ _) all) in happened.
+    now rewrite found in happened.
+  Qed.
+
+  Definition no_corruption := never (fun c => match c with Corrupt _ => true | _ => false end).
+  Definition no_ephemeral_reveal := never (fun c => match c with RevealEphemeral _ => true | _ => false end).
+  Definition no_key_reveal := never (fun c => match c with RevealKey _ _ => true | _ => false end).
+
+  Definition all_hellos_honest : bool :=
+    negb (some_report (fun _ heard =>
+      match heard with
+      | Heard hello _ =>
+          negb (some_report (fun _ said => match said with Said h => same_log hello h | _ => false end))
+      | _ => false
+      end)).
+
+  Lemma passive_if r : all_hellos_honest = true -> passive w r.
+  Proof.
+    intros all%negb_true_iff hello pk_e heard.
+    destruct (some_report (fun _ said => match said with Said h => same_log hello h | _ => false end)) eqn:E.
+    - apply some_report_iff in E as (sender & [] & said & found); try discriminate found.
+      apply same_eq, transcript_injective in found as ->. eauto.
+    - apply not_true_iff_false in all. destruct all. apply some_report_iff.
+      eexists r, _. split; [exact heard |]. now apply negb_true_iff.
+  Qed.
+
+  Lemma unrevealed_if id : no_key_reveal = true -> unrevealed w id.
+  Proof. intros none key. now apply (never_happened _ _ none). Qed.
+
+  Lemma ephemeral_unrevealed_if r : no_ephemeral_reveal = true -> ephemeral_unrevealed w r.
+  Proof. intros none hello maker _. now apply (never_happened _ _ none). Qed.
+
+  Lemma uncorrupted_if r : no_corruption = true -> peer_uncorrupted w r /\ owner_uncorrupted w r.
+  Proof. intros none. split; intros p _; now apply (never_happened _ _ none). Qed.
+
+  (** A key of this stage is known to the attacker, and no stage key was revealed. *)
+  Definition leaks v as_role stage (of_run : run -> bool) : bool :=
+    no_key_reveal && some_acceptance v as_role stage (fun r _ key => of_run r && surely_knows kemtls w key).
+
+  Lemma leaked v as_role stage of_run :
+    leaks v as_role stage of_run = true ->
+    exists r id key,
+      accepted w r v as_role stage id key /\ unrevealed w id /\ knows kemtls w key /\ of_run r = true.
+  Proof.
+    intros [? (r & id & key & ? & [? ?]%andb_true_iff)%some_acceptance_iff]%andb_true_iff.
+    eauto 10 using unrevealed_if, surely_knows_sound.
+  Qed.
+End Checks.
+
+(** * Refutations *)
+
+Definition leaks_although (test : world state note compromise -> bool) moves v as_role stage : bool :=
+  let w := played moves in test w && leaks w v as_role stage (fun _ => true).
+
+Lemma refute_secrecy test moves v as_role stage (fresh : _ -> run -> Prop) :
+  (forall w r, test w = true -> fresh w r) ->
+  leaks_although test moves v as_role stage = true -> ~ SecretIf v as_role stage fresh.
+Proof.
+  intros sound [ok (r & id & key & A & safe & known & _)%leaked]%andb_true_iff claim.
+  exact (claim _ r id key (played_is_reachable moves) A safe (sound _ r ok) known).
+Qed.
+
+Lemma refute_none moves v as_role stage :
+  leaks_although (fun w => no_corruption w && all_hellos_honest w) moves v as_role stage = true ->
+  ~ LevelNone v as_role stage.
+Proof.
+  apply refute_secrecy. intros w r [[]%(uncorrupted_if w r) ?%(passive_if w r)]%andb_true_iff.
+  now destruct as_role.
+Qed.
+
+Lemma refute_wfs1 moves v as_role stage :
+  leaks_although (fun w => all_hellos_honest w && no_ephemeral_reveal w) moves v as_role stage = true ->
+  ~ LevelWfs1 v as_role stage.
+Proof. apply refute_secrecy. intros w r []%andb_true_iff. auto using passive_if, ephemeral_unrevealed_if. Qed.
+
+Lemma refute_wfs2 moves v as_role stage :
+  leaks_although no_corruption moves v as_role stage = true -> ~ LevelWfs2 v as_role stage.
+Proof. apply refute_secrecy. intros w r none. right. now apply uncorrupted_if. Qed.
+
+(** Nobody is corrupted until the run has accepted the later stage. *)
+Lemma refute_forward_secrecy first afterwards v as_role stage later :
+  (let before := played first in let w := continued before afterwards in
+   no_corruption before && no_ephemeral_reveal w &&
+   leaks w v as_role stage (fun r =>
+     some_acceptance before v as_role later (fun r' _ _ => r =? r')%nat)) = true ->
+  ~ ForwardSecretAt v as_role stage later.
+Proof.
+  intros [[none ephemeral]%andb_true_iff leak]%andb_true_iff claim.
+  apply leaked in leak as (r & id & key & A & safe & known & upgraded).
+  apply some_acceptance_iff in upgraded as (? & later_id & later_key & L & <-%Nat.eqb_eq).
+  apply (claim _ _ _ _ _ _ _ _ (played_is_reachable first) L (continued_evolves _ afterwards) A safe);
+    [now apply ephemeral_unrevealed_if | right; now apply uncorrupted_if | exact known].
+Qed.
+
+(** Nobody is corrupted, and no run in the other role has accepted the stage at all. *)
+Lemma refute_authentication moves v as_role stage later :
+  (let w := played moves in
+   no_corruption w && negb (some_acceptance w v (other as_role) stage (fun _ _ _ => true)) &&
+   some_acceptance w v as_role later (fun r _ _ =>
+     some_acceptance w v as_role stage (fun r' _ _ => r =? r')%nat)) = true ->
+  ~ AuthenticatedAt v as_role stage later.
+Proof.
+  intros [[none alone%negb_true_iff]%andb_true_iff found]%andb_true_iff claim.
+  apply some_acceptance_iff in found as (r & ? & ? & L & earlier).
+  apply some_acceptance_iff in earlier as (? & id & key & A & <-%Nat.eqb_eq).
+  destruct (claim _ _ _ _ _ _ _ (played_is_reachable moves) L A) as (partner & B & _);
+    [now apply uncorrupted_if |].
+  apply not_true_iff_false in alone. apply alone, some_acceptance_iff. eauto 6.
+Qed.
+
+(** Runs the test once, in the kernel. *)
+Ltac by_computation := vm_cast_no_check (eq_refl true).
