@@ -8,7 +8,7 @@ PROVE = $(KEMPROOF) prove $(if $(VARIANT),--variant $(VARIANT)) $(ARGS)
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help prove prove-all prove-tamarin record table test lint format clean
+.PHONY: help prove prove-all prove-tamarin prove-coq record table test lint format clean
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-15s %s\n", $$1, $$2 }' Makefile
@@ -22,6 +22,9 @@ prove-all: ## The same, with the slow tier
 
 prove-tamarin: ## Prove with Tamarin; fail if it cannot be had
 	@$(PROVE) --install any --prover tamarin
+
+prove-coq: ## Prove with Coq; fail if it cannot be had
+	@$(PROVE) --install any --prover coq
 
 record: ## Prove both tiers, and write the verdicts to the proof record
 	@$(PROVE) --install any --slow --update-record

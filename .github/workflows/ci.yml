@@ -24,7 +24,7 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - name: Install the provers
-        run: ./kemproof setup --prover tamarin
+        run: ./kemproof setup --prover tamarin --prover coq
       - name: Prove
         run: >-
           ./kemproof prove --slow --no-cache --require-all
@@ -43,6 +43,6 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - name: Install the provers
-        run: ./kemproof setup --prover tamarin
+        run: ./kemproof setup --prover tamarin --prover coq
       - run: make lint
       - run: .venv/bin/python -m pytest

@@ -19,7 +19,7 @@ class Edit:
 
 @dataclass(frozen=True)
 class Mutant:
-    """A deliberately broken protocol, given as edits to the model."""
+    """A deliberately broken protocol, given as edits to the files of one model or of several."""
 
     name: str
     edits: tuple[Edit, ...]
@@ -32,6 +32,8 @@ class Model:
     file: Path
     defines: tuple[str, ...] = ()
     mutant: Mutant | None = None
+    imports: tuple[str, ...] = ()
+    """The modules in whose terms the claims are stated."""
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ FORMAT_VERSION = 1
 
 _NAME = r"[A-Za-z0-9][A-Za-z0-9._-]*"
 _NAME_RULE = "made of letters, digits, `.`, `_` and `-`"
-_SETTINGS = ("file", "defines", "tier", "timeout", "memory")
+_SETTINGS = ("file", "tier", "timeout", "memory")
 
 
 def load_claims(path: Path) -> ClaimsFile:
@@ -36,7 +36,9 @@ class _Reader:
         self._provers.allow_only(*PROVERS)
         for prover in self._provers:
             defaults = self._provers.table(prover)
-            defaults.allow_only(*_SETTINGS, "statements", "variants")
+            shared = [key for key in PROVERS[prover].own_keys if key != "scenario"]
+            flags = ["variants"] if "defines" in shared else []
+            defaults.allow_only(*_SETTINGS, *shared, *flags, "statements")
             defaults.table("statements").allow_only(*KINDS)
             if "file" in defaults:
                 defaults.existing_file("file")
@@ -150,7 +152,7 @@ class _Reader:
     ) -> Evidence:
         """Evidence from its own table, with the prover's table for what that leaves out."""
         if explicit:
-            own.allow_only(*_SETTINGS, "lemma", "statement", "scenario", "mutant")
+            own.allow_only(*_SETTINGS, *PROVERS[prover].own_keys, "lemma", "statement", "mutant")
         defaults = self._provers.table(prover)
 
         def holder(key: str) -> Table:
@@ -158,9 +160,8 @@ class _Reader:
 
         if "file" not in holder("file"):
             raise own.error(None, f"no `file` is given, here or under [provers.{prover}]")
-        for key in ("scenario", "defines"):
-            if key in holder(key) and not PROVERS[prover].takes_flags:
-                raise holder(key).error(key, f"{prover} takes no `{key}`")
+        if PROVERS[prover].needs_statement and not (about or "statement" in own):
+            raise own.error(None, f"{prover} evidence needs the `statement` that it must prove")
         if "scenario" in own and expected is Verdict.PROVED:
             raise own.error("scenario", "a proof must hold on every trace, so it has no `scenario`")
         if about and "statement" in own:
@@ -170,9 +171,14 @@ class _Reader:
             claim=claim_id,
             prover=prover,
             model=Model(
-                holder("file").existing_file("file"), holder("defines").words("defines"), mutant
+                holder("file").existing_file("file"),
+                holder("defines").words("defines"),
+                mutant,
+                holder("imports").words("imports", r"\w+(\.\w+)*"),
             ),
-            lemma=own.name("lemma", r"\w[\w']*", "a lemma's name", about.lemma if about else None),
+            lemma=own.name(
+                "lemma", r"\w[\w']*(\.\w[\w']*)*", "a lemma's name", about.lemma if about else None
+            ),
             expected=expected,
             statement=self._statement(prover, about, own)
             if about

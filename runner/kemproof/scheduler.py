@@ -39,6 +39,8 @@ class Job:
     priority: float
     """Of the jobs that wait, the one with the highest starts first."""
     environment: Mapping[str, str] = field(default_factory=dict)
+    script: Path | None = None
+    """Commands for standard input. Errors then go to standard output, each beside its command."""
 
 
 @dataclass(frozen=True)
@@ -131,15 +133,16 @@ def out_of_memory(limits: Limits, seconds: float) -> Outcome:
 
 def _spawn(job: Job, stdout: IO[bytes], stderr: IO[bytes]) -> subprocess.Popen[bytes]:
     """Starts the job in a process group of its own, so that its children can be stopped too."""
-    return subprocess.Popen(
-        job.command,
-        cwd=job.folder,
-        env={**os.environ, **job.environment},
-        stdin=subprocess.DEVNULL,
-        stdout=stdout,
-        stderr=stderr,
-        start_new_session=True,
-    )
+    with open(job.script or os.devnull, "rb") as stdin:
+        return subprocess.Popen(
+            job.command,
+            cwd=job.folder,
+            env={**os.environ, **job.environment},
+            stdin=stdin,
+            stdout=stdout,
+            stderr=subprocess.STDOUT if job.script else stderr,
+            start_new_session=True,
+        )
 
 
 def _read(file: IO[bytes], last_bytes: int = sys.maxsize) -> str:

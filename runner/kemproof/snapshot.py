@@ -37,12 +37,18 @@ class Snapshot:
         if model.mutant is None:
             return cls(model, files)
         edited = dict(files)
-        for edit in model.mutant.edits:
-            count = edited.get(edit.file, "").count(edit.old)
+        # A mutant may edit other provers' models too, and must edit this one.
+        edits = [edit for edit in model.mutant.edits if edit.file in files]
+        if not edits:
+            return cls(
+                model, files, f"the mutant `{model.mutant.name}` edits no file of this model"
+            )
+        for edit in edits:
+            count = edited[edit.file].count(edit.old)
             if count != 1:
                 problem = (
                     f"the mutant `{model.mutant.name}` needs `{edit.old}` exactly once in"
-                    f" {shown(edit.file)}, as part of this model, and found it {count} times"
+                    f" {shown(edit.file)}, and found it {count} times"
                 )
                 return cls(model, files, problem)
             edited[edit.file] = edited[edit.file].replace(edit.old, edit.new)
@@ -59,7 +65,8 @@ class Snapshot:
     def digest(self) -> str:
         texts = {self.relative(path): text for path, text in self.files.items()}
         entry = self.relative(self.model.file)
-        return digest_of(entry, sorted(self.model.defines), texts, self.problem is None)
+        flags = [*sorted(self.model.defines), *self.model.imports]
+        return digest_of(entry, flags, texts, self.problem is None)
 
     def inputs_of(self, evidence: Evidence) -> str:
         """The hash under which the record holds this evidence's verdict."""

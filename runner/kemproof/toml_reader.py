@@ -186,10 +186,10 @@ class Table:
     def flag(self, key: str) -> bool:
         return self._get(key, bool, False)
 
-    def words(self, key: str) -> tuple[str, ...]:
+    def words(self, key: str, pattern: str = r"\w+") -> tuple[str, ...]:
         values = self._get(key, list, [])
         for value in values:
-            if not (isinstance(value, str) and re.fullmatch(r"\w+", value)):
+            if not (isinstance(value, str) and re.fullmatch(pattern, value)):
                 raise self.error(key, f"`{key}` must be a list of names, but holds {value!r}")
         return tuple(values)
 

@@ -28,6 +28,8 @@ def _installation(prover):
 
 TAMARIN = _installation("tamarin")
 needs_tamarin = pytest.mark.skipif(TAMARIN is None, reason="not checked here: no Tamarin")
+COQ = _installation("coq")
+needs_coq = pytest.mark.skipif(COQ is None, reason="not checked here: no Coq")
 
 
 @dataclass
@@ -56,7 +58,7 @@ class Project:
 
     @classmethod
     def copy_of_checkout(cls, parent):
-        for name in ("claims", "models"):
+        for name in ("claims", "models", "proofs"):
             shutil.copytree(ROOT / name, parent / "checkout" / name)
         return cls(parent / "checkout", "claims/kemtls.toml")
 

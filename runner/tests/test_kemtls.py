@@ -8,7 +8,7 @@ import pytest
 from kemproof.provers import PROVERS
 from kemproof.provers.tamarin.source import without_comments
 from kemproof.workspace import Workspace
-from support import ROOT, needs_tamarin
+from support import ROOT, needs_coq, needs_tamarin
 
 MODEL = "models/tamarin/kemtls"
 
@@ -110,3 +110,28 @@ def test_a_weakened_definition_lets_its_mutant_through(checkout, mutant, comment
     ran = checkout.prove("--what-if", "--prover", "tamarin", "--only", f"kemtls/mutant/{mutant}")
     assert ran.status == 1
     assert ran.verdicts[f"mutant/{mutant}"] in ("proved", "inconclusive")
+
+
+def test_every_coq_file_is_checked():
+    workspace = Workspace.open(ROOT / "claims/kemtls.toml")
+    checked = {path for one in workspace.evidence for path in workspace.snapshot(one).files}
+    assert set((ROOT / "proofs/coq").rglob("*.v")) <= checked
+
+
+def test_the_coq_definitions_hold_no_proof_and_the_library_no_kemtls():
+    workspace = Workspace.open(ROOT / "claims/kemtls.toml")
+    definitions = PROVERS["coq"].read_inputs(ROOT / "proofs/coq/Kemtls/Properties.v")
+    assert len(definitions) == 10
+    assert not any(re.search(r"\b(Proof|Ltac)\b", text) for text in definitions.values())
+    for path in (ROOT / "proofs/coq/Library").glob("*.v"):
+        assert "kemtls" not in path.read_text().lower()
+    for claim in workspace.claims.values():
+        assert {one.prover for one in claim.evidence} == {"coq", "tamarin"}
+
+
+@needs_coq
+def test_a_mutants_attack_does_not_work_on_kemtls_itself(checkout):
+    checkout.edit(checkout.claims, 'coq = { mutant = "no-ss_S", ', "coq = { ")
+    ran = checkout.prove("--what-if", "--prover", "coq", "--only", "kemtls/mutant/wfs2")
+    assert (ran.status, ran.verdicts) == (1, {"mutant/wfs2": "error"})
+    assert "Mutants/NoServerSecret.v" in ran.text

@@ -25,6 +25,7 @@ def test_a_fresh_record_passes_and_proves_nothing(checkout):
     assert ran.status == 0, ran.text
     assert {row["status"] for row in ran.report["results"]} == {"not checked here"}
     assert "tamarin: not checked here" in ran.text
+    assert "coq: not checked here" in ran.text
     assert "0 of 44 cells proved" in ran.text
 
 
@@ -46,7 +47,13 @@ def test_an_edit_to_an_included_file_fails(checkout):
     assert "stale, not checked here" in ran.text
     assert prove(checkout, "--what-if").status == 0
     assert checkout.run("doctor").status == 1
-    assert all("tamarin" not in provers for provers in backers(checkout).values())
+    assert all(provers == ["coq"] for provers in backers(checkout).values())
+
+
+def test_an_edit_to_a_required_coq_file_fails(checkout):
+    checkout.edit("proofs/coq/Library/Attacker.v", "  | TakeFirst", "  | TakeLeft")
+    assert prove(checkout).status == 1
+    assert all(provers == ["tamarin"] for provers in backers(checkout).values())
 
 
 def test_line_ends_do_not_stale_the_record(checkout):

@@ -1,6 +1,7 @@
 """One adapter for each prover."""
 
 from kemproof.provers.base import Prover
+from kemproof.provers.coq import Coq
 from kemproof.provers.tamarin import Tamarin
 
-PROVERS: dict[str, Prover] = {prover.name: prover for prover in (Tamarin(),)}
+PROVERS: dict[str, Prover] = {prover.name: prover for prover in (Tamarin(), Coq())}

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from kemproof.cache import Cache
 from kemproof.claims import Evidence
+from kemproof.errors import InputError
 from kemproof.files import Place
 from kemproof.scheduler import Scheduler
 from kemproof.snapshot import Snapshot
@@ -62,8 +63,11 @@ class OutputError(RunError):
 
 class Prover(ABC):
     name: str
-    takes_flags: bool
-    """Whether evidence may have `defines` and a `scenario`."""
+    own_keys: tuple[str, ...]
+    """The keys of evidence that only this prover takes."""
+    needs_statement = False
+    """Whether a verdict means nothing unless the claims file gives the statement."""
+    finds_traces = False
 
     @abstractmethod
     def read_inputs(self, file: Path) -> dict[Path, str]:
@@ -85,11 +89,11 @@ class Prover(ABC):
     async def check(self, bench: Bench, snapshot: Snapshot, wanted: list[Evidence]) -> list[str]:
         """Reports an outcome for each piece of evidence, and returns all of the model's lemmas."""
 
-    @abstractmethod
     async def trace(
         self, bench: Bench, snapshot: Snapshot, evidence: Evidence, folder: Path
     ) -> str:
         """Finds the evidence's trace, saves it in the folder, and describes it."""
+        raise InputError(f"{self.name} does not search for traces")
 
 
 def version_output(command: Sequence[str], environment: Mapping[str, str] | None = None) -> str:

@@ -18,13 +18,15 @@ def explanation(workspace: Workspace, claim: Claim) -> list[str]:
 def _facts(workspace: Workspace, evidence: Evidence) -> list[tuple[str, str]]:
     declaration = workspace.declaration(evidence)
     mutant = evidence.model.mutant
+    files = workspace.snapshot(evidence).files
+    edits = [edit for edit in mutant.edits if edit.file in files] if mutant else []
     return [
         ("lemma", f"{evidence.lemma}, {declaration.place if declaration else 'not in the source'}"),
         ("statement", declaration.statement if declaration else ""),
         ("defines", " ".join(evidence.model.defines)),
         ("scenario", " ".join(evidence.scenario)),
         ("mutant", mutant.name if mutant else ""),
-        *(("edit", f"{edit.old}  ->  {edit.new}") for edit in (mutant.edits if mutant else ())),
+        *(("edit", f"{edit.old}  ->  {edit.new}") for edit in edits),
         ("record", recorded_state(workspace, evidence)),
     ]
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from kemproof.errors import Exit
+from kemproof.provers import PROVERS
 from kemproof.report.table import run_table
 from kemproof.report.text import command_line, count
 from kemproof.results import NOT_CHECKED, Result, Run
@@ -41,7 +42,8 @@ def _failures(workspace: Workspace, run: Run, claims_file: Path | None) -> Itera
             groups.setdefault(result.outcome.detail if shared else result, []).append(result)
     for first, *others in groups.values():
         lines = failure(workspace, first)
-        if first.words in (Verdict.ATTACK, Verdict.TIMEOUT, Verdict.MEMORY):
+        searchable = first.words in (Verdict.ATTACK, Verdict.TIMEOUT, Verdict.MEMORY)
+        if searchable and PROVERS[first.evidence.prover].finds_traces:
             words = ["trace", first.evidence.claim, "--prover", first.evidence.prover]
             words += ["--variant", run.variant] if run.variant else []
             lines.append(f"  trace: {command_line(words, claims_file)}")

@@ -13,7 +13,8 @@ from kemproof.snapshot import Snapshot
 
 class Tamarin(Prover):
     name = "tamarin"
-    takes_flags = True
+    own_keys = ("defines", "scenario")
+    finds_traces = True
 
     def read_inputs(self, file: Path) -> dict[Path, str]:
         return source.read_theory(file)

@@ -1,0 +1,131 @@
+"""Compiles a copy of a Coq project from nothing, and has coqchk check the result."""
+
+import asyncio
+import math
+import re
+import tempfile
+from collections.abc import Sequence
+from graphlib import CycleError, TopologicalSorter
+from pathlib import Path
+
+from kemproof.claims import Limits
+from kemproof.files import shown
+from kemproof.provers.base import Bench, OutputError, RunError
+from kemproof.provers.coq import source
+from kemproof.scheduler import Finished, Job
+from kemproof.snapshot import Snapshot
+from kemproof.verdict import Outcome, Verdict
+
+_MOST_ERROR_LINES = 25
+_UNCHECKED = (
+    "Axioms",
+    "Constants/Inductives relying on type-in-type",
+    "Constants/Inductives relying on unsafe (co)fixpoints",
+    "Inductives whose positivity is assumed",
+)
+
+
+class Build:
+    """Each method raises RunError if Coq does not succeed."""
+
+    def __init__(self, bench: Bench, snapshot: Snapshot, limits: Limits) -> None:
+        self._bench = bench
+        self._snapshot = snapshot
+        self._limits = limits
+        self.folder = Path(tempfile.mkdtemp(dir=bench.scratch))
+        self.seconds = 0.0
+        self._entry = snapshot.write(self.folder)
+        paths = source.load_paths(snapshot.files, snapshot.model.file)
+        self._modules = source.modules(paths, list(snapshot.files))
+        self._options = [
+            word
+            for one in paths
+            if any(file.is_relative_to(one.folder) for file in self._modules)
+            for word in (one.flag, str(one.folder.relative_to(snapshot.root)), one.prefix)
+        ]
+
+    @property
+    def module(self) -> str:
+        """The logical name of the file that holds the theorems."""
+        if self._snapshot.model.file not in self._modules:
+            raise OutputError(f"{shown(self._snapshot.model.file)} is not a .v file")
+        return self._modules[self._snapshot.model.file]
+
+    async def run(
+        self, program: str, words: Sequence[str], label: str, script: Path | None = None
+    ) -> Finished:
+        executable = str(Path(self._bench.installation.command[0]).with_name(program))
+        command = [executable, *self._options, *words]
+        # These jobs are short and wait for each other, so they go before long, independent ones.
+        finished = await self._bench.scheduler.run(
+            Job(f"{program} {label}", command, self.folder, self._limits, math.inf, script=script)
+        )
+        self.seconds += finished.seconds
+        if finished.stopped:
+            raise RunError(finished.stopped)
+        if finished.status != 0:
+            raise OutputError(self._complaint(finished) or f"{program} failed on {label}")
+        return finished
+
+    def _complaint(self, finished: Finished) -> str:
+        text = re.sub(
+            r'File "([^"]+)", line (\d+)',
+            lambda at: f"{shown(self._snapshot.root / at[1])}:{at[2]}",
+            finished.stderr or finished.stdout,
+        )
+        lines = [line for line in text.splitlines() if line.strip()]
+        errors = [number for number, line in enumerate(lines) if line.startswith("Error")]
+        start = max(errors[0] - 1, 0) if errors else 0
+        return "\n".join(lines[start:][:_MOST_ERROR_LINES])
+
+    async def compile(self) -> list[str]:
+        """Compiles each file once those that it requires are ready. Returns the theorems' names."""
+        needs = {
+            file: set(source.required_by(self._snapshot.files[file], self._modules)) - {file}
+            for file in self._modules
+        }
+        tasks: dict[Path, asyncio.Task[None]] = {}
+
+        async def compile_file(file: Path) -> None:
+            for needed in needs[file]:
+                await tasks[needed]
+            name = self._snapshot.relative(file)
+            await self.run("coqc", ["-q", f"./{name}"], name)
+
+        try:
+            for file in TopologicalSorter(needs).static_order():
+                tasks[file] = asyncio.create_task(compile_file(file))
+        except CycleError as error:
+            cycle = " and ".join(map(shown, error.args[1][1:]))
+            raise OutputError(f"these files require each other: {cycle}") from error
+        for ended in await asyncio.gather(*tasks.values(), return_exceptions=True):
+            if ended is not None:
+                raise ended
+        return self._theorems()
+
+    def _theorems(self) -> list[str]:
+        try:
+            index = self._entry.with_suffix(".glob").read_text(errors="replace")
+        except OSError as error:
+            raise OutputError(f"coqc did not compile {self.module}") from error
+        found = re.findall(r"^(?:prf|thm) \S+ (\S+) (\S+)$", index, re.MULTILINE)
+        return [name if inside == "<>" else f"{inside}.{name}" for inside, name in found]
+
+    async def recheck(self) -> Outcome | None:
+        """Has coqchk check each compiled file of the project. Objects to a hole in any of them."""
+        own = [word for name in self._modules.values() for word in ("-norec", name)]
+        finished = await self.run("coqchk", ["-silent", "-o", *own], self.module)
+        summary = (finished.stdout + finished.stderr).partition("CONTEXT SUMMARY")[2]
+        lists = dict(re.findall(r"^\* ([^:\n]+):([^*]*)", summary, re.MULTILINE))
+        if not all(lists.get(heading, "").strip() for heading in _UNCHECKED):
+            raise OutputError("coqchk's output is empty or cut off")
+        prefixes = tuple(f"{name}." for name in self._modules.values())
+        holes = [
+            name
+            for heading in _UNCHECKED
+            for name in lists[heading].split()
+            if name.startswith(prefixes)
+        ]
+        if not holes:
+            return None
+        return Outcome(Verdict.ERROR, f"coqchk finds these assumed, not proved: {', '.join(holes)}")
