@@ -1,0 +1,42 @@
+//! What can be negotiated.
+
+/// A cipher suite of RFC 8446: the record cipher, and the hash of the key schedule.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Suite {
+    /// AES-128-GCM with SHA-256.
+    Aes128Gcm,
+    /// AES-256-GCM with SHA-384.
+    Aes256Gcm,
+    /// ChaCha20-Poly1305 with SHA-256.
+    ChaCha20Poly1305,
+}
+
+impl Suite {
+    /// Every suite.
+    pub const ALL: [Self; 3] = [Self::Aes128Gcm, Self::Aes256Gcm, Self::ChaCha20Poly1305];
+}
+
+/// A KEM, for ephemeral or long-term keys.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kem {
+    /// ML-KEM-512.
+    MlKem512,
+    /// ML-KEM-768.
+    MlKem768,
+    /// ML-KEM-1024.
+    MlKem1024,
+}
+
+impl Kem {
+    /// Every KEM.
+    pub const ALL: [Self; 3] = [Self::MlKem512, Self::MlKem768, Self::MlKem1024];
+}
+
+/// An ephemeral KEM as a hello names it. A server answers with the name that the client used.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Group {
+    /// The KEM.
+    pub kem: Kem,
+    /// Whether it has the number from the KEMTLS authors' implementation, in place of IANA's.
+    pub legacy: bool,
+}

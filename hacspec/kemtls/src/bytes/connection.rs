@@ -1,0 +1,419 @@
+//! A whole connection, with no I/O: the handshake, alerts, data, key update and the exporter.
+
+use alloc::vec::Vec;
+use core::mem;
+
+use super::numbers::{KEY_UPDATE, NEW_SESSION_TICKET};
+use super::{
+    Bytes, Chain, Content, ContentType, Crypto, MAX_FRAGMENT, RecordLayer, Secret, export,
+};
+use crate::algorithms::Suite;
+use crate::error::{Alert, Error, require};
+use crate::handshake::{
+    Action, Expectation, KeyName, MessageKind, Role, StageKey, Step, client, server,
+};
+
+/// A key is updated well before AES-GCM's limit of 2^24.5 records (RFC 8446, Section 5.5).
+const RECORDS_PER_KEY: u64 = 1 << 23;
+
+/// How sure this side is of its peer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Authentication {
+    /// The peer has shown no certificate.
+    Anonymous,
+    /// Only the owner of the peer's certificate can read what is sent, but it may not be there.
+    Implicit,
+    /// The owner of the peer's certificate has finished this very handshake.
+    Explicit,
+}
+
+/// Something that happened in the handshake.
+pub enum Event {
+    /// The events that follow belong to this step.
+    Step(Step),
+    /// A handshake message was sent or received.
+    Message {
+        /// Who sent it.
+        sender: Role,
+        /// Which message it is.
+        kind: MessageKind,
+        /// The message, in the clear.
+        encoded: Vec<u8>,
+        /// The key that it travelled under.
+        under: Option<KeyName>,
+    },
+    /// A stage was accepted.
+    Key(StageKey<Secret>),
+    /// The exporter secret was derived.
+    Exporter(Secret),
+    /// The pre-distributed key was not taken, and the full handshake follows.
+    FallBack,
+}
+
+enum Phase<C: Crypto> {
+    Client(client::Config<Bytes<C>>, client::State<Bytes<C>>),
+    Server(server::Config<Bytes<C>>, server::State<Bytes<C>>),
+    Connected,
+    Failed(Error),
+}
+
+/// One side of a connection. Give it the peer's bytes, and take its own from it.
+pub struct Connection<C: Crypto> {
+    p: Bytes<C>,
+    role: Role,
+    phase: Phase<C>,
+    records: RecordLayer<C>,
+    /// The latest key of ours that the peer is sure to derive, and its stage.
+    write_key: Option<(KeyName, u8)>,
+    suite: Option<Suite>,
+    exporter: Option<Secret>,
+    peer: Option<Chain>,
+    peer_finished: bool,
+    events: Vec<Event>,
+    data: Vec<u8>,
+    update_owed: bool,
+    closed: bool,
+    peer_closed: bool,
+}
+
+impl<C: Crypto> Connection<C> {
+    fn new(p: Bytes<C>, role: Role, phase: Phase<C>) -> Self {
+        Self {
+            p,
+            role,
+            phase,
+            records: RecordLayer::default(),
+            write_key: None,
+            suite: None,
+            exporter: None,
+            peer: None,
+            peer_finished: false,
+            events: Vec::new(),
+            data: Vec::new(),
+            update_owed: false,
+            closed: false,
+            peer_closed: false,
+        }
+    }
+
+    /// A client, with its first flight ready to be taken.
+    pub fn client(
+        crypto: C,
+        config: client::Config<Bytes<C>>,
+        randomness: client::Randomness<Bytes<C>>,
+    ) -> Result<Self, Error> {
+        let p = Bytes(crypto);
+        let (state, actions) = client::start(&p, &config, randomness)?;
+        let mut connection = Self::new(p, Role::Client, Phase::Client(config, state));
+        connection.perform(actions)?;
+        Ok(connection)
+    }
+
+    /// A server that waits for ClientHello.
+    pub fn server(
+        crypto: C,
+        config: server::Config<Bytes<C>>,
+        randomness: server::Randomness<Bytes<C>>,
+    ) -> Self {
+        Self::new(
+            Bytes(crypto),
+            Role::Server,
+            Phase::Server(config, server::start(randomness)),
+        )
+    }
+
+    /// Takes any number of bytes from the peer. After an error the connection is over, and its
+    /// output holds the alert for the peer.
+    pub fn receive(&mut self, bytes: &[u8]) -> Result<(), Error> {
+        self.check_alive()?;
+        if self.peer_closed {
+            return Ok(());
+        }
+        self.records.feed(bytes);
+        loop {
+            let step = self.expects().map(|expected| expected.step);
+            match self.read_one() {
+                Ok(true) => {}
+                Ok(false) => return Ok(()),
+                Err(error) => return Err(self.fail(error.during(step))),
+            }
+        }
+    }
+
+    /// The bytes to write to the peer. A whole flight comes at once, and should go out in one write.
+    pub fn take_output(&mut self) -> Vec<u8> {
+        self.records.take_output()
+    }
+
+    /// The application data received so far.
+    pub fn take_data(&mut self) -> Vec<u8> {
+        mem::take(&mut self.data)
+    }
+
+    /// What has happened in the handshake since the last call. This includes secrets.
+    pub fn take_events(&mut self) -> Vec<Event> {
+        mem::take(&mut self.events)
+    }
+
+    /// The stage of the key that data would be sent under, once there is one. For a client of the
+    /// full handshake and a server with a pre-distributed key, that is before the handshake ends.
+    pub fn sending_stage(&self) -> Option<u8> {
+        self.write_key
+            .filter(|(name, _)| *name == self.role.application_key())
+            .map(|(_, stage)| stage)
+    }
+
+    /// Queues data, and says how sure this side is of who will read it.
+    pub fn send(&mut self, data: &[u8]) -> Result<Authentication, Error> {
+        let key = self.sending_key()?;
+        for fragment in data.chunks(MAX_FRAGMENT) {
+            if self.update_owed || self.records.records_under(key) >= Some(RECORDS_PER_KEY) {
+                self.update_keys(false)?;
+            }
+            self.records
+                .write(ContentType::ApplicationData, fragment, Some(key))?;
+        }
+        Ok(self.authentication())
+    }
+
+    /// Moves to the next sending key, and perhaps asks the peer to do the same.
+    pub fn update_keys(&mut self, ask_peer: bool) -> Result<(), Error> {
+        let key = self.sending_key()?;
+        self.records.write(
+            ContentType::Handshake,
+            &[KEY_UPDATE, 0, 0, 1, u8::from(ask_peer)],
+            Some(key),
+        )?;
+        self.update_owed = false;
+        self.records.update(key)
+    }
+
+    /// Says that no more data will be sent. Data can still be received.
+    pub fn close(&mut self) -> Result<(), Error> {
+        self.check_alive()?;
+        self.send_alert(Alert::CLOSE_NOTIFY)
+    }
+
+    /// Keying material for the application (RFC 8446, Section 7.5), once the handshake is complete.
+    pub fn export(&self, label: &[u8], context: &[u8], length: u16) -> Result<Secret, Error> {
+        match (&self.phase, self.suite, &self.exporter) {
+            (Phase::Connected, Some(suite), Some(secret)) => {
+                export::<C>(suite, secret, label, context, length)
+            }
+            _ => Err(Error::NotNow("the handshake is not complete")),
+        }
+    }
+
+    /// Whether the handshake is complete, and nothing has failed since.
+    pub fn is_connected(&self) -> bool {
+        matches!(self.phase, Phase::Connected)
+    }
+
+    /// Whether the peer has said that it sends no more. A stream that ends without this was cut off.
+    pub fn peer_closed(&self) -> bool {
+        self.peer_closed
+    }
+
+    /// How sure this side is of its peer by now.
+    pub fn authentication(&self) -> Authentication {
+        match (&self.peer, self.peer_finished) {
+            (None, _) => Authentication::Anonymous,
+            (Some(_), false) => Authentication::Implicit,
+            (Some(_), true) => Authentication::Explicit,
+        }
+    }
+
+    /// The valid chain that the peer has shown. See [`Self::authentication`] for what that means.
+    pub fn peer_chain(&self) -> Option<&Chain> {
+        self.peer.as_ref()
+    }
+
+    /// The suite of the latest key.
+    pub fn suite(&self) -> Option<Suite> {
+        self.suite
+    }
+
+    /// This side.
+    pub fn role(&self) -> Role {
+        self.role
+    }
+
+    /// The algorithms that it was given.
+    pub fn crypto(&self) -> &C {
+        &self.p.0
+    }
+
+    fn check_alive(&self) -> Result<(), Error> {
+        match &self.phase {
+            Phase::Failed(error) => Err(error.clone()),
+            _ => Ok(()),
+        }
+    }
+
+    fn sending_key(&self) -> Result<KeyName, Error> {
+        self.check_alive()?;
+        match self.sending_stage() {
+            _ if self.closed => Err(Error::NotNow("this side has closed the connection")),
+            None => Err(Error::NotNow("the handshake has no key for data yet")),
+            Some(_) => Ok(self.role.application_key()),
+        }
+    }
+
+    fn expects(&self) -> Option<Expectation> {
+        match &self.phase {
+            Phase::Client(_, state) => state.expects(),
+            Phase::Server(_, state) => state.expects(),
+            Phase::Connected | Phase::Failed(_) => None,
+        }
+    }
+
+    /// Handles one message, and says whether there may be another.
+    fn read_one(&mut self) -> Result<bool, Error> {
+        let expected = self.expects();
+        let under = expected.map_or(Some(self.role.other().application_key()), |expected| {
+            expected.under
+        });
+        let Some(content) = self.records.read(under)? else {
+            return Ok(false);
+        };
+        match (content, expected) {
+            (Content::Alert(Alert::CLOSE_NOTIFY), None) => self.peer_closed = true,
+            (Content::Alert(Alert::USER_CANCELED), None) => {}
+            (Content::Alert(alert), _) => return Err(Error::FromPeer(alert)),
+            (Content::Handshake(message), Some(_)) => self.handshake(message, under)?,
+            (Content::Handshake(message), None) => self.after_handshake(&message)?,
+            (Content::Data(data), None) => self.data.extend_from_slice(&data),
+            (Content::Data(_), Some(_)) => {
+                return Err(Error::refused(
+                    Alert::UNEXPECTED_MESSAGE,
+                    "data comes before the peer's Finished",
+                ));
+            }
+        }
+        Ok(!self.peer_closed)
+    }
+
+    fn handshake(&mut self, encoded: Vec<u8>, under: Option<KeyName>) -> Result<(), Error> {
+        let (phase, mut actions) = match mem::replace(&mut self.phase, Phase::Connected) {
+            Phase::Client(config, state) => {
+                let (state, actions) = client::step(&self.p, &config, state, &encoded)?;
+                (Phase::Client(config, state), actions)
+            }
+            Phase::Server(config, state) => {
+                let (state, actions) = server::step(&self.p, &config, state, &encoded)?;
+                (Phase::Server(config, state), actions)
+            }
+            over => (over, Vec::new()),
+        };
+        self.phase = phase;
+        // The first action names the step that read the message.
+        let rest = actions.split_off(actions.len().min(1));
+        self.perform(actions)?;
+        if let Some(kind) = MessageKind::of(&encoded) {
+            self.events.push(Event::Message {
+                sender: self.role.other(),
+                kind,
+                encoded,
+                under,
+            });
+        }
+        self.perform(rest)?;
+        if self.expects().is_none() {
+            self.phase = Phase::Connected;
+            self.records.forget_handshake_keys();
+        }
+        Ok(())
+    }
+
+    fn perform(&mut self, actions: Vec<Action<Bytes<C>>>) -> Result<(), Error> {
+        for action in actions {
+            match action {
+                Action::Step(step) => self.events.push(Event::Step(step)),
+                Action::Send {
+                    kind,
+                    message,
+                    under,
+                } => {
+                    self.records
+                        .write(ContentType::Handshake, &message, under)?;
+                    self.events.push(Event::Message {
+                        sender: self.role,
+                        kind,
+                        encoded: message,
+                        under,
+                    });
+                }
+                Action::Accept(key) => {
+                    self.records.install(&key)?;
+                    if key.name.sender() == self.role && key.name != KeyName::Ets {
+                        self.write_key = Some((key.name, key.stage));
+                    }
+                    self.suite = Some(key.suite);
+                    self.events.push(Event::Key(key));
+                }
+                Action::Peer(chain) => self.peer = Some(chain),
+                Action::PeerFinished => self.peer_finished = true,
+                Action::Exporter(secret) => {
+                    self.exporter = Some(secret.clone());
+                    self.events.push(Event::Exporter(secret));
+                }
+                Action::FallBack { early_certificate } => {
+                    self.peer = None;
+                    if early_certificate && self.role == Role::Server {
+                        self.records.skip_early_certificate();
+                    }
+                    self.events.push(Event::FallBack);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// KeyUpdate (RFC 8446, Section 4.6.3). A request is answered before the next data, so that many
+    /// requests cost one answer. There is no resumption, so a client ignores tickets.
+    fn after_handshake(&mut self, message: &[u8]) -> Result<(), Error> {
+        match *message {
+            [KEY_UPDATE, 0, 0, 1, request] => {
+                require(
+                    request <= 1,
+                    Alert::ILLEGAL_PARAMETER,
+                    "KeyUpdate holds an unknown request",
+                )?;
+                self.update_owed |= request == 1;
+                self.records.update(self.role.other().application_key())
+            }
+            [KEY_UPDATE, ..] => Err(Error::refused(
+                Alert::DECODE_ERROR,
+                "KeyUpdate has the wrong length",
+            )),
+            [NEW_SESSION_TICKET, ..] if self.role == Role::Client => Ok(()),
+            _ => Err(Error::refused(
+                Alert::UNEXPECTED_MESSAGE,
+                "a handshake message comes after the handshake",
+            )),
+        }
+    }
+
+    /// Nothing is sent after an alert.
+    fn send_alert(&mut self, alert: Alert) -> Result<(), Error> {
+        if mem::replace(&mut self.closed, true) {
+            return Ok(());
+        }
+        let level = if alert == Alert::CLOSE_NOTIFY { 1 } else { 2 };
+        self.records.write(
+            ContentType::Alert,
+            &[level, alert.0],
+            self.write_key.map(|(name, _)| name),
+        )
+    }
+
+    fn fail(&mut self, error: Error) -> Error {
+        if let Error::Refused { alert, .. } = error {
+            // If the alert cannot be written either, the first error is still the one to report.
+            let _ = self.send_alert(alert);
+        }
+        self.exporter = None;
+        self.phase = Phase::Failed(error.clone());
+        error
+    }
+}

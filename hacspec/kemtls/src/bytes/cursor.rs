@@ -1,0 +1,89 @@
+//! The presentation language of RFC 8446, Section 3: numbers, and vectors behind a length.
+
+use alloc::vec::Vec;
+
+use crate::error::{Alert, Error, require};
+
+/// The unread part of a message.
+pub struct Cursor<'a>(pub &'a [u8]);
+
+impl<'a> Cursor<'a> {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn take(&mut self, count: usize) -> Result<&'a [u8], Error> {
+        let Some((taken, rest)) = self.0.split_at_checked(count) else {
+            return Err(Error::refused(Alert::DECODE_ERROR, "a field is cut off"));
+        };
+        self.0 = rest;
+        Ok(taken)
+    }
+
+    /// A big-endian number of at most three bytes.
+    pub fn number(&mut self, width: usize) -> Result<usize, Error> {
+        Ok(self
+            .take(width)?
+            .iter()
+            .fold(0, |sum, &byte| sum << 8 | usize::from(byte)))
+    }
+
+    pub fn u16(&mut self) -> Result<u16, Error> {
+        Ok(self
+            .take(2)?
+            .iter()
+            .fold(0, |sum, &byte| sum << 8 | u16::from(byte)))
+    }
+
+    /// A vector whose length has this many bytes.
+    pub fn vector(&mut self, width: usize) -> Result<&'a [u8], Error> {
+        let length = self.number(width)?;
+        self.take(length)
+    }
+
+    /// A vector of 16-bit numbers.
+    pub fn numbers(&mut self, width: usize) -> Result<Vec<u16>, Error> {
+        let mut list = Cursor(self.vector(width)?);
+        let mut numbers = Vec::new();
+        while !list.is_empty() {
+            numbers.push(list.u16()?);
+        }
+        Ok(numbers)
+    }
+}
+
+/// Reads all of `bytes`, and refuses any that are left over.
+pub fn whole<'a, T>(
+    bytes: &'a [u8],
+    read: impl FnOnce(&mut Cursor<'a>) -> Result<T, Error>,
+) -> Result<T, Error> {
+    let mut cursor = Cursor(bytes);
+    let value = read(&mut cursor)?;
+    require(
+        cursor.is_empty(),
+        Alert::DECODE_ERROR,
+        "a field has bytes left over",
+    )?;
+    Ok(value)
+}
+
+/// The content behind a length of this many bytes.
+#[hax_lib::ensures(|result| result.is_err() || width >= 3 || content.len() < 1 << 16)]
+pub fn vector(width: usize, content: &[u8]) -> Result<Vec<u8>, Error> {
+    let length = content.len().to_be_bytes();
+    let (high, low) = length.split_at(length.len().saturating_sub(width));
+    require(
+        high.iter().all(|&byte| byte == 0),
+        Alert::INTERNAL_ERROR,
+        "a field is too long to encode",
+    )?;
+    Ok([low, content].concat())
+}
+
+/// A vector of 16-bit numbers.
+pub fn numbers(width: usize, numbers: impl Iterator<Item = u16>) -> Result<Vec<u8>, Error> {
+    vector(
+        width,
+        &numbers.flat_map(u16::to_be_bytes).collect::<Vec<u8>>(),
+    )
+}

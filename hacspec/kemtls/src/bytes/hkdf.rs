@@ -1,0 +1,77 @@
+//! HKDF as TLS 1.3 uses it (RFC 5869; RFC 8446, Sections 7.1 and 7.5).
+
+use alloc::vec::Vec;
+
+use zeroize::Zeroizing;
+
+use super::crypto::hash;
+use super::{Crypto, Secret};
+use crate::algorithms::Suite;
+use crate::error::Error;
+
+const PREFIX: &[u8] = b"tls13 ";
+const MAX_LABEL: usize = 255 - PREFIX.len();
+
+/// HKDF-Expand-Label. The result is cut short if it would need more than 255 blocks.
+#[hax_lib::requires(label.len() <= MAX_LABEL && context.len() <= 255)]
+pub fn expand_label<C: Crypto>(
+    suite: Suite,
+    secret: &Secret,
+    label: &[u8],
+    context: &[u8],
+    length: u16,
+) -> Secret {
+    let size = |bytes: usize| [u8::try_from(bytes).unwrap_or(u8::MAX)];
+    let label_size = size(PREFIX.len().saturating_add(label.len()));
+    let info = [
+        &length.to_be_bytes(),
+        label_size.as_slice(),
+        PREFIX,
+        label,
+        &size(context.len()),
+        context,
+    ]
+    .concat();
+    let length = usize::from(length);
+    let mut output = Zeroizing::new(Vec::with_capacity(length));
+    let mut block = Secret::new(&[]);
+    for counter in 1..=u8::MAX {
+        let wanted = length.saturating_sub(output.len());
+        if wanted == 0 {
+            break;
+        }
+        block = C::hmac(suite, secret.expose(), &[block.expose(), &info, &[counter]]);
+        output.extend(block.expose().iter().take(wanted));
+    }
+    Secret::new(&output)
+}
+
+/// Keying material for an application, from the exporter secret.
+#[hax_lib::ensures(|result| result.is_err() || label.len() <= MAX_LABEL)]
+pub fn export<C: Crypto>(
+    suite: Suite,
+    exporter: &Secret,
+    label: &[u8],
+    context: &[u8],
+    length: u16,
+) -> Result<Secret, Error> {
+    if label.len() > MAX_LABEL || length > suite.hash_len().saturating_mul(255) {
+        return Err(Error::NotNow(
+            "an exporter takes a label of at most 249 bytes, and gives at most 255 hash lengths",
+        ));
+    }
+    let secret = expand_label::<C>(
+        suite,
+        exporter,
+        label,
+        &hash::<C>(suite, &[]),
+        suite.hash_len(),
+    );
+    Ok(expand_label::<C>(
+        suite,
+        &secret,
+        b"exporter",
+        &hash::<C>(suite, context),
+        length,
+    ))
+}

@@ -1,0 +1,266 @@
+//! The record layer: from a stream of bytes to whole messages, and back.
+
+use alloc::vec::Vec;
+use core::mem;
+
+use super::cursor::Cursor;
+use super::record::HEADER_LEN;
+use super::{
+    ContentType, Crypto, MAX_FRAGMENT, MAX_IDLE_RECORDS, MAX_MESSAGE, MAX_SKIPPED, Protection,
+    Secret,
+};
+use crate::error::{Alert, Error, require};
+use crate::handshake::{KeyName, StageKey};
+
+/// What the peer sent.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Content {
+    /// One whole handshake message.
+    Handshake(Vec<u8>),
+    /// An alert.
+    Alert(Alert),
+    /// Application data.
+    Data(Vec<u8>),
+}
+
+/// Both directions of a connection, and the keys that the handshake has accepted.
+pub struct RecordLayer<C: Crypto> {
+    keys: Vec<(KeyName, Protection<C>)>,
+    incoming: Vec<u8>,
+    /// How much of `incoming` has been read.
+    consumed: usize,
+    /// Handshake bytes that are not yet a whole message, and the key that they came under.
+    fragments: Vec<u8>,
+    fragments_under: Option<KeyName>,
+    skippable: usize,
+    idle_records: usize,
+    outgoing: Vec<u8>,
+}
+
+impl<C: Crypto> Default for RecordLayer<C> {
+    fn default() -> Self {
+        Self {
+            keys: Vec::new(),
+            incoming: Vec::new(),
+            consumed: 0,
+            fragments: Vec::new(),
+            fragments_under: None,
+            skippable: 0,
+            idle_records: 0,
+            outgoing: Vec::new(),
+        }
+    }
+}
+
+fn unexpected(condition: bool, cause: &'static str) -> Result<(), Error> {
+    require(!condition, Alert::UNEXPECTED_MESSAGE, cause)
+}
+
+impl<C: Crypto> RecordLayer<C> {
+    /// Makes an accepted key ready for use.
+    pub fn install(&mut self, key: &StageKey<Secret>) -> Result<(), Error> {
+        self.keys
+            .push((key.name, Protection::new(key.suite, &key.secret)?));
+        Ok(())
+    }
+
+    /// Drops every key but those of application data.
+    pub fn forget_handshake_keys(&mut self) {
+        self.keys
+            .retain(|(name, _)| *name == name.sender().application_key());
+    }
+
+    fn position(&self, name: KeyName) -> Option<usize> {
+        self.keys.iter().position(|(own, _)| *own == name)
+    }
+
+    /// How many records the key has protected, if it is installed.
+    pub fn records_under(&self, name: KeyName) -> Option<u64> {
+        Some(self.keys.get(self.position(name)?)?.1.records())
+    }
+
+    /// Replaces a key with the next in its line.
+    pub fn update(&mut self, name: KeyName) -> Result<(), Error> {
+        let pending = !self.fragments.is_empty() && self.fragments_under == Some(name);
+        unexpected(pending, "a record goes on past a change of key")?;
+        for (own, protection) in &mut self.keys {
+            if *own == name {
+                *protection = protection.updated()?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Drops protected records that do not open, until one does (RFC 8446, Section 4.2.10).
+    pub fn skip_early_certificate(&mut self) {
+        self.skippable = MAX_SKIPPED;
+    }
+
+    /// Queues the content, in as many records as it needs.
+    pub fn write(
+        &mut self,
+        kind: ContentType,
+        content: &[u8],
+        under: Option<KeyName>,
+    ) -> Result<(), Error> {
+        for fragment in content.chunks(MAX_FRAGMENT) {
+            match self.keys.iter_mut().find(|(name, _)| Some(*name) == under) {
+                Some((_, protection)) => protection.seal(kind, fragment, &mut self.outgoing)?,
+                None => {
+                    require(
+                        under.is_none(),
+                        Alert::INTERNAL_ERROR,
+                        "a key is used before it is accepted",
+                    )?;
+                    self.outgoing
+                        .extend_from_slice(&kind.header(fragment.len())?);
+                    self.outgoing.extend_from_slice(fragment);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// All that is queued. Writing it in one piece keeps a flight together.
+    pub fn take_output(&mut self) -> Vec<u8> {
+        mem::take(&mut self.outgoing)
+    }
+
+    /// Adds bytes from the peer.
+    pub fn feed(&mut self, bytes: &[u8]) {
+        self.incoming
+            .drain(..mem::take(&mut self.consumed).min(self.incoming.len()));
+        self.incoming.extend_from_slice(bytes);
+    }
+
+    /// Whether a record or a message has begun and not ended.
+    pub fn is_mid_message(&self) -> bool {
+        self.consumed < self.incoming.len() || !self.fragments.is_empty()
+    }
+
+    /// The next thing that the peer sent, which must be under this key, or none if more bytes are needed.
+    pub fn read(&mut self, under: Option<KeyName>) -> Result<Option<Content>, Error> {
+        let crosses = !self.fragments.is_empty() && self.fragments_under != under;
+        unexpected(crosses, "a record goes on past a change of key")?;
+        self.fragments_under = under;
+        loop {
+            if let Some(message) = self.whole_message()? {
+                return Ok(Some(Content::Handshake(message)));
+            }
+            let Some(record) = self.next_record(under)? else {
+                return Ok(None);
+            };
+            let Some((kind, content)) = record else {
+                continue;
+            };
+            let interleaved = kind != ContentType::Handshake && !self.fragments.is_empty();
+            unexpected(interleaved, "another record cuts into a handshake message")?;
+            self.idle_records = if content.is_empty() || kind == ContentType::ChangeCipherSpec {
+                self.idle_records.saturating_add(1)
+            } else {
+                0
+            };
+            unexpected(
+                self.idle_records > MAX_IDLE_RECORDS,
+                "too many records carry nothing",
+            )?;
+            match (kind, content.as_slice()) {
+                (ContentType::ChangeCipherSpec, [1]) => {}
+                (ContentType::Handshake, [_, ..]) => self.fragments.extend_from_slice(&content),
+                (ContentType::Alert, &[_, description]) => {
+                    return Ok(Some(Content::Alert(Alert(description))));
+                }
+                (ContentType::ApplicationData, _) => return Ok(Some(Content::Data(content))),
+                _ => {
+                    return Err(Error::refused(
+                        Alert::DECODE_ERROR,
+                        "a record is not well formed",
+                    ));
+                }
+            }
+        }
+    }
+
+    fn whole_message(&mut self) -> Result<Option<Vec<u8>>, Error> {
+        let Some(header) = self.fragments.get(1..4) else {
+            return Ok(None);
+        };
+        let length = Cursor(header).number(3)?;
+        require(
+            length <= MAX_MESSAGE,
+            Alert::DECODE_ERROR,
+            "a handshake message is too long",
+        )?;
+        let end = length.saturating_add(4);
+        Ok((end <= self.fragments.len()).then(|| self.fragments.drain(..end).collect()))
+    }
+
+    /// None if more bytes are needed, and an inner none for a record that is skipped.
+    #[allow(clippy::type_complexity)]
+    fn next_record(
+        &mut self,
+        under: Option<KeyName>,
+    ) -> Result<Option<Option<(ContentType, Vec<u8>)>>, Error> {
+        let unread = self.incoming.get(self.consumed..).unwrap_or_default();
+        let Some((header, rest)) = unread.split_first_chunk::<HEADER_LEN>() else {
+            return Ok(None);
+        };
+        let [number, _, _, high, low] = *header;
+        let outer = ContentType::from_number(number)?;
+        let length = usize::from(u16::from_be_bytes([high, low]));
+        let protected = outer == ContentType::ApplicationData;
+        let most = if protected {
+            MAX_FRAGMENT + 256
+        } else {
+            MAX_FRAGMENT
+        };
+        require(
+            length <= most,
+            Alert::RECORD_OVERFLOW,
+            "a record is too long",
+        )?;
+        let Some(payload) = rest.get(..length) else {
+            return Ok(None);
+        };
+        let size = length.saturating_add(HEADER_LEN);
+        self.consumed = self.consumed.saturating_add(size);
+
+        if !protected {
+            // A peer that fails early may have no key for its alert. Once data flows, it has one.
+            let handshaking = under.is_none_or(|name| name != name.sender().application_key());
+            let allowed = if outer == ContentType::Handshake {
+                under.is_none()
+            } else {
+                handshaking
+            };
+            unexpected(!allowed, "a record that must be encrypted is not")?;
+            return Ok(Some(Some((outer, payload.to_vec()))));
+        }
+        let Some((_, protection)) = self.keys.iter_mut().find(|(name, _)| Some(*name) == under)
+        else {
+            return Err(Error::refused(
+                Alert::UNEXPECTED_MESSAGE,
+                "an encrypted record comes before any key",
+            ));
+        };
+        let opened = protection.open(header, payload)?;
+        match &opened {
+            Some((kind, _)) => {
+                self.skippable = 0;
+                unexpected(
+                    *kind == ContentType::ChangeCipherSpec,
+                    "ChangeCipherSpec is encrypted",
+                )?;
+            }
+            None => {
+                require(
+                    size <= self.skippable,
+                    Alert::BAD_RECORD_MAC,
+                    "a record does not decrypt",
+                )?;
+                self.skippable = self.skippable.saturating_sub(size);
+            }
+        }
+        Ok(Some(opened))
+    }
+}

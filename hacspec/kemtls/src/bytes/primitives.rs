@@ -1,0 +1,113 @@
+//! The handshake's primitives, on bytes.
+
+use alloc::vec;
+use alloc::vec::Vec;
+
+use subtle::ConstantTimeEq;
+
+use super::crypto::hash;
+use super::{Chain, Crypto, Secret, decode, encode, expand_label};
+use crate::algorithms::{Kem, Suite};
+use crate::error::Error;
+use crate::handshake::{CertifiedKey, Label, Message, Primitives, Role};
+
+/// Runs the handshake on bytes, with these algorithms.
+pub struct Bytes<C>(pub C);
+
+impl<C: Crypto> Primitives for Bytes<C> {
+    type Value = Vec<u8>;
+    type Secret = Secret;
+    type SecretKey = C::SecretKey;
+    type Chain = Chain;
+    type Transcript = C::Hasher;
+
+    fn encode(&self, message: &Message<Self>) -> Result<Vec<u8>, Error> {
+        encode::encode(message)
+    }
+
+    fn parse(&self, encoded: &Vec<u8>) -> Result<Message<Self>, Error> {
+        decode::decode(encoded)
+    }
+
+    fn same(&self, a: &Vec<u8>, b: &Vec<u8>) -> bool {
+        a == b
+    }
+
+    fn generate(&self, kem: Kem, seed: &Secret) -> Result<(Vec<u8>, C::SecretKey), Error> {
+        self.0.generate(kem, seed)
+    }
+
+    fn encapsulate(
+        &self,
+        kem: Kem,
+        key: &Vec<u8>,
+        coins: &Secret,
+    ) -> Result<(Vec<u8>, Secret), Error> {
+        self.0.encapsulate(kem, key, coins)
+    }
+
+    fn decapsulate(&self, key: &C::SecretKey, ciphertext: &Vec<u8>) -> Result<Secret, Error> {
+        self.0.decapsulate(key, ciphertext)
+    }
+
+    fn verify_chain(&self, owner: Role, chain: &Chain) -> Result<CertifiedKey<Vec<u8>>, Error> {
+        self.0.verify_chain(owner, chain)
+    }
+
+    /// SHA-256 of the leaf, whichever suite is used.
+    fn certificate_hash(&self, chain: &Chain) -> Vec<u8> {
+        hash::<C>(
+            Suite::Aes128Gcm,
+            chain.first().map(Vec::as_slice).unwrap_or_default(),
+        )
+    }
+
+    fn transcript(&self, suite: Suite) -> C::Hasher {
+        C::hasher(suite)
+    }
+
+    fn absorb(&self, transcript: &mut C::Hasher, encoded: &Vec<u8>) {
+        C::update(transcript, encoded);
+    }
+
+    fn digest(&self, transcript: &C::Hasher) -> Vec<u8> {
+        C::digest(transcript)
+    }
+
+    fn extract(&self, suite: Suite, salt: Option<&Secret>, secret: Option<&Secret>) -> Secret {
+        let zero = vec![0; usize::from(suite.hash_len())];
+        C::hmac(
+            suite,
+            salt.map_or(&zero, Secret::expose),
+            &[secret.map_or(&zero, Secret::expose)],
+        )
+    }
+
+    fn expand(
+        &self,
+        suite: Suite,
+        secret: &Secret,
+        label: Label,
+        context: Option<&Vec<u8>>,
+    ) -> Secret {
+        let context = context.map(Vec::as_slice).unwrap_or_default();
+        expand_label::<C>(
+            suite,
+            secret,
+            label.text().as_bytes(),
+            context,
+            suite.hash_len(),
+        )
+    }
+
+    fn mac(&self, suite: Suite, key: &Secret, digest: &Vec<u8>) -> Vec<u8> {
+        C::hmac(suite, key.expose(), &[digest]).expose().to_vec()
+    }
+
+    fn verify_mac(&self, suite: Suite, key: &Secret, digest: &Vec<u8>, tag: &Vec<u8>) -> bool {
+        C::hmac(suite, key.expose(), &[digest])
+            .expose()
+            .ct_eq(tag)
+            .into()
+    }
+}
