@@ -1,0 +1,50 @@
+//! Runs one role against an unknown peer, once for each combination of outcomes.
+
+use std::rc::Rc;
+
+use kemtls_spec::handshake::{client, server};
+
+use crate::backend::Unknowns;
+use crate::run::Run;
+use crate::script::Script;
+use crate::{Inputs, Path, Terms, TraceError, Tree};
+
+/// All that a client with this configuration can do, on any messages within `inputs`.
+pub fn trace_client(config: &client::Config<Terms>, inputs: &Inputs) -> Result<Tree, TraceError> {
+    trace(inputs, |terms| feed(terms, Run::client(terms, config)?))
+}
+
+/// All that a server with this configuration can do, on any messages within `inputs`.
+pub fn trace_server(config: &server::Config<Terms>, inputs: &Inputs) -> Result<Tree, TraceError> {
+    trace(inputs, |terms| feed(terms, Run::server(terms, config)))
+}
+
+fn trace(
+    inputs: &Inputs,
+    role: impl Fn(&Terms) -> Result<Path, TraceError>,
+) -> Result<Tree, TraceError> {
+    let unknowns = Rc::new(Unknowns {
+        shapes: inputs.shapes(),
+        certified: inputs.certified.clone(),
+    });
+    let run = |script| {
+        let terms = Terms::scripted(Rc::clone(&unknowns), script);
+        role(&terms).map(|path| (path, terms.into_script().advance()))
+    };
+    let (first, mut next) = run(Script::default())?;
+    let mut tree = Tree::from(first);
+    while let Some(script) = next {
+        let (path, following) = run(script)?;
+        tree.merge(path)?;
+        next = following;
+    }
+    Ok(tree)
+}
+
+/// Gives the run unknown messages until it completes or aborts.
+fn feed(terms: &Terms, mut run: Run<'_>) -> Result<Path, TraceError> {
+    while run.expects().is_some() {
+        run = run.receive(terms.variable("received"))?;
+    }
+    Ok(run.finish())
+}

@@ -1,0 +1,80 @@
+//! The primitives on known terms, and the set of message shapes.
+
+use kemtls_spec::algorithms::{Kem, Suite};
+use kemtls_spec::handshake::{Primitives, Role};
+use kemtls_symbolic::{Function, Inputs, Term, Terms, identity};
+
+use crate::support::{KEM, SUITE, inputs};
+
+#[test]
+fn decapsulation_is_total_and_gives_the_secret_to_the_right_key_alone() {
+    let terms = Terms::default();
+    let coins = Term::public("coins");
+    let (public, secret) = terms.generate(KEM, &Term::public("seed")).unwrap();
+    let (ciphertext, shared) = terms.encapsulate(KEM, &public, &coins).unwrap();
+    assert_eq!(terms.decapsulate(&secret, &ciphertext).unwrap(), shared);
+    assert_eq!(shared.arguments()[0], public);
+
+    let (other_kem, _) = terms.encapsulate(Kem::MlKem512, &public, &coins).unwrap();
+    for (key, ciphertext) in [
+        (&identity("other", KEM).key, &ciphertext),
+        (&secret, &other_kem),
+        (&secret, &Term::public("noise")),
+    ] {
+        let useless = terms.decapsulate(key, ciphertext).unwrap();
+        assert_eq!(useless.function(), Some(&Function::Decapsulate));
+    }
+}
+
+#[test]
+fn checks_of_known_terms_fail_on_wrong_values() {
+    let terms = Terms::default();
+    let [key, digest, noise] = ["key", "digest", "noise"].map(Term::public);
+    let tag = terms.mac(SUITE, &key, &digest);
+    assert!(terms.verify_mac(SUITE, &key, &digest, &tag));
+    assert!(!terms.verify_mac(SUITE, &noise, &digest, &tag));
+    assert!(!terms.verify_mac(SUITE, &key, &noise, &tag));
+    assert!(terms.same(&key, &key) && !terms.same(&key, &noise));
+    assert!(terms.parse(&noise).is_err());
+    assert!(terms.verify_chain(Role::Server, &noise).is_err());
+}
+
+#[test]
+fn every_shape_survives_encoding_and_parsing() {
+    let terms = Terms::default();
+    for shape in Inputs::over(&Suite::ALL[..2], &Kem::ALL[..2]).shapes() {
+        let mut fields = Vec::new();
+        let message = shape.fill(|name| {
+            let field = Term::public(&format!("{name}{}", fields.len()));
+            fields.push(field.clone());
+            field
+        });
+        let encoded = terms.encode(&message).unwrap();
+        assert_eq!(message.kind(), shape.kind());
+        assert_eq!(
+            (encoded.shape(), encoded.arguments()),
+            (Some(&shape), &fields[..])
+        );
+        assert_eq!(
+            terms.encode(&terms.parse(&encoded).unwrap()).unwrap(),
+            encoded
+        );
+    }
+}
+
+#[test]
+fn inputs_hold_each_offer_and_each_optional_part_once() {
+    let [a, b, _] = Suite::ALL;
+    assert_eq!(
+        Inputs::over(&[a, b], &[KEM]).suite_offers,
+        [vec![a], vec![b], vec![a, b]]
+    );
+
+    let shapes = inputs().shapes();
+    // ClientHello: named or not, with no PDK offer or one of four. ServerHello, CertificateRequest
+    // and Certificate have two shapes each, and the other four messages one.
+    assert_eq!(shapes.len(), 2 * 5 + 3 * 2 + 4);
+    for (index, shape) in shapes.iter().enumerate() {
+        assert!(!shapes[..index].contains(shape), "{shape}");
+    }
+}

@@ -1,0 +1,7 @@
+//! Holds the traces and honest runs of the specification to `docs/claims.md`.
+
+mod backend;
+mod honest;
+mod notation;
+mod support;
+mod tracer;
