@@ -1,0 +1,189 @@
+//! One parsed certificate (RFC 5280, section 4). Nothing here decides trust.
+
+use std::collections::BTreeSet;
+use std::fmt::{Display, Write};
+
+use der::asn1::{AnyRef, ObjectIdentifier as Oid};
+use der::oid::AssociatedOid;
+use der::{Decode, DecodeOwned, Reader, SliceReader};
+use ml_kem_spec::ParameterSet;
+use x509_cert::ext::Extension;
+use x509_cert::ext::pkix::{
+    AuthorityKeyIdentifier, BasicConstraints, ExtendedKeyUsage, KeyUsage, SubjectAltName,
+    SubjectKeyIdentifier,
+};
+use x509_cert::{TbsCertificate, Version};
+
+use crate::{ChainError, algorithm};
+
+/// The most bytes that one DER certificate may have.
+pub const MAX_CERTIFICATE_LEN: usize = 32 * 1024;
+
+/// The ML-KEM public key of a leaf certificate. It has passed the check of FIPS 203, section 7.2.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LeafKey {
+    /// The parameter set that the certificate names.
+    pub parameter_set: ParameterSet,
+    /// The key, as FIPS 203 encodes it.
+    pub encapsulation_key: Vec<u8>,
+}
+
+/// Reads the ML-KEM key out of a DER certificate, without checking who issued it or for whom.
+pub fn leaf_key(der: &[u8]) -> Result<LeafKey, ChainError> {
+    Certificate::parse(der)?.leaf_key()
+}
+
+#[derive(Clone, Debug)]
+pub struct Certificate {
+    pub x509: x509_cert::Certificate,
+    /// The signed part as it arrived. Encoding it afresh could give other bytes.
+    pub signed_bytes: Vec<u8>,
+    pub basic_constraints: Option<BasicConstraints>,
+    pub key_usage: Option<KeyUsage>,
+    pub extended_key_usage: Option<ExtendedKeyUsage>,
+    pub alt_names: Option<SubjectAltName>,
+    key_id: Option<SubjectKeyIdentifier>,
+    issuer_key_id: Option<AuthorityKeyIdentifier>,
+}
+
+impl Certificate {
+    /// The extensions that may be critical, because verification acts on them.
+    pub const ENFORCED_EXTENSIONS: [Oid; 4] = [
+        BasicConstraints::OID,
+        KeyUsage::OID,
+        ExtendedKeyUsage::OID,
+        SubjectAltName::OID,
+    ];
+
+    pub fn parse(der: &[u8]) -> Result<Self, ChainError> {
+        if der.len() > MAX_CERTIFICATE_LEN {
+            return Err(ChainError::TooLarge(der.len()));
+        }
+        let x509 = x509_cert::Certificate::from_der(der).map_err(malformed)?;
+        let tbs = x509.tbs_certificate();
+        let extensions = extensions_of(tbs);
+        if !extensions.is_empty() && tbs.version() != Version::V3 {
+            return Err(malformed("it has extensions but is not version 3"));
+        }
+        let mut seen = BTreeSet::new();
+        if let Some(repeated) = extensions.iter().find(|e| !seen.insert(e.extn_id)) {
+            let name = algorithm::describe(repeated.extn_id);
+            return Err(malformed(format!("extension {name} appears twice")));
+        }
+        Ok(Self {
+            signed_bytes: first_field(der).map_err(malformed)?.to_vec(),
+            basic_constraints: decode_extension(extensions)?,
+            key_usage: decode_extension(extensions)?,
+            extended_key_usage: decode_extension(extensions)?,
+            alt_names: decode_extension(extensions)?,
+            key_id: decode_extension(extensions)?,
+            issuer_key_id: decode_extension(extensions)?,
+            x509,
+        })
+    }
+
+    pub fn tbs(&self) -> &TbsCertificate {
+        self.x509.tbs_certificate()
+    }
+
+    pub fn extensions(&self) -> &[Extension] {
+        extensions_of(self.tbs())
+    }
+
+    /// The subject, for an error message.
+    pub fn subject(&self) -> String {
+        printable(self.tbs().subject())
+    }
+
+    pub fn is_ca(&self) -> bool {
+        self.basic_constraints.as_ref().is_some_and(|c| c.ca)
+    }
+
+    pub fn is_self_issued(&self) -> bool {
+        self.tbs().subject() == self.tbs().issuer()
+    }
+
+    /// Whether this certificate points at `issuer`: by name, and by key identifier if both give one.
+    pub fn names_as_issuer(&self, issuer: &Self) -> bool {
+        let wanted = self
+            .issuer_key_id
+            .as_ref()
+            .and_then(|id| id.key_identifier.as_ref());
+        let same_key = wanted
+            .zip(issuer.key_id.as_ref())
+            .is_none_or(|(a, b)| *a == b.0);
+        same_key && self.tbs().issuer() == issuer.tbs().subject()
+    }
+
+    pub fn leaf_key(&self) -> Result<LeafKey, ChainError> {
+        let info = self.tbs().subject_public_key_info();
+        let parameter_set =
+            algorithm::kem_of(info.algorithm.oid).ok_or_else(|| ChainError::NotKem {
+                subject: self.subject(),
+                algorithm: algorithm::describe(info.algorithm.oid),
+            })?;
+        match info.subject_public_key.as_bytes() {
+            Some(key)
+                if info.algorithm.parameters.is_none()
+                    && ml_kem_spec::check_encapsulation_key(parameter_set, key).is_ok() =>
+            {
+                Ok(LeafKey {
+                    parameter_set,
+                    encapsulation_key: key.to_vec(),
+                })
+            }
+            _ => Err(ChainError::InvalidKey {
+                subject: self.subject(),
+            }),
+        }
+    }
+}
+
+/// Text chosen by a peer, made short and harmless to a terminal or a log.
+pub fn printable(value: impl Display) -> String {
+    const MAX_CHARS: usize = 200;
+    let mut text = String::new();
+    // `to_string` would panic on a name whose formatter fails.
+    if write!(text, "{value}").is_err() {
+        text.push('?');
+    }
+    let mut shown = String::new();
+    for c in text.chars().take(MAX_CHARS) {
+        match c {
+            '\\' | '\'' | '"' => shown.push(c),
+            _ => shown.extend(c.escape_debug()),
+        }
+    }
+    if text.chars().nth(MAX_CHARS).is_some() {
+        shown.push_str("...");
+    }
+    shown
+}
+
+fn malformed(cause: impl Display) -> ChainError {
+    ChainError::Malformed(printable(cause))
+}
+
+fn extensions_of(tbs: &TbsCertificate) -> &[Extension] {
+    tbs.extensions().map_or(&[], Vec::as_slice)
+}
+
+fn first_field(sequence: &[u8]) -> der::Result<&[u8]> {
+    SliceReader::new(AnyRef::from_der(sequence)?.value())?.tlv_bytes()
+}
+
+fn decode_extension<T>(extensions: &[Extension]) -> Result<Option<T>, ChainError>
+where
+    T: AssociatedOid + DecodeOwned<Error = der::Error>,
+{
+    let found = extensions.iter().find(|e| e.extn_id == T::OID);
+    found
+        .map(|e| T::from_der(e.extn_value.as_bytes()))
+        .transpose()
+        .map_err(|cause| {
+            malformed(format!(
+                "extension {}: {cause}",
+                algorithm::describe(T::OID)
+            ))
+        })
+}

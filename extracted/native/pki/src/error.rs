@@ -1,0 +1,182 @@
+//! Why a chain, a file or a request for a new PKI is refused.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use ml_kem_spec::ParameterSet;
+use thiserror::Error;
+
+use crate::{MAX_CERTIFICATE_LEN, MAX_CHAIN_LEN, MAX_FILE_LEN, MAX_SIGNATURE_CHECKS};
+
+// RFC 8446, section 6.
+const BAD_CERTIFICATE: u8 = 42;
+const UNSUPPORTED_CERTIFICATE: u8 = 43;
+const CERTIFICATE_EXPIRED: u8 = 45;
+const UNKNOWN_CA: u8 = 48;
+
+/// Why a certificate or a chain is refused.
+///
+/// `subject` names the certificate at fault. Text taken from a certificate is escaped and
+/// shortened, so a message is safe to print.
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+#[expect(missing_docs, reason = "each variant is described by its message")]
+pub enum ChainError {
+    #[error("the certificate chain is empty")]
+    Empty,
+    #[error("the chain has {0} certificates; the limit is {MAX_CHAIN_LEN}")]
+    TooLong(usize),
+    #[error("a certificate has {0} bytes; the limit is {MAX_CERTIFICATE_LEN}")]
+    TooLarge(usize),
+    #[error("malformed certificate: {0}")]
+    Malformed(String),
+    #[error(
+        "certificate \"{subject}\" has a key of type {algorithm}, but a KEMTLS leaf needs ML-KEM"
+    )]
+    NotKem { subject: String, algorithm: String },
+    #[error("certificate \"{subject}\" has an invalid public key")]
+    InvalidKey { subject: String },
+    #[error("issuer \"{subject}\" has a key of unsupported type {algorithm}")]
+    UnsupportedIssuerKey { subject: String, algorithm: String },
+    #[error("certificate \"{subject}\" is signed with unsupported algorithm {algorithm}")]
+    UnsupportedSignature { subject: String, algorithm: String },
+    #[error(
+        "certificate \"{subject}\" names different signature algorithms inside and outside its signed part"
+    )]
+    AlgorithmMismatch { subject: String },
+    #[error("the signature on certificate \"{subject}\" does not verify under its issuer's key")]
+    BadSignature { subject: String },
+    #[error("certificate \"{subject}\" is not valid before {not_before}")]
+    NotYetValid { subject: String, not_before: String },
+    #[error("certificate \"{subject}\" expired at {not_after}")]
+    Expired { subject: String, not_after: String },
+    #[error("{0:?} is neither a DNS name nor an IP address")]
+    InvalidName(String),
+    #[error(
+        "the certificate is not valid for the name {name:?}: its subjectAltName lists {listed}"
+    )]
+    WrongName { name: String, listed: String },
+    #[error("the key usage of certificate \"{subject}\" lacks {needed}")]
+    KeyUsage {
+        subject: String,
+        needed: &'static str,
+    },
+    #[error("the extended key usage of certificate \"{subject}\" lacks {needed}")]
+    ExtendedKeyUsage {
+        subject: String,
+        needed: &'static str,
+    },
+    #[error("issuer \"{subject}\" is not a CA: its basic constraints lack CA:TRUE")]
+    NotCa { subject: String },
+    #[error("leaf certificate \"{subject}\" claims to be a CA")]
+    LeafIsCa { subject: String },
+    #[error(
+        "the path length constraint of \"{subject}\" allows at most {limit} intermediates below it"
+    )]
+    PathLength { subject: String, limit: u8 },
+    #[error("certificate \"{subject}\" has unknown critical extension {extension}")]
+    UnknownCriticalExtension { subject: String, extension: String },
+    #[error("certificate \"{subject}\" has name constraints, which are not supported")]
+    NameConstraints { subject: String },
+    #[error("certificate \"{subject}\" was issued by \"{issuer}\", which is not a trusted CA")]
+    UnknownIssuer { subject: String, issuer: String },
+    #[error("no path to a trusted CA was found within {MAX_SIGNATURE_CHECKS} signature checks")]
+    SearchLimit,
+    #[error("there is no CA certificate among the trust anchors")]
+    NoAnchors,
+}
+
+impl ChainError {
+    /// The RFC 8446 alert that tells the peer of this error.
+    pub fn alert(&self) -> u8 {
+        match self {
+            Self::Empty
+            | Self::TooLong(_)
+            | Self::TooLarge(_)
+            | Self::Malformed(_)
+            | Self::InvalidKey { .. }
+            | Self::AlgorithmMismatch { .. }
+            | Self::BadSignature { .. }
+            | Self::InvalidName(_)
+            | Self::WrongName { .. }
+            | Self::NotCa { .. }
+            | Self::LeafIsCa { .. }
+            | Self::PathLength { .. } => BAD_CERTIFICATE,
+            Self::NotKem { .. }
+            | Self::UnsupportedIssuerKey { .. }
+            | Self::UnsupportedSignature { .. }
+            | Self::KeyUsage { .. }
+            | Self::ExtendedKeyUsage { .. }
+            | Self::UnknownCriticalExtension { .. }
+            | Self::NameConstraints { .. } => UNSUPPORTED_CERTIFICATE,
+            Self::NotYetValid { .. } | Self::Expired { .. } => CERTIFICATE_EXPIRED,
+            Self::UnknownIssuer { .. } | Self::SearchLimit | Self::NoAnchors => UNKNOWN_CA,
+        }
+    }
+}
+
+/// A file that cannot be read or written, and why.
+#[derive(Debug, Error)]
+#[expect(missing_docs, reason = "each variant is described by its message")]
+pub enum FileError {
+    #[error("cannot read {}: {cause}", path.display())]
+    Read { path: PathBuf, cause: io::Error },
+    #[error("cannot write {}: {cause}", path.display())]
+    Write { path: PathBuf, cause: io::Error },
+    #[error("{} already exists; nothing was written", path.display())]
+    Exists { path: PathBuf },
+    #[error("{}: {problem}", path.display())]
+    Content { path: PathBuf, problem: FileProblem },
+    #[error("the private key in {} does not match the first certificate in {}", key.display(), cert.display())]
+    KeyMismatch { cert: PathBuf, key: PathBuf },
+}
+
+/// What is wrong with the content of a file.
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+#[expect(missing_docs, reason = "each variant is described by its message")]
+pub enum FileProblem {
+    #[error("the file is larger than the limit of {MAX_FILE_LEN} bytes")]
+    TooLarge,
+    #[error("the file is neither PEM nor complete DER")]
+    UnknownFormat,
+    #[error("malformed PEM: {0}")]
+    Pem(&'static str),
+    #[error("no certificate found")]
+    NoCertificate,
+    #[error(transparent)]
+    Certificate(#[from] ChainError),
+    #[error("no private key found")]
+    NoKey,
+    #[error("more than one private key found")]
+    SeveralKeys,
+    #[error("the private key is encrypted; decrypt it with `openssl pkey`")]
+    EncryptedKey,
+    #[error("the private key is of type {0}, but KEMTLS needs ML-KEM")]
+    KeyAlgorithm(String),
+    #[error("malformed private key: {0}")]
+    MalformedKey(String),
+    #[error("inconsistent {0} private key: {1}")]
+    InconsistentKey(ParameterSet, &'static str),
+}
+
+impl FileProblem {
+    pub(crate) fn at(self, path: &Path) -> FileError {
+        FileError::Content {
+            path: path.to_owned(),
+            problem: self,
+        }
+    }
+}
+
+/// Why [`Pki::generate`](crate::Pki::generate) fails.
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+#[expect(missing_docs, reason = "each variant is described by its message")]
+pub enum GenerateError {
+    #[error("{0:?} is neither a DNS name nor an IP address")]
+    InvalidName(String),
+    #[error("the validity period would fall outside the years 1970 to 9999")]
+    Time,
+    #[error("cannot encode a certificate or key: {0}")]
+    Encoding(#[from] der::Error),
+    #[error("cannot sign with the key derived from this seed")]
+    Signing,
+}

@@ -1,0 +1,75 @@
+//! A party's own chain and private key.
+
+use std::fmt;
+use std::path::Path;
+
+use ml_kem_spec::ParameterSet;
+use zeroize::Zeroizing;
+
+use crate::file::Contents;
+use crate::private_key::KemKey;
+use crate::{ChainError, FileError, FileProblem, LeafKey, MAX_CHAIN_LEN, leaf_key};
+
+/// A certificate chain with the private key of its leaf.
+#[derive(Clone)]
+pub struct Identity {
+    /// The DER of each certificate, leaf first.
+    pub chain: Vec<Vec<u8>>,
+    /// The parameter set of the leaf's key.
+    pub parameter_set: ParameterSet,
+    /// The leaf's private key, in the expanded form of FIPS 203.
+    pub decapsulation_key: Zeroizing<Vec<u8>>,
+}
+
+impl Identity {
+    /// Reads a chain and a key, which may be in the same file, and checks that they match.
+    ///
+    /// Whether the chain is trusted or in date is for the peer to decide.
+    pub fn load(cert: &Path, key: &Path) -> Result<Self, FileError> {
+        let cert_file = Contents::read(cert)?;
+        let (chain, leaf) = chain_of(&cert_file).map_err(|problem| problem.at(cert))?;
+        // A pipe can be read only once.
+        let key_file = if key == cert {
+            cert_file
+        } else {
+            Contents::read(key)?
+        };
+        let pair = key_file.private_key().and_then(KemKey::from_pkcs8);
+        let pair = pair.map_err(|problem| problem.at(key))?;
+        if pair.parameter_set != leaf.parameter_set
+            || pair.encapsulation_key != leaf.encapsulation_key
+        {
+            return Err(FileError::KeyMismatch {
+                cert: cert.to_owned(),
+                key: key.to_owned(),
+            });
+        }
+        Ok(Self::new(chain, pair))
+    }
+
+    pub(crate) fn new(chain: Vec<Vec<u8>>, key: KemKey) -> Self {
+        Self {
+            chain,
+            parameter_set: key.parameter_set,
+            decapsulation_key: key.decapsulation_key,
+        }
+    }
+}
+
+fn chain_of(file: &Contents) -> Result<(Vec<Vec<u8>>, LeafKey), FileProblem> {
+    let chain = file.certificates()?;
+    if chain.len() > MAX_CHAIN_LEN {
+        return Err(ChainError::TooLong(chain.len()).into());
+    }
+    let leaf = leaf_key(chain.first().ok_or(FileProblem::NoCertificate)?)?;
+    Ok((chain, leaf))
+}
+
+impl fmt::Debug for Identity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Identity")
+            .field("certificates", &self.chain.len())
+            .field("parameter_set", &self.parameter_set)
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,40 @@
+//! X.509 for KEMTLS: ML-KEM leaves under ML-DSA or ECDSA issuers.
+//!
+//! [`Identity`] reads a party's own chain and key, [`TrustAnchors`] checks a peer's chain, and
+//! [`Pki`] makes a small CA. `docs/certificates.md` lists what is checked and what is not.
+//!
+//! ```
+//! use kemtls_pki::{ParameterSet, Pki, Purpose, SignatureAlgorithm, TrustAnchors};
+//!
+//! let now = std::time::SystemTime::now();
+//! let seed = [7; 32]; // Outside an example, take this from the operating system.
+//! let kem = ParameterSet::MlKem768;
+//! let pki = Pki::generate("localhost", kem, SignatureAlgorithm::MlDsa65, now, &seed)?;
+//!
+//! let anchors = TrustAnchors::from_der(&[pki.ca.clone()])?;
+//! let key = anchors.verify(&pki.server.chain, Purpose::Server { name: "localhost" }, now)?;
+//! assert_eq!(key.parameter_set, kem);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod algorithm;
+mod certificate;
+mod error;
+mod file;
+mod generate;
+mod host;
+mod identity;
+mod issue;
+mod pem;
+mod private_key;
+mod signature;
+mod verify;
+
+pub use certificate::{LeafKey, MAX_CERTIFICATE_LEN, leaf_key};
+pub use error::{ChainError, FileError, FileProblem, GenerateError};
+pub use file::{MAX_FILE_LEN, load_certificates};
+pub use generate::Pki;
+pub use identity::Identity;
+pub use ml_kem_spec::ParameterSet;
+pub use signature::SignatureAlgorithm;
+pub use verify::{MAX_CHAIN_LEN, MAX_SIGNATURE_CHECKS, Purpose, TrustAnchors};
