@@ -3,12 +3,12 @@
 use alloc::vec::Vec;
 use core::mem;
 
-use super::numbers::{KEY_UPDATE, NEW_SESSION_TICKET};
+use super::numbers::KEY_UPDATE;
 use super::{
     Bytes, Chain, Content, ContentType, Crypto, MAX_FRAGMENT, RecordLayer, Secret, export,
 };
 use crate::algorithms::Suite;
-use crate::error::{Alert, Error, require};
+use crate::error::{Alert, Error};
 use crate::handshake::{
     Action, Expectation, KeyName, MessageKind, Role, StageKey, Step, client, server,
 };
@@ -238,6 +238,11 @@ impl<C: Crypto> Connection<C> {
         self.role
     }
 
+    /// Its primitives, which can parse the messages in its events.
+    pub fn primitives(&self) -> &Bytes<C> {
+        &self.p
+    }
+
     /// The algorithms that it was given.
     pub fn crypto(&self) -> &C {
         &self.p.0
@@ -281,7 +286,10 @@ impl<C: Crypto> Connection<C> {
             (Content::Alert(Alert::USER_CANCELED), None) => {}
             (Content::Alert(alert), _) => return Err(Error::FromPeer(alert)),
             (Content::Handshake(message), Some(_)) => self.handshake(message, under)?,
-            (Content::Handshake(message), None) => self.after_handshake(&message)?,
+            (Content::Handshake(message), None) => {
+                // A request is answered before the next data, so many requests cost one answer.
+                self.update_owed |= self.records.after_handshake(self.role.other(), &message)?;
+            }
             (Content::Data(data), None) => self.data.extend_from_slice(&data),
             (Content::Data(_), Some(_)) => {
                 return Err(Error::refused(
@@ -367,31 +375,6 @@ impl<C: Crypto> Connection<C> {
             }
         }
         Ok(())
-    }
-
-    /// KeyUpdate (RFC 8446, Section 4.6.3). A request is answered before the next data, so that many
-    /// requests cost one answer. There is no resumption, so a client ignores tickets.
-    fn after_handshake(&mut self, message: &[u8]) -> Result<(), Error> {
-        match *message {
-            [KEY_UPDATE, 0, 0, 1, request] => {
-                require(
-                    request <= 1,
-                    Alert::ILLEGAL_PARAMETER,
-                    "KeyUpdate holds an unknown request",
-                )?;
-                self.update_owed |= request == 1;
-                self.records.update(self.role.other().application_key())
-            }
-            [KEY_UPDATE, ..] => Err(Error::refused(
-                Alert::DECODE_ERROR,
-                "KeyUpdate has the wrong length",
-            )),
-            [NEW_SESSION_TICKET, ..] if self.role == Role::Client => Ok(()),
-            _ => Err(Error::refused(
-                Alert::UNEXPECTED_MESSAGE,
-                "a handshake message comes after the handshake",
-            )),
-        }
     }
 
     /// Nothing is sent after an alert.

@@ -51,7 +51,7 @@ fn hello_start(nonce: &[u8], session_id: &[u8]) -> Result<Vec<u8>, Error> {
         "the nonce or the session id has the wrong length",
     )?;
     Ok([
-        &LEGACY_VERSION.to_be_bytes(),
+        LEGACY_VERSION.to_be_bytes().as_slice(),
         nonce,
         &vector(1, session_id)?,
     ]

@@ -4,13 +4,14 @@ use alloc::vec::Vec;
 use core::mem;
 
 use super::cursor::Cursor;
+use super::numbers::{KEY_UPDATE, NEW_SESSION_TICKET};
 use super::record::HEADER_LEN;
 use super::{
     ContentType, Crypto, MAX_FRAGMENT, MAX_IDLE_RECORDS, MAX_MESSAGE, MAX_SKIPPED, Protection,
     Secret,
 };
 use crate::error::{Alert, Error, require};
-use crate::handshake::{KeyName, StageKey};
+use crate::handshake::{KeyName, Role, StageKey};
 
 /// What the peer sent.
 #[derive(Debug, PartialEq, Eq)]
@@ -89,6 +90,31 @@ impl<C: Crypto> RecordLayer<C> {
             }
         }
         Ok(())
+    }
+
+    /// Takes a handshake message that comes after the handshake, and says whether it asks for a key
+    /// update in return (RFC 8446, Section 4.6). There is no resumption, so a ticket is ignored.
+    pub fn after_handshake(&mut self, sender: Role, message: &[u8]) -> Result<bool, Error> {
+        match *message {
+            [KEY_UPDATE, 0, 0, 1, request] => {
+                require(
+                    request <= 1,
+                    Alert::ILLEGAL_PARAMETER,
+                    "KeyUpdate holds an unknown request",
+                )?;
+                self.update(sender.application_key())?;
+                Ok(request == 1)
+            }
+            [KEY_UPDATE, ..] => Err(Error::refused(
+                Alert::DECODE_ERROR,
+                "KeyUpdate has the wrong length",
+            )),
+            [NEW_SESSION_TICKET, ..] if sender == Role::Server => Ok(false),
+            _ => Err(Error::refused(
+                Alert::UNEXPECTED_MESSAGE,
+                "a handshake message comes after the handshake",
+            )),
+        }
     }
 
     /// Drops protected records that do not open, until one does (RFC 8446, Section 4.2.10).

@@ -22,3 +22,11 @@ fn out_of_order<T>() -> Result<T, Error> {
         "this handshake message is out of order",
     ))
 }
+
+/// The step that was under way when these actions ended.
+fn latest_step<P: Primitives>(actions: &[Action<P>]) -> Option<Step> {
+    actions.iter().rev().find_map(|action| match action {
+        Action::Step(step) => Some(*step),
+        _ => None,
+    })
+}

@@ -1,0 +1,216 @@
+//! What a connection is started from. One configuration serves any number of connections.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use kemtls_kem::{Backend, DecapsulationKey};
+use kemtls_pki::TrustAnchors;
+use kemtls_spec::bytes::{Bytes, Chain, MAX_CHAIN};
+use kemtls_spec::handshake::server::ClientAuthentication;
+use kemtls_spec::handshake::{self, client, server};
+use zeroize::Zeroizing;
+
+use crate::crypto::kem_of;
+use crate::{Alert, Connection, Error, Kem, Native, Secret, Suite};
+
+/// The random values of a client's handshake: a nonce of 32 bytes, seeds of 64, and coins of 32.
+pub type ClientRandomness = client::Randomness<Bytes<Native>>;
+/// The random values of a server's handshake, each of 32 bytes.
+pub type ServerRandomness = server::Randomness<Bytes<Native>>;
+
+/// A chain and its secret key, ready for use.
+#[derive(Clone, Debug)]
+pub struct Identity {
+    chain: Chain,
+    key: Arc<DecapsulationKey>,
+}
+
+impl Identity {
+    /// Prepares the key for this backend.
+    pub fn new(backend: Backend, loaded: &kemtls_pki::Identity) -> Result<Self, Error> {
+        if loaded.chain.len() > MAX_CHAIN {
+            return Err(Error::NotNow(
+                "the chain has too many certificates to be sent",
+            ));
+        }
+        let key = DecapsulationKey::from_expanded(
+            backend,
+            loaded.parameter_set,
+            &loaded.decapsulation_key,
+        )
+        .map_err(|error| Error::refused(Alert::INTERNAL_ERROR, error.to_string()))?;
+        Ok(Self {
+            chain: loaded.chain.clone(),
+            key: Arc::new(key),
+        })
+    }
+
+    fn for_handshake(&self) -> handshake::Identity<Bytes<Native>> {
+        handshake::Identity {
+            chain: self.chain.clone(),
+            kem: kem_of(self.key.parameter_set()),
+            key: Arc::clone(&self.key),
+        }
+    }
+}
+
+/// A client's settings. Each list is in order of preference.
+#[derive(Clone, Debug)]
+pub struct ClientConfig {
+    /// The DNS name or IP address that the server's certificate must have.
+    pub server_name: String,
+    /// The CAs that the server's chain may lead to.
+    pub roots: Arc<TrustAnchors>,
+    /// The server's chain, if it is known beforehand. This selects the PDK variants.
+    pub server_chain: Option<Chain>,
+    /// The client's own certificate.
+    pub identity: Option<Identity>,
+    /// The suites to offer.
+    pub suites: Vec<Suite>,
+    /// The ephemeral KEMs to offer. Each costs a key share.
+    pub kems: Vec<Kem>,
+    /// The KEMs that the server's certificate may have.
+    pub authentication: Vec<Kem>,
+    /// The code that computes ML-KEM.
+    pub backend: Backend,
+    /// The time at which to check certificates, in place of the clock.
+    pub time: Option<SystemTime>,
+    /// Whether to keep shared secrets for [`Native::take_encapsulations`].
+    pub keep_encapsulations: bool,
+}
+
+impl ClientConfig {
+    /// A client with no certificate, which offers every suite, and ML-KEM-768 as the ephemeral KEM.
+    pub fn new(server_name: &str, roots: TrustAnchors) -> Self {
+        Self {
+            server_name: server_name.to_owned(),
+            roots: Arc::new(roots),
+            server_chain: None,
+            identity: None,
+            suites: Suite::ALL.to_vec(),
+            kems: vec![Kem::MlKem768],
+            authentication: Kem::ALL.to_vec(),
+            backend: Backend::default(),
+            time: None,
+            keep_encapsulations: false,
+        }
+    }
+
+    /// Starts a handshake, with the system's randomness.
+    pub fn connect(&self) -> Result<Connection, Error> {
+        self.connect_with(ClientRandomness {
+            nonce: random::<32>()?.expose().to_vec(),
+            session_id: Vec::new(),
+            seeds: self
+                .kems
+                .iter()
+                .map(|_| random::<64>())
+                .collect::<Result<_, _>>()?,
+            pdk_coins: random::<32>()?,
+            coins: random::<32>()?,
+        })
+    }
+
+    /// Starts a handshake with these values, as test vectors need. They must never be used twice.
+    pub fn connect_with(&self, randomness: ClientRandomness) -> Result<Connection, Error> {
+        let crypto = Native {
+            backend: self.backend,
+            roots: Some(Arc::clone(&self.roots)),
+            server_name: self.server_name.clone(),
+            now: self.time.unwrap_or_else(SystemTime::now),
+            log: self.keep_encapsulations.then(Default::default),
+        };
+        // An address is never sent as a server name (RFC 6066, Section 3).
+        let is_name = self.server_name.parse::<IpAddr>().is_err();
+        let config = client::Config {
+            suites: self.suites.clone(),
+            kems: self.kems.clone(),
+            authentication: self.authentication.clone(),
+            server_name: is_name.then(|| self.server_name.clone().into_bytes()),
+            server_chain: self.server_chain.clone(),
+            identity: self.identity.as_ref().map(Identity::for_handshake),
+        };
+        Connection::client(crypto, config, randomness)
+    }
+}
+
+/// A server's settings. Each list is in order of preference.
+#[derive(Clone, Debug)]
+pub struct ServerConfig {
+    /// The server's certificate.
+    pub identity: Identity,
+    /// The CAs that a client's chain may lead to. With none, the server asks for no certificate.
+    pub client_roots: Option<Arc<TrustAnchors>>,
+    /// Whether a client that is asked for a certificate may decline.
+    pub client_certificate_optional: bool,
+    /// The suites to take.
+    pub suites: Vec<Suite>,
+    /// The ephemeral KEMs to take.
+    pub kems: Vec<Kem>,
+    /// The KEMs that a client's certificate may have.
+    pub authentication: Vec<Kem>,
+    /// The code that computes ML-KEM.
+    pub backend: Backend,
+    /// The time at which to check certificates, in place of the clock.
+    pub time: Option<SystemTime>,
+    /// Whether to keep shared secrets for [`Native::take_encapsulations`].
+    pub keep_encapsulations: bool,
+}
+
+impl ServerConfig {
+    /// A server that asks for no certificate, and takes every algorithm, the largest KEM first.
+    pub fn new(identity: Identity) -> Self {
+        Self {
+            identity,
+            client_roots: None,
+            client_certificate_optional: false,
+            suites: Suite::ALL.to_vec(),
+            kems: Kem::ALL.into_iter().rev().collect(),
+            authentication: Kem::ALL.to_vec(),
+            backend: Backend::default(),
+            time: None,
+            keep_encapsulations: false,
+        }
+    }
+
+    /// Waits for a handshake, with the system's randomness.
+    pub fn accept(&self) -> Result<Connection, Error> {
+        Ok(self.accept_with(ServerRandomness {
+            nonce: random::<32>()?.expose().to_vec(),
+            ephemeral_coins: random::<32>()?,
+            client_coins: random::<32>()?,
+        }))
+    }
+
+    /// Waits for a handshake with these values, as test vectors need. They must never be used twice.
+    pub fn accept_with(&self, randomness: ServerRandomness) -> Connection {
+        let crypto = Native {
+            backend: self.backend,
+            roots: self.client_roots.clone(),
+            server_name: String::new(),
+            now: self.time.unwrap_or_else(SystemTime::now),
+            log: self.keep_encapsulations.then(Default::default),
+        };
+        let config = server::Config {
+            suites: self.suites.clone(),
+            kems: self.kems.clone(),
+            identity: self.identity.for_handshake(),
+            client_authentication: match (&self.client_roots, self.client_certificate_optional) {
+                (None, _) => ClientAuthentication::Off,
+                (Some(_), true) => ClientAuthentication::Optional,
+                (Some(_), false) => ClientAuthentication::Required,
+            },
+            authentication: self.authentication.clone(),
+        };
+        Connection::server(crypto, config, randomness)
+    }
+}
+
+fn random<const N: usize>() -> Result<Secret, Error> {
+    let mut bytes = Zeroizing::new([0; N]);
+    getrandom::fill(bytes.as_mut_slice()).map_err(|error| {
+        Error::refused(Alert::INTERNAL_ERROR, format!("no randomness: {error}"))
+    })?;
+    Ok(Secret::new(bytes.as_slice()))
+}

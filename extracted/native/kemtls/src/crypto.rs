@@ -1,0 +1,218 @@
+//! Real algorithms for the specification.
+
+use std::cell::RefCell;
+use std::sync::Arc;
+use std::time::SystemTime;
+
+use aes_gcm::aead::{AeadInOut, KeyInit};
+use aes_gcm::{Aes128Gcm, Aes256Gcm};
+use chacha20poly1305::ChaCha20Poly1305;
+use hmac::{Hmac, Mac};
+use kemtls_kem::{Backend, DecapsulationKey, ParameterSet};
+use kemtls_pki::{Purpose, TrustAnchors};
+use kemtls_spec::algorithms::{Kem, Suite};
+use kemtls_spec::bytes::{Chain, Crypto, Secret};
+use kemtls_spec::error::{Alert, Error};
+use kemtls_spec::handshake::{CertifiedKey, Role};
+use sha2::{Digest, Sha256, Sha384};
+use zeroize::Zeroize;
+
+/// A KEM ciphertext and its shared secret.
+#[derive(Clone, Debug)]
+pub struct Encapsulation {
+    /// The ciphertext.
+    pub ciphertext: Vec<u8>,
+    /// The shared secret.
+    pub secret: Secret,
+}
+
+/// Whom one side trusts, and the algorithms that it computes with.
+pub struct Native {
+    pub(crate) backend: Backend,
+    pub(crate) roots: Option<Arc<TrustAnchors>>,
+    pub(crate) server_name: String,
+    pub(crate) now: SystemTime,
+    pub(crate) log: Option<RefCell<Vec<Encapsulation>>>,
+}
+
+impl Native {
+    /// The encapsulations made or opened since the last call, if the configuration keeps them.
+    pub fn take_encapsulations(&self) -> Vec<Encapsulation> {
+        self.log.as_ref().map(RefCell::take).unwrap_or_default()
+    }
+
+    fn shared(&self, ciphertext: &[u8], secret: &[u8; 32]) -> Secret {
+        let secret = Secret::new(secret);
+        if let Some(log) = &self.log {
+            log.borrow_mut().push(Encapsulation {
+                ciphertext: ciphertext.to_vec(),
+                secret: secret.clone(),
+            });
+        }
+        secret
+    }
+}
+
+/// The parameters of FIPS 203 for a KEM.
+pub fn parameter_set(kem: Kem) -> ParameterSet {
+    match kem {
+        Kem::MlKem512 => ParameterSet::MlKem512,
+        Kem::MlKem768 => ParameterSet::MlKem768,
+        Kem::MlKem1024 => ParameterSet::MlKem1024,
+    }
+}
+
+pub(crate) fn kem_of(set: ParameterSet) -> Kem {
+    match set {
+        ParameterSet::MlKem512 => Kem::MlKem512,
+        ParameterSet::MlKem768 => Kem::MlKem768,
+        ParameterSet::MlKem1024 => Kem::MlKem1024,
+    }
+}
+
+fn random_bytes<const N: usize>(secret: &Secret) -> Result<&[u8; N], Error> {
+    let wrong = |_| {
+        Error::refused(
+            Alert::INTERNAL_ERROR,
+            format!("a KEM needs {N} random bytes"),
+        )
+    };
+    secret.expose().try_into().map_err(wrong)
+}
+
+fn illegal(error: kemtls_kem::Error) -> Error {
+    Error::refused(Alert::ILLEGAL_PARAMETER, error.to_string())
+}
+
+fn hmac_of<M: Mac + KeyInit>(key: &[u8], parts: &[&[u8]]) -> Secret {
+    let mut mac = M::new_from_slice(key).expect("HMAC takes a key of any length");
+    parts.iter().for_each(|part| mac.update(part));
+    let mut tag = mac.finalize().into_bytes();
+    let secret = Secret::new(&tag);
+    tag.as_mut_slice().zeroize();
+    secret
+}
+
+/// The hash of a suite.
+pub enum Hasher {
+    Sha256(Sha256),
+    Sha384(Sha384),
+}
+
+/// The AEAD of a suite.
+pub enum Cipher {
+    Aes128(Box<Aes128Gcm>),
+    Aes256(Box<Aes256Gcm>),
+    ChaCha(ChaCha20Poly1305),
+}
+
+macro_rules! with_aead {
+    ($cipher:expr, $aead:ident => $use:expr) => {
+        match $cipher {
+            Cipher::Aes128($aead) => $use,
+            Cipher::Aes256($aead) => $use,
+            Cipher::ChaCha($aead) => $use,
+        }
+    };
+}
+
+impl Crypto for Native {
+    type Hasher = Hasher;
+    type Cipher = Cipher;
+    type SecretKey = Arc<DecapsulationKey>;
+
+    fn hasher(suite: Suite) -> Hasher {
+        match suite {
+            Suite::Aes256Gcm => Hasher::Sha384(Sha384::new()),
+            Suite::Aes128Gcm | Suite::ChaCha20Poly1305 => Hasher::Sha256(Sha256::new()),
+        }
+    }
+
+    fn update(hasher: &mut Hasher, bytes: &[u8]) {
+        match hasher {
+            Hasher::Sha256(hash) => hash.update(bytes),
+            Hasher::Sha384(hash) => hash.update(bytes),
+        }
+    }
+
+    fn digest(hasher: &Hasher) -> Vec<u8> {
+        match hasher {
+            Hasher::Sha256(hash) => hash.clone().finalize().to_vec(),
+            Hasher::Sha384(hash) => hash.clone().finalize().to_vec(),
+        }
+    }
+
+    fn hmac(suite: Suite, key: &[u8], parts: &[&[u8]]) -> Secret {
+        match suite {
+            Suite::Aes256Gcm => hmac_of::<Hmac<Sha384>>(key, parts),
+            Suite::Aes128Gcm | Suite::ChaCha20Poly1305 => hmac_of::<Hmac<Sha256>>(key, parts),
+        }
+    }
+
+    fn cipher(suite: Suite, key: &[u8]) -> Option<Cipher> {
+        Some(match suite {
+            Suite::Aes128Gcm => Cipher::Aes128(Box::new(KeyInit::new_from_slice(key).ok()?)),
+            Suite::Aes256Gcm => Cipher::Aes256(Box::new(KeyInit::new_from_slice(key).ok()?)),
+            Suite::ChaCha20Poly1305 => Cipher::ChaCha(KeyInit::new_from_slice(key).ok()?),
+        })
+    }
+
+    fn seal(cipher: &Cipher, nonce: &[u8; 12], header: &[u8], text: &mut [u8]) -> Option<[u8; 16]> {
+        let tag = with_aead!(cipher, aead => aead.encrypt_inout_detached(nonce.into(), header, text.into()));
+        tag.ok().map(Into::into)
+    }
+
+    fn open(
+        cipher: &Cipher,
+        nonce: &[u8; 12],
+        header: &[u8],
+        text: &mut [u8],
+        tag: &[u8; 16],
+    ) -> bool {
+        let (nonce, tag) = (nonce.into(), tag.into());
+        with_aead!(cipher, aead => aead.decrypt_inout_detached(nonce, header, text.into(), tag))
+            .is_ok()
+    }
+
+    fn generate(&self, kem: Kem, seed: &Secret) -> Result<(Vec<u8>, Self::SecretKey), Error> {
+        let key = DecapsulationKey::generate(self.backend, parameter_set(kem), random_bytes(seed)?);
+        Ok((key.encapsulation_key().to_vec(), Arc::new(key)))
+    }
+
+    fn encapsulate(
+        &self,
+        kem: Kem,
+        key: &[u8],
+        coins: &Secret,
+    ) -> Result<(Vec<u8>, Secret), Error> {
+        let (ciphertext, secret) =
+            kemtls_kem::encapsulate(self.backend, parameter_set(kem), key, random_bytes(coins)?)
+                .map_err(illegal)?;
+        let secret = self.shared(&ciphertext, &secret);
+        Ok((ciphertext, secret))
+    }
+
+    fn decapsulate(&self, key: &Self::SecretKey, ciphertext: &[u8]) -> Result<Secret, Error> {
+        let secret = key.decapsulate(ciphertext).map_err(illegal)?;
+        Ok(self.shared(ciphertext, &secret))
+    }
+
+    fn verify_chain(&self, owner: Role, chain: &Chain) -> Result<CertifiedKey<Vec<u8>>, Error> {
+        let Some(roots) = &self.roots else {
+            return Err(Error::refused(Alert::UNKNOWN_CA, "no CA is trusted"));
+        };
+        let purpose = match owner {
+            Role::Server => Purpose::Server {
+                name: &self.server_name,
+            },
+            Role::Client => Purpose::Client,
+        };
+        let leaf = roots
+            .verify(chain, purpose, self.now)
+            .map_err(|error| Error::refused(Alert(error.alert()), error.to_string()))?;
+        Ok(CertifiedKey {
+            kem: kem_of(leaf.parameter_set),
+            key: leaf.encapsulation_key,
+        })
+    }
+}

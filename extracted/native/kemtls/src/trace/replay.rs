@@ -1,0 +1,236 @@
+//! Primitives under which the specification's client retraces a recorded one.
+//!
+//! A trace has no secret keys, so KEM operations are looked up in it. The recorded ClientHello is
+//! taken as it is, since any valid one will do. All else is computed.
+
+use std::cell::RefCell;
+use std::time::UNIX_EPOCH;
+
+use kemtls_spec::algorithms::Group;
+use kemtls_spec::bytes::{Bytes, Chain};
+use kemtls_spec::handshake::{CertifiedKey, ClientHello, Label, Message, Primitives, ServerHello};
+
+use super::{Line, Trace};
+use crate::crypto::kem_of;
+use crate::{Alert, Backend, Error, Kem, Native, Role, Secret, Suite, parameter_set};
+
+type Real = Bytes<Native>;
+
+pub struct Replay<'a> {
+    pub real: Real,
+    pub hello: ClientHello<Real>,
+    encoded_hello: Vec<u8>,
+    trace: &'a Trace,
+    /// The ciphertext that the recorded client makes next.
+    pub ciphertext: RefCell<Vec<u8>>,
+    /// The right MAC, once a recorded one is found wrong.
+    pub right_mac: RefCell<Option<Vec<u8>>>,
+}
+
+impl<'a> Replay<'a> {
+    pub fn new(trace: &'a Trace, encoded_hello: Vec<u8>) -> Result<Self, Error> {
+        let real = Bytes(Native {
+            backend: Backend::Spec,
+            roots: None,
+            server_name: String::new(),
+            now: UNIX_EPOCH,
+            log: None,
+        });
+        let Message::ClientHello(hello) = real.parse(&encoded_hello)? else {
+            return Err(Error::refused(
+                Alert::UNEXPECTED_MESSAGE,
+                "the first message is not a ClientHello",
+            ));
+        };
+        let ciphertext = hello
+            .pdk
+            .as_ref()
+            .map(|offer| offer.ciphertext.clone())
+            .unwrap_or_default();
+        Ok(Self {
+            real,
+            hello,
+            encoded_hello,
+            trace,
+            ciphertext: ciphertext.into(),
+            right_mac: None.into(),
+        })
+    }
+
+    fn shared_secret(&self, kem: Kem, ciphertext: &[u8]) -> Result<Secret, Error> {
+        let (set, length) = (parameter_set(kem), ciphertext.len());
+        if length != set.ciphertext_len() {
+            let cause = format!(
+                "a ciphertext has {length} bytes, and one of {set} has {}",
+                set.ciphertext_len()
+            );
+            return Err(Error::refused(Alert::ILLEGAL_PARAMETER, cause));
+        }
+        let found = self.trace.lines.iter().find_map(|line| match line {
+            Line::Kem(known) if known.ciphertext == ciphertext => Some(known.secret.clone()),
+            _ => None,
+        });
+        found.ok_or_else(|| {
+            let cause = format!(
+                "no `kem` line has the ciphertext {}...",
+                hex::encode(&ciphertext[..8])
+            );
+            Error::refused(Alert::ILLEGAL_PARAMETER, cause)
+        })
+    }
+}
+
+impl Primitives for Replay<'_> {
+    type Value = Vec<u8>;
+    type Secret = Secret;
+    type SecretKey = Kem;
+    /// An empty chain stands for the pre-distributed one, which is not in the trace.
+    type Chain = Chain;
+    type Transcript = <Real as Primitives>::Transcript;
+
+    fn encode(&self, message: &Message<Self>) -> Result<Vec<u8>, Error> {
+        match message {
+            Message::Certificate(chain) => self.real.encode(&Message::Certificate(chain.clone())),
+            Message::ClientKemCiphertext(ct_s) => self
+                .real
+                .encode(&Message::ClientKemCiphertext(ct_s.clone())),
+            Message::Finished(tag) => self.real.encode(&Message::Finished(tag.clone())),
+            _ => Ok(self.encoded_hello.clone()),
+        }
+    }
+
+    fn parse(&self, encoded: &Vec<u8>) -> Result<Message<Self>, Error> {
+        Ok(match self.real.parse(encoded)? {
+            Message::ServerHello(ServerHello {
+                nonce,
+                session_id,
+                suite,
+                group,
+                ciphertext,
+                pdk,
+            }) => {
+                // The specification's client offers IANA's numbers, where the recorded one may not.
+                let offered = self
+                    .hello
+                    .key_shares
+                    .iter()
+                    .any(|share| share.group == group);
+                let group = Group {
+                    kem: group.kem,
+                    legacy: !offered,
+                };
+                Message::ServerHello(ServerHello {
+                    nonce,
+                    session_id,
+                    suite,
+                    group,
+                    ciphertext,
+                    pdk,
+                })
+            }
+            Message::EncryptedExtensions => Message::EncryptedExtensions,
+            Message::CertificateRequest(kems) => Message::CertificateRequest(kems),
+            Message::Certificate(chain) => Message::Certificate(chain),
+            Message::ServerKemCiphertext(ct_c) => Message::ServerKemCiphertext(ct_c),
+            Message::Finished(tag) => Message::Finished(tag),
+            Message::ClientHello(_) | Message::ClientKemCiphertext(_) => {
+                return Err(Error::refused(
+                    Alert::UNEXPECTED_MESSAGE,
+                    "only a client sends this message",
+                ));
+            }
+        })
+    }
+
+    fn same(&self, a: &Vec<u8>, b: &Vec<u8>) -> bool {
+        self.real.same(a, b)
+    }
+
+    fn generate(&self, kem: Kem, _: &Secret) -> Result<(Vec<u8>, Kem), Error> {
+        Ok((Vec::new(), kem))
+    }
+
+    fn encapsulate(&self, kem: Kem, _: &Vec<u8>, _: &Secret) -> Result<(Vec<u8>, Secret), Error> {
+        let ciphertext = self.ciphertext.take();
+        let secret = self.shared_secret(kem, &ciphertext)?;
+        Ok((ciphertext, secret))
+    }
+
+    fn decapsulate(&self, kem: &Kem, ciphertext: &Vec<u8>) -> Result<Secret, Error> {
+        self.shared_secret(*kem, ciphertext)
+    }
+
+    /// A trace names no CA, so only the leaf's key is read.
+    fn verify_chain(&self, _: Role, chain: &Chain) -> Result<CertifiedKey<Vec<u8>>, Error> {
+        let kem = match chain.first() {
+            Some(leaf) => leaf_kem(leaf)?,
+            None => {
+                let length = self.ciphertext.borrow().len();
+                let fits = Kem::ALL
+                    .into_iter()
+                    .find(|&kem| parameter_set(kem).ciphertext_len() == length);
+                fits.ok_or(Error::refused(
+                    Alert::ILLEGAL_PARAMETER,
+                    "the hello's ciphertext has the length of no ML-KEM",
+                ))?
+            }
+        };
+        Ok(CertifiedKey {
+            kem,
+            key: Vec::new(),
+        })
+    }
+
+    fn certificate_hash(&self, _: &Chain) -> Vec<u8> {
+        self.hello
+            .pdk
+            .as_ref()
+            .map(|offer| offer.certificate_hash.clone())
+            .unwrap_or_default()
+    }
+
+    fn transcript(&self, suite: Suite) -> Self::Transcript {
+        self.real.transcript(suite)
+    }
+
+    fn absorb(&self, transcript: &mut Self::Transcript, encoded: &Vec<u8>) {
+        self.real.absorb(transcript, encoded);
+    }
+
+    fn digest(&self, transcript: &Self::Transcript) -> Vec<u8> {
+        self.real.digest(transcript)
+    }
+
+    fn extract(&self, suite: Suite, salt: Option<&Secret>, secret: Option<&Secret>) -> Secret {
+        self.real.extract(suite, salt, secret)
+    }
+
+    fn expand(
+        &self,
+        suite: Suite,
+        secret: &Secret,
+        label: Label,
+        context: Option<&Vec<u8>>,
+    ) -> Secret {
+        self.real.expand(suite, secret, label, context)
+    }
+
+    fn mac(&self, suite: Suite, key: &Secret, digest: &Vec<u8>) -> Vec<u8> {
+        self.real.mac(suite, key, digest)
+    }
+
+    fn verify_mac(&self, suite: Suite, key: &Secret, digest: &Vec<u8>, tag: &Vec<u8>) -> bool {
+        let right = self.real.verify_mac(suite, key, digest, tag);
+        self.right_mac
+            .replace((!right).then(|| self.mac(suite, key, digest)));
+        right
+    }
+}
+
+/// The KEM of a leaf certificate's key.
+pub fn leaf_kem(leaf: &[u8]) -> Result<Kem, Error> {
+    match kemtls_pki::leaf_key(leaf) {
+        Ok(key) => Ok(kem_of(key.parameter_set)),
+        Err(error) => Err(Error::refused(Alert(error.alert()), error.to_string())),
+    }
+}
