@@ -1,0 +1,24 @@
+//! Test vectors for KEMTLS, made by watching the specification. `docs/vectors.md` has the format.
+//!
+//! ```
+//! let summary = kemtls_vectors::check(kemtls_vectors::COMMITTED, kemtls::Backend::Fast)?;
+//! assert!(summary.handshakes > 0 && summary.rejections > 0);
+//! # Ok::<(), kemtls_vectors::Error>(())
+//! ```
+
+mod check;
+mod error;
+mod format;
+mod generate;
+mod party;
+mod report;
+mod run;
+mod schedule;
+mod watch;
+
+pub use check::{Summary, check};
+pub use error::Error;
+pub use generate::generate;
+
+/// The text of `vectors/kemtls.json`.
+pub const COMMITTED: &str = include_str!("../../../../vectors/kemtls.json");

@@ -1,0 +1,238 @@
+//! From the inputs in a vector to a connection: an ordinary one, or one that is watched.
+
+use std::fmt::Display;
+use std::sync::Arc;
+use std::time::{Duration, SystemTime};
+
+use kemtls::pki::TrustAnchors;
+use kemtls::spec::bytes::{Bytes, Chain, Connection, Crypto};
+use kemtls::spec::handshake::server::ClientAuthentication;
+use kemtls::spec::handshake::{self, client, server};
+use kemtls::{Backend, ClientConfig, Native, Secret, ServerConfig, Suite, parameter_set};
+use kemtls_kem::DecapsulationKey;
+use serde::Serialize;
+
+use crate::Error;
+use crate::format::{
+    Client, Credentials, HandshakeInputs, Hex, Identity, Named, Party, RejectionInputs, Server,
+};
+use crate::watch::Watched;
+
+/// What one vector is run with.
+#[derive(Clone, Copy)]
+pub struct Context<'a> {
+    pub vector: &'a str,
+    pub credentials: &'a Credentials,
+    pub backend: Backend,
+}
+
+impl Context<'_> {
+    pub fn failed(&self, field: &str, cause: impl Display) -> Error {
+        Error::failed(self.vector, field, cause)
+    }
+
+    fn bad_input(&self, cause: impl Display) -> Error {
+        Error::BadInput(format!("vector {}: {cause}", self.vector))
+    }
+
+    pub fn client(&self, inputs: &Client) -> Result<kemtls::Connection, Error> {
+        let mut config = ClientConfig::new(&inputs.server_name, self.anchors(&inputs.authority)?);
+        config.server_chain = self.known_chain(inputs)?;
+        config.identity = inputs
+            .identity
+            .as_deref()
+            .map(|name| self.loaded(name))
+            .transpose()?;
+        config.suites = values(&inputs.suites);
+        config.kems = values(&inputs.ephemeral_kems);
+        config.authentication = values(&inputs.certificate_kems);
+        config.backend = self.backend;
+        config.time = Some(self.time(inputs.time)?);
+        config
+            .connect_with(client_randomness(inputs))
+            .map_err(|error| self.failed("the client's inputs", error))
+    }
+
+    pub fn server(&self, inputs: &Server) -> Result<kemtls::Connection, Error> {
+        let mut config = ServerConfig::new(self.loaded(&inputs.identity)?);
+        let roots = inputs
+            .client_authority
+            .as_deref()
+            .map(|name| self.anchors(name));
+        config.client_roots = roots.transpose()?.map(Arc::new);
+        config.client_certificate_optional = inputs.client_certificate_optional;
+        config.suites = values(&inputs.suites);
+        config.kems = values(&inputs.ephemeral_kems);
+        config.authentication = values(&inputs.certificate_kems);
+        config.backend = self.backend;
+        config.time = Some(self.time(inputs.time)?);
+        Ok(config.accept_with(server_randomness(inputs)))
+    }
+
+    pub fn watched_client(&self, inputs: &Client) -> Result<Connection<Watched>, Error> {
+        let is_name = inputs.server_name.parse::<std::net::IpAddr>().is_err();
+        let config = client::Config {
+            suites: values(&inputs.suites),
+            kems: values(&inputs.ephemeral_kems),
+            authentication: values(&inputs.certificate_kems),
+            server_name: is_name.then(|| inputs.server_name.clone().into_bytes()),
+            server_chain: self.known_chain(inputs)?,
+            identity: inputs
+                .identity
+                .as_deref()
+                .map(|name| self.watched_identity(name))
+                .transpose()?,
+        };
+        Connection::client(
+            Watched(self.client(inputs)?),
+            config,
+            client_randomness(inputs),
+        )
+        .map_err(|error| self.failed("the client's inputs", error))
+    }
+
+    pub fn watched_server(&self, inputs: &Server) -> Result<Connection<Watched>, Error> {
+        let config = server::Config {
+            suites: values(&inputs.suites),
+            kems: values(&inputs.ephemeral_kems),
+            identity: self.watched_identity(&inputs.identity)?,
+            client_authentication: match inputs.client_authority {
+                None => ClientAuthentication::Off,
+                Some(_) if inputs.client_certificate_optional => ClientAuthentication::Optional,
+                Some(_) => ClientAuthentication::Required,
+            },
+            authentication: values(&inputs.certificate_kems),
+        };
+        Ok(Connection::server(
+            Watched(self.server(inputs)?),
+            config,
+            server_randomness(inputs),
+        ))
+    }
+
+    pub fn handshake_checksum(&self, inputs: &HandshakeInputs) -> Result<Hex, Error> {
+        self.checksum(inputs, Some(&inputs.client), Some(&inputs.server))
+    }
+
+    pub fn rejection_checksum(&self, inputs: &RejectionInputs) -> Result<Hex, Error> {
+        match &inputs.under_test {
+            Party::Client(client) => self.checksum(inputs, Some(client), None),
+            Party::Server(server) => self.checksum(inputs, None, Some(server)),
+        }
+    }
+
+    /// Covers the inputs and the credentials that they name. Some of those bytes, such as unused
+    /// coins, reach no output, so nothing else would show that they were damaged.
+    fn checksum(
+        &self,
+        inputs: &impl Serialize,
+        client: Option<&Client>,
+        server: Option<&Server>,
+    ) -> Result<Hex, Error> {
+        let authorities = [
+            client.map(|client| &client.authority),
+            server.and_then(|server| server.client_authority.as_ref()),
+        ];
+        let identities = [
+            client.and_then(|client| client.identity.as_ref()),
+            client.and_then(|client| client.known_server.as_ref()),
+            server.map(|server| &server.identity),
+        ];
+        let covered = (
+            inputs,
+            authorities.map(|name| self.credentials.authorities.get(name?)),
+            identities.map(|name| self.credentials.identities.get(name?)),
+        );
+        let json = serde_json::to_vec(&covered).map_err(|error| self.failed("inputs", error))?;
+        let mut sha256 = Native::hasher(Suite::Aes128Gcm);
+        Native::update(&mut sha256, &json);
+        Ok(Hex(Native::digest(&sha256)))
+    }
+
+    fn time(&self, seconds: u64) -> Result<SystemTime, Error> {
+        let time = SystemTime::UNIX_EPOCH.checked_add(Duration::from_secs(seconds));
+        time.ok_or_else(|| self.bad_input(format!("the time {seconds} is out of range")))
+    }
+
+    fn anchors(&self, name: &str) -> Result<TrustAnchors, Error> {
+        let Some(Hex(certificate)) = self.credentials.authorities.get(name) else {
+            return Err(self.bad_input(format!("there is no authority named {name:?}")));
+        };
+        TrustAnchors::from_der(std::slice::from_ref(certificate))
+            .map_err(|error| self.failed(&format!("authority {name}"), error))
+    }
+
+    fn identity(&self, name: &str) -> Result<&Identity, Error> {
+        let identity = self.credentials.identities.get(name);
+        identity.ok_or_else(|| self.bad_input(format!("there is no identity named {name:?}")))
+    }
+
+    fn known_chain(&self, inputs: &Client) -> Result<Option<Chain>, Error> {
+        inputs
+            .known_server
+            .as_deref()
+            .map(|name| self.identity(name).map(chain))
+            .transpose()
+    }
+
+    fn loaded(&self, name: &str) -> Result<kemtls::Identity, Error> {
+        let identity = self.identity(name)?;
+        let loaded = kemtls::pki::Identity {
+            chain: chain(identity),
+            parameter_set: parameter_set(identity.kem.0),
+            decapsulation_key: identity.decapsulation_key.0.clone().into(),
+        };
+        kemtls::Identity::new(self.backend, &loaded)
+            .map_err(|error| self.failed(&format!("identity {name}"), error))
+    }
+
+    fn watched_identity(&self, name: &str) -> Result<handshake::Identity<Bytes<Watched>>, Error> {
+        let identity = self.identity(name)?;
+        let Named(kem) = identity.kem;
+        let key = DecapsulationKey::from_expanded(
+            self.backend,
+            parameter_set(kem),
+            &identity.decapsulation_key.0,
+        )
+        .map_err(|error| self.failed(&format!("identity {name}"), error))?;
+        Ok(handshake::Identity {
+            chain: chain(identity),
+            kem,
+            key: Arc::new(key),
+        })
+    }
+}
+
+fn values<T: Copy>(names: &[Named<T>]) -> Vec<T> {
+    names.iter().map(|name| name.0).collect()
+}
+
+fn chain(identity: &Identity) -> Chain {
+    identity
+        .chain
+        .iter()
+        .map(|certificate| certificate.0.clone())
+        .collect()
+}
+
+fn client_randomness<C: Crypto>(inputs: &Client) -> client::Randomness<Bytes<C>> {
+    client::Randomness {
+        nonce: inputs.random.0.clone(),
+        session_id: inputs.session_id.0.clone(),
+        seeds: inputs
+            .ephemeral_seeds
+            .iter()
+            .map(|seed| Secret::new(&seed.0))
+            .collect(),
+        pdk_coins: Secret::new(&inputs.pdk_coins.0),
+        coins: Secret::new(&inputs.coins.0),
+    }
+}
+
+fn server_randomness<C: Crypto>(inputs: &Server) -> server::Randomness<Bytes<C>> {
+    server::Randomness {
+        nonce: inputs.random.0.clone(),
+        ephemeral_coins: Secret::new(&inputs.ephemeral_coins.0),
+        client_coins: Secret::new(&inputs.client_coins.0),
+    }
+}

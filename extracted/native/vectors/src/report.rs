@@ -1,0 +1,138 @@
+//! Merges what the two sides did into the expected values of a vector.
+//!
+//! The client sees everything that the server does, and after a fallback also what it abandoned.
+//! So each list follows the client, and looks up the server's part.
+
+use kemtls::{Event, KeyName, MessageKind, Role, Step};
+
+use crate::format::{Encapsulation, Hex, Message, Named, Outcome, Stage};
+use crate::run::{Conversation, Side};
+use crate::schedule::{ABANDONED, key_schedule};
+use crate::watch::{Calls, Encapsulated, Watched};
+
+/// Each event of one side, with the step that it belongs to.
+type History = Vec<(Option<Step>, Event)>;
+
+pub fn outcome(
+    conversation: Conversation,
+    mut client: Side<Watched>,
+    mut server: Side<Watched>,
+) -> Outcome {
+    let client_history = history(client.connection.take_events());
+    let server_history = history(server.connection.take_events());
+    let stages = stages(&client_history, &server_history);
+    let pdk = stages
+        .iter()
+        .any(|stage| stage.name.0 == KeyName::Ets && stage.server_step.is_some());
+    let variant = match (pdk, server.connection.peer_chain().is_some()) {
+        (false, false) => "sauth",
+        (false, true) => "mutual",
+        (true, false) => "pdk-sauth",
+        (true, true) => "pdk-mutual",
+    };
+    Outcome {
+        variant: variant.to_owned(),
+        fell_back: client_history
+            .iter()
+            .any(|(_, event)| matches!(event, Event::FallBack)),
+        suite: Named(conversation.suite),
+        encapsulations: encapsulations(&client.calls, &server.calls),
+        messages: messages(&client_history, &server_history, &server.calls),
+        key_schedule: key_schedule(&client.calls.hmacs, &server.calls.hmacs, &stages),
+        stages,
+        flights: conversation.flights,
+        exported: conversation.exported,
+        afterwards: conversation.afterwards,
+    }
+}
+
+fn history(events: Vec<Event>) -> History {
+    let mut current = None;
+    let with_step = |event| {
+        if let Event::Step(step) = event {
+            current = Some(step);
+        }
+        (current, event)
+    };
+    events.into_iter().map(with_step).collect()
+}
+
+fn label(step: Option<Step>) -> Option<String> {
+    step.map(|step| format!("{step:?}"))
+}
+
+fn step_of(history: &History, wanted: impl Fn(&Event) -> bool) -> Option<Step> {
+    history.iter().find(|(_, event)| wanted(event))?.0
+}
+
+fn stages(client: &History, server: &History) -> Vec<Stage> {
+    let stage = |(step, event): &(_, Event)| {
+        let Event::Key(key) = event else { return None };
+        let same = |event: &Event| matches!(event, Event::Key(other) if other.secret.expose() == key.secret.expose());
+        Some(Stage {
+            name: Named(key.name),
+            stage: key.stage,
+            client_step: label(*step),
+            server_step: label(step_of(server, same)),
+            secret: key.secret.expose().into(),
+        })
+    };
+    client.iter().filter_map(stage).collect()
+}
+
+fn messages(client: &History, server: &History, server_calls: &Calls) -> Vec<Message> {
+    let message = |(client_step, event): &(Option<Step>, Event)| {
+        let Event::Message {
+            sender,
+            kind,
+            encoded,
+            under,
+        } = event
+        else {
+            return None;
+        };
+        let same = |event: &Event| matches!(event, Event::Message { encoded: bytes, under: key, .. } if bytes == encoded && key == under);
+        let server_step = step_of(server, same);
+        let (sent_in, read_in) = match sender {
+            Role::Client => (*client_step, server_step),
+            Role::Server => (server_step, *client_step),
+        };
+        let hashed = server_calls
+            .hashed
+            .iter()
+            .find(|(input, _)| input == encoded);
+        Some(Message {
+            name: message_name(*kind),
+            sender: Named(*sender),
+            sent_in: label(sent_in),
+            read_in: label(read_in),
+            under: under.map(Named),
+            bytes: Hex(encoded.clone()),
+            transcript_hash: server_step.and(hashed).map(|(_, hash)| Hex(hash.clone())),
+        })
+    };
+    client.iter().filter_map(message).collect()
+}
+
+pub fn message_name(kind: MessageKind) -> String {
+    format!("{kind:?}")
+}
+
+fn encapsulations(client: &Calls, server: &Calls) -> Vec<Encapsulation> {
+    let entry = |name: String, call: &Encapsulated| Encapsulation {
+        name,
+        kem: Named(call.kem),
+        encapsulation_key: Hex(call.key.clone()),
+        ciphertext: Hex(call.ciphertext.clone()),
+        shared_secret: Hex(call.secret.clone()),
+    };
+    let by_server = ["ss_e", "ss_C"]
+        .into_iter()
+        .zip(&server.encapsulated)
+        .map(|(name, call)| entry(name.to_owned(), call));
+    let by_client = client.encapsulated.iter().map(|call| {
+        let opened = server.decapsulated.contains(&call.ciphertext);
+        entry(format!("{}ss_S", if opened { "" } else { ABANDONED }), call)
+    });
+    by_server.chain(by_client).collect()
+}

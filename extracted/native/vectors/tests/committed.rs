@@ -1,0 +1,147 @@
+//! The committed file is what the specification gives, and covers what it should.
+
+use std::collections::{BTreeSet, HashMap};
+
+use kemtls::spec::bytes::{Crypto, expand_label};
+use kemtls::{Backend, Native, Secret, Suite};
+use kemtls_vectors::{COMMITTED, check, generate};
+use serde_json::Value;
+
+const BACKENDS: [Backend; 2] = [Backend::Fast, Backend::Spec];
+
+fn committed() -> Value {
+    serde_json::from_str(COMMITTED).unwrap()
+}
+
+fn list(value: &Value) -> &[Value] {
+    value.as_array().unwrap()
+}
+
+fn text(value: &Value) -> &str {
+    value.as_str().unwrap()
+}
+
+fn bytes(value: &Value) -> Vec<u8> {
+    hex::decode(text(value)).unwrap()
+}
+
+#[test]
+fn both_backends_generate_the_committed_file() {
+    for backend in BACKENDS {
+        let same = generate(backend).unwrap().lines().eq(COMMITTED.lines());
+        assert!(
+            same,
+            "vectors/kemtls.json is stale on {backend:?}: see docs/vectors.md"
+        );
+    }
+}
+
+#[test]
+fn every_vector_passes_on_both_backends() {
+    let file = committed();
+    let (handshakes, rejections) = (
+        list(&file["handshakes"]).len(),
+        list(&file["rejections"]).len(),
+    );
+    for backend in BACKENDS {
+        assert_eq!(
+            check(COMMITTED, backend).unwrap().to_string(),
+            format!("all vectors pass (handshakes: {handshakes}, rejections: {rejections})")
+        );
+    }
+}
+
+#[test]
+fn the_handshakes_cover_every_variant_fallback_suite_and_kem() {
+    let file = committed();
+    let mut covered = BTreeSet::new();
+    for vector in list(&file["handshakes"]) {
+        let expected = &vector["expected"];
+        let fallback = if expected["fell_back"] == true {
+            "fallback to "
+        } else {
+            ""
+        };
+        covered.insert(format!("{fallback}{}", text(&expected["variant"])));
+        covered.insert(text(&expected["suite"]).to_owned());
+        covered.extend(
+            list(&expected["encapsulations"])
+                .iter()
+                .map(|entry| text(&entry["kem"]).to_owned()),
+        );
+        if list(&expected["messages"])
+            .iter()
+            .any(|message| message["bytes"] == "0b00000400000000")
+        {
+            covered.insert("declined".to_owned());
+        }
+    }
+    let wanted = [
+        "sauth",
+        "mutual",
+        "pdk-sauth",
+        "pdk-mutual",
+        "fallback to sauth",
+        "fallback to mutual",
+        "declined",
+        "TLS_AES_128_GCM_SHA256",
+        "TLS_AES_256_GCM_SHA384",
+        "TLS_CHACHA20_POLY1305_SHA256",
+        "ML-KEM-512",
+        "ML-KEM-768",
+        "ML-KEM-1024",
+    ];
+    assert_eq!(covered, wanted.map(str::to_owned).into());
+    assert!(COMMITTED.len() < 1_500_000);
+}
+
+/// The names are given after the fact, so a wrong one would go unseen by `check`.
+#[test]
+fn each_derivation_follows_from_the_value_that_it_names() {
+    for vector in list(&committed()["handshakes"]) {
+        let mut values: HashMap<&str, Vec<u8>> = HashMap::new();
+        for entry in list(&vector["expected"]["key_schedule"]) {
+            let (input, value) = (bytes(&entry["input"]), bytes(&entry["value"]));
+            let key = match text(&entry["key"]) {
+                "0" => vec![0; value.len()],
+                name => values[name].clone(),
+            };
+            let suite = if key.len() == 48 {
+                Suite::Aes256Gcm
+            } else {
+                Suite::Aes128Gcm
+            };
+            let computed = match entry["label"].as_str() {
+                Some(label) => {
+                    let length = value.len().try_into().unwrap();
+                    expand_label::<Native>(
+                        suite,
+                        &Secret::new(&key),
+                        label.as_bytes(),
+                        &input,
+                        length,
+                    )
+                }
+                None => Native::hmac(suite, &key, &[&input]),
+            };
+            let name = text(&entry["name"]);
+            assert_eq!(computed.expose(), value, "{}: {name}", vector["name"]);
+            assert!(values.insert(name, value).is_none(), "{name} is repeated");
+        }
+        for name in [
+            "ES",
+            "dES",
+            "HS",
+            "dHS",
+            "MS",
+            "EMS",
+            "server finished key",
+            "next SATS iv",
+        ] {
+            assert!(values.contains_key(name), "{}: {name}", vector["name"]);
+        }
+        let full = !text(&vector["expected"]["variant"]).starts_with("pdk");
+        assert_eq!(values.contains_key("AHS"), full);
+        assert_eq!(values["exported"], bytes(&vector["expected"]["exported"]));
+    }
+}
