@@ -1,0 +1,217 @@
+//! The command line.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand};
+use kemtls::pki::SignatureAlgorithm;
+use kemtls::{Backend, HANDSHAKE_TIMEOUT, Kem, Suite};
+
+use crate::address::{Address, parse_host};
+
+/// Each connection takes one file descriptor, and a process is commonly allowed 1024.
+const MAX_CONNECTIONS: NonZeroUsize = NonZeroUsize::new(512).unwrap();
+const LONGEST_TIMEOUT: Duration = Duration::from_secs(24 * 60 * 60);
+
+/// The values of an option, by name.
+type Choices<T> = &'static [(&'static str, T)];
+
+pub const BACKENDS: Choices<Backend> = &[("fast", Backend::Fast), ("spec", Backend::Spec)];
+pub const SUITES: Choices<Suite> = &[
+    ("aes-128-gcm", Suite::Aes128Gcm),
+    ("aes-256-gcm", Suite::Aes256Gcm),
+    ("chacha20-poly1305", Suite::ChaCha20Poly1305),
+];
+const KEMS: Choices<Kem> = &[
+    ("ml-kem-512", Kem::MlKem512),
+    ("ml-kem-768", Kem::MlKem768),
+    ("ml-kem-1024", Kem::MlKem1024),
+];
+const ISSUERS: Choices<SignatureAlgorithm> = &[
+    ("ml-dsa-44", SignatureAlgorithm::MlDsa44),
+    ("ml-dsa-65", SignatureAlgorithm::MlDsa65),
+    ("ml-dsa-87", SignatureAlgorithm::MlDsa87),
+    ("ecdsa-p256", SignatureAlgorithm::EcdsaP256),
+    ("ecdsa-p384", SignatureAlgorithm::EcdsaP384),
+];
+
+/// A reference implementation of KEMTLS. It has not been audited for production.
+#[derive(Parser)]
+#[command(name = "kemtls", version)]
+#[command(
+    after_help = "Exit status: 0 for success, 1 for a failed connection or check, 2 for bad input."
+)]
+pub enum Command {
+    /// Make a CA, and certificates for a server and a client
+    Pki(PkiArguments),
+    /// Accept connections, and carry standard input and output
+    Server(ServerArguments),
+    /// Connect to a server, and carry standard input and output
+    Client(ClientArguments),
+    /// Recompute a recorded handshake with the specification
+    Check {
+        /// The recorded handshake
+        trace: PathBuf,
+    },
+    /// Make or check test vectors
+    #[command(subcommand)]
+    Vectors(VectorsCommand),
+    /// Run all four variants over loopback, and show each step
+    Demo,
+}
+
+#[derive(Args)]
+pub struct PkiArguments {
+    /// Where to write the six files; none may exist yet
+    pub dir: PathBuf,
+    /// The server's DNS name or IP address
+    #[arg(long, value_name = "HOST", default_value = "localhost")]
+    pub name: String,
+    /// The KEM of the server's and the client's keys
+    #[arg(long, value_parser = one_of(KEMS), default_value = "ml-kem-768")]
+    pub kem: Kem,
+    /// What the CA signs with
+    #[arg(long, value_parser = one_of(ISSUERS), default_value = "ml-dsa-65")]
+    pub issuer: SignatureAlgorithm,
+}
+
+#[derive(Args)]
+pub struct ServerArguments {
+    /// HOST:PORT to listen on; port 0 takes a free one
+    #[arg(long, value_name = "ADDR")]
+    pub listen: Address,
+    /// The server's certificate chain, leaf first
+    #[arg(long, value_name = "FILE")]
+    pub cert: PathBuf,
+    /// The server's private key
+    #[arg(long, value_name = "FILE")]
+    pub key: PathBuf,
+    /// Require a client certificate under one of these CAs
+    #[arg(long, value_name = "FILE")]
+    pub client_ca: Option<PathBuf>,
+    /// Also take clients that have no certificate
+    #[arg(long, requires = "client_ca")]
+    pub client_cert_optional: bool,
+    /// Send each client's data back, in place of using standard input and output
+    #[arg(long)]
+    pub echo: bool,
+    /// Close new connections at once while this many are open
+    #[arg(long, value_name = "COUNT", default_value_t = MAX_CONNECTIONS)]
+    pub max_connections: NonZeroUsize,
+    #[command(flatten)]
+    pub handshake: HandshakeArguments,
+}
+
+#[derive(Args)]
+pub struct ClientArguments {
+    /// The server's HOST:PORT
+    #[arg(value_name = "ADDR")]
+    pub address: Address,
+    /// The CAs to trust
+    #[arg(long, value_name = "FILE")]
+    pub ca: PathBuf,
+    /// The name that the server's certificate must have [default: the host of ADDR]
+    #[arg(long, value_name = "HOST", value_parser = parse_host)]
+    pub name: Option<String>,
+    /// The server's certificate chain, known beforehand; selects the PDK variants
+    #[arg(long, value_name = "FILE")]
+    pub server_cert: Option<PathBuf>,
+    /// The client's certificate chain, leaf first
+    #[arg(long, value_name = "FILE", requires = "key")]
+    pub cert: Option<PathBuf>,
+    /// The client's private key
+    #[arg(long, value_name = "FILE", requires = "cert")]
+    pub key: Option<PathBuf>,
+    #[command(flatten)]
+    pub handshake: HandshakeArguments,
+}
+
+#[derive(Args)]
+pub struct HandshakeArguments {
+    /// The code that computes ML-KEM
+    #[arg(long, value_parser = one_of(BACKENDS), default_value = "fast")]
+    pub backend: Backend,
+    /// A cipher suite to allow; repeat in order of preference [default: all]
+    #[arg(long = "suite", value_name = "SUITE", value_parser = one_of(SUITES))]
+    suites: Vec<Suite>,
+    /// An ephemeral KEM to allow; repeat in order of preference [default: ml-kem-768 for a client, all for a server]
+    #[arg(long = "kem", value_name = "KEM", value_parser = one_of(KEMS))]
+    kems: Vec<Kem>,
+    /// The time allowed for the whole handshake
+    #[arg(long = "handshake-timeout", value_name = "SECONDS", value_parser = parse_seconds)]
+    #[arg(default_value_t = HANDSHAKE_TIMEOUT.as_secs_f64())]
+    seconds: f64,
+    /// Record a handshake, with its secrets, in this new file
+    #[arg(long, value_name = "FILE")]
+    pub trace: Option<PathBuf>,
+}
+
+#[derive(Subcommand)]
+pub enum VectorsCommand {
+    /// Write the vectors as JSON
+    Generate {
+        /// A new file to write [default: standard output]
+        #[arg(long, value_name = "FILE")]
+        out: Option<PathBuf>,
+        /// The code that computes ML-KEM
+        #[arg(long, value_parser = one_of(BACKENDS), default_value = "fast")]
+        backend: Backend,
+    },
+    /// Check vectors against this implementation
+    Check {
+        /// The vectors [default: those built into the program]
+        file: Option<PathBuf>,
+        /// The code that computes ML-KEM [default: each in turn]
+        #[arg(long, value_parser = one_of(BACKENDS))]
+        backend: Option<Backend>,
+    },
+}
+
+impl HandshakeArguments {
+    pub fn timeout(&self) -> Duration {
+        Duration::from_secs_f64(self.seconds)
+    }
+
+    pub fn suites_or(&self, default: &[Suite]) -> Vec<Suite> {
+        distinct_or(&self.suites, default)
+    }
+
+    pub fn kems_or(&self, default: &[Kem]) -> Vec<Kem> {
+        distinct_or(&self.kems, default)
+    }
+}
+
+/// The name of a value on the command line.
+pub fn name_of<T: PartialEq>(choices: Choices<T>, value: &T) -> &'static str {
+    let choice = choices.iter().find(|(_, other)| other == value);
+    choice.map_or("unknown", |(name, _)| name)
+}
+
+fn one_of<T: Copy + Send + Sync>(choices: Choices<T>) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.iter().map(|(name, _)| name)).try_map(move |given| {
+        let choice = choices.iter().find(|(name, _)| *name == given);
+        choice.map(|&(_, value)| value).ok_or("unknown value")
+    })
+}
+
+fn parse_seconds(text: &str) -> Result<f64, String> {
+    let most = LONGEST_TIMEOUT.as_secs_f64();
+    let seconds = text
+        .parse()
+        .ok()
+        .filter(|&seconds| seconds > 0.0 && seconds <= most);
+    seconds.ok_or_else(|| format!("expected a number of seconds above 0 and at most {most}"))
+}
+
+/// A hello may name no algorithm twice.
+fn distinct_or<T: Copy + PartialEq>(given: &[T], default: &[T]) -> Vec<T> {
+    let mut distinct = Vec::new();
+    for value in if given.is_empty() { default } else { given } {
+        if !distinct.contains(value) {
+            distinct.push(*value);
+        }
+    }
+    distinct
+}

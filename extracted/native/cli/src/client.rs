@@ -1,0 +1,64 @@
+//! `kemtls client`.
+
+use std::io::{self, ErrorKind};
+use std::net::{TcpStream, ToSocketAddrs};
+use std::time::Duration;
+
+use kemtls::ClientConfig;
+use kemtls::pki::{TrustAnchors, load_certificates};
+
+use crate::address::Address;
+use crate::arguments::ClientArguments;
+use crate::failure::{Result, bad_input, failed};
+use crate::link::AfterPeerCloses;
+use crate::recording::Recorder;
+use crate::{console, files};
+
+pub fn run(arguments: &ClientArguments) -> Result {
+    let ClientArguments {
+        address, handshake, ..
+    } = arguments;
+    // The first flight comes before the socket, so that an unusable --server-cert is found first.
+    let connection =
+        configure(arguments)?
+            .connect()
+            .map_err(|error| match &arguments.server_cert {
+                Some(path) => bad_input(error).within(path.display()),
+                None => error.into(),
+            })?;
+    let recorder = Recorder::open(handshake.trace.as_deref())?;
+    let socket = connect(address, handshake.timeout())
+        .map_err(|error| failed(format_args!("cannot connect to {address}: {error}")))?;
+    let (link, outcome) = recorder.handshake(connection, socket, handshake.timeout())?;
+    console::status(format_args!("connected to {address}: {outcome}"));
+    link.carry(&mut console::input()?, AfterPeerCloses::KeepSending)
+}
+
+fn configure(arguments: &ClientArguments) -> Result<ClientConfig> {
+    let handshake = &arguments.handshake;
+    let name = arguments.name.as_ref().unwrap_or(&arguments.address.host);
+    let mut config = ClientConfig::new(name, TrustAnchors::load(&arguments.ca)?);
+    if let Some(path) = &arguments.server_cert {
+        config.server_chain = Some(load_certificates(path)?);
+    }
+    if let (Some(cert), Some(key)) = (&arguments.cert, &arguments.key) {
+        config.identity = Some(files::load_identity(handshake.backend, cert, key)?);
+    }
+    config.suites = handshake.suites_or(&config.suites);
+    config.kems = handshake.kems_or(&config.kems);
+    config.backend = handshake.backend;
+    config.keep_encapsulations = handshake.trace.is_some();
+    Ok(config)
+}
+
+/// Tries each of the host's addresses in turn.
+fn connect(address: &Address, limit: Duration) -> io::Result<TcpStream> {
+    let mut last = io::Error::new(ErrorKind::NotFound, "the host has no address");
+    for candidate in address.to_socket_addrs()? {
+        match TcpStream::connect_timeout(&candidate, limit) {
+            Ok(socket) => return Ok(socket),
+            Err(error) => last = error,
+        }
+    }
+    Err(last)
+}

@@ -1,0 +1,255 @@
+//! `kemtls demo`: each variant over loopback, step by step.
+
+use std::net::{Ipv4Addr, TcpListener, TcpStream};
+use std::sync::{Arc, Mutex};
+use std::{io, panic, thread};
+
+use kemtls::pki::{Pki, SignatureAlgorithm, TrustAnchors};
+use kemtls::trace::logged_secret;
+use kemtls::{
+    Backend, ClientConfig, Connection, Event, HANDSHAKE_TIMEOUT, Identity, Kem, KeyName, Role,
+    ServerConfig,
+};
+
+use crate::failure::{Result, failed};
+use crate::handshake::{self, Observer, Outcome};
+use crate::link::lock;
+use crate::{console, pki};
+
+const NAME: &str = "localhost";
+const GREETING: &[u8] = b"Hello, KEMTLS";
+const INTRODUCTION: &str = "\
+Each variant of KEMTLS over loopback, with ML-KEM-768 keys under an ML-DSA-65 CA.
+A message's size includes its header, and not the record around it.
+";
+
+struct Variant {
+    name: &'static str,
+    description: &'static str,
+    pdk: bool,
+    mutual: bool,
+}
+
+const VARIANTS: [Variant; 4] = [
+    Variant {
+        name: "sauth",
+        description: "the server is authenticated",
+        pdk: false,
+        mutual: false,
+    },
+    Variant {
+        name: "mutual",
+        description: "both sides are authenticated",
+        pdk: false,
+        mutual: true,
+    },
+    Variant {
+        name: "pdk-sauth",
+        description: "the client has the server's key beforehand",
+        pdk: true,
+        mutual: false,
+    },
+    Variant {
+        name: "pdk-mutual",
+        description: "the same, and both sides are authenticated",
+        pdk: true,
+        mutual: true,
+    },
+];
+
+pub fn run() -> Result {
+    let pki = pki::generate(NAME, Kem::MlKem768, SignatureAlgorithm::MlDsa65)?;
+    console::print(INTRODUCTION)?;
+    for variant in &VARIANTS {
+        show(variant, &pki).map_err(|failure| failure.within(variant.name))?;
+    }
+    console::print("\nAll four variants passed.\n")
+}
+
+fn show(variant: &Variant, pki: &Pki) -> Result {
+    console::print(format_args!(
+        "\n{}: {}\n",
+        variant.name, variant.description
+    ))?;
+    let (client, server) = start(variant, pki)?;
+    let timeline = Mutex::new(Timeline::default());
+    let result = converse(client, server, &timeline);
+    let timeline = lock(&timeline);
+    console::print(timeline.table())?;
+    let (outcomes, echoed) = result?;
+
+    if let Some(other) = outcomes
+        .iter()
+        .find(|outcome| outcome.variant() != variant.name)
+    {
+        return Err(failed(format_args!("a side ran {other}")));
+    }
+    let secrets = timeline.secrets(Role::Client);
+    if secrets.is_empty() || secrets != timeline.secrets(Role::Server) {
+        return Err(failed("the two sides derived different secrets"));
+    }
+    if echoed != GREETING {
+        return Err(failed("the data came back changed"));
+    }
+    console::print(format_args!(
+        "  On the wire: {} bytes from the client, {} from the server.\n  Both sides agree on {} secrets, and {} bytes of data came back.\n",
+        timeline.client_bytes,
+        timeline.server_bytes,
+        secrets.len(),
+        echoed.len(),
+    ))
+}
+
+/// The client and the server of a variant.
+fn start(variant: &Variant, pki: &Pki) -> Result<(Connection, Connection)> {
+    let roots = TrustAnchors::from_der(std::slice::from_ref(&pki.ca)).map_err(failed)?;
+    let mut client = ClientConfig::new(NAME, roots.clone());
+    let mut server = ServerConfig::new(Identity::new(Backend::default(), &pki.server)?);
+    if variant.pdk {
+        client.server_chain = Some(pki.server.chain.clone());
+    }
+    if variant.mutual {
+        client.identity = Some(Identity::new(Backend::default(), &pki.client)?);
+        server.client_roots = Some(Arc::new(roots));
+    }
+    Ok((client.connect()?, server.accept()?))
+}
+
+/// Runs the handshake and an echo. Gives both sides' outcomes, and the data that came back.
+fn converse(
+    client: Connection,
+    server: Connection,
+    timeline: &Mutex<Timeline>,
+) -> Result<([Outcome; 2], Vec<u8>)> {
+    let (near, far) =
+        socket_pair().map_err(|error| failed(error).within("no loopback connection"))?;
+    let shake = |connection: Connection, socket| {
+        let mut side = Side {
+            role: connection.role(),
+            timeline,
+        };
+        handshake::run(connection, socket, HANDSHAKE_TIMEOUT, &mut side)
+    };
+    let serve = || -> Result<Outcome> {
+        let (link, outcome) = shake(server, far)?;
+        link.echo().map(|()| outcome)
+    };
+    let mut echoed = Vec::new();
+    let greet = || -> Result<Outcome> {
+        let (link, outcome) = shake(client, near)?;
+        link.send(GREETING)?;
+        link.close()?;
+        link.receive_all(|data| {
+            echoed.extend_from_slice(data);
+            Ok(())
+        })?;
+        Ok(outcome)
+    };
+    let outcomes = thread::scope(|scope| -> Result<_> {
+        let server = thread::Builder::new()
+            .spawn_scoped(scope, serve)
+            .map_err(failed)?;
+        let client = greet().map_err(|failure| failure.within("client"));
+        let server = server
+            .join()
+            .unwrap_or_else(|cause| panic::resume_unwind(cause));
+        Ok([client?, server.map_err(|failure| failure.within("server"))?])
+    })?;
+    Ok((outcomes, echoed))
+}
+
+fn socket_pair() -> io::Result<(TcpStream, TcpStream)> {
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
+    let near = TcpStream::connect(listener.local_addr()?)?;
+    Ok((near, listener.accept()?.0))
+}
+
+/// What both sides did, in order.
+#[derive(Default)]
+struct Timeline {
+    events: Vec<(Role, Event)>,
+    client_bytes: usize,
+    server_bytes: usize,
+}
+
+impl Timeline {
+    fn secrets(&self, side: Role) -> Vec<(&'static str, &[u8])> {
+        let own = self.events.iter().filter(|(role, _)| *role == side);
+        let logged = own.filter_map(|(_, event)| logged_secret(event));
+        let mut secrets: Vec<_> = logged
+            .map(|(label, secret)| (label, secret.expose()))
+            .collect();
+        secrets.sort_by_key(|(label, _)| *label);
+        secrets
+    }
+
+    fn table(&self) -> String {
+        let mut table = String::new();
+        // Each event, or a step that has none, gets a row.
+        let mut label = String::new();
+        for (index, (role, event)) in self.events.iter().enumerate() {
+            if let Event::Step(step) = event {
+                label = format!("{step:?}");
+                if !matches!(self.events.get(index + 1), Some((_, Event::Step(_)))) {
+                    continue;
+                }
+            }
+            let side = format!("{role:?}").to_lowercase();
+            table += &format!("  {label:<4} {side} {}\n", describe(*role, event));
+        }
+        table
+    }
+}
+
+fn describe(role: Role, event: &Event) -> String {
+    let key_name = |name: KeyName| format!("{name:?}").to_uppercase();
+    match event {
+        Event::Step(_) => "has no message in this step".to_owned(),
+        Event::Message {
+            sender,
+            kind,
+            encoded,
+            under,
+        } => {
+            let verb = if *sender == role { "sends" } else { "reads" };
+            let key = under.map_or("in the clear".to_owned(), |name| {
+                format!("under {}", key_name(name))
+            });
+            format!(
+                "{verb} {:<19} {:>5} bytes {key}",
+                format!("{kind:?}"),
+                encoded.len()
+            )
+        }
+        Event::Key(key) => format!("accepts stage {}, {}", key.stage, key_name(key.name)),
+        Event::Exporter(_) => "derives the exporter secret".to_owned(),
+        Event::FallBack => "falls back to the full handshake".to_owned(),
+    }
+}
+
+/// One side's pen on the timeline.
+struct Side<'a> {
+    role: Role,
+    timeline: &'a Mutex<Timeline>,
+}
+
+impl Observer for Side<'_> {
+    fn needs_exact_bytes(&self) -> bool {
+        false
+    }
+
+    fn wrote(&mut self, side: Role, bytes: &[u8]) {
+        match side {
+            _ if side != self.role => {}
+            Role::Client => lock(self.timeline).client_bytes += bytes.len(),
+            Role::Server => lock(self.timeline).server_bytes += bytes.len(),
+        }
+    }
+
+    fn happened(&mut self, _: &Connection, events: Vec<Event>) -> Result {
+        lock(self.timeline)
+            .events
+            .extend(events.into_iter().map(|event| (self.role, event)));
+        Ok(())
+    }
+}

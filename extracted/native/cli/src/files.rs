@@ -1,0 +1,57 @@
+//! Reading and creating files, with errors that name them.
+
+use std::fs::{File, OpenOptions};
+use std::io::{self, ErrorKind, Read};
+use std::path::Path;
+
+use kemtls::{Backend, Identity};
+
+use crate::failure::{Failure, Result, bad_input};
+
+/// The most that a trace or a file of vectors may hold.
+const MAX_TEXT_MIB: u64 = 64;
+
+pub fn read_text(path: &Path) -> Result<String> {
+    let limit = MAX_TEXT_MIB << 20;
+    let mut bytes = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(limit + 1).read_to_end(&mut bytes));
+    let count = read.map_err(|error| cannot("read", path, &error))?;
+    if count as u64 > limit {
+        let cause = format!("the file is larger than the limit of {MAX_TEXT_MIB} MiB");
+        return Err(bad_input(cause).within(path.display()));
+    }
+    String::from_utf8(bytes)
+        .map_err(|_| bad_input("the file is not UTF-8 text").within(path.display()))
+}
+
+pub fn load_identity(backend: Backend, cert: &Path, key: &Path) -> Result<Identity> {
+    let loaded = kemtls::pki::Identity::load(cert, key)?;
+    Identity::new(backend, &loaded).map_err(|error| bad_input(error).within(key.display()))
+}
+
+/// Options under which a new file is readable by its owner alone.
+pub fn private() -> OpenOptions {
+    let mut options = File::options();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options
+}
+
+/// Opens a file that must not exist yet.
+pub fn create_new(path: &Path, mut options: OpenOptions) -> Result<File> {
+    options
+        .write(true)
+        .create_new(true)
+        .open(path)
+        .map_err(|error| match error.kind() {
+            ErrorKind::AlreadyExists => bad_input(format_args!(
+                "{} already exists; nothing was written",
+                path.display()
+            )),
+            _ => cannot("write", path, &error),
+        })
+}
+
+pub fn cannot(verb: &str, path: &Path, error: &io::Error) -> Failure {
+    bad_input(format_args!("cannot {verb} {}: {error}", path.display()))
+}

@@ -1,0 +1,26 @@
+//! `kemtls pki`.
+
+use std::time::SystemTime;
+
+use kemtls::pki::{Pki, SignatureAlgorithm};
+use kemtls::{Kem, parameter_set};
+use zeroize::Zeroizing;
+
+use crate::arguments::PkiArguments;
+use crate::console;
+use crate::failure::{Result, bad_input, failed};
+
+pub fn run(arguments: &PkiArguments) -> Result {
+    let pki = generate(&arguments.name, arguments.kem, arguments.issuer)?;
+    for path in pki.write(&arguments.dir)? {
+        console::status(format_args!("wrote {}", path.display()));
+    }
+    Ok(())
+}
+
+/// A PKI from the system's randomness and clock.
+pub fn generate(name: &str, kem: Kem, issuer: SignatureAlgorithm) -> Result<Pki> {
+    let mut seed = Zeroizing::new([0; 32]);
+    getrandom::fill(seed.as_mut_slice()).map_err(|error| failed(error).within("no randomness"))?;
+    Pki::generate(name, parameter_set(kem), issuer, SystemTime::now(), &seed).map_err(bad_input)
+}

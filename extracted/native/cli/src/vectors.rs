@@ -1,0 +1,58 @@
+//! `kemtls vectors`.
+
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::Path;
+
+use kemtls::Backend;
+
+use crate::arguments::{BACKENDS, VectorsCommand};
+use crate::failure::{Result, bad_input, failed};
+use crate::{console, files};
+
+pub fn run(command: &VectorsCommand) -> Result {
+    match command {
+        VectorsCommand::Generate { out, backend } => generate(out.as_deref(), *backend),
+        VectorsCommand::Check {
+            file: None,
+            backend,
+        } => check(kemtls_vectors::COMMITTED, "the built-in vectors", *backend),
+        VectorsCommand::Check {
+            file: Some(path),
+            backend,
+        } => check(
+            &files::read_text(path)?,
+            &path.display().to_string(),
+            *backend,
+        ),
+    }
+}
+
+fn generate(out: Option<&Path>, backend: Backend) -> Result {
+    let json = kemtls_vectors::generate(backend).map_err(failed)?;
+    let Some(path) = out else {
+        return console::write(json.as_bytes());
+    };
+    let written = files::create_new(path, File::options())?.write_all(json.as_bytes());
+    written.map_err(|error| {
+        // Half a file would stand in the way of the next attempt.
+        let _ = fs::remove_file(path);
+        files::cannot("write", path, &error)
+    })
+}
+
+fn check(json: &str, source: &str, only: Option<Backend>) -> Result {
+    for &(name, backend) in BACKENDS {
+        if only.is_some_and(|only| only != backend) {
+            continue;
+        }
+        match kemtls_vectors::check(json, backend) {
+            Ok(summary) => console::print(format_args!("{name}: {summary}\n"))?,
+            Err(error) if error.is_bad_input() => return Err(bad_input(error).within(source)),
+            Err(error) => {
+                return Err(failed(error).within(format_args!("{source}, on the {name} backend")));
+            }
+        }
+    }
+    Ok(())
+}

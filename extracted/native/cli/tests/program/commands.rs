@@ -1,0 +1,124 @@
+//! `pki`, `vectors` and `demo`.
+
+use std::fs;
+
+use kemtls::pki::{Identity, ParameterSet};
+
+use crate::support::Sandbox;
+
+#[test]
+fn pki_keeps_keys_private_and_overwrites_nothing() {
+    let sandbox = Sandbox::empty();
+    sandbox.run("pki new/dir").expect(0, "new/dir/ca.crt");
+    for party in ["ca", "server", "client"] {
+        assert_eq!(sandbox.mode(&format!("new/dir/{party}.key")), 0o600);
+    }
+    let key = sandbox.read("new/dir/server.key");
+    fs::remove_file(sandbox.path("new/dir/ca.crt")).unwrap();
+    sandbox.run("pki new/dir").expect(2, "already exists");
+    assert_eq!(sandbox.read("new/dir/server.key"), key);
+    assert!(!sandbox.path("new/dir/ca.crt").exists());
+
+    sandbox.run("pki other").expect(0, "other/server.key");
+    assert_ne!(sandbox.read("other/server.key"), key);
+}
+
+#[test]
+fn pki_makes_working_certificates_of_every_kind() {
+    for (kem, set, issuer) in [
+        ("ml-kem-512", ParameterSet::MlKem512, "ml-dsa-44"),
+        ("ml-kem-768", ParameterSet::MlKem768, "ml-dsa-65"),
+        ("ml-kem-1024", ParameterSet::MlKem1024, "ml-dsa-87"),
+        ("ml-kem-512", ParameterSet::MlKem512, "ecdsa-p256"),
+        ("ml-kem-1024", ParameterSet::MlKem1024, "ecdsa-p384"),
+    ] {
+        let sandbox = Sandbox::empty();
+        sandbox
+            .run(&format!("pki . --kem {kem} --issuer {issuer}"))
+            .expect(0, "wrote");
+        let identity = Identity::load(&sandbox.path("server.crt"), &sandbox.path("server.key"));
+        assert_eq!(identity.unwrap().parameter_set, set);
+        let server = sandbox.echo_server("--client-ca ca.crt");
+        let options = "--name localhost --cert client.crt --key client.key";
+        sandbox
+            .client(&server, options, b"")
+            .expect(0, "variant mutual");
+    }
+}
+
+#[test]
+fn the_built_in_vectors_pass_on_both_backends() {
+    let sandbox = Sandbox::empty();
+    let backends = |arguments| -> Vec<String> {
+        let text = sandbox.run(arguments).expect(0, "").text();
+        text.lines()
+            .map(|line| line.split(':').next().unwrap().to_owned())
+            .collect()
+    };
+    assert_eq!(backends("vectors check"), ["fast", "spec"]);
+    assert_eq!(backends("vectors check --backend spec"), ["spec"]);
+}
+
+#[test]
+fn generated_vectors_are_the_committed_ones_and_overwrite_nothing() {
+    let sandbox = Sandbox::empty();
+    assert!(sandbox.run("vectors generate").expect(0, "").text() == kemtls_vectors::COMMITTED);
+    sandbox.run("vectors generate --out new.json").expect(0, "");
+    assert!(sandbox.read("new.json") == kemtls_vectors::COMMITTED);
+    sandbox
+        .run("vectors check new.json --backend fast")
+        .expect(0, "");
+
+    sandbox.write("old.json", "mine");
+    sandbox
+        .run("vectors generate --out old.json")
+        .expect(2, "old.json already exists");
+    assert_eq!(sandbox.read("old.json"), "mine");
+}
+
+#[test]
+fn a_changed_vector_fails() {
+    let is_value =
+        |text: &&str| text.len() > 1000 && text.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let value = kemtls_vectors::COMMITTED.split('"').find(is_value).unwrap();
+    let (kept, last) = value.split_at(value.len() - 1);
+    let changed = format!("{kept}{}", if last == "0" { 1 } else { 0 });
+    let sandbox = Sandbox::empty();
+    sandbox.write(
+        "changed.json",
+        kemtls_vectors::COMMITTED.replacen(value, &changed, 1),
+    );
+    sandbox
+        .run("vectors check changed.json")
+        .expect(1, "changed.json");
+}
+
+#[test]
+fn the_demo_shows_every_step_of_every_variant() {
+    let text = Sandbox::empty().run("demo").expect(0, "").text();
+    let rows: Vec<String> = text
+        .lines()
+        .map(|row| row.split_whitespace().collect::<Vec<_>>().join(" "))
+        .collect();
+    let steps = "C1 C2 C3 C4 C5 C6 S1 S2 S3 S4 S5 S6 PC1 PC2 PC3 PC4 PC5 PS1 PS2 PS3 PS4 PS5 PS6";
+    for start in steps
+        .split(' ')
+        .chain(["sauth:", "mutual:", "pdk-sauth:", "pdk-mutual:"])
+    {
+        assert!(
+            rows.iter().any(|row| row.split(' ').next() == Some(start)),
+            "no {start} in:\n{text}"
+        );
+    }
+    for row in [
+        "C3 client sends ClientKemCiphertext 1092 bytes under CHTS",
+        "S6 server accepts stage 6, SATS",
+        "PC1 client accepts stage 1, ETS",
+        "All four variants passed.",
+    ] {
+        assert!(
+            rows.iter().any(|other| other == row),
+            "no {row:?} in:\n{text}"
+        );
+    }
+}

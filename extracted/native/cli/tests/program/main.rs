@@ -1,0 +1,9 @@
+//! Runs the `kemtls` binary as a user does, against servers of its own on 127.0.0.1.
+#![cfg(unix)]
+
+mod bad_input;
+mod commands;
+mod connections;
+mod load;
+mod recording;
+mod support;
