@@ -93,7 +93,7 @@ impl<T: Read + Write> Stream<T> {
 impl Stream<TcpStream> {
     /// Completes the handshake within this time in all, however slowly the peer sends.
     pub fn handshake_within(&mut self, limit: Duration) -> io::Result<()> {
-        let deadline = Instant::now() + limit;
+        let started = Instant::now();
         let before = (
             self.transport.read_timeout()?,
             self.transport.write_timeout()?,
@@ -105,7 +105,7 @@ impl Stream<TcpStream> {
             )
         };
         let result = loop {
-            let left = deadline.saturating_duration_since(Instant::now());
+            let left = limit.saturating_sub(started.elapsed());
             if left.is_zero() {
                 break Err(too_slow());
             }

@@ -302,7 +302,8 @@ impl<C: Crypto> Connection<C> {
     }
 
     fn handshake(&mut self, encoded: Vec<u8>, under: Option<KeyName>) -> Result<(), Error> {
-        let (phase, mut actions) = match mem::replace(&mut self.phase, Phase::Connected) {
+        let between_states = Phase::Failed(Error::NotNow("a step did not end"));
+        let (phase, mut actions) = match mem::replace(&mut self.phase, between_states) {
             Phase::Client(config, state) => {
                 let (state, actions) = client::step(&self.p, &config, state, &encoded)?;
                 (Phase::Client(config, state), actions)

@@ -33,6 +33,8 @@ pub struct RecordLayer<C: Crypto> {
     /// Handshake bytes that are not yet a whole message, and the key that they came under.
     fragments: Vec<u8>,
     fragments_under: Option<KeyName>,
+    /// Whether a ClientHello has passed, in either direction.
+    begun: bool,
     skippable: usize,
     idle_records: usize,
     outgoing: Vec<u8>,
@@ -46,6 +48,7 @@ impl<C: Crypto> Default for RecordLayer<C> {
             consumed: 0,
             fragments: Vec::new(),
             fragments_under: None,
+            begun: false,
             skippable: 0,
             idle_records: 0,
             outgoing: Vec::new(),
@@ -129,6 +132,7 @@ impl<C: Crypto> RecordLayer<C> {
         content: &[u8],
         under: Option<KeyName>,
     ) -> Result<(), Error> {
+        self.begun = true;
         for fragment in content.chunks(MAX_FRAGMENT) {
             match self.keys.iter_mut().find(|(name, _)| Some(*name) == under) {
                 Some((_, protection)) => protection.seal(kind, fragment, &mut self.outgoing)?,
@@ -171,6 +175,7 @@ impl<C: Crypto> RecordLayer<C> {
         self.fragments_under = under;
         loop {
             if let Some(message) = self.whole_message()? {
+                self.begun = true;
                 return Ok(Some(Content::Handshake(message)));
             }
             let Some(record) = self.next_record(under)? else {
@@ -191,16 +196,22 @@ impl<C: Crypto> RecordLayer<C> {
                 "too many records carry nothing",
             )?;
             match (kind, content.as_slice()) {
-                (ContentType::ChangeCipherSpec, [1]) => {}
+                (ContentType::ChangeCipherSpec, [1]) if self.begun => {}
                 (ContentType::Handshake, [_, ..]) => self.fragments.extend_from_slice(&content),
                 (ContentType::Alert, &[_, description]) => {
                     return Ok(Some(Content::Alert(Alert(description))));
                 }
                 (ContentType::ApplicationData, _) => return Ok(Some(Content::Data(content))),
-                _ => {
+                (ContentType::Alert, [_, ..]) => {
                     return Err(Error::refused(
                         Alert::DECODE_ERROR,
-                        "a record is not well formed",
+                        "an alert is not well formed",
+                    ));
+                }
+                _ => {
+                    return Err(Error::refused(
+                        Alert::UNEXPECTED_MESSAGE,
+                        "a record is empty, or a ChangeCipherSpec is out of place",
                     ));
                 }
             }

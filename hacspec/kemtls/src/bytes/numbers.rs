@@ -16,6 +16,15 @@ pub const SUPPORTED_VERSIONS: u16 = 43;
 pub const KEY_SHARE: u16 = 51;
 pub const PRE_DISTRIBUTED_KEY: u16 = 0xfff1;
 pub const EARLY_CERTIFICATE: u16 = 0xfff2;
+pub const KNOWN_EXTENSIONS: [u16; 7] = [
+    SERVER_NAME,
+    SUPPORTED_GROUPS,
+    SIGNATURE_ALGORITHMS,
+    SUPPORTED_VERSIONS,
+    KEY_SHARE,
+    PRE_DISTRIBUTED_KEY,
+    EARLY_CERTIFICATE,
+];
 
 /// The random value that makes a ServerHello a HelloRetryRequest (RFC 8446, Section 4.1.3).
 pub const HELLO_RETRY: [u8; 32] = [

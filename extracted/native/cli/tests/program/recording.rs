@@ -45,7 +45,8 @@ fn both_sides_append_the_same_secrets_to_a_private_key_log() {
 
 #[test]
 fn each_sides_trace_passes_in_every_variant() {
-    for (variant, server_options, options) in VARIANTS {
+    let fallback = ("sauth", "", VARIANTS[3].2);
+    for (variant, server_options, options) in VARIANTS.into_iter().chain([fallback]) {
         let sandbox = Sandbox::with_pki();
         let server = sandbox.echo_server(&format!("{server_options} --trace server.trace"));
         let client = sandbox.client(

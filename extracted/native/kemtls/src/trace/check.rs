@@ -73,6 +73,12 @@ impl<'a> Check<'a> {
         self.read_ahead.push_back(hello.clone());
         let p = Replay::new(self.trace, hello)
             .map_err(|error| self.refused(Role::Client, "ClientHello", &error))?;
+        if p.unopened
+            .as_ref()
+            .is_some_and(|offer| offer.early_certificate)
+        {
+            self.from_client.skip_early_certificate();
+        }
         if p.hello.pdk.is_some() {
             self.step = Some(Step::PC1);
         }
@@ -88,6 +94,10 @@ impl<'a> Check<'a> {
             let kind = MessageKind::of(&message);
             if matches!(p.parse(&message), Ok(Message::ServerHello(hello)) if hello.pdk.is_some()) {
                 self.step = Some(Step::PC2);
+                if p.unopened.is_some() {
+                    let cause = "takes a pre-distributed key, but no `kem` line has its ciphertext, or the first suite offered is unknown";
+                    return Err(self.wrong(Role::Server, "ServerHello", cause.to_owned()));
+                }
             }
             if kind == Some(MessageKind::Certificate) && expected.step == Step::C3 {
                 self.read_ciphertext(&p)?;

@@ -8,7 +8,9 @@ use std::time::UNIX_EPOCH;
 
 use kemtls_spec::algorithms::Group;
 use kemtls_spec::bytes::{Bytes, Chain};
-use kemtls_spec::handshake::{CertifiedKey, ClientHello, Label, Message, Primitives, ServerHello};
+use kemtls_spec::handshake::{
+    CertifiedKey, ClientHello, Label, Message, PdkOffer, Primitives, ServerHello,
+};
 
 use super::{Line, Trace};
 use crate::crypto::kem_of;
@@ -19,6 +21,9 @@ type Real = Bytes<Native>;
 pub struct Replay<'a> {
     pub real: Real,
     pub hello: ClientHello<Real>,
+    /// An offer of a pre-distributed key that cannot be retraced, and is taken out of `hello`. That
+    /// is no fault if the server falls back: it never opens the ciphertext.
+    pub unopened: Option<PdkOffer<Real>>,
     encoded_hello: Vec<u8>,
     trace: &'a Trace,
     /// The ciphertext that the recorded client makes next.
@@ -36,12 +41,15 @@ impl<'a> Replay<'a> {
             now: UNIX_EPOCH,
             log: None,
         });
-        let Message::ClientHello(hello) = real.parse(&encoded_hello)? else {
+        let Message::ClientHello(mut hello) = real.parse(&encoded_hello)? else {
             return Err(Error::refused(
                 Alert::UNEXPECTED_MESSAGE,
                 "the first message is not a ClientHello",
             ));
         };
+        let unopened = hello.pdk.take_if(|offer| {
+            offer.suite.is_none() || secret_of(trace, &offer.ciphertext).is_none()
+        });
         let ciphertext = hello
             .pdk
             .as_ref()
@@ -50,6 +58,7 @@ impl<'a> Replay<'a> {
         Ok(Self {
             real,
             hello,
+            unopened,
             encoded_hello,
             trace,
             ciphertext: ciphertext.into(),
@@ -66,11 +75,7 @@ impl<'a> Replay<'a> {
             );
             return Err(Error::refused(Alert::ILLEGAL_PARAMETER, cause));
         }
-        let found = self.trace.lines.iter().find_map(|line| match line {
-            Line::Kem(known) if known.ciphertext == ciphertext => Some(known.secret.clone()),
-            _ => None,
-        });
-        found.ok_or_else(|| {
+        secret_of(self.trace, ciphertext).ok_or_else(|| {
             let cause = format!(
                 "no `kem` line has the ciphertext {}...",
                 hex::encode(&ciphertext[..8])
@@ -225,6 +230,13 @@ impl Primitives for Replay<'_> {
             .replace((!right).then(|| self.mac(suite, key, digest)));
         right
     }
+}
+
+fn secret_of(trace: &Trace, ciphertext: &[u8]) -> Option<Secret> {
+    trace.lines.iter().find_map(|line| match line {
+        Line::Kem(known) if known.ciphertext == ciphertext => Some(known.secret.clone()),
+        _ => None,
+    })
 }
 
 /// The KEM of a leaf certificate's key.

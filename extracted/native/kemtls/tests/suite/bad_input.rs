@@ -140,15 +140,10 @@ fn each_limit_is_refused_as_soon_as_it_is_passed() {
         server_gets(&[22, 3, 3, 0, 4, 1, 1, 0, 1]),
         Some(Alert::DECODE_ERROR)
     );
-    let change_cipher_spec = [20, 3, 3, 0, 1, 1];
-    assert_eq!(
-        server_gets(&change_cipher_spec.repeat(MAX_IDLE_RECORDS)),
-        None
-    );
-    assert_eq!(
-        server_gets(&change_cipher_spec.repeat(MAX_IDLE_RECORDS + 1)),
-        Some(Alert::UNEXPECTED_MESSAGE)
-    );
+    let hello = Setup::new(Case::Sauth).start(Role::Client).take_output();
+    let idle = |count| server_gets(&[hello.clone(), [20, 3, 3, 0, 1, 1].repeat(count)].concat());
+    assert_eq!(idle(MAX_IDLE_RECORDS), None);
+    assert_eq!(idle(MAX_IDLE_RECORDS + 1), Some(Alert::UNEXPECTED_MESSAGE));
 
     let mut messages = script(Case::Sauth, Role::Client);
     let entries = [0, 0, 1, 0xff, 0, 0].repeat(MAX_CHAIN + 1);
@@ -159,6 +154,80 @@ fn each_limit_is_refused_as_soon_as_it_is_passed() {
         error.to_string(),
         "the chain is too long (bad_certificate, in step C3)"
     );
+}
+
+#[test]
+fn a_record_out_of_place_is_unexpected() {
+    let setup = Setup::new(Case::Sauth);
+    let hello = setup.start(Role::Client).take_output();
+    for (before, record) in [
+        (&[][..], &[20, 3, 3, 0, 1, 1][..]),
+        (&hello, &[20, 3, 3, 0, 1, 2]),
+        (&[], &[22, 3, 3, 0, 0]),
+        (&[], &[21, 3, 3, 0, 0]),
+        (&[], &[23, 3, 3, 0, 0]),
+    ] {
+        let error = setup
+            .start(Role::Server)
+            .receive(&[before, record].concat())
+            .unwrap_err();
+        assert_eq!(error.alert(), Some(Alert::UNEXPECTED_MESSAGE), "{record:?}");
+    }
+}
+
+#[test]
+fn a_wrong_extension_has_the_alert_of_rfc_8446() {
+    let no_extensions: &[u8] = &[8, 0, 0, 2, 0, 0];
+    for (role, which, old, new, alert) in [
+        (
+            Role::Server,
+            0,
+            &[0, 10, 0, 4, 0, 2][..],
+            &[0, 99, 0, 4, 0, 2][..],
+            Alert::MISSING_EXTENSION,
+        ),
+        (
+            Role::Client,
+            0,
+            &[0, 43, 0, 2, 3, 4],
+            &[0, 43, 0, 2, 3, 3],
+            Alert::ILLEGAL_PARAMETER,
+        ),
+        (
+            Role::Client,
+            0,
+            &[0, 43, 0, 2, 3, 4],
+            &[0, 99, 0, 2, 3, 4],
+            Alert::PROTOCOL_VERSION,
+        ),
+        (
+            Role::Client,
+            1,
+            no_extensions,
+            &[8, 0, 0, 6, 0, 4, 0, 51, 0, 0],
+            Alert::ILLEGAL_PARAMETER,
+        ),
+        (
+            Role::Client,
+            1,
+            no_extensions,
+            &[8, 0, 0, 6, 0, 4, 0, 99, 0, 0],
+            Alert::UNSUPPORTED_EXTENSION,
+        ),
+    ] {
+        let mut messages = script(Case::Sauth, role);
+        let message = &mut messages[which].1;
+        let at = message
+            .windows(old.len())
+            .position(|bytes| bytes == old)
+            .unwrap();
+        message.splice(at..at + old.len(), new.iter().copied());
+        assert_eq!(
+            alert_for(Case::Sauth, role, &messages),
+            Some(alert),
+            "{new:?}"
+        );
+    }
 }
 
 #[test]

@@ -17,11 +17,9 @@ fn shared_data(name: &str) -> Option<String> {
         .join(name);
     let text = std::fs::read_to_string(path).ok();
     if text.is_none() {
-        writeln!(
-            std::io::stderr(),
-            "skipped: ../shared/data/{name} is absent"
-        )
-        .unwrap();
+        // The test harness would swallow `eprintln!`.
+        let message = format!("skipped: ../shared/data/{name} is absent\n");
+        std::io::stderr().write_all(message.as_bytes()).unwrap();
     }
     text
 }

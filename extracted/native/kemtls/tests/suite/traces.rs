@@ -178,6 +178,17 @@ fn a_trace_that_lacks_a_flight_or_an_encapsulation_is_not_right() {
 }
 
 #[test]
+fn a_fallback_is_checked_without_the_secret_that_the_server_never_saw() {
+    for case in [Case::Fallback, Case::FallbackWithCertificate] {
+        let mut trace = Setup::new(case).run().trace;
+        assert!(matches!(trace.lines.remove(0), Line::Kem(_)));
+        let report = check(&trace);
+        assert!(report.is_ok(), "{report}");
+        assert_eq!(report.unchecked, ["CLIENT_EARLY_TRAFFIC_SECRET"]);
+    }
+}
+
+#[test]
 fn a_malformed_trace_is_refused_with_its_line() {
     for (text, message) in [
         ("", "line 1: a trace starts with"),
