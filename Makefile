@@ -6,12 +6,18 @@ VENV = .venv
 TOOLS = $(VENV)/installed
 PROVE = $(KEMPROOF) prove $(if $(VARIANT),--variant $(VARIANT)) $(ARGS)
 
+CARGO ?= cargo
+RUST_VERSION = $(shell sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
+KEMTLS = $(CARGO) run --locked --quiet --package kemtls-cli --
+FUZZ_SECONDS ?= 600
+FUZZ_TARGETS ?= $(basename $(notdir $(wildcard fuzz/targets/*.rs)))
+
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help prove prove-all prove-tamarin prove-coq record table test lint format clean
+.PHONY: help prove prove-all prove-tamarin prove-coq record table demo vectors fuzz test test-python test-rust lint lint-python lint-rust format clean rust
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-15s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' Makefile
 	@echo "VARIANT=sauth proves one variant alone. ARGS='--no-cache' passes options to kemproof prove."
 
 prove: ## Install the provers that can be had, run them, and print the table
@@ -32,22 +38,55 @@ record: ## Prove both tiers, and write the verdicts to the proof record
 table: ## Print the table from the record, with no prover
 	@$(KEMPROOF) table
 
-test: lint ## Linters, type checker, tests and proofs; downloads from package registries only
-	@$(KEMPROOF) setup --registries-only
-	$(VENV)/bin/python -m pytest
+demo: rust ## Run all four variants over loopback, and show each message and stage
+	@$(KEMTLS) demo
+
+vectors: rust ## Check the test vectors on both backends
+	@$(KEMTLS) vectors check
+
+test: lint test-rust test-python ## Linters, type checker, tests and proofs; downloads from package registries only
 	@$(PROVE)
 
-lint: $(TOOLS) ## Linters and type checker
+test-python: $(TOOLS) ## The runner's tests, on the provers that can be had
+	@$(KEMPROOF) setup --registries-only
+	$(VENV)/bin/python -m pytest
+
+test-rust: rust ## The tests of the specification and the implementation
+	$(CARGO) test --locked --workspace
+
+fuzz: rust ## Run each fuzz target for FUZZ_SECONDS; needs `cargo install cargo-fuzz`
+	for target in $(FUZZ_TARGETS); do \
+	  $(CARGO) fuzz run --sanitizer none $$target -- -max_total_time=$(FUZZ_SECONDS) -timeout=10 || exit; \
+	done
+
+lint: lint-python lint-rust ## Linters and type checker
+
+lint-python: $(TOOLS)
 	$(VENV)/bin/ruff check
 	$(VENV)/bin/ruff format --check
 	$(VENV)/bin/mypy
 
-format: $(TOOLS) ## Format the code
+lint-rust: rust
+	$(CARGO) fmt --all --check
+	$(CARGO) clippy --locked --workspace --all-targets -- -D warnings
+	$(CARGO) fmt --manifest-path fuzz/Cargo.toml --check
+	$(CARGO) clippy --locked --manifest-path fuzz/Cargo.toml --target-dir target -- -D warnings
+
+format: $(TOOLS) rust ## Format the code
 	$(VENV)/bin/ruff check --fix --select I
 	$(VENV)/bin/ruff format
+	$(CARGO) fmt --all
+	$(CARGO) fmt --manifest-path fuzz/Cargo.toml
 
-clean: ## Remove the tools that `make test` installed here
-	rm -rf $(VENV) .mypy_cache .pytest_cache .ruff_cache .hypothesis dist
+rust:
+	@found=$$($(CARGO) --version 2>/dev/null | cut -d ' ' -f 2); \
+	oldest=$$(printf '%s\n' "$(RUST_VERSION)" "$${found:-0}" | sort -t . -k 1,1n -k 2,2n -s | head -n 1); \
+	[ "$$oldest" = "$(RUST_VERSION)" ] || { \
+	  echo "This needs Rust $(RUST_VERSION) or newer, and found $${found:-none}. Get it with rustup: https://rustup.rs"; \
+	  echo "make prove needs no Rust."; exit 1; } >&2
+
+clean: ## Remove what `make test` installed and built here
+	rm -rf $(VENV) .mypy_cache .pytest_cache .ruff_cache .hypothesis dist target fuzz/target
 
 $(TOOLS): runner/requirements-dev.txt
 	$(PYTHON) -m venv $(VENV) || { echo "On Debian: apt-get install python3-venv"; exit 1; }

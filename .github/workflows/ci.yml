@@ -36,7 +36,7 @@ jobs:
           name: results-${{ matrix.shard }}
           path: results.*
 
-  # The runner and its gate, against the real provers.
+  # The Rust code, and the runner with its gate against the real provers.
   test:
     runs-on: ubuntu-24.04
     timeout-minutes: 45
@@ -44,5 +44,4 @@ jobs:
       - uses: actions/checkout@v4
       - name: Install the provers
         run: ./kemproof setup --prover tamarin --prover coq
-      - run: make lint
-      - run: .venv/bin/python -m pytest
+      - run: make lint test-rust test-python

@@ -19,7 +19,9 @@ def sh(*command, cwd=None):
 @pytest.fixture
 def source(tmp_path):
     """The working tree without what git ignores."""
-    ignored = [line.rstrip("/") for line in (ROOT / ".gitignore").read_text().split()]
+    ignored = [
+        line.rstrip("/").rpartition("/")[2] for line in (ROOT / ".gitignore").read_text().split()
+    ]
     return shutil.copytree(
         ROOT, tmp_path / "source", ignore=shutil.ignore_patterns(".git", *ignored)
     )

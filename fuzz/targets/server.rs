@@ -1,0 +1,7 @@
+//! The server's state machine and record layer.
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|script: kemtls_fuzz::Script| kemtls_fuzz::drive(
+    kemtls::Role::Server,
+    script
+));
