@@ -34,6 +34,7 @@
 
 mod backend;
 mod error;
+mod generated;
 mod honest;
 mod inputs;
 mod notation;
@@ -47,6 +48,7 @@ mod tree;
 
 pub use backend::{Terms, identity};
 pub use error::TraceError;
+pub use generated::GeneratedFile;
 pub use honest::{HonestRun, honest_run};
 pub use inputs::Inputs;
 pub use path::{Check, Ending, Entry, Event, Key, Outcome, Path, Sid, Stage, Variant};
