@@ -53,6 +53,7 @@ class Property:
         """The statement in a prover's language. Raises KeyError for an unknown field."""
         return template.format(
             variant=self.variant,
+            variant_=self.variant.replace("-", "_"),
             Variant=self.variant.title().replace("-", ""),
             role=self.role,
             Role=self.role.title(),

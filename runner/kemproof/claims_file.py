@@ -1,5 +1,6 @@
 """Reads a claims file. docs/claims-file.md describes the format."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -176,14 +177,12 @@ class _Reader:
                 mutant,
                 holder("imports").words("imports", r"\w+(\.\w+)*"),
             ),
-            lemma=own.name(
-                "lemma", r"\w[\w']*(\.\w[\w']*)*", "a lemma's name", about.lemma if about else None
-            ),
+            lemma=_lemma(prover, own, about),
             expected=expected,
             statement=self._statement(prover, about, own)
             if about
             else own.text("statement", "") or None,
-            scenario=own.words("scenario"),
+            scenario=own.words("scenario", PROVERS[prover].scenario_pattern),
             slow=holder("tier").choice("tier", ("default", "slow"), "default") == "slow",
             limits=Limits(
                 holder("timeout").positive("timeout", Limits.seconds),
@@ -195,10 +194,23 @@ class _Reader:
         templates = self._provers.table(prover).table("statements")
         if about.kind not in templates:
             raise user.error(None, f"[provers.{prover}.statements] has no `{about.kind}`")
-        try:
-            return about.fill(templates.text(about.kind))
-        except (KeyError, IndexError, ValueError, AttributeError, TypeError) as error:
-            raise templates.error(about.kind, f"cannot fill in this statement: {error}") from error
+        return _filled(about, templates, about.kind, "statement")
+
+
+def _filled(about: Property, table: Table, key: str, what: str) -> str:
+    try:
+        return about.fill(table.text(key))
+    except (KeyError, IndexError, ValueError, AttributeError, TypeError) as error:
+        raise table.error(key, f"cannot fill in this {what}: {error}") from error
+
+
+def _lemma(prover: str, own: Table, about: Property | None) -> str:
+    if about and "lemma" not in own:
+        return about.lemma
+    name = _filled(about, own, "lemma", "name") if about else own.text("lemma")
+    if not re.fullmatch(PROVERS[prover].lemma_pattern, name):
+        raise own.error("lemma", f"`lemma` must be a lemma's name, not {name!r}")
+    return name
 
 
 def _later_stage(table: Table, key: str, stage: int) -> int | None:

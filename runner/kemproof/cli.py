@@ -96,7 +96,7 @@ def _parser() -> argparse.ArgumentParser:
     trace = command("trace", commands.trace_command, "find and show the trace for a claim")
     trace.add_argument("id", metavar="ID", help="a claim's id")
     tracers = [name for name, prover in PROVERS.items() if prover.finds_traces]
-    trace.add_argument("--prover", choices=tracers, default="tamarin", help="default: tamarin")
+    trace.add_argument("--prover", choices=tracers, help="default: the first with evidence")
     trace.add_argument("--variant", metavar="NAME", help="as for prove")
     setup = command("setup", commands.setup_command, "install the absent provers", claims=False)
     _add_provers(setup)

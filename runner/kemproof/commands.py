@@ -103,7 +103,11 @@ def explain_command(args: Namespace) -> Exit:
 def trace_command(args: Namespace) -> Exit:
     workspace = Workspace.open(args.claims)
     claim = workspace.claim(args.id)
-    evidence = Selection((args.prover,), (claim.id,), args.variant).matching(workspace)[0]
+    with_evidence = {one.prover for one in claim.evidence if PROVERS[one.prover].finds_traces}
+    tracers = [args.prover] if args.prover else [name for name in PROVERS if name in with_evidence]
+    if not tracers:
+        raise InputError(f"`{claim.id}` has no evidence from a prover that finds traces")
+    evidence = Selection((tracers[0],), (claim.id,), args.variant).matching(workspace)[0]
     snapshot = workspace.snapshot(evidence)
     if snapshot.problem:
         raise KemproofError(snapshot.problem)

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from kemproof.steps import Step
+
 
 class Verdict(StrEnum):
     PROVED = "proved"
@@ -35,3 +37,5 @@ class Outcome:
     seconds: float = 0.0
     cached_on: str | None = None
     """The date of the prover run, if this comes from the cache."""
+    trace: tuple[Step, ...] = ()
+    """The attack or the run, if the prover's adapter reads it along with the verdict."""

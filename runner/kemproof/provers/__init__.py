@@ -2,6 +2,7 @@
 
 from kemproof.provers.base import Prover
 from kemproof.provers.coq import Coq
+from kemproof.provers.proverif import ProVerif
 from kemproof.provers.tamarin import Tamarin
 
-PROVERS: dict[str, Prover] = {prover.name: prover for prover in (Tamarin(), Coq())}
+PROVERS: dict[str, Prover] = {prover.name: prover for prover in (Tamarin(), ProVerif(), Coq())}

@@ -61,6 +61,10 @@ class OutputError(RunError):
         super().__init__(Outcome(Verdict.ERROR, cause))
 
 
+def misstated(called_for: str, found: str) -> Outcome:
+    return Outcome(Verdict.MISSTATED, f"the claim calls for {called_for}\n{found}")
+
+
 class Prover(ABC):
     name: str
     own_keys: tuple[str, ...]
@@ -68,6 +72,9 @@ class Prover(ABC):
     needs_statement = False
     """Whether a verdict means nothing unless the claims file gives the statement."""
     finds_traces = False
+    lemma_pattern = r"\w[\w']*(\.\w[\w']*)*"
+    scenario_pattern = r"\w+"
+    """What each entry of a scenario must look like."""
 
     @abstractmethod
     def read_inputs(self, file: Path) -> dict[Path, str]:

@@ -1,5 +1,6 @@
 """A run as JSON and as JUnit XML."""
 
+from dataclasses import asdict
 from xml.etree import ElementTree
 
 from kemproof.errors import Exit
@@ -57,6 +58,7 @@ def _result_json(workspace: Workspace, result: Result) -> dict[str, object]:
         "source": outcome and ("cache" if outcome.cached_on else "prover"),
         "seconds": outcome and round(outcome.seconds, 2),
         "stale": result.stale,
+        "trace": [asdict(step) for step in outcome.trace] if outcome and outcome.trace else None,
     }
 
 

@@ -9,10 +9,12 @@ from kemproof.provers import PROVERS
 from kemproof.report.table import run_table
 from kemproof.report.text import command_line, count
 from kemproof.results import NOT_CHECKED, Result, Run
+from kemproof.steps import listing
 from kemproof.verdict import Verdict
 from kemproof.workspace import Workspace
 
 _MOST_NAMED = 5
+_MOST_TRACES = 3
 
 
 def summary(workspace: Workspace, run: Run, claims_file: Path | None) -> str:
@@ -40,8 +42,10 @@ def _failures(workspace: Workspace, run: Run, claims_file: Path | None) -> Itera
         if result.outcome and result.failed:
             shared = result.outcome.verdict is Verdict.ERROR
             groups.setdefault(result.outcome.detail if shared else result, []).append(result)
+    traces = 0
     for first, *others in groups.values():
-        lines = failure(workspace, first)
+        traces += bool(first.outcome and first.outcome.trace)
+        lines = failure(workspace, first, with_trace=traces <= _MOST_TRACES)
         searchable = first.words in (Verdict.ATTACK, Verdict.TIMEOUT, Verdict.MEMORY)
         if searchable and PROVERS[first.evidence.prover].finds_traces:
             words = ["trace", first.evidence.claim, "--prover", first.evidence.prover]
@@ -52,7 +56,7 @@ def _failures(workspace: Workspace, run: Run, claims_file: Path | None) -> Itera
         yield lines
 
 
-def failure(workspace: Workspace, result: Result) -> list[str]:
+def failure(workspace: Workspace, result: Result, *, with_trace: bool = True) -> list[str]:
     evidence = result.evidence
     mutant = f", in the mutant {evidence.model.mutant.name}" if evidence.model.mutant else ""
     lines = [
@@ -62,6 +66,8 @@ def failure(workspace: Workspace, result: Result) -> list[str]:
     ]
     if result.outcome and result.outcome.detail:
         lines.append(textwrap.indent(result.outcome.detail, "  "))
+    if result.outcome and with_trace:
+        lines += listing(result.outcome.trace)
     return lines
 
 

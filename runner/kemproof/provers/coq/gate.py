@@ -3,7 +3,7 @@
 import re
 
 from kemproof.claims import Evidence
-from kemproof.provers.base import OutputError
+from kemproof.provers.base import OutputError, misstated
 from kemproof.provers.coq.build import Build
 from kemproof.verdict import Outcome, Verdict
 
@@ -57,9 +57,7 @@ def _outcome(evidence: Evidence, n: int, answers: dict[str, str]) -> Outcome:
     if "Error" in proof:
         said = re.search(r'has type\s+"(.*?)"\s+while', proof, re.DOTALL)
         theorem = f"the theorem says {' '.join(said[1].split())}" if said else proof
-        return Outcome(
-            Verdict.MISSTATED, f"the claim calls for {statement_of(evidence)}\n{theorem}"
-        )
+        return misstated(statement_of(evidence), theorem)
     if closed != _CLOSED:
         return Outcome(Verdict.INCONCLUSIVE, f"its proof is not closed\n{closed}")
     return Outcome(evidence.expected)

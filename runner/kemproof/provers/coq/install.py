@@ -3,19 +3,18 @@
 import os
 import re
 import shutil
-import subprocess
 import sys
 from pathlib import Path
 
 from kemproof.errors import ProverAbsentError
 from kemproof.provers.base import Installation, version_output
+from kemproof.provers.packages import complaint_of
 
 OLDEST, NEWEST = (8, 16), (8, 20)
 PROGRAMS = ("coqc", "coqtop", "coqchk")
 
 _INSTALL = ["apt-get", "install", "-y", "--no-install-recommends", "coq"]
 _HOW_TO_INSTALL = f"To install Coq on Debian or Ubuntu:\n  sudo {' '.join(_INSTALL)}"
-_APT_SECONDS = 1800
 
 
 def _absent(cause: str) -> ProverAbsentError:
@@ -55,18 +54,4 @@ def install() -> None:
 
 
 def _apt(command: list[str]) -> str | None:
-    """Runs the command, and returns its last words if it fails."""
-    try:
-        done = subprocess.run(
-            command,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            errors="replace",
-            timeout=_APT_SECONDS,
-            check=False,
-            env={**os.environ, "DEBIAN_FRONTEND": "noninteractive"},
-        )
-    except (OSError, subprocess.TimeoutExpired) as error:
-        return str(error)
-    return None if done.returncode == 0 else done.stderr.strip().rpartition("\n")[2]
+    return complaint_of(command, {"DEBIAN_FRONTEND": "noninteractive"})

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from kemproof.files import Place
 from kemproof.provers.base import Declaration
+from kemproof.provers.text import blank
 from kemproof.snapshot import read_source
 
 PROJECT_FILE = "_CoqProject"
@@ -98,7 +99,7 @@ def without_comments(text: str) -> str:
         elif found[0] == "*)" and depth:
             depth -= 1
             if depth == 0:
-                pieces.append(re.sub(r"[^\n]", " ", text[position : found.end()]))
+                pieces.append(blank(text[position : found.end()]))
                 position = found.end()
     return "".join([*pieces, text[position:]])
 

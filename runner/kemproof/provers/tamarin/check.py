@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from kemproof.claims import Evidence, Limits
-from kemproof.provers.base import Bench, RunError
+from kemproof.provers.base import Bench, RunError, misstated
 from kemproof.provers.tamarin.command import proof_options, run_tamarin
 from kemproof.provers.tamarin.output import Theory, parse_summary
 from kemproof.provers.tamarin.source import declarations, same_formula
@@ -76,8 +76,7 @@ class TheoryCheck:
             written = [one.statement for one in declarations(self._snapshot.files, evidence.lemma)]
             for statement in written or ["nothing that can be found in the source"]:
                 if not same_formula(statement, evidence.statement):
-                    detail = f"the claim calls for {evidence.statement}\nthe lemma says {statement}"
-                    return Outcome(Verdict.MISSTATED, detail)
+                    return misstated(evidence.statement, f"the lemma says {statement}")
         return None
 
     async def _prove(self, batch: list[_Task]) -> None:

@@ -3,27 +3,22 @@
 Which lemmas a theory holds is never decided here: Tamarin itself lists them.
 """
 
-import os
 import re
 from functools import lru_cache
 from pathlib import Path
 
 from kemproof.files import Place
 from kemproof.provers.base import Declaration
+from kemproof.provers.text import beside, blank, comment_end
 from kemproof.snapshot import read_source
 
 _INCLUDE = re.compile(r'#include\s*"([^"\0\n]+)"')
 _ORACLE = re.compile(r'heuristic\s*[:=][^"\n]*[oO]\s*"([^"\0\n]+)"')
 _LEXEME = re.compile(r"'[^'\n]*'|//[^\n]*|\{\*.*?\*\}|/\*", re.DOTALL)
-_COMMENT_MARK = re.compile(r"/\*|\*/")
 _LEMMA = re.compile(
     r"\blemma\s+(?:\(modulo E\)\s*)?(\w+)\s*(?:\[[^:]*\]\s*)?:\s*"
     r'(?:all-traces|exists-trace)?\s*"([^"]*)"'
 )
-
-
-def _beside(file: Path, name: str) -> Path:
-    return Path(os.path.normpath(file.parent / name))
 
 
 def read_theory(file: Path) -> dict[Path, str]:
@@ -35,12 +30,12 @@ def read_theory(file: Path) -> dict[Path, str]:
         if path not in files and path.is_file():
             text = files[path] = read_source(path)
             names = _INCLUDE.findall(text) + _ORACLE.findall(text)
-            pending += [_beside(path, name) for name in names]
+            pending += [beside(path, name) for name in names]
     return files
 
 
 def included_files(files: dict[Path, str]) -> set[Path]:
-    named = {_beside(path, name) for path, text in files.items() for name in _INCLUDE.findall(text)}
+    named = {beside(path, name) for path, text in files.items() for name in _INCLUDE.findall(text)}
     return named & files.keys()
 
 
@@ -49,21 +44,14 @@ def without_comments(text: str) -> str:
     pieces = []
     position = 0
     while found := _LEXEME.search(text, position):
-        end = _comment_end(text, found.start()) if found[0] == "/*" else found.end()
+        end = found.end()
+        if found[0] == "/*":
+            end = comment_end(text, found.start(), "/*", "*/") or len(text)
         lexeme = text[found.start() : end]
-        kept = lexeme if lexeme.startswith("'") else re.sub(r"[^\n]", " ", lexeme)
+        kept = lexeme if lexeme.startswith("'") else blank(lexeme)
         pieces += [text[position : found.start()], kept]
         position = end
     return "".join([*pieces, text[position:]])
-
-
-def _comment_end(text: str, start: int) -> int:
-    depth = 0
-    for mark in _COMMENT_MARK.finditer(text, start):
-        depth += 1 if mark[0] == "/*" else -1
-        if depth == 0:
-            return mark.end()
-    return len(text)
 
 
 @lru_cache(maxsize=256)

@@ -1,0 +1,68 @@
+"""Runs ProVerif once, on a rewritten copy of a model."""
+
+import re
+import tempfile
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from kemproof.claims import Limits
+from kemproof.provers.base import Bench
+from kemproof.provers.proverif.model import Outline
+from kemproof.provers.proverif.queries import RESERVED
+from kemproof.provers.proverif.rewrite import Rewritten, Task, rewrite
+from kemproof.scheduler import Finished, Job
+from kemproof.snapshot import Snapshot
+from kemproof.verdict import Outcome, Verdict
+
+_EMPTY_LIBRARY = f"{RESERVED}empty.pvl"
+_ERROR = re.compile(
+    r'^(?:File "\./([^"\n]+)", line (\d+)[^\n]*\n)?((?:Error|Internal error)\b.*)', re.M | re.S
+)
+_MOST_LINES = 10
+
+
+@dataclass(frozen=True)
+class Driver:
+    """A model, and the means to run ProVerif on it."""
+
+    bench: Bench
+    snapshot: Snapshot
+    outline: Outline
+
+    def prepare(self, task: Task, folder: Path) -> tuple[list[str], Rewritten]:
+        """Writes the copy into the folder, and returns the command that checks it there."""
+        rewritten = rewrite(self.snapshot, self.outline, task)
+        replace(self.snapshot, files=rewritten.files).write(folder)
+        # With no -lib, ProVerif loads a default.pvl from its working folder or from its own.
+        (folder / _EMPTY_LIBRARY).touch()
+        libraries = [_EMPTY_LIBRARY, *map(self.snapshot.relative, self.outline.libraries)]
+        command = [
+            *self.bench.installation.command,
+            *("-in", "pitype"),
+            *(word for library in libraries for word in ("-lib", f"./{library}")),
+            f"./{self.snapshot.relative(rewritten.entry)}",
+        ]
+        return command, rewritten
+
+    async def run(self, task: Task, limits: Limits, priority: float) -> Finished:
+        """The run's `stopped` is set unless it ended by itself with status 0."""
+        folder = Path(tempfile.mkdtemp(dir=self.bench.scratch))
+        command, rewritten = self.prepare(task, folder)
+        first, *others = task.lemmas
+        label = first.name + (f" and {len(others)} more" if others else "")
+        label += f", with {' '.join(task.scenario)}" if task.scenario else ""
+        finished = await self.bench.scheduler.run(Job(label, command, folder, limits, priority))
+        if finished.stopped or finished.status == 0:
+            return finished
+        cause = self._complaint(finished, rewritten)
+        return replace(finished, stopped=Outcome(Verdict.ERROR, cause, finished.seconds))
+
+    def _complaint(self, finished: Finished, rewritten: Rewritten) -> str:
+        found = _ERROR.search(finished.stdout)
+        if found is None:
+            return f"ProVerif ended with status {finished.status}\n{finished.stderr}".strip()
+        cause = "\n".join(found[3].strip().splitlines()[:_MOST_LINES])
+        cause = re.sub(rf"{RESERVED}\d+_", "", cause)
+        if found[1] is None:
+            return cause
+        return f"{rewritten.origin(self.snapshot.root / found[1], int(found[2]))}: {cause}"

@@ -1,0 +1,109 @@
+"""Decides what ProVerif's answers mean for each lemma of a run."""
+
+from dataclasses import dataclass, replace
+
+from kemproof.provers.base import OutputError
+from kemproof.provers.proverif import output
+from kemproof.provers.proverif.model import Lemma
+from kemproof.provers.proverif.output import Answer, Said
+from kemproof.provers.proverif.rewrite import Task
+from kemproof.provers.proverif.trace import steps_of
+from kemproof.scheduler import Finished
+from kemproof.verdict import Outcome, Verdict
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What one run said of its lemmas."""
+
+    task: Task
+    finished: Finished
+    answers: dict[str, list[Answer]]
+    """By lemma, for those that the run got to."""
+    unfinished: Outcome | None
+    """The outcome of a lemma that the run did not answer in full."""
+
+    @classmethod
+    def of(cls, task: Task, finished: Finished) -> "Reading":
+        try:
+            return cls(task, finished, *_answers(task, finished))
+        except OutputError as error:
+            return cls(task, finished, {}, error.outcome)
+
+    @property
+    def stuck_at(self) -> Lemma | None:
+        """The lemma that ProVerif was working on when it was stopped."""
+        if self.finished.stopped and 0 < len(self.answers) <= len(self.task.lemmas):
+            return self.task.lemmas[len(self.answers) - 1]
+        return None
+
+    def outcome(self, lemma: Lemma, expected: Verdict) -> Outcome:
+        seconds = self.finished.seconds / len(self.task.lemmas)
+        return replace(self._judged(lemma, expected), seconds=seconds)
+
+    def _judged(self, lemma: Lemma, expected: Verdict) -> Outcome:
+        answers = self.answers.get(lemma.name, [])
+        traces = [answer.trace for answer in answers if answer.trace is not None]
+        true = sum(answer.said is Said.TRUE for answer in answers)
+        wants_run = expected is Verdict.REACHABLE
+        if len(traces) >= (lemma.verdicts if wants_run else 1):
+            steps = steps_of(traces[-1], self.finished.stdout)
+            return Outcome(Verdict.REACHABLE if wants_run else Verdict.ATTACK, trace=steps)
+        if self.unfinished and len(answers) < lemma.verdicts:
+            return self.unfinished
+        if true < (1 if wants_run else lemma.verdicts):
+            return Outcome(Verdict.INCONCLUSIVE, _doubt(lemma, answers))
+        if self.task.scenario:
+            return Outcome(Verdict.INCONCLUSIVE, "there is no trace within the scenario")
+        if wants_run:
+            return Outcome(Verdict.UNREACHABLE, _which(answers, Said.TRUE, "has no run"))
+        return self._unless_vacuous(lemma)
+
+    def _unless_vacuous(self, lemma: Lemma) -> Outcome:
+        raised = output.raised_events(self.finished.stdout)
+        for query in (query for group in lemma.groups for query in group.queries):
+            for event in query.premise_events:
+                if event not in raised:
+                    detail = f"it holds only because the process has no `event {event}`"
+                    return Outcome(Verdict.ERROR, f"{lemma.item.place}: {detail}")
+        return Outcome(Verdict.PROVED)
+
+
+def _answers(task: Task, finished: Finished) -> tuple[dict[str, list[Answer]], Outcome | None]:
+    """Raises OutputError unless each lemma has exactly as many answers as it has queries."""
+    stdout, unfinished = finished.stdout, finished.stopped
+    output.refuse_unchecked_equations(stdout)
+    if unfinished is None and (helper := output.failed_helper(stdout)):
+        return {}, Outcome(Verdict.INCONCLUSIVE, f"a helper is not proved: {helper}")
+    counts = [lemma.verdicts for lemma in task.lemmas]
+    if task.merged:
+        blocks = output.merged_answers(stdout)
+        counts.append(0)
+    elif unfinished:
+        blocks = []
+    else:
+        blocks = [output.lone_answers(stdout, equivalence=task.lemmas[0].is_equivalence)]
+    given = [len(block) for block in blocks]
+    if unfinished:
+        whole = given[:-1] == counts[: len(given[:-1])] and given <= counts
+    else:
+        whole = given == counts
+    if not whole:
+        raise OutputError(
+            f"ProVerif's {sum(given)} verdicts do not match the {sum(counts)} queries it was asked"
+        )
+    names = (lemma.name for lemma in task.lemmas)
+    return dict(zip(names, blocks, strict=False)), unfinished
+
+
+def _doubt(lemma: Lemma, answers: list[Answer]) -> str:
+    if lemma.is_equivalence:
+        return "ProVerif has no proof, and no trace in which the attacker sees a difference"
+    if any(answer.said is Said.UNKNOWN for answer in answers):
+        return f"ProVerif says that {_which(answers, Said.UNKNOWN, Said.UNKNOWN)}"
+    return "ProVerif calls it false, with no trace that it confirms"
+
+
+def _which(answers: list[Answer], said: Said, words: str) -> str:
+    number = [answer.said for answer in answers].index(said) + 1
+    return f"its query {number} of {len(answers)} {words}" if len(answers) > 1 else f"it {words}"

@@ -1,0 +1,195 @@
+"""Writes out the queries that a declaration stands for, so that they can join others."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from kemproof.provers.proverif.syntax import Item, SourceError, is_identifier
+
+QUESTIONS = ("query", "noninterf", "weaksecret")
+RESERVED = "kemproof_"
+"""The start of every name that the runner adds to a model."""
+
+
+@dataclass(frozen=True)
+class Query:
+    words: tuple[str, ...]
+
+    @property
+    def has_verdict(self) -> bool:
+        return self.words[0] != "putbegin"
+
+    @property
+    def premise_events(self) -> list[str]:
+        premise = self.words[: self.words.index("==>")] if "==>" in self.words else self.words
+        return [
+            name
+            for keyword, bracket, name in zip(premise, premise[1:], premise[2:], strict=False)
+            if keyword in ("event", "inj-event") and bracket == "(" and is_identifier(name)
+        ]
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it ends with no options, and is about the process as written."""
+        words = self.words
+        if "public_vars" in words:
+            return False
+        if words[-1] != "]":
+            return True
+        depth = 0
+        for index in reversed(range(len(words))):
+            depth += (words[index] == "]") - (words[index] == "[")
+            if depth == 0:
+                break
+        return words[max(index - 2, 0)] == "new"
+
+
+@dataclass(frozen=True)
+class Group:
+    """One declaration. A variable's name now tells its type, so groups can be merged."""
+
+    keyword: str
+    variables: dict[str, str]
+    queries: tuple[Query, ...]
+
+    @property
+    def merges(self) -> bool:
+        return self.keyword == "query" and all(query.is_plain for query in self.queries)
+
+    @property
+    def verdicts(self) -> int:
+        return sum(query.has_verdict for query in self.queries)
+
+    @property
+    def asks_for_a_run(self) -> bool:
+        """Whether each query says only that something never happens."""
+        return self.keyword == "query" and not any(
+            "==>" in query.words or query.words[0] == "secret" for query in self.queries
+        )
+
+
+def heading(keyword: str, variables: Mapping[str, str]) -> str:
+    declared = ", ".join(f"{name}: {kind}" for name, kind in variables.items())
+    return f"{keyword} {declared};" if declared else keyword
+
+
+class Expander:
+    """Follows a model's declarations in order, and expands the macros that hold queries."""
+
+    def __init__(self) -> None:
+        self._macros: dict[str, Item] = {}
+        self._constants: set[str] = set()
+        self._names: dict[tuple[str, str], str] = {}
+
+    def holds_queries(self, item: Item) -> bool:
+        if item.keyword == "expand":
+            return _call(item)[0] in self._macros
+        return item.keyword in QUESTIONS or any(map(self.holds_queries, item.body))
+
+    def note(self, item: Item) -> None:
+        """Learns of a constant, or of a macro that holds queries."""
+        if item.keyword in ("free", "const", "channel"):
+            words = item.words
+            self._constants.update(words[: words.index(":")] if ":" in words else words)
+        if item.keyword == "def" and self.holds_queries(item):
+            name = _call(item)[0]
+            if name in self._macros:
+                raise SourceError(item.place, f"the macro `{name}` is already defined")
+            for inner in item.body:
+                if inner.keyword == "def" or not self.holds_queries(inner):
+                    raise SourceError(
+                        inner.place, f"`{name}` holds queries, so it can hold nothing else"
+                    )
+            self._macros[name] = item
+
+    def groups(self, item: Item, arguments: Mapping[str, str]) -> Iterator[Group]:
+        if item.keyword != "expand":
+            yield self._group(item, arguments)
+            return
+        name, given = _call(item)
+        macro = self._macros[name]
+        parameters = _call(macro)[1]
+        if len(given) != len(parameters):
+            raise SourceError(
+                item.place, f"`{name}` takes {len(parameters)} arguments, not {len(given)}"
+            )
+        values = [arguments.get(word, word) for word in given]
+        for inner in macro.body:
+            yield from self.groups(inner, dict(zip(parameters, values, strict=True)))
+
+    def _group(self, item: Item, arguments: Mapping[str, str]) -> Group:
+        parts = _split(item.words, ";")
+        declared: dict[str, str] = {}
+        if len(parts) > 1 and parts[0][1:2] in ([","], [":"]):
+            declared = _variables(item, parts.pop(0))
+        if not all(parts):
+            raise SourceError(item.place, f"this `{item.keyword}` has an empty part")
+        renaming, variables = dict(arguments), {}
+        for name, written in declared.items():
+            if name in self._constants or name in arguments:
+                raise SourceError(
+                    item.place,
+                    f"the variable `{name}` hides the constant or parameter of that name,"
+                    " so the query is not about it; rename the variable",
+                )
+            kind = arguments.get(written, written)
+            renaming[name] = self._fresh(name, kind)
+            variables[renaming[name]] = kind
+        for before, name in zip(item.words, item.words[1:], strict=False):
+            if before == "let":
+                renaming[name] = self._fresh(name, "let")
+        queries = tuple(Query(tuple(_renamed(part, renaming, arguments))) for part in parts)
+        return Group(item.keyword, variables, queries)
+
+    def _fresh(self, name: str, kind: str) -> str:
+        return self._names.setdefault((name, kind), f"{RESERVED}{len(self._names)}_{name}")
+
+
+def _renamed(
+    words: list[str], renaming: Mapping[str, str], arguments: Mapping[str, str]
+) -> Iterator[str]:
+    """A query's variables do not hide the names that it takes from the process."""
+    brackets = 0
+    listing = False
+    for before, word, after in zip(["", *words], words, [*words[1:], ""], strict=False):
+        brackets += (word == "[") - (word == "]")
+        listing = listing or word in ("secret", "public_vars", "putbegin")
+        bound_in_name = brackets > 0 and before in ("[", ";") and after == "="
+        of_process = listing or before == "new" or bound_in_name
+        yield (arguments if of_process else renaming).get(word, word)
+
+
+def _split(words: Sequence[str], separator: str) -> list[list[str]]:
+    parts: list[list[str]] = [[]]
+    depth = 0
+    for word in words:
+        depth += (word in ("(", "[")) - (word in (")", "]"))
+        if word == separator and depth == 0:
+            parts.append([])
+        else:
+            parts[-1].append(word)
+    return parts
+
+
+def _variables(item: Item, words: list[str]) -> dict[str, str]:
+    """Reads `x, y: t, z: u`."""
+    variables = {}
+    kind = None
+    for part in reversed(_split(words, ",")):
+        if len(part) == 3 and part[1] == ":":
+            kind = part[2]
+        elif len(part) != 1:
+            kind = None
+        if kind is None or not is_identifier(part[0]) or part[0] in variables:
+            raise SourceError(item.place, "expected distinct variables, as in `x: type, y: type;`")
+        variables[part[0]] = kind
+    return dict(reversed(variables.items()))
+
+
+def _call(item: Item) -> tuple[str, list[str]]:
+    """The name and the arguments of a `def` or an `expand`."""
+    words = item.words[: item.words.index("{")] if item.keyword == "def" else item.words
+    if words[1:2] == ["("] and words[-1] == ")":
+        parts = _split(words[2:-1], ",") if words[2:-1] else []
+        if all(len(part) == 1 and is_identifier(part[0]) for part in parts):
+            return words[0], [part[0] for part in parts]
+    raise SourceError(item.place, f"expected `{item.keyword} Name(identifier, ...)`")

@@ -1,0 +1,116 @@
+"""Makes the copy of a model that one ProVerif process reads."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from kemproof.files import Place
+from kemproof.provers.proverif.model import Lemma, Outline
+from kemproof.provers.proverif.queries import RESERVED, heading
+from kemproof.provers.proverif.scenario import LATER, Scenario, components
+from kemproof.provers.text import blank
+from kemproof.snapshot import Snapshot
+
+MARK = f"{RESERVED}mark_"
+"""Mark n is an event that never happens. The nth lemma is asked between marks n and n + 1."""
+ACTOR = f"{RESERVED}actor_"
+"""A name that is made and never used, to show where a component starts in ProVerif's listing."""
+
+_OUTPUT_SETTINGS = "set color = false. set traceDisplay = short. set displayDerivation = false."
+
+
+@dataclass(frozen=True)
+class Task:
+    """What one process is asked: lemmas that merge, or one that does not."""
+
+    lemmas: tuple[Lemma, ...]
+    attack_settings: bool = False
+    scenario: Scenario = ()
+    with_traces: bool = True
+
+    @property
+    def merged(self) -> bool:
+        return self.lemmas[0].merges
+
+
+@dataclass(frozen=True)
+class Rewritten:
+    files: dict[Path, str]
+    entry: Path
+    first_added: int
+    added: tuple[Place, ...]
+    """What each line that was put before the main process stands for."""
+
+    def origin(self, file: Path, line: int) -> Place:
+        """The place in the user's files that a line of the copy comes from."""
+        if file != self.entry or line < self.first_added:
+            return Place(file, line)
+        if line < self.first_added + len(self.added):
+            return self.added[line - self.first_added]
+        return Place(file, line - len(self.added) - 1)
+
+
+def rewrite(snapshot: Snapshot, outline: Outline, task: Task) -> Rewritten:
+    """Blanks every query, and asks those of the task just before the main process."""
+    files = dict(snapshot.files)
+    for item in (*outline.questions, *(outline.proof_hints if task.attack_settings else ())):
+        text, start, end = files[item.file], item.tokens[0].start, item.tokens[-1].end
+        files[item.file] = text[:start] + blank(text[start:end]) + text[end:]
+    main = outline.items[-1]
+    text, start = files[main.file], main.tokens[0].start
+    if not task.lemmas[0].is_equivalence:
+        text = _with_scenario(text, outline, task)
+    lines = [(_settings(task), main.place), *_questions(task, main.place)]
+    added = "".join(f"\n{line}" for line, _ in lines)
+    files[main.file] = f"{text[:start]}{added}\n{text[start:]}"
+    return Rewritten(files, main.file, main.tokens[0].line + 1, tuple(place for _, place in lines))
+
+
+def _settings(task: Task) -> str:
+    """They come after the model's own, and so override them."""
+    settings = [_OUTPUT_SETTINGS]
+    if task.attack_settings:
+        settings.append("set preciseActions = true.")
+    if not task.with_traces:
+        settings.append("set reconstructTrace = false. set reconstructDerivation = false.")
+    return " ".join(settings)
+
+
+def _questions(task: Task, main: Place) -> Iterator[tuple[str, Place]]:
+    if not task.merged:
+        for group in task.lemmas[0].groups:
+            queries = "; ".join(" ".join(query.words) for query in group.queries)
+            yield f"{heading(group.keyword, group.variables)} {queries}.", task.lemmas[0].item.place
+        return
+    last = len(task.lemmas)
+    yield " ".join(f"event {MARK}{number}." for number in range(last + 1)), main
+    yield "query", main
+    variables: dict[str, tuple[str, Place]] = {}
+    for lemma in task.lemmas:
+        for group in lemma.groups:
+            for name, kind in group.variables.items():
+                variables.setdefault(name, (kind, lemma.item.place))
+    for number, (name, (kind, place)) in enumerate(variables.items(), 1):
+        yield f"{name}: {kind}{',' if number < len(variables) else ';'}", place
+    for number, lemma in enumerate(task.lemmas):
+        yield f"event({MARK}{number});", main
+        for group in lemma.groups:
+            for query in group.queries:
+                yield f"{' '.join(query.words)};", lemma.item.place
+    yield f"event({MARK}{last}).", main
+
+
+def _with_scenario(text: str, outline: Outline, task: Task) -> str:
+    if not task.with_traces:
+        return text
+    for component in reversed(list(components(outline.items))):
+        call = text[component.start : component.end]
+        named = f"new {ACTOR}{component.name}[]: bitstring; {call}"
+        if LATER + component.name in task.scenario:
+            call = f"(phase 1; {named})"
+        elif component.name in task.scenario or not task.scenario:
+            call = f"({named})"
+        else:
+            call = "(0)" + "\n" * call.count("\n")
+        text = text[: component.start] + call + text[component.end :]
+    return text

@@ -1,0 +1,51 @@
+"""Finds one claim's trace, saves what is needed to repeat it, and describes it."""
+
+import shlex
+from pathlib import Path
+
+from kemproof.claims import Evidence
+from kemproof.errors import KemproofError
+from kemproof.files import write_text
+from kemproof.provers.proverif.check import objection
+from kemproof.provers.proverif.command import Driver
+from kemproof.provers.proverif.judge import Reading
+from kemproof.provers.proverif.rewrite import Task
+from kemproof.provers.proverif.search import search
+from kemproof.steps import listing
+from kemproof.verdict import Outcome, Verdict
+
+
+async def show_trace(driver: Driver, evidence: Evidence, folder: Path) -> str:
+    outcome, reading = await _find(driver, evidence)
+    command, _ = driver.prepare(reading.task, folder / "model")
+    log = folder / "proverif.txt"
+    write_text(log, reading.finished.stdout)
+    draw = shlex.join([command[0], "-graph", str(folder), *command[1:]])
+    return "\n".join(
+        [
+            f"ProVerif found this trace for {evidence.lemma}:",
+            *listing(outcome.trace),
+            f"With every term in full: {log}",
+            f"To draw it:              cd {shlex.quote(str(folder / 'model'))} && {draw}",
+        ]
+    )
+
+
+async def _find(driver: Driver, evidence: Evidence) -> tuple[Outcome, Reading]:
+    outcome = objection(driver.outline, evidence)
+    if outcome is None:
+        lemma = driver.outline.lemmas[evidence.lemma]
+        proof = evidence.expected is Verdict.PROVED
+        if proof and driver.outline.searches:
+            async for _, attack, reading in search(driver, [lemma], evidence.limits):
+                return attack, reading
+        task = Task((lemma,), not proof, evidence.scenario)
+        reading = Reading.of(task, await driver.run(task, evidence.limits, priority=0))
+        outcome = reading.outcome(lemma, evidence.expected)
+        if outcome.verdict in (Verdict.ATTACK, Verdict.REACHABLE):
+            return outcome, reading
+        if proof and not (outcome.verdict.decisive or driver.outline.searches):
+            async for _, attack, reading in search(driver, [lemma], evidence.limits):
+                return attack, reading
+    cause = f"there is no trace: the verdict on `{evidence.lemma}` is `{outcome.verdict}`"
+    raise KemproofError(f"{cause}\n{outcome.detail}".strip())

@@ -1,0 +1,84 @@
+"""Turns a trace that ProVerif printed into steps."""
+
+import re
+from collections.abc import Iterator
+
+from kemproof.provers.proverif.rewrite import ACTOR
+from kemproof.steps import Step, shortened
+
+_LONGEST_TERM = 600
+_LONGEST_GOAL = 200
+_LISTED = re.compile(rf"^( *)\{{(\d+)\}}(?:new {ACTOR}(\w[\w']*))?", re.MULTILINE)
+_WHERE = r"at \{(\d+)\}(?: in copy (\w+(?:, \w+)*))?"
+_ACTION = re.compile(rf"(in|out|event|insert|get)\b ?(.*?) {_WHERE}(?:.*? received {_WHERE})?")
+_GOAL = re.compile(r"^(?:The (?:attacker|event|table|message)|A process) .*", re.MULTILINE | re.S)
+
+
+class Cast:
+    """Names the component, and the run of it, that takes a step."""
+
+    def __init__(self, stdout: str) -> None:
+        self._components: dict[str, str] = {}
+        self._runs: dict[str, list[str]] = {}
+        current, indent = "", 0
+        for spaces, occurrence, component in _LISTED.findall(stdout):
+            if component:
+                current, indent = component, len(spaces)
+            elif len(spaces) < indent or occurrence == "1":
+                current, indent = "", 0
+            self._components[occurrence] = current
+
+    def actor(self, occurrence: str, copy: str | None) -> str:
+        name = self._components.get(occurrence) or "process"
+        if not copy:
+            return name
+        runs = self._runs.setdefault(name, [])
+        if copy not in runs:
+            runs.append(copy)
+        return f"{name} {runs.index(copy) + 1}"
+
+
+def steps_of(trace: str, stdout: str) -> tuple[Step, ...]:
+    """The steps of one trace of the output. Making a fresh name is not a step."""
+    cast = Cast(stdout)
+    goal = _GOAL.search(trace)
+    lines = trace[: goal.start() if goal else None].splitlines()
+    steps = [step for line in lines for step in _actions(line, cast)]
+    for sentence in re.split(r"(?<=\.)\n", goal[0]) if goal else []:
+        words = re.sub(rf" {_WHERE}", "", sentence).split()
+        text = " ".join(shortened(word, _LONGEST_GOAL) for word in words)
+        steps.append(Step("goal", "attacker", text))
+    return tuple(steps)
+
+
+def _actions(line: str, cast: Cast) -> Iterator[Step]:
+    found = _ACTION.match(line)
+    if found is None:
+        return
+    kind, text, actor = found[1], found[2], cast.actor(found[3], found[4])
+    if kind not in ("in", "out"):
+        yield Step(kind, actor, shortened(text, _LONGEST_TERM))
+        return
+    action, _, bindings = text.partition(" with ")
+    channel, _, recipe = action[1:-1].partition(", ")
+    term = _evaluated(recipe, bindings)
+    recipe = "" if recipe == term else shortened(recipe, _LONGEST_TERM)
+    term = shortened(term, _LONGEST_TERM)
+    yield Step(kind, actor, term, channel, recipe)
+    if found[5]:
+        yield Step("in", cast.actor(found[5], found[6]), term, channel)
+
+
+def _evaluated(recipe: str, bindings: str) -> str:
+    """Puts into `(~M,f(~M_1))` the values from `~M = a, f(~M_1) = b`."""
+    values = dict(binding.partition(" = ")[::2] for binding in bindings.split(", ") if binding)
+    pieces, position = [], 0
+    longest_first = sorted(filter(None, values), key=len, reverse=True)
+    for start in re.finditer(r"(?<![\w~'-])", recipe):
+        for part in longest_first if start.start() >= position else []:
+            end = start.start() + len(part)
+            if recipe.startswith(part, start.start()) and recipe[end : end + 1] in ",)]":
+                pieces += [recipe[position : start.start()], values[part]]
+                position = end
+                break
+    return "".join([*pieces, recipe[position:]])

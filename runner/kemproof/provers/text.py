@@ -1,0 +1,25 @@
+"""What the adapters share when they read source text."""
+
+import os
+import re
+from pathlib import Path
+
+
+def beside(file: Path, name: str) -> Path:
+    """The path that the file means by the name."""
+    return Path(os.path.normpath(file.parent / name))
+
+
+def blank(text: str) -> str:
+    """As much white space as the text, so that all after it keeps its line and column."""
+    return re.sub(r"[^\n]", " ", text)
+
+
+def comment_end(text: str, start: int, opening: str, closing: str) -> int | None:
+    """Where the comment that opens at `start` ends, if it does. Comments nest."""
+    depth = 0
+    for mark in re.compile(f"{re.escape(opening)}|{re.escape(closing)}").finditer(text, start):
+        depth += 1 if mark[0] == opening else -1
+        if depth == 0:
+            return mark.end()
+    return None
