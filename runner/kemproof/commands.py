@@ -96,7 +96,7 @@ def explain_command(args: Namespace) -> Exit:
     workspace = Workspace.open(args.claims)
     under = [one for one in workspace.claims.values() if f"{one.id}/".startswith(f"{args.id}/")]
     claims = under or [workspace.claim(args.id)]
-    say("\n\n".join("\n".join(explanation(workspace, claim)) for claim in claims))
+    say("\n\n".join("\n".join(explanation(workspace, claim, args.claims)) for claim in claims))
     return Exit.OK
 
 

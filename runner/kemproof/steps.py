@@ -1,9 +1,12 @@
 """The steps of a trace, in a form from which a message sequence chart can be drawn."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import accumulate, compress, repeat
 
 _LINE_TERM_WIDTH = 100
+_NESTING = {"(": 1, "[": 1, ")": -1, "]": -1}
 _VERBS = {"out": "sends", "in": "receives", "event": "event", "insert": "stores", "get": "reads"}
 
 
@@ -23,21 +26,20 @@ def shortened(term: str, width: int) -> str:
     """The term, with its innermost arguments left out until it fits."""
     if len(term) <= width:
         return term
-    depths, depth = [], 0
-    for character in term:
-        depth -= character in ")]"
-        depths.append(depth)
-        depth += character in "(["
+    # Terms run to megabytes, so nothing here loops over characters in Python.
+    after = list(accumulate(map(_NESTING.get, term, repeat(0))))
+    depths = list(map(min, [0, *after], after))
+    sizes = Counter(depths)
     best = f"{term[: width - 1]}…"
-    for deepest in range(max(depths) + 1):
-        kept = "".join(
-            character if depth <= deepest else "…"
-            for character, depth, before in zip(term, depths, [0, *depths], strict=False)
-            if min(depth, before) <= deepest
-        )
-        if len(kept) > width:
+    for deepest, size in enumerate(accumulate(sizes[depth] for depth in range(len(sizes)))):
+        if size > width:
             break
-        best = kept
+        kept = compress(range(len(term)), map(deepest.__ge__, depths))
+        text = "".join(
+            term[at] + ("…" if at + 1 < len(term) and depths[at + 1] > deepest else "")
+            for at in kept
+        )
+        best = text if len(text) <= width else best
     return best
 
 

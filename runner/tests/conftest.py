@@ -30,6 +30,12 @@ def project(tmp_path):
 
 
 @pytest.fixture
+def envelope(tmp_path):
+    """A user's own small ProVerif project, in which every claim holds."""
+    return Project.copy_of("proverif", tmp_path)
+
+
+@pytest.fixture
 def checkout(tmp_path):
     """A copy of our own claims and models."""
     return Project.copy_of_checkout(tmp_path)

@@ -30,6 +30,8 @@ TAMARIN = _installation("tamarin")
 needs_tamarin = pytest.mark.skipif(TAMARIN is None, reason="not checked here: no Tamarin")
 COQ = _installation("coq")
 needs_coq = pytest.mark.skipif(COQ is None, reason="not checked here: no Coq")
+PROVERIF = _installation("proverif")
+needs_proverif = pytest.mark.skipif(PROVERIF is None, reason="not checked here: no ProVerif")
 
 
 @dataclass
@@ -41,6 +43,10 @@ class Ran:
     @property
     def verdicts(self):
         return {row["claim"].split("/", 1)[1]: row["verdict"] for row in self.report["results"]}
+
+    @property
+    def rows(self):
+        return {row["claim"].split("/", 1)[1]: row for row in self.report["results"]}
 
     @property
     def sources(self):

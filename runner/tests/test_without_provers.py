@@ -20,6 +20,12 @@ def backers(project):
     return {(cell["variant"], cell["role"], cell["stage"]): cell["proved_by"] for cell in cells}
 
 
+def backers_other_than(project, prover):
+    found = backers(project)
+    assert all(prover in provers for provers in found.values())
+    return {cell: [one for one in provers if one != prover] for cell, provers in found.items()}
+
+
 def test_a_fresh_record_passes_and_proves_nothing(checkout):
     ran = prove(checkout)
     assert ran.status == 0, ran.text
@@ -41,19 +47,21 @@ def test_with_no_record_the_prover_is_required(project):
 
 
 def test_an_edit_to_an_included_file_fails(checkout):
+    others = backers_other_than(checkout, "tamarin")
     checkout.edit(INCLUDED, ", In(seal(CHTS, CF))", "")
     ran = prove(checkout)
     assert ran.status == 1
     assert "stale, not checked here" in ran.text
     assert prove(checkout, "--what-if").status == 0
     assert checkout.run("doctor").status == 1
-    assert all(provers == ["coq"] for provers in backers(checkout).values())
+    assert backers(checkout) == others
 
 
 def test_an_edit_to_a_required_coq_file_fails(checkout):
+    others = backers_other_than(checkout, "coq")
     checkout.edit("proofs/coq/Library/Attacker.v", "  | TakeFirst", "  | TakeLeft")
     assert prove(checkout).status == 1
-    assert all(provers == ["tamarin"] for provers in backers(checkout).values())
+    assert backers(checkout) == others
 
 
 def test_line_ends_do_not_stale_the_record(checkout):

@@ -1,10 +1,15 @@
 """One claim in full, from the claims file and the record."""
 
+from pathlib import Path
+
 from kemproof.claims import Claim, Evidence
+from kemproof.provers import PROVERS
+from kemproof.report.text import command_line
+from kemproof.verdict import Verdict
 from kemproof.workspace import Workspace
 
 
-def explanation(workspace: Workspace, claim: Claim) -> list[str]:
+def explanation(workspace: Workspace, claim: Claim, claims_file: Path | None = None) -> list[str]:
     lines = [claim.id, f"  {claim.sentence}", f"  expected   {claim.expected}"]
     if claim.source:
         lines.append(f"  source     {claim.source}")
@@ -12,6 +17,9 @@ def explanation(workspace: Workspace, claim: Claim) -> list[str]:
     for evidence in claim.evidence:
         lines += ["", evidence.prover]
         lines += [f"  {key:10} {value}" for key, value in _facts(workspace, evidence) if value]
+        if claim.expected is not Verdict.PROVED and PROVERS[evidence.prover].finds_traces:
+            words = ["trace", claim.id, "--prover", evidence.prover]
+            lines.append(f"  {'steps':10} {command_line(words, claims_file)}")
     return lines
 
 

@@ -1,13 +1,14 @@
 """Decides what ProVerif's answers mean for each lemma of a run."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from kemproof.provers.base import OutputError
 from kemproof.provers.proverif import output
 from kemproof.provers.proverif.model import Lemma
 from kemproof.provers.proverif.output import Answer, Said
 from kemproof.provers.proverif.rewrite import Task
-from kemproof.provers.proverif.trace import steps_of
+from kemproof.provers.proverif.trace import components_by_occurrence, steps_of
 from kemproof.scheduler import Finished
 from kemproof.verdict import Outcome, Verdict
 
@@ -37,6 +38,14 @@ class Reading:
             return self.task.lemmas[len(self.answers) - 1]
         return None
 
+    @cached_property
+    def _components(self) -> dict[str, str]:
+        return components_by_occurrence(self.finished.stdout)
+
+    @cached_property
+    def _raised_events(self) -> set[str]:
+        return output.raised_events(self.finished.stdout)
+
     def outcome(self, lemma: Lemma, expected: Verdict) -> Outcome:
         seconds = self.finished.seconds / len(self.task.lemmas)
         return replace(self._judged(lemma, expected), seconds=seconds)
@@ -47,7 +56,7 @@ class Reading:
         true = sum(answer.said is Said.TRUE for answer in answers)
         wants_run = expected is Verdict.REACHABLE
         if len(traces) >= (lemma.verdicts if wants_run else 1):
-            steps = steps_of(traces[-1], self.finished.stdout)
+            steps = steps_of(traces[-1], self._components)
             return Outcome(Verdict.REACHABLE if wants_run else Verdict.ATTACK, trace=steps)
         if self.unfinished and len(answers) < lemma.verdicts:
             return self.unfinished
@@ -60,10 +69,9 @@ class Reading:
         return self._unless_vacuous(lemma)
 
     def _unless_vacuous(self, lemma: Lemma) -> Outcome:
-        raised = output.raised_events(self.finished.stdout)
         for query in (query for group in lemma.groups for query in group.queries):
             for event in query.premise_events:
-                if event not in raised:
+                if event not in self._raised_events:
                     detail = f"it holds only because the process has no `event {event}`"
                     return Outcome(Verdict.ERROR, f"{lemma.item.place}: {detail}")
         return Outcome(Verdict.PROVED)

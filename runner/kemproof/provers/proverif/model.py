@@ -107,7 +107,7 @@ def _lemmas(items: tuple[Item, ...]) -> tuple[tuple[Item, ...], dict[str, Lemma]
         if asks:
             questions.append(item)
         if asks and item.keyword != "def":
-            found.append(Lemma(_name(item), item, tuple(expander.groups(item, {}))))
+            found.append(Lemma(_name(item), item, tuple(expander.groups(item))))
         elif item.keyword in MAIN and _compares(items):
             found.append(Lemma(_name(item), item, ()))
         elif item.lemma:

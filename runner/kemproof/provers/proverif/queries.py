@@ -1,6 +1,6 @@
 """Writes out the queries that a declaration stands for, so that they can join others."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
 
 from kemproof.provers.proverif.syntax import Item, SourceError, is_identifier
@@ -76,7 +76,8 @@ class Expander:
     """Follows a model's declarations in order, and expands the macros that hold queries."""
 
     def __init__(self) -> None:
-        self._macros: dict[str, Item] = {}
+        self._macros: dict[str, tuple[Item, frozenset[str]]] = {}
+        """Each `def` that holds queries, and the constants that were declared before it."""
         self._constants: set[str] = set()
         self._names: dict[tuple[str, str], str] = {}
 
@@ -99,14 +100,19 @@ class Expander:
                     raise SourceError(
                         inner.place, f"`{name}` holds queries, so it can hold nothing else"
                     )
-            self._macros[name] = item
+            self._macros[name] = item, frozenset(self._constants)
 
-    def groups(self, item: Item, arguments: Mapping[str, str]) -> Iterator[Group]:
+    def groups(self, item: Item) -> Iterator[Group]:
+        return self._groups(item, {}, self._constants)
+
+    def _groups(
+        self, item: Item, arguments: Mapping[str, str], constants: Set[str]
+    ) -> Iterator[Group]:
         if item.keyword != "expand":
-            yield self._group(item, arguments)
+            yield self._group(item, arguments, constants)
             return
         name, given = _call(item)
-        macro = self._macros[name]
+        macro, constants = self._macros[name]
         parameters = _call(macro)[1]
         if len(given) != len(parameters):
             raise SourceError(
@@ -114,9 +120,9 @@ class Expander:
             )
         values = [arguments.get(word, word) for word in given]
         for inner in macro.body:
-            yield from self.groups(inner, dict(zip(parameters, values, strict=True)))
+            yield from self._groups(inner, dict(zip(parameters, values, strict=True)), constants)
 
-    def _group(self, item: Item, arguments: Mapping[str, str]) -> Group:
+    def _group(self, item: Item, arguments: Mapping[str, str], constants: Set[str]) -> Group:
         parts = _split(item.words, ";")
         declared: dict[str, str] = {}
         if len(parts) > 1 and parts[0][1:2] in ([","], [":"]):
@@ -125,7 +131,7 @@ class Expander:
             raise SourceError(item.place, f"this `{item.keyword}` has an empty part")
         renaming, variables = dict(arguments), {}
         for name, written in declared.items():
-            if name in self._constants or name in arguments:
+            if name in constants or name in arguments:
                 raise SourceError(
                     item.place,
                     f"the variable `{name}` hides the constant or parameter of that name,"

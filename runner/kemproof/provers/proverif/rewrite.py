@@ -16,7 +16,10 @@ MARK = f"{RESERVED}mark_"
 ACTOR = f"{RESERVED}actor_"
 """A name that is made and never used, to show where a component starts in ProVerif's listing."""
 
-_OUTPUT_SETTINGS = "set color = false. set traceDisplay = short. set displayDerivation = false."
+_OUTPUT_SETTINGS = (
+    "set color = false. set traceDisplay = short."
+    " set displayDerivation = false. set verboseGoalReachable = false."
+)
 
 
 @dataclass(frozen=True)

@@ -38,7 +38,8 @@ def components(items: Sequence[Item]) -> Iterator[Component]:
                     depth += (words[last] == "(") - (words[last] == ")")
                     if depth == 0:
                         break
-            yield Component(word, tokens[first].start, tokens[last].end)
+            if words[last + 1 : last + 2] != ["["]:  # a [sync: ...] option cannot follow a bracket
+                yield Component(word, tokens[first].start, tokens[last].end)
 
 
 def objection_to(scenario: Scenario, items: Sequence[Item]) -> str | None:

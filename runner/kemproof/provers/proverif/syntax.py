@@ -18,7 +18,8 @@ HINTS = ("noselect", "nounif")
 # ProVerif takes the letters of Latin-1, which reach us as escaped bytes.
 _IDENTIFIER = r"[A-Za-z][A-Za-z0-9_'\udcc0-\udcff]*"
 _LEXEME = re.compile(
-    rf'\(\*|"(?:\\.|[^"\\])*"|inj-event|{_IDENTIFIER}|[0-9]+(?:\.[0-9]+)?|==>|<->|<=>|<-|\|\||\S',
+    rf'\(\*|"(?:\\.|[^"\\])*"|inj-event|{_IDENTIFIER}|[0-9]+(?:\.[0-9]+)?'
+    r"|==>|<->|<=>|<-|->|<>|<=|>=|&&|\|\||\S",
     re.DOTALL,
 )
 _ANNOTATION = re.compile(r"\(\*\s*@(\w+)(.*)\*\)", re.DOTALL)

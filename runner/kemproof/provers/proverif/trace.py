@@ -1,32 +1,39 @@
 """Turns a trace that ProVerif printed into steps."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from kemproof.provers.proverif.rewrite import ACTOR
 from kemproof.steps import Step, shortened
 
 _LONGEST_TERM = 600
 _LONGEST_GOAL = 200
-_LISTED = re.compile(rf"^( *)\{{(\d+)\}}(?:new {ACTOR}(\w[\w']*))?", re.MULTILINE)
+_LISTED = re.compile(rf"^( *)(?:\)|else|\{{(\d+)\}}(?:new {ACTOR}(\w[\w']*))?)", re.MULTILINE)
 _WHERE = r"at \{(\d+)\}(?: in copy (\w+(?:, \w+)*))?"
 _ACTION = re.compile(rf"(in|out|event|insert|get)\b ?(.*?) {_WHERE}(?:.*? received {_WHERE})?")
 _GOAL = re.compile(r"^(?:The (?:attacker|event|table|message)|A process) .*", re.MULTILINE | re.S)
 
 
-class Cast:
+def components_by_occurrence(stdout: str) -> dict[str, str]:
+    """For each `{number}` in ProVerif's listing of the process, the component that holds it."""
+    components = {}
+    current, indent = "", 0
+    for spaces, occurrence, component in _LISTED.findall(stdout):
+        if component:
+            current, indent = component, len(spaces)
+        elif len(spaces) < indent or occurrence == "1":
+            current, indent = "", 0
+        if occurrence:
+            components[occurrence] = current
+    return components
+
+
+class _Cast:
     """Names the component, and the run of it, that takes a step."""
 
-    def __init__(self, stdout: str) -> None:
-        self._components: dict[str, str] = {}
+    def __init__(self, components: Mapping[str, str]) -> None:
+        self._components = components
         self._runs: dict[str, list[str]] = {}
-        current, indent = "", 0
-        for spaces, occurrence, component in _LISTED.findall(stdout):
-            if component:
-                current, indent = component, len(spaces)
-            elif len(spaces) < indent or occurrence == "1":
-                current, indent = "", 0
-            self._components[occurrence] = current
 
     def actor(self, occurrence: str, copy: str | None) -> str:
         name = self._components.get(occurrence) or "process"
@@ -38,20 +45,20 @@ class Cast:
         return f"{name} {runs.index(copy) + 1}"
 
 
-def steps_of(trace: str, stdout: str) -> tuple[Step, ...]:
-    """The steps of one trace of the output. Making a fresh name is not a step."""
-    cast = Cast(stdout)
+def steps_of(trace: str, components: Mapping[str, str]) -> tuple[Step, ...]:
+    """The steps of a trace. Making a fresh name is not a step."""
+    cast = _Cast(components)
     goal = _GOAL.search(trace)
     lines = trace[: goal.start() if goal else None].splitlines()
     steps = [step for line in lines for step in _actions(line, cast)]
     for sentence in re.split(r"(?<=\.)\n", goal[0]) if goal else []:
-        words = re.sub(rf" {_WHERE}", "", sentence).split()
+        words = re.sub(_WHERE, lambda at: f"in {cast.actor(at[1], at[2])}", sentence).split()
         text = " ".join(shortened(word, _LONGEST_GOAL) for word in words)
         steps.append(Step("goal", "attacker", text))
     return tuple(steps)
 
 
-def _actions(line: str, cast: Cast) -> Iterator[Step]:
+def _actions(line: str, cast: _Cast) -> Iterator[Step]:
     found = _ACTION.match(line)
     if found is None:
         return
