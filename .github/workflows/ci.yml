@@ -23,8 +23,10 @@ jobs:
         shard: [1, 2, 3, 4]
     steps:
       - uses: actions/checkout@v4
+      - name: Install Nix, which has a prebuilt ProVerif
+        uses: cachix/install-nix-action@v31
       - name: Install the provers
-        run: ./kemproof setup --prover tamarin --prover coq
+        run: ./kemproof setup --prover tamarin --prover proverif --prover coq
       - name: Prove
         run: >-
           ./kemproof prove --slow --no-cache --require-all
@@ -42,6 +44,8 @@ jobs:
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v4
+      - name: Install Nix, which has a prebuilt ProVerif
+        uses: cachix/install-nix-action@v31
       - name: Install the provers
-        run: ./kemproof setup --prover tamarin --prover coq
+        run: ./kemproof setup --prover tamarin --prover proverif --prover coq
       - run: make lint test-rust test-python
