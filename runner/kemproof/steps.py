@@ -1,9 +1,9 @@
 """The steps of a trace, in a form from which a message sequence chart can be drawn."""
 
-from collections import Counter
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate, compress, repeat
+from itertools import accumulate, repeat
 
 _LINE_TERM_WIDTH = 100
 _NESTING = {"(": 1, "[": 1, ")": -1, "]": -1}
@@ -23,24 +23,30 @@ class Step:
 
 
 def shortened(term: str, width: int) -> str:
-    """The term, with its innermost arguments left out until it fits."""
+    """The term with as many lists of arguments as fit, the outermost first, and `…` for others."""
     if len(term) <= width:
         return term
-    # Terms run to megabytes, so nothing here loops over characters in Python.
-    after = list(accumulate(map(_NESTING.get, term, repeat(0))))
-    depths = list(map(min, [0, *after], after))
-    sizes = Counter(depths)
-    best = f"{term[: width - 1]}…"
-    for deepest, size in enumerate(accumulate(sizes[depth] for depth in range(len(sizes)))):
-        if size > width:
-            break
-        kept = compress(range(len(term)), map(deepest.__ge__, depths))
-        text = "".join(
-            term[at] + ("…" if at + 1 < len(term) and depths[at + 1] > deepest else "")
-            for at in kept
-        )
-        best = text if len(text) <= width else best
-    return best
+    depths = list(accumulate(map(_NESTING.get, term, repeat(0))))
+    shown: dict[int, str] = {}
+    room = width - 1
+    pending = deque([(0, len(term))] if depths[-1] == min(depths) == 0 else [])
+    while pending:
+        at, end = pending.popleft()
+        level: dict[int, str] = {}
+        inner = []
+        while at < end and len(level) <= room + 1:
+            level[at] = term[at]
+            opens = term[at] in "(["
+            at += 1
+            if opens and (close := depths.index(depths[at - 1] - 1, at)) > at:
+                level[at] = "…"
+                inner.append((at, close))
+                at = close
+        if len(level) <= room + 1:  # it takes the place of one `…`
+            room -= len(level) - 1
+            shown |= level
+            pending += inner
+    return "".join(shown[at] for at in sorted(shown)) or f"{term[: width - 1]}…"
 
 
 def listing(steps: Sequence[Step]) -> list[str]:
@@ -54,5 +60,6 @@ def listing(steps: Sequence[Step]) -> list[str]:
 def _words(step: Step) -> str:
     if step.kind not in _VERBS:
         return step.term
-    recipe = f"{shortened(step.recipe, _LINE_TERM_WIDTH // 2)} = " if step.recipe else ""
+    recipe = shortened(step.recipe, _LINE_TERM_WIDTH // 2)
+    recipe = f"{recipe} = " if "~" in recipe else ""  # it is of use if it names another message
     return f"{_VERBS[step.kind]} {recipe}{shortened(step.term, _LINE_TERM_WIDTH)}"

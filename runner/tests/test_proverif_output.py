@@ -78,7 +78,8 @@ def test_false_with_no_trace_is_no_attack(run):
 
 def test_a_long_term_loses_its_innermost_arguments():
     term = "seal(pair(hash(transcript),nonce),key(secret,label))"
-    assert shortened(term, 40) == "seal(pair(…),key(…))"
+    assert shortened(term, 20) == "seal(pair(…),key(…))"
+    assert shortened(term, 40) == "seal(pair(hash(…),nonce),key(…))"
     assert shortened(term, 45) == "seal(pair(hash(…),nonce),key(secret,label))"
 
 

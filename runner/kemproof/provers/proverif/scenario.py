@@ -44,6 +44,8 @@ def components(items: Sequence[Item]) -> Iterator[Component]:
 
 def objection_to(scenario: Scenario, items: Sequence[Item]) -> str | None:
     """Why a trace of the scenario need not be a trace of the model, if so."""
+    if not scenario:
+        return None
     known = list(dict.fromkeys(component.name for component in components(items)))
     names = [entry.removeprefix(LATER) for entry in scenario]
     for name in names:
@@ -52,7 +54,7 @@ def objection_to(scenario: Scenario, items: Sequence[Item]) -> str | None:
         if names.count(name) > 1:
             return f"the scenario names `{name}` twice"
     used = {word for item in items for word in item.words}
-    if scenario and "sync" in used:
+    if "sync" in used:
         return "a model with `sync` has no scenarios: a barrier would not wait for what is removed"
     if "phase" in used and names != list(scenario):
         return f"`{LATER}` needs a model with no `phase`, or it could keep alive what a phase ends"

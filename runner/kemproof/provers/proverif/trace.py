@@ -7,7 +7,7 @@ from kemproof.provers.proverif.rewrite import ACTOR
 from kemproof.steps import Step, shortened
 
 _LONGEST_TERM = 600
-_LONGEST_GOAL = 200
+_LONGEST_GOAL = 100
 _LISTED = re.compile(rf"^( *)(?:\)|else|\{{(\d+)\}}(?:new {ACTOR}(\w[\w']*))?)", re.MULTILINE)
 _WHERE = r"at \{(\d+)\}(?: in copy (\w+(?:, \w+)*))?"
 _ACTION = re.compile(rf"(in|out|event|insert|get)\b ?(.*?) {_WHERE}(?:.*? received {_WHERE})?")
