@@ -124,6 +124,7 @@ def test_an_equivalence_with_no_name_is_listed():
         ("def M(x) { query attacker(x). } expand M(a, b).", "takes 1 arguments, not 2"),
         ("def M(x) { query attacker(x). } expand M(f(a)).", "expected `expand Name("),
         ("const client: role. query client: role; event(E(client)).", "hides the constant"),
+        ("def M() { query attacker(s). } free s: t.", "`M` uses `s`, so declare it before"),
         ("query x: t, x: u; attacker(x).", "distinct variables"),
         ("(* @always *) type t.", "before a `noselect`"),
         ("(* @search P Q *)", "commas between"),

@@ -79,6 +79,8 @@ class Expander:
         self._macros: dict[str, tuple[Item, frozenset[str]]] = {}
         """Each `def` that holds queries, and the constants that were declared before it."""
         self._constants: set[str] = set()
+        self._users: dict[str, str] = {}
+        """For each name that a macro takes from outside, that macro."""
         self._names: dict[tuple[str, str], str] = {}
 
     def holds_queries(self, item: Item) -> bool:
@@ -90,7 +92,11 @@ class Expander:
         """Learns of a constant, or of a macro that holds queries."""
         if item.keyword in ("free", "const", "channel"):
             words = item.words
-            self._constants.update(words[: words.index(":")] if ":" in words else words)
+            names = words[: words.index(":")] if ":" in words else words
+            self._constants.update(names)
+            self._refuse_late(item, names)
+        if item.keyword in ("event", "fun", "table", "pred", "letfun"):
+            self._refuse_late(item, item.words[:1])
         if item.keyword == "def" and self.holds_queries(item):
             name = _call(item)[0]
             if name in self._macros:
@@ -101,9 +107,26 @@ class Expander:
                         inner.place, f"`{name}` holds queries, so it can hold nothing else"
                     )
             self._macros[name] = item, frozenset(self._constants)
+            self._note_uses(item)
 
-    def groups(self, item: Item) -> Iterator[Group]:
-        return self._groups(item, {}, self._constants)
+    def _note_uses(self, macro: Item) -> None:
+        name, parameters = _call(macro)
+        for group in (one for item in macro.body for one in self.groups(item, parameters)):
+            for query in group.queries:
+                self._users |= dict.fromkeys(filter(is_identifier, query.words), name)
+
+    def _refuse_late(self, item: Item, names: list[str]) -> None:
+        """ProVerif would reject the model as written, and the merged copy would hide that."""
+        for name in names:
+            if name in self._users:
+                raise SourceError(
+                    item.place,
+                    f"the macro `{self._users[name]}` uses `{name}`, so declare it before that",
+                )
+
+    def groups(self, item: Item, parameters: Sequence[str] = ()) -> Iterator[Group]:
+        """The item's declarations, with `_` for each parameter of the macro that holds it."""
+        return self._groups(item, dict.fromkeys(parameters, "_"), self._constants)
 
     def _groups(
         self, item: Item, arguments: Mapping[str, str], constants: Set[str]
