@@ -2,12 +2,15 @@
 
 From KemProof Require Export Library.Term.
 
+(** [offer], [choice] and [kems] stand for lists of algorithms, into which no role looks. *)
 Inductive message :=
-  | ClientHello (nonce pk_e offer : term)
-  | PdkClientHello (nonce pk_e offer certificate_hash ct_S : term) (certificate_follows : bool)
-  | ServerHello (nonce ct_e choice : term)
+  | ClientHello (nonce session_id server_name pk_e offer : term)
+  | PdkClientHello (nonce session_id server_name pk_e offer certificate_hash ct_S : term)
+                   (certificate_follows : bool)
+  | ServerHello (nonce session_id ct_e choice : term)
+  | PdkServerHello (nonce session_id ct_e choice certificate_hash : term)
   | EncryptedExtensions
-  | CertificateRequest
+  | CertificateRequest (kems : term)
   | Certificate (owner : party)
   | ClientKemCiphertext (ct_S : term)
   | ServerKemCiphertext (ct_C : term)
@@ -16,15 +19,23 @@ Inductive message :=
 (** A party has one key, which it uses in both roles and in every variant. *)
 Definition public_key (owner : party) : term := Pk (LongTermKey owner).
 
+Definition certificate (owner : party) : list term := [Name owner; public_key owner].
+
+Definition certificate_hash (owner : party) : term := Hash (tuple (certificate owner)).
+
 Definition encode (m : message) : term :=
   tuple match m with
-  | ClientHello nonce pk_e offer => [Const "ClientHello"; nonce; pk_e; offer]
-  | PdkClientHello nonce pk_e offer hash ct_S follows =>
-      [Const "PdkClientHello"; nonce; pk_e; offer; hash; ct_S; Name (Nat.b2n follows)]
-  | ServerHello nonce ct_e choice => [Const "ServerHello"; nonce; ct_e; choice]
+  | ClientHello nonce session_id name pk_e offer =>
+      [Const "ClientHello"; nonce; session_id; name; pk_e; offer]
+  | PdkClientHello nonce session_id name pk_e offer hash ct_S follows =>
+      [Const "PdkClientHello"; nonce; session_id; name; pk_e; offer; hash; ct_S;
+       Const (if follows then "certificate follows" else "no certificate")]
+  | ServerHello nonce session_id ct_e choice => [Const "ServerHello"; nonce; session_id; ct_e; choice]
+  | PdkServerHello nonce session_id ct_e choice hash =>
+      [Const "PdkServerHello"; nonce; session_id; ct_e; choice; hash]
   | EncryptedExtensions => [Const "EncryptedExtensions"]
-  | CertificateRequest => [Const "CertificateRequest"]
-  | Certificate owner => [Const "Certificate"; Name owner; public_key owner]
+  | CertificateRequest kems => [Const "CertificateRequest"; kems]
+  | Certificate owner => Const "Certificate" :: certificate owner
   | ClientKemCiphertext ct_S => [Const "ClientKemCiphertext"; ct_S]
   | ServerKemCiphertext ct_C => [Const "ServerKemCiphertext"; ct_C]
   | Finished mac => [Const "Finished"; mac]
@@ -34,25 +45,26 @@ Definition encode (m : message) : term :=
 Definition decode (t : term) : option message :=
   let f n := nth n (items t) (Const "") in
   find (fun m => same (encode m) t)
-    [ClientHello (f 1) (f 2) (f 3); ServerHello (f 1) (f 2) (f 3);
-     PdkClientHello (f 1) (f 2) (f 3) (f 4) (f 5) false;
-     PdkClientHello (f 1) (f 2) (f 3) (f 4) (f 5) true;
-     EncryptedExtensions; CertificateRequest;
+    [ClientHello (f 1) (f 2) (f 3) (f 4) (f 5);
+     PdkClientHello (f 1) (f 2) (f 3) (f 4) (f 5) (f 6) (f 7) false;
+     PdkClientHello (f 1) (f 2) (f 3) (f 4) (f 5) (f 6) (f 7) true;
+     ServerHello (f 1) (f 2) (f 3) (f 4); PdkServerHello (f 1) (f 2) (f 3) (f 4) (f 5);
+     EncryptedExtensions; CertificateRequest (f 1);
      Certificate (match f 1 with Name owner => owner | _ => 0 end);
      ClientKemCiphertext (f 1); ServerKemCiphertext (f 1); Finished (f 1)].
 
 Definition encode_all (ms : list message) : term := tuple (map encode ms).
 
-Fixpoint decode_all (t : term) : option (list message) :=
-  match t with
-  | Pair first rest => let? m := decode first in let? ms := decode_all rest in Some (m :: ms)
-  | _ => require t == tuple [] in Some []
-  end.
+(** Each message is sealed alone. A record has no number, so it can be dropped or moved unnoticed. *)
+Definition record (key : term) (m : message) : term := Seal key (encode m).
 
-Definition record (key : term) (ms : list message) : term := Seal key (encode_all ms).
+Definition read_record (key input : term) : option message :=
+  let? content := open key input in decode content.
 
-Definition read_record (key input : term) : option (list message) :=
-  let? content := open key input in decode_all content.
+(** * The random values of a run's hello *)
+
+Definition nonce_of (r : run) : term := Nonce r "nonce".
+Definition session_id_of (r : run) : term := Nonce r "session_id".
 
 (** * The KEM, as honest runs use it. The secret is fresh, so the coins need not be. *)
 
@@ -62,8 +74,11 @@ Definition ciphertext (key ss : term) : term := Encaps key ss (Const "coins").
 
 Definition zero : term := Const "0".
 
+(** A run's log is every handshake message that it has sent or received, newest first. *)
+Definition transcript (log : list message) : term := Hash (encode_all log).
+
 Definition next_secret (secret ss : term) : term :=
-  Extract (Expand secret (Const "derived") (Const "")) ss.
+  Extract (Expand secret (Const "derived") (transcript [])) ss.
 
 Definition early_secret (ss_S : term) : term := Extract zero ss_S.
 Definition handshake_secret (ES ss_e : term) : term := next_secret ES ss_e.
@@ -81,9 +96,6 @@ Definition label (name : key_name) : string :=
   | CAHTS => "c ahs traffic" | SAHTS => "s ahs traffic"
   | CATS => "c ap traffic" | SATS => "s ap traffic"
   end.
-
-(** A run's log is every handshake message that it has sent or received, newest first. *)
-Definition transcript (log : list message) : term := Hash (encode_all log).
 
 Definition stage_key (secret : term) (name : key_name) (log : list message) : term :=
   Expand secret (Const (label name)) (transcript log).

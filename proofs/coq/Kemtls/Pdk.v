@@ -2,26 +2,26 @@
 
 From KemProof Require Export Kemtls.State.
 
-Definition certificate_hash (server : party) : term := Hash (encode (Certificate server)).
-
 (** * Client *)
 
-Definition PC1_send_hello (r : run) me server (mutual : bool) offer input : result :=
+Definition PC1_send_hello (r : run) me server (mutual : bool) server_name offer input : result :=
   require input == continue in
   let ss_S := SharedSecret r "ss_S" (public_key server) in
-  let CH := PdkClientHello (Nonce r) (Pk (EphemeralKey r)) (Name offer) (certificate_hash server)
-                           (ciphertext (public_key server) ss_S) mutual in
+  let CH := PdkClientHello (nonce_of r) (session_id_of r) (Name server_name) (Pk (EphemeralKey r))
+              (Name offer) (certificate_hash server) (ciphertext (public_key server) ss_S) mutual in
   let ES := early_secret ss_S in
   let actions := [Report (Owner me); Report (Peer server); Send (encode CH); Report (Said [CH]);
                   accept [pdk mutual] Client 1 ES ETS [CH]] in
   if mutual
-  then Some (AtPC2 me mutual ES CH [Certificate me; CH],
-             actions ++ [Send (record (stage_key ES ETS [CH]) [Certificate me])])
-  else Some (AtPC2 me mutual ES CH [CH], actions).
+  then Some (AtPC2 me server mutual ES CH [Certificate me; CH],
+             actions ++ [Send (record (stage_key ES ETS [CH]) (Certificate me))])
+  else Some (AtPC2 me server mutual ES CH [CH], actions).
 
-Definition PC2_read_hello (r : run) me mutual ES CH before input : result :=
+Definition PC2_read_hello (r : run) me server mutual ES CH before input : result :=
   match decode input with
-  | Some (ServerHello _ ct_e _ as SH) =>
+  | Some (PdkServerHello _ echo ct_e _ hash as SH) =>
+      require echo == session_id_of r in
+      require hash == certificate_hash server in
       let? ss_e := decaps (EphemeralKey r) ct_e in
       let HS := handshake_secret ES ss_e in
       Some (AtPC3 me mutual (both_keys HS CHTS SHTS (SH :: before)),
@@ -31,13 +31,19 @@ Definition PC2_read_hello (r : run) me mutual ES CH before input : result :=
   end.
 
 Definition PC3_read_extensions me (mutual : bool) (k : keys) input : result :=
-  match mutual, read_record (server_key k) input with
-  | false, Some [EncryptedExtensions] =>
-      Some (AtPC4 PdkSauth (advance k (main_secret (secret k) zero) [EncryptedExtensions]), [])
-  | true, Some [EncryptedExtensions; ServerKemCiphertext ct_C as SKC] =>
+  match read_record (server_key k) input with
+  | Some EncryptedExtensions =>
+      if mutual then Some (AtPC3AfterExtensions me (logged k [EncryptedExtensions]), [])
+      else Some (AtPC4 PdkSauth (advance k (main_secret (secret k) zero) [EncryptedExtensions]), [])
+  | _ => None
+  end.
+
+Definition PC3_read_ciphertext me (k : keys) input : result :=
+  match read_record (server_key k) input with
+  | Some (ServerKemCiphertext ct_C as SKC) =>
       let? ss_C := decaps (LongTermKey me) ct_C in
-      Some (AtPC4 PdkMutual (advance k (main_secret (secret k) ss_C) [SKC; EncryptedExtensions]), [])
-  | _, _ => None
+      Some (AtPC4 PdkMutual (advance k (main_secret (secret k) ss_C) [SKC]), [])
+  | _ => None
   end.
 
 Definition PC4_check_finished v k := check_finished v Client 4 k (AtPC5 v).
@@ -48,26 +54,28 @@ Definition PC5_send_finished v k := send_finished v Client 5 k (fun _ => Connect
 
 Definition PS1_read_hello me choice input : result :=
   match decode input with
-  | Some (PdkClientHello _ pk_e _ hash ct_S mutual as CH) =>
+  | Some (PdkClientHello _ session_id _ pk_e _ hash ct_S mutual as CH) =>
       require hash == certificate_hash me in
       let? ss_S := decaps (LongTermKey me) ct_S in
       let ES := early_secret ss_S in
-      Some (if mutual then AtPS2 choice pk_e ES CH else AtPS3 choice None pk_e ES CH [CH],
+      let a := {| chosen := choice; client_share := pk_e; echoed_id := session_id; echoed_hash := hash |} in
+      Some (if mutual then AtPS2 a ES CH else AtPS3 a None ES CH [CH],
             [Report (Owner me); Report (Heard [CH] pk_e); accept [pdk mutual] Server 1 ES ETS [CH]])
   | _ => None
   end.
 
-Definition PS2_read_certificate choice pk_e ES CH input : result :=
+Definition PS2_read_certificate a ES CH input : result :=
   match read_record (stage_key ES ETS [CH]) input with
-  | Some [Certificate client] =>
-      Some (AtPS3 choice (Some client) pk_e ES CH [Certificate client; CH], [Report (Peer client)])
+  | Some (Certificate client) =>
+      Some (AtPS3 a (Some client) ES CH [Certificate client; CH], [Report (Peer client)])
   | _ => None
   end.
 
-Definition PS3_send_hello (r : run) choice (client : option party) pk_e ES CH before input : result :=
+Definition PS3_send_hello (r : run) (a : answer) (client : option party) ES CH before input : result :=
   require input == continue in
-  let ss_e := SharedSecret r "ss_e" pk_e in
-  let SH := ServerHello (Nonce r) (ciphertext pk_e ss_e) (Name choice) in
+  let ss_e := SharedSecret r "ss_e" (client_share a) in
+  let SH := PdkServerHello (nonce_of r) (echoed_id a) (ciphertext (client_share a) ss_e)
+                           (Name (chosen a)) (echoed_hash a) in
   let HS := handshake_secret ES ss_e in
   Some (AtPS4 client (both_keys HS CHTS SHTS (SH :: before)),
         [Send (encode SH); Report (Said [SH; CH])]
@@ -77,7 +85,7 @@ Definition PS4_send_extensions (r : run) (client : option party) (k : keys) inpu
   require input == continue in
   let send v ss_C flight :=
     Some (AtPS5 v (advance k (main_secret (secret k) ss_C) (rev flight)),
-          [Send (record (server_key k) flight)]) in
+          map (fun m => Send (record (server_key k) m)) flight) in
   match client with
   | None => send PdkSauth zero [EncryptedExtensions]
   | Some client =>

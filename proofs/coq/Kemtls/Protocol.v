@@ -2,43 +2,46 @@
 
 From KemProof Require Export Kemtls.Full Kemtls.Pdk.
 
-(** The attacker starts runs, and picks their parties and algorithms. *)
+(** The attacker starts runs, and picks their parties, algorithms and server names. *)
 Inductive config :=
-  | FullClient (me : party) (offer : nat)
-  | FullServer (me : party) (mutual : bool) (choice : nat)
-  | PdkClient (me server : party) (mutual : bool) (offer : nat)
+  | FullClient (me : party) (server_name offer : nat)
+  | FullServer (me : party) (mutual : bool) (choice kems : nat)
+  | PdkClient (me server : party) (mutual : bool) (server_name offer : nat)
   | PdkServer (me : party) (choice : nat).
 
 Definition first_state (c : config) : state :=
   match c with
-  | FullClient me offer => AtC1 me offer
-  | FullServer me mutual choice => AtS1 me mutual choice
-  | PdkClient me server mutual offer => AtPC1 me server mutual offer
+  | FullClient me name offer => AtC1 me name offer
+  | FullServer me mutual choice kems => AtS1 me mutual choice kems
+  | PdkClient me server mutual name offer => AtPC1 me server mutual name offer
   | PdkServer me choice => AtPS1 me choice
   end.
 
 Definition next_step (r : run) (s : state) : term -> result :=
   match s with
-  | AtC1 me offer => C1_send_hello r me offer
+  | AtC1 me name offer => C1_send_hello r me name offer
   | AtC2 me CH => C2_read_hello r me CH
-  | AtC3 me k => C3_read_certificate r me k
+  | AtC3 me k => C3_read_extensions me k
+  | AtC3AfterExtensions me k => C3_read_certificate r me false k
+  | AtC3AfterRequest me k => C3_read_certificate r me true k
   | AtC4 me k => C4_read_ciphertext me k
   | AtC5 v k => C5_send_finished v k
   | AtC6 v k => C6_check_finished v k
-  | AtS1 me mutual choice => S1_answer_hello r me mutual choice
-  | AtS2 me mutual k => S2_send_certificate me mutual k
+  | AtS1 me mutual choice kems => S1_answer_hello r me mutual choice kems
+  | AtS2 me mutual kems k => S2_send_certificate me mutual kems k
   | AtS3 me mutual k => S3_read_ciphertext me mutual k
   | AtS4 mutual k => S4_derive_main_secret r mutual k
   | AtS5 v k => S5_check_finished v k
   | AtS6 v k => S6_send_finished v k
-  | AtPC1 me server mutual offer => PC1_send_hello r me server mutual offer
-  | AtPC2 me mutual ES CH before => PC2_read_hello r me mutual ES CH before
+  | AtPC1 me server mutual name offer => PC1_send_hello r me server mutual name offer
+  | AtPC2 me server mutual ES CH before => PC2_read_hello r me server mutual ES CH before
   | AtPC3 me mutual k => PC3_read_extensions me mutual k
+  | AtPC3AfterExtensions me k => PC3_read_ciphertext me k
   | AtPC4 v k => PC4_check_finished v k
   | AtPC5 v k => PC5_send_finished v k
   | AtPS1 me choice => PS1_read_hello me choice
-  | AtPS2 choice pk_e ES CH => PS2_read_certificate choice pk_e ES CH
-  | AtPS3 choice client pk_e ES CH before => PS3_send_hello r choice client pk_e ES CH before
+  | AtPS2 a ES CH => PS2_read_certificate a ES CH
+  | AtPS3 a client ES CH before => PS3_send_hello r a client ES CH before
   | AtPS4 client k => PS4_send_extensions r client k
   | AtPS5 v k => PS5_send_finished v k
   | AtPS6 v k => PS6_check_finished v k

@@ -18,29 +18,35 @@ Inductive note :=
 (** The latest secret of the chain, the keys of each side's next record, and the log. *)
 Record keys := { secret : term; client_key : term; server_key : term; log : list message }.
 
+(** What a PDK server keeps for its hello: its choice, and three fields of the client's. *)
+Record answer := { chosen : nat; client_share : term; echoed_id : term; echoed_hash : term }.
+
 (** Each state is named for the step that comes next. The client of the full handshake
-    learns its variant only from the server's certificate. *)
+    learns its variant only from the message after EncryptedExtensions. *)
 Inductive state :=
-  | AtC1 (me : party) (offer : nat)
+  | AtC1 (me : party) (server_name offer : nat)
   | AtC2 (me : party) (CH : message)
   | AtC3 (me : party) (k : keys)
+  | AtC3AfterExtensions (me : party) (k : keys)
+  | AtC3AfterRequest (me : party) (k : keys)
   | AtC4 (me : party) (k : keys)
   | AtC5 (v : variant) (k : keys)
   | AtC6 (v : variant) (k : keys)
-  | AtS1 (me : party) (mutual : bool) (choice : nat)
-  | AtS2 (me : party) (mutual : bool) (k : keys)
+  | AtS1 (me : party) (mutual : bool) (choice kems : nat)
+  | AtS2 (me : party) (mutual : bool) (kems : nat) (k : keys)
   | AtS3 (me : party) (mutual : bool) (k : keys)
   | AtS4 (mutual : bool) (k : keys)
   | AtS5 (v : variant) (k : keys)
   | AtS6 (v : variant) (k : keys)
-  | AtPC1 (me server : party) (mutual : bool) (offer : nat)
-  | AtPC2 (me : party) (mutual : bool) (ES : term) (CH : message) (before : list message)
+  | AtPC1 (me server : party) (mutual : bool) (server_name offer : nat)
+  | AtPC2 (me server : party) (mutual : bool) (ES : term) (CH : message) (before : list message)
   | AtPC3 (me : party) (mutual : bool) (k : keys)
+  | AtPC3AfterExtensions (me : party) (k : keys)
   | AtPC4 (v : variant) (k : keys)
   | AtPC5 (v : variant) (k : keys)
   | AtPS1 (me : party) (choice : nat)
-  | AtPS2 (choice : nat) (pk_e ES : term) (CH : message)
-  | AtPS3 (choice : nat) (client : option party) (pk_e ES : term) (CH : message) (before : list message)
+  | AtPS2 (a : answer) (ES : term) (CH : message)
+  | AtPS3 (a : answer) (client : option party) (ES : term) (CH : message) (before : list message)
   | AtPS4 (client : option party) (k : keys)
   | AtPS5 (v : variant) (k : keys)
   | AtPS6 (v : variant) (k : keys)
@@ -81,13 +87,13 @@ Definition send_finished v (me : role) stage (k : keys) (next : keys -> state) i
   require input == continue in
   let F := Finished (finished_mac (secret k) me (log k)) in
   Some (next (logged k [F]),
-        [Send (record (key_of me k) [F]); accept [v] me stage (secret k) (traffic me) (F :: log k)]).
+        [Send (record (key_of me k) F); accept [v] me stage (secret k) (traffic me) (F :: log k)]).
 
 Definition other (r : role) : role := match r with Client => Server | Server => Client end.
 
 Definition check_finished v (me : role) stage (k : keys) (next : keys -> state) input : result :=
   match read_record (key_of (other me) k) input with
-  | Some [Finished mac] =>
+  | Some (Finished mac) =>
       require mac == finished_mac (secret k) (other me) (log k) in
       Some (next (logged k [Finished mac]),
             [accept [v] me stage (secret k) (traffic (other me)) (Finished mac :: log k)])

@@ -10,7 +10,7 @@ Section Secrecy.
 
   Fixpoint public (t : term) : Prop :=
     match t with
-    | Const _ | Name _ | Nonce _ | Pk _ | Hash _ => True
+    | Const _ | Name _ | Nonce _ _ | Pk _ | Hash _ => True
     | LongTermKey _ | EphemeralKey _ => issued t
     | SharedSecret _ _ (Pk sk) => public sk
     | SharedSecret _ _ _ => False

@@ -16,7 +16,7 @@ Inductive term :=
   (* Random values. What tells them apart here is hidden from the roles and the attacker. *)
   | LongTermKey (owner : party)
   | EphemeralKey (maker : run)
-  | Nonce (maker : run)
+  | Nonce (maker : run) (purpose : string)
   | SharedSecret (maker : run) (purpose : string) (encapsulated_to : term)
   (* Operations. *)
   | Pair (first second : term)
@@ -33,8 +33,8 @@ Definition tuple (items : list term) : term := fold_right Pair (Const "") items.
 Fixpoint same (s t : term) : bool :=
   match s, t with
   | Const a, Const b => String.eqb a b
-  | Name a, Name b | LongTermKey a, LongTermKey b
-  | EphemeralKey a, EphemeralKey b | Nonce a, Nonce b => Nat.eqb a b
+  | Name a, Name b | LongTermKey a, LongTermKey b | EphemeralKey a, EphemeralKey b => Nat.eqb a b
+  | Nonce r p, Nonce r' p' => Nat.eqb r r' && String.eqb p p'
   | SharedSecret r p a, SharedSecret r' p' a' => Nat.eqb r r' && String.eqb p p' && same a a'
   | Pk a, Pk a' | Hash a, Hash a' => same a a'
   | Pair a b, Pair a' b' | Seal a b, Seal a' b'

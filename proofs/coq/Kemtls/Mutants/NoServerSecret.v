@@ -4,4 +4,4 @@
 From KemProof Require Import Kemtls.Witnesses.Moves.
 
 Theorem sauth_client_3_wfs2 : ~ LevelWfs2 Sauth Client 3.
-Proof. apply (refute_wfs2 (alone Client Sauth 3)). by_computation. Qed.
+Proof. apply (refute_wfs2 (alone Client Sauth 4)). by_computation. Qed.

@@ -5,6 +5,6 @@ From KemProof Require Import Kemtls.Witnesses.Moves.
 
 Theorem sauth_client_3_fs_at_6 : ~ ForwardSecretAt Sauth Client 3 6.
 Proof.
-  apply (refute_forward_secrecy (alone Client Sauth 4 ++ [Hand 0 continue]) [Take (Corrupt the_server)]).
+  apply (refute_forward_secrecy (alone Client Sauth 5 ++ [Hand 0 continue]) [Take (Corrupt the_server)]).
   by_computation.
 Qed.

@@ -53,7 +53,7 @@ Proof. unfold CH. destruct (is_pdk _), (is_pdk _); intros [=]; intuition congrue
 
 Lemma same_server_values s s' :
   SH s = SH s' -> server_nonce s = server_nonce s' /\ pk_e s = pk_e s' /\ ss_e s = ss_e s'.
-Proof. now intros [=]. Qed.
+Proof. unfold SH. destruct (is_pdk _), (is_pdk _); now intros [=]. Qed.
 
 Lemma sid_at_finished s sender :
   sid_at s (finished_stage (variant_of s) sender) =

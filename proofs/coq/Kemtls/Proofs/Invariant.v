@@ -19,7 +19,7 @@ Section Invariant.
     | EphemeralKey r => compromised w (RevealEphemeral r)
     | Expand _ _ _ => exists id, compromised w (RevealKey id t)
     | Hmac _ _ => honest_mac t
-    | Seal _ content => forall mac, content = encode_all [Finished mac] -> honest_mac mac
+    | Seal _ content => forall mac, content = encode (Finished mac) -> honest_mac mac
     | _ => False
     end.
 
@@ -33,48 +33,95 @@ Section Invariant.
     destruct (report_is_in_script P _ accept) as (_ & _ & -> & -> & _). eexists. reflexivity.
   Qed.
 
-  Lemma record_is_public key ms :
-    public (encode_all ms) -> (forall mac, encode_all ms = encode_all [Finished mac] -> honest_mac mac) ->
-    public (record key ms).
-  Proof. now right. Qed.
+  Lemma record_is_public key m :
+    public (encode m) -> (forall mac, m = Finished mac -> honest_mac mac) -> public (record key m).
+  Proof. intros content honest. right. split; [intros mac ?%encode_injective |]; auto. Qed.
 
-  Lemma sent_is_public r t : In (By r (Send t)) (trace w) -> public t.
+  Lemma sent_is_public r t :
+    In (By r (Send t)) (trace w) -> (forall s, t = encode (SH s) -> public (session_id s)) -> public t.
   Proof.
     destruct (every_run_plays w r R) as (as_role & s & steps & P).
-    intros ([] & done & E)%(in_script _ _ _ _ _ P); try discriminate E. injection E as ->.
+    intros ([] & done & E)%(in_script _ _ _ _ _ P) echo; try discriminate E. injection E as ->.
     pose proof (did_well_placed _ _ _ _ done) as placed. pose proof (own_values _ _ _ _ _ P) as own.
-    destruct p as [| [] | | | | | sender]; cbn in placed; subst; cbn [wire].
-    8: { assert (honest_mac (mac_of s as_role)) by (red; eauto 8).
-         apply record_is_public; [cbn; tauto | now intros mac [= <-]]. }
+    destruct p as [| [] | | | | | | | sender]; cbn in placed; subst; cbn [wire].
+    10: { assert (honest_mac (mac_of s as_role)) by (red; eauto 8).
+          apply record_is_public; [cbn; tauto | now intros mac [= <-]]. }
+    4-9: apply record_is_public; [| discriminate].
     - exact I.
-    - destruct own as (N & K & [n O] & S & C). unfold CH, ct_S. rewrite N, K, O, S, C.
+    - destruct own as (N & K & (Id & m & n & H & O) & S & C). unfold CH, ct_S. rewrite N, K, Id, H, O, S, C.
       destruct (is_pdk _); cbn; tauto.
-    - destruct own as (N & [n O] & S & C & _). unfold SH. rewrite N, O, S, C.
-      repeat split. now apply fresh_ciphertext_is_public.
-    - destruct own as (_ & _ & _ & _ & S & C). unfold flight, SKC. rewrite S, C.
-      destruct (variant_of s); (apply record_is_public; [cbn; tauto | discriminate]).
-    - destruct own as (_ & _ & _ & S & C). unfold CKC, ct_S. rewrite S, C.
-      apply record_is_public; [cbn; tauto | discriminate].
-    - apply record_is_public; [cbn; tauto | discriminate].
-    - destruct own as (_ & _ & _ & _ & S & C). unfold SKC. rewrite S, C.
-      apply record_is_public; [cbn; tauto | discriminate].
+    - specialize (echo s eq_refl). destruct own as (N & (n & _ & O & _) & S & C & _).
+      unfold SH. rewrite N, O, S, C.
+      destruct (is_pdk _); repeat split; auto; now apply fresh_ciphertext_is_public.
+    - cbn. tauto.
+    - destruct own as (_ & (_ & n & _ & ->) & _). cbn. tauto.
+    - cbn. tauto.
+    - destruct own as (_ & _ & _ & S & C). unfold CKC, ct_S. rewrite S, C. cbn. tauto.
+    - cbn. tauto.
+    - destruct own as (_ & _ & _ & _ & S & C). unfold SKC. rewrite S, C. cbn. tauto.
   Qed.
 
-  Theorem known_is_public t : knows kemtls w t -> public t.
+  (** A server echoes whatever it gets as the session id, and that gives nothing away. *)
+  Lemma echo_was_received earlier r s :
+    reachable kemtls earlier -> In (By r (Send (encode (SH s)))) (trace earlier) ->
+    exists input, In (Received r input) (trace earlier) /\ (public input -> public (session_id s)).
   Proof.
-    apply derives_only_public. intros u [[r sent] | ([p | r | id key] & taken & ->)]; try exact taken.
-    - eapply sent_is_public, sent.
+    intros (as_role & s' & steps & P)%(every_run_plays earlier r) ([] & done & E)%(in_script _ _ _ _ _ P);
+      try discriminate E.
+    assert (same : encode (SH s) = wire s' p) by (cbn [meaning] in E; congruence).
+    assert (p = HelloFrom Server /\ session_id s = session_id s') as [-> ->].
+    { destruct p as [| [] | | | | | | |]; cbn [wire] in same; unfold CH, SH in same;
+        destruct (is_pdk (variant_of s)), (is_pdk (variant_of s')); try discriminate same;
+        now injection same. }
+    pose proof (did_well_placed _ _ _ _ done) as <-. exists (encode (CH s')). split.
+    - apply (also_did P _ (Gets (HelloFrom Client)) done). now destruct (variant_of s').
+    - unfold CH. destruct (is_pdk _); cbn; tauto.
+  Qed.
+
+  Definition inputs_are_public (earlier : World) :=
+    forall r input, In (Received r input) (trace earlier) -> public input.
+
+  Lemma known_earlier_is_public earlier t :
+    reachable kemtls earlier -> evolves kemtls earlier w -> inputs_are_public earlier ->
+    knows kemtls earlier t -> public t.
+  Proof.
+    intros R' since inputs. pose proof (evolves_keeps_events _ _ _ since) as kept.
+    apply derives_only_public.
+    intros u [[r sent] | ([p | r | id key] & taken%kept & ->)]; try exact taken.
+    - apply (sent_is_public r _ (kept _ sent)). intros s ->.
+      destruct (echo_was_received _ _ _ R' sent) as (input & ?%inputs & ?). auto.
     - destruct (revealed_key_is_a_stage_key _ _ taken) as [secret ->]. right. now exists id.
   Qed.
 
+  Lemma every_input_is_public earlier :
+    reachable kemtls earlier -> evolves kemtls earlier w -> inputs_are_public earlier.
+  Proof.
+    induction 1 as [| before after R' IH moved]; intros since; [intros ? ? [] |].
+    assert (since' : evolves kemtls before w).
+    { eapply evolves_trans; [| exact since]. econstructor; [constructor | exact moved]. }
+    specialize (IH since'). destruct moved as [| r s input next actions _ known _ |];
+      intros r' input' [old | new]%in_app_or; eauto.
+    - destruct new.
+    - destruct new as [[= _ <-] | (? & [=] & _)%in_map_iff].
+      exact (known_earlier_is_public _ _ R' since' IH known).
+    - now destruct new as [[=] | []].
+  Qed.
+
+  Theorem known_is_public t : knows kemtls w t -> public t.
+  Proof. apply known_earlier_is_public, every_input_is_public; auto using Now. Qed.
+
   (** * Down the key schedule *)
 
-  (** Only stage keys can be revealed, and their context is a transcript. *)
-  Lemma public_without_context secret name : public (Expand secret name (Const "")) -> public secret.
-  Proof. intros [? | [id [? [=]]%revealed_key_is_a_stage_key]]. assumption. Qed.
+  (** Only stage keys can be revealed, and no other secret has the label of one. *)
+  Lemma public_expansion secret text context :
+    (forall name, text <> label name) -> public (Expand secret (Const text) context) -> public secret.
+  Proof.
+    intros other [? | [id [? [= _ same _]]%revealed_key_is_a_stage_key]]; [assumption |].
+    now apply other in same.
+  Qed.
 
   Lemma public_next_secret secret ss : public (next_secret secret ss) -> public secret /\ public ss.
-  Proof. now intros [?%public_without_context ?]. Qed.
+  Proof. intros [?%public_expansion ?]; [auto | now intros []]. Qed.
 
   Lemma known_key s stage :
     unrevealed w (sid_at s stage) -> knows kemtls w (key_at s stage) ->
@@ -126,7 +173,7 @@ Section Invariant.
     ~ public (ss_e s).
   Proof.
     intros heard (s' & theirs & same)%(said_by_its_owner _ _ _ _ R) safe.
-    destruct P as [_ own _ _]. destruct as_role; apply (f_equal (hd CertificateRequest)) in same.
+    destruct P as [_ own _ _]. destruct as_role; apply (f_equal (hd EncryptedExtensions)) in same.
     - apply same_server_values in same as (_ & K' & ->).
       destruct own as (_ & K & _), theirs as (_ & _ & -> & _).
       rewrite <- K'. rewrite K in *. exact (safe _ _ heard).
@@ -140,7 +187,7 @@ Section Invariant.
     ~ compromised w (Corrupt (server s)) -> ~ public (ss_S s).
   Proof.
     intros pdk (s' & (_ & _ & _ & made & _) & same)%(said_by_its_owner _ _ _ _ R).
-    apply (f_equal (hd CertificateRequest)), same_client_values in same as (_ & _ & same).
+    apply (f_equal (hd EncryptedExtensions)), same_client_values in same as (_ & _ & same).
     destruct (same pdk) as [-> ->]. now rewrite made.
   Qed.
 
@@ -148,7 +195,7 @@ Section Invariant.
   Lemma known_finished sender :
     knows kemtls w (wire s (FinishedFrom sender)) -> honest_mac (mac_of s sender) \/ public (MS s).
   Proof.
-    intros [[_ [(_ & [key | mac] & _) _]] | [sealed _]]%known_is_public; auto.
-    right. eapply public_without_context, key.
+    intros [[_ (_ & [key | mac] & _)] | [sealed _]]%known_is_public; auto.
+    right. refine (public_expansion _ _ (Const "") _ key). now destruct sender; intros [].
   Qed.
 End Invariant.

@@ -38,11 +38,12 @@ Proof. intros range late. apply not_true_is_false. now rewrite early_is_ETS. Qed
 Theorem opposite_roles : MatchOppositeRoles.
 Proof.
   for_runs_with_one_sid. intros <-. destruct Pa as [_ own_a _ _], Pb as [_ own_b _ _], role_a.
-  - destruct (same_client_values _ _ (same_client_hello _ _ _ same)), own_a, own_b. left. congruence.
+  - destruct (same_client_values _ _ (same_client_hello _ _ _ same)), own_a, own_b.
+    unfold nonce_of in *. left. congruence.
   - destruct (is_early (variant_of s) stage) eqn:early.
     + right. subst id. split; [reflexivity | now apply early_is_ETS].
     + destruct (same_server_values _ _ (same_server_hello _ _ _ same early)), own_a, own_b.
-      left. congruence.
+      unfold nonce_of in *. left. congruence.
 Qed.
 
 Theorem no_third_partner : MatchNoThirdPartner.

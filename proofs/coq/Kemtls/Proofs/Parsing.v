@@ -5,14 +5,8 @@ From KemProof Require Export Library.TermFacts Kemtls.Messages.
 Lemma decode_some t m : decode t = Some m -> t = encode m.
 Proof. intros [_ E]%find_some. symmetry. now apply same_eq. Qed.
 
-Lemma decode_all_some t : forall ms, decode_all t = Some ms -> t = encode_all ms.
-Proof.
-  induction t; intros ms E; try (now apply check_some in E as [-> [= <-]]).
-  apply bind_some in E as (m & ->%decode_some & (rest & ->%IHt2 & [= <-])%bind_some). reflexivity.
-Qed.
-
-Lemma read_record_some key input ms : read_record key input = Some ms -> input = record key ms.
-Proof. now intros (content & ->%open_some & ->%decode_all_some)%bind_some. Qed.
+Lemma read_record_some key input m : read_record key input = Some m -> input = record key m.
+Proof. now intros (content & ->%open_some & ->%decode_some)%bind_some. Qed.
 
 Lemma encode_injective m m' : encode m = encode m' -> m = m'.
 Proof.
@@ -26,17 +20,11 @@ Proof.
   destruct (decode (encode m)) eqn:found.
   - now apply decode_some, encode_injective in found as ->.
   - enough (same (encode m) (encode m) = false) by now rewrite same_refl in *.
-    apply (find_none _ _ found). destruct m as [| ? ? ? ? ? [] | | | | | | |]; cbn; tauto.
+    apply (find_none _ _ found). destruct m as [| ? ? ? ? ? ? ? [] | | | | | | | |]; cbn; tauto.
 Qed.
 
-Lemma read_record_record key ms : read_record key (record key ms) = Some ms.
-Proof.
-  unfold read_record, record, open, check. rewrite same_refl. cbn [bind].
-  induction ms as [| m ms IH]; [reflexivity |].
-  change (bind (decode (encode m)) (fun m => bind (decode_all (encode_all ms)) (fun ms => Some (m :: ms)))
-          = Some (m :: ms)).
-  now rewrite decode_encode, IH.
-Qed.
+Lemma read_record_record key m : read_record key (record key m) = Some m.
+Proof. unfold read_record, record, open, check. rewrite same_refl. apply decode_encode. Qed.
 
 Lemma transcript_injective log : forall log', transcript log = transcript log' -> log = log'.
 Proof.

@@ -1,7 +1,7 @@
 (** From an event in a reachable world to the script and session of the run behind it. *)
 
 From Coq Require Import Lia.
-From KemProof Require Export Kemtls.Proofs.Conformance Kemtls.Proofs.Agreement.
+From KemProof Require Export Kemtls.Proofs.Scripted Kemtls.Proofs.Agreement.
 
 Notation World := (world state note compromise).
 
@@ -9,7 +9,7 @@ Definition did as_role v steps (i : item) := In i (done as_role v steps).
 
 (** In this world, run [r] has taken so many steps of its role in session [s], and no more. *)
 Record plays (w : World) (r : run) (as_role : role) (s : session) (steps : nat) : Prop := {
-  few_steps : steps <= 6;
+  few_steps : steps <= 8;
   own_values : owns r as_role s;
   in_trace : forall i, did as_role (variant_of s) steps i -> In (meaning r as_role s i) (trace w);
   in_script : forall a, In (By r a) (trace w) ->
@@ -19,9 +19,9 @@ Record plays (w : World) (r : run) (as_role : role) (s : session) (steps : nat) 
 Theorem every_run_plays w r : reachable kemtls w -> exists as_role s steps, plays w r as_role s steps.
 Proof.
   intros R. pose proof (each_run_ran kemtls w r R) as history. cbv zeta in history.
-  assert (conforms r (filter (is_of r) (trace w))) as (as_role & s & steps & events & ? & ?).
-  { destruct (runs w r); [eapply every_run_conforms, history | rewrite history].
-    apply (every_run_conforms r _ _ (Started kemtls r (FullClient 0 0))). }
+  assert (scripted r (filter (is_of r) (trace w))) as (as_role & s & steps & events & ? & ?).
+  { destruct (runs w r); [eapply every_run_is_scripted, history | rewrite history].
+    apply (every_run_is_scripted r _ _ (Started kemtls r (FullClient 0 0 0))). }
   exists as_role, s, steps. split; auto.
   - intros i done. apply (incl_filter (is_of r)). rewrite events. now apply in_map.
   - intros a happened. assert (own : In (By r a) (filter (is_of r) (trace w))).
@@ -38,7 +38,7 @@ Definition has (i : item) (items : list item) : bool := if in_dec item_eq_dec i 
 
 (** A run that has done [a] has also done [b]. *)
 Definition entails as_role v (a b : item) : bool :=
-  forallb (fun steps => implb (has a (done as_role v steps)) (has b (done as_role v steps))) (seq 0 7).
+  forallb (fun steps => implb (has a (done as_role v steps)) (has b (done as_role v steps))) (seq 0 9).
 
 Lemma entailed w r as_role s steps a b :
   plays w r as_role s steps -> did as_role (variant_of s) steps a ->
@@ -59,7 +59,7 @@ Definition well_placed as_role v (i : item) : Prop :=
   | Accepts stage => is_stage v stage
   | Sends (HelloFrom sender) | Sends (FinishedFrom sender) => sender = as_role
   | Sends ClientCiphertext | Sends ClientCertificate => as_role = Client
-  | Sends Flight | Sends ServerCiphertext => as_role = Server
+  | Sends Extensions | Sends Request | Sends ServerCertificate | Sends ServerCiphertext => as_role = Server
   | _ => True
   end.
 

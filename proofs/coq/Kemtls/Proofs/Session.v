@@ -1,13 +1,13 @@
 (** One description of all four variants. A session is the values of one handshake; its
     messages, sids and keys follow from them. A script lists what a role does in it.
-    [Conformance.v] proves that every run, whatever it is sent, follows a script. *)
+    [Scripted.v] proves that every run, whatever it is sent, follows a script. *)
 
 From KemProof Require Export Kemtls.Properties.
 
 Record session := {
   variant_of : variant; client : party; server : party;
-  client_nonce : term; pk_e : term; offer : term;
-  server_nonce : term; choice : term;
+  client_nonce : term; session_id : term; server_name : term; pk_e : term; offer : term;
+  server_nonce : term; choice : term; kems : term;
   ss_e : term; coins_e : term;
   ss_S : term; coins_S : term;
   ss_C : term; coins_C : term
@@ -36,10 +36,16 @@ Section OneSession.
 
   Definition CH :=
     if is_pdk v
-    then PdkClientHello (client_nonce s) (pk_e s) (offer s) (certificate_hash (server s)) ct_S (is_mutual v)
-    else ClientHello (client_nonce s) (pk_e s) (offer s).
+    then PdkClientHello (client_nonce s) (session_id s) (server_name s) (pk_e s) (offer s)
+                        (certificate_hash (server s)) ct_S (is_mutual v)
+    else ClientHello (client_nonce s) (session_id s) (server_name s) (pk_e s) (offer s).
 
-  Definition SH := ServerHello (server_nonce s) (Encaps (pk_e s) (ss_e s) (coins_e s)) (choice s).
+  Definition SH :=
+    let ct_e := Encaps (pk_e s) (ss_e s) (coins_e s) in
+    if is_pdk v
+    then PdkServerHello (server_nonce s) (session_id s) ct_e (choice s) (certificate_hash (server s))
+    else ServerHello (server_nonce s) (session_id s) ct_e (choice s).
+
   Definition CKC := ClientKemCiphertext ct_S.
   Definition SKC := ServerKemCiphertext (Encaps (public_key (client s)) (ss_C s) (coins_C s)).
 
@@ -49,7 +55,7 @@ Section OneSession.
   Definition flight :=
     match v with
     | Sauth => [EncryptedExtensions; Certificate (server s)]
-    | Mutual => [EncryptedExtensions; CertificateRequest; Certificate (server s)]
+    | Mutual => [EncryptedExtensions; CertificateRequest (kems s); Certificate (server s)]
     | PdkSauth => [EncryptedExtensions]
     | PdkMutual => [EncryptedExtensions; SKC]
     end.
@@ -104,8 +110,8 @@ End OneSession.
 (** * Scripts *)
 
 Inductive packet :=
-  | Go | HelloFrom (sender : role) | Flight | ClientCiphertext | ClientCertificate
-  | ServerCiphertext | FinishedFrom (sender : role).
+  | Go | HelloFrom (sender : role) | Extensions | Request | ServerCertificate
+  | ClientCiphertext | ClientCertificate | ServerCiphertext | FinishedFrom (sender : role).
 
 Inductive item :=
   | Gets (p : packet) | Sends (p : packet) | Accepts (stage : nat)
@@ -116,12 +122,14 @@ Definition wire (s : session) (p : packet) : term :=
   | Go => continue
   | HelloFrom Client => encode (CH s)
   | HelloFrom Server => encode (SH s)
-  | Flight => record (key_for s SHTS) (flight s)
-  | ClientCiphertext => record (key_for s CHTS) [CKC s]
+  | Extensions => record (key_for s SHTS) EncryptedExtensions
+  | Request => record (key_for s SHTS) (CertificateRequest (kems s))
+  | ServerCertificate => record (key_for s SHTS) (Certificate (server s))
+  | ClientCiphertext => record (key_for s CHTS) (CKC s)
   | ClientCertificate =>
-      record (key_for s (if is_pdk (variant_of s) then ETS else CAHTS)) [Certificate (client s)]
-  | ServerCiphertext => record (key_for s SAHTS) [SKC s]
-  | FinishedFrom sender => record (key_for s (finished_key_name s sender)) [Finished (mac_of s sender)]
+      record (key_for s (if is_pdk (variant_of s) then ETS else CAHTS)) (Certificate (client s))
+  | ServerCiphertext => record (key_for s (if is_pdk (variant_of s) then SHTS else SAHTS)) (SKC s)
+  | FinishedFrom sender => record (key_for s (finished_key_name s sender)) (Finished (mac_of s sender))
   end.
 
 Definition meaning (r : run) (as_role : role) (s : session) (i : item) : event note compromise :=
@@ -148,12 +156,14 @@ Definition script (as_role : role) (v : variant) : list (list item) :=
   | Client, false =>
       [[Gets Go; Begins; Sends (HelloFrom Client); Says];
        [Gets (HelloFrom Server); Hears; Accepts 1; Accepts 2];
-       [Gets Flight; NamesPeer; Sends ClientCiphertext; Accepts 3; Accepts 4]
-         ++ if_mutual [Sends ClientCertificate]]
+       [Gets Extensions]]
+      ++ if_mutual [[Gets Request]]
+      ++ [[Gets ServerCertificate; NamesPeer; Sends ClientCiphertext; Accepts 3; Accepts 4]
+            ++ if_mutual [Sends ClientCertificate]]
       ++ if_mutual [[Gets ServerCiphertext]] ++ [finish Client; finish Server]
   | Server, false =>
       [[Gets (HelloFrom Client); Begins; Hears; Sends (HelloFrom Server); Says; Accepts 1; Accepts 2];
-       [Gets Go; Sends Flight];
+       [Gets Go; Sends Extensions] ++ if_mutual [Sends Request] ++ [Sends ServerCertificate];
        [Gets ClientCiphertext; Accepts 3; Accepts 4];
        if is_mutual v then [Gets ClientCertificate; NamesPeer; Sends ServerCiphertext] else [Gets Go];
        finish Client; finish Server]
@@ -161,12 +171,13 @@ Definition script (as_role : role) (v : variant) : list (list item) :=
       [[Gets Go; Begins; NamesPeer; Sends (HelloFrom Client); Says; Accepts 1]
          ++ if_mutual [Sends ClientCertificate];
        [Gets (HelloFrom Server); Hears; Accepts 2; Accepts 3];
-       [Gets Flight]; finish Server; finish Client]
+       [Gets Extensions]]
+      ++ if_mutual [[Gets ServerCiphertext]] ++ [finish Server; finish Client]
   | Server, true =>
       [[Gets (HelloFrom Client); Begins; Hears; Accepts 1]]
       ++ if_mutual [[Gets ClientCertificate; NamesPeer]]
       ++ [[Gets Go; Sends (HelloFrom Server); Says; Accepts 2; Accepts 3];
-          [Gets Go; Sends Flight]; finish Server; finish Client]
+          [Gets Go; Sends Extensions] ++ if_mutual [Sends ServerCiphertext]; finish Server; finish Client]
   end.
 
 Definition done (as_role : role) (v : variant) (steps : nat) : list item :=
@@ -176,10 +187,11 @@ Definition done (as_role : role) (v : variant) (steps : nat) : list item :=
 Definition owns (r : run) (as_role : role) (s : session) : Prop :=
   match as_role with
   | Client =>
-      client_nonce s = Nonce r /\ pk_e s = Pk (EphemeralKey r) /\ (exists n, offer s = Name n) /\
+      client_nonce s = nonce_of r /\ pk_e s = Pk (EphemeralKey r) /\
+      (session_id s = session_id_of r /\ exists m n, server_name s = Name m /\ offer s = Name n) /\
       ss_S s = SharedSecret r "ss_S" (public_key (server s)) /\ coins_S s = Const "coins"
   | Server =>
-      server_nonce s = Nonce r /\ (exists n, choice s = Name n) /\
+      server_nonce s = nonce_of r /\ (exists m n, choice s = Name m /\ kems s = Name n) /\
       ss_e s = SharedSecret r "ss_e" (pk_e s) /\ coins_e s = Const "coins" /\
       ss_C s = SharedSecret r "ss_C" (public_key (client s)) /\ coins_C s = Const "coins"
   end.
