@@ -76,6 +76,22 @@ def test_every_accepted_key_can_be_revealed():
     assert count >= 22
 
 
+def test_a_role_reports_exactly_the_messages_that_it_sends_and_reads():
+    """The conformance lemmas see a message only through its report."""
+    term = r"((?:\w+\([^()]*\)|[^()])+)\)"
+    count = 0
+    for path in (ROOT / MODEL).glob("*/*.spthy"):
+        for rule in re.split(r"^rule ", without_comments(path.read_text()), flags=re.MULTILINE)[1:]:
+            for fact, report in (("Out", "Sent"), ("In", "Read")):
+                messages = re.findall(rf"\b{fact}\({term}", rule)
+                assert len(messages) == len(re.findall(rf"\b{fact}\s*\(", rule))
+                together = messages[0] if len(messages) == 1 else f"<{', '.join(messages)}>"
+                reported = re.findall(rf"\b{report}\(~run, {term}", rule)
+                assert reported == ([together] if messages else [])
+                count += len(messages)
+    assert count >= 42
+
+
 @needs_tamarin
 def test_a_cell_must_be_in_both_the_claims_and_the_model(checkout):
     checkout.edit(checkout.claims, '{ stage = 6, level = "fs" }', '{ stage = 6, level = "wfs1" }')

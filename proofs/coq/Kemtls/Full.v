@@ -6,7 +6,8 @@ From KemProof Require Export Kemtls.State.
 
 Definition C1_send_hello (r : run) me server_name offer input : result :=
   require input == continue in
-  let CH := ClientHello (nonce_of r) (session_id_of r) (Name server_name) (Pk (EphemeralKey r)) (Name offer) in
+  let CH := ClientHello (nonce_of r) (session_id_of r) (Name server_name)
+                        (Pk (EphemeralKey r)) (Name offer) in
   Some (AtC2 me CH, [Report (Owner me); Send (encode CH); Report (Said [CH])]).
 
 Definition C2_read_hello (r : run) me CH input : result :=
