@@ -33,6 +33,7 @@
 //! - That two suites can share a hash. Each suite has functions of its own.
 
 mod backend;
+pub mod conformance;
 mod error;
 mod generated;
 mod honest;
