@@ -39,6 +39,11 @@ def test_an_attack_is_sought_with_precise_inputs(tmp_path):
     assert judged(tmp_path, model, "attack")[0] == "proved"
 
 
+def test_a_model_can_keep_its_own_precision(tmp_path):
+    model = "(* @always *) set preciseActions = false.\n" + FALSE_ALARM
+    assert judged(tmp_path, model, "attack")[0] == "inconclusive"
+
+
 @pytest.mark.parametrize("expected", ["attack", "reachable"])
 def test_a_trace_with_an_assumption_is_no_trace(tmp_path, expected):
     model = """pred granted(bitstring) [block].

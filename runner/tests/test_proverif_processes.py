@@ -1,5 +1,7 @@
 """Merged queries, scenarios, searches and limits, on the real ProVerif."""
 
+import json
+
 import pytest
 
 from kemproof.cli import main
@@ -49,6 +51,34 @@ def test_all_proofs_share_one_saturation(tmp_path, saturations):
     write_project(tmp_path, model, one="proved", two="proved", three="proved", four="proved")
     assert main(["prove", "--claims", str(tmp_path / "claims.toml")]) == 0
     assert saturations == [1]
+
+
+def test_a_large_model_is_split_by_the_events_that_it_concludes(tmp_path, saturations):
+    conclusions = ["event(Start(a))"] * 40 + ["event(End(a))", "event(End(b))"]
+    model = "".join(
+        f"(* @lemma l{n} *) query event(Start(b)) ==> {conclusion}.\n"
+        for n, conclusion in enumerate(conclusions)
+    )
+    model += "process event Start(a); event End(a); event Start(b)"
+    write_project(tmp_path, model, **{f"l{n}": "proved" for n in range(42)})
+    report = tmp_path / "report.json"
+    main(["prove", "--claims", str(tmp_path / "claims.toml"), "--json", str(report)])
+    verdicts = {row["lemma"]: row["verdict"] for row in json.loads(report.read_text())["results"]}
+    assert verdicts == {f"l{n}": "proved" for n in range(41)} | {"l41": "attack"}
+    assert saturations == [1, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("queries", "verdict"),
+    [
+        ("event(End(a)); event(End(b))", "attack"),
+        ("event(End(b)); event(End(a))", "attack"),
+        ("event(End(b)); event(End(b))", "proved"),
+    ],
+)
+def test_any_query_of_a_lemma_can_refute_it(tmp_path, queries, verdict):
+    model = f"(* @lemma goal *) query {queries}. process event End(a)"
+    assert judged(tmp_path, model, "attack")[0] == verdict
 
 
 def test_each_lemma_gets_its_own_verdict(tmp_path):

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import math
 from dataclasses import asdict, replace
 
 from kemproof.claims import Evidence
@@ -17,6 +18,10 @@ from kemproof.steps import Step
 from kemproof.verdict import Outcome, Verdict
 
 _CUT_OFF = (Verdict.TIMEOUT, Verdict.MEMORY)
+_SMALL_MODEL = 32
+"""The most lemmas that share a process. Those of a larger model are also grouped by the events that
+they conclude: each such event makes all clauses larger, which costs more than a second saturation.
+"""
 
 
 def objection(outline: Outline, evidence: Evidence) -> Outcome | None:
@@ -36,11 +41,18 @@ def objection(outline: Outline, evidence: Evidence) -> Outcome | None:
     return None
 
 
+def _dealt(batch: list[Evidence]) -> list[list[Evidence]]:
+    """The batch, dealt out like cards to as few processes as keep each one small."""
+    hands = math.ceil(len(batch) / _SMALL_MODEL)
+    return [batch[hand::hands] for hand in range(hands)]
+
+
 class ModelCheck:
     def __init__(self, driver: Driver) -> None:
         self._driver = driver
         self._bench = driver.bench
         self._outline = driver.outline
+        self._unproved: dict[str, Lemma] = {}
 
     async def run(self, wanted: list[Evidence]) -> None:
         batches: dict[object, list[Evidence]] = {}
@@ -48,10 +60,14 @@ class ModelCheck:
             if outcome := objection(self._outline, one) or self._cached(one):
                 self._bench.report(one, outcome)
                 continue
-            alone = None if self._lemma(one).merges else one.lemma
-            key = (one.expected is Verdict.PROVED, frozenset(one.scenario), one.limits, alone)
+            proof = one.expected is Verdict.PROVED
+            lemma = self._lemma(one)
+            alone = None if lemma.merges else lemma.name
+            events = lemma.concluded_events if len(self._outline.lemmas) > _SMALL_MODEL else None
+            key = (proof, frozenset(one.scenario), one.limits, alone, events)
             batches.setdefault(key, []).append(one)
-        await asyncio.gather(*map(self._check, batches.values()))
+        parts = (part for batch in batches.values() for part in _dealt(batch))
+        await asyncio.gather(*map(self._check, parts))
 
     def _lemma(self, evidence: Evidence) -> Lemma:
         return self._outline.lemmas[evidence.lemma]
@@ -60,9 +76,10 @@ class ModelCheck:
         return tuple({one.lemma: self._lemma(one) for one in batch}.values())
 
     async def _check(self, batch: list[Evidence]) -> None:
-        undecided = await self._ask(batch, may_retry=True)
+        batch = await self._refute_first_queries(batch)
+        undecided = await self._ask(batch, may_retry=True) if batch else {}
         if undecided and batch[0].expected is Verdict.PROVED:
-            lemmas = self._lemmas(list(undecided))
+            lemmas = [self._unproved[lemma.name] for lemma in self._lemmas(list(undecided))]
             async for lemma, attack, _ in search(self._driver, lemmas, batch[0].limits):
                 for one in [one for one in undecided if one.lemma == lemma.name]:
                     seconds = attack.seconds + undecided.pop(one).seconds
@@ -72,6 +89,25 @@ class ModelCheck:
                 undecided[one] = replace(outcome, detail=detail)
         for one, outcome in undecided.items():
             self._bench.report(one, outcome)
+
+    async def _refute_first_queries(self, batch: list[Evidence]) -> list[Evidence]:
+        """One false query refutes a lemma, and a true one can take long under the attack settings.
+        So this asks only the first of each expected attack, and returns what is left to ask."""
+        attacks = [one for one in batch if one.expected is Verdict.ATTACK]
+        lemmas = self._lemmas(attacks)
+        if not any(lemma.merges and lemma.verdicts > 1 for lemma in lemmas):
+            return batch
+        firsts = {lemma.name: lemma.without(range(1, lemma.verdicts)) for lemma in lemmas}
+        task = Task(tuple(firsts.values()), attack_settings=True, scenario=batch[0].scenario)
+        seconds = sum(map(self._bench.estimate, attacks))
+        reading = Reading.of(task, await self._driver.run(task, batch[0].limits, seconds))
+        left = list(batch)
+        for one in attacks:
+            outcome = reading.outcome(firsts[one.lemma], Verdict.ATTACK)
+            if outcome.verdict is Verdict.ATTACK:
+                self._settle(one, outcome)
+                left.remove(one)
+        return left
 
     async def _ask(self, batch: list[Evidence], *, may_retry: bool) -> dict[Evidence, Outcome]:
         """Reports what one process settles, and returns the rest."""
@@ -86,6 +122,7 @@ class ModelCheck:
             outcome = reading.outcome(self._lemma(one), one.expected)
             if outcome.verdict in (Verdict.INCONCLUSIVE, *_CUT_OFF):
                 undecided[one] = outcome
+                self._unproved[one.lemma] = reading.unproved_part(self._lemma(one))
             else:
                 self._settle(one, outcome)
         held_up = [one for one in undecided if one.lemma not in reading.answers]

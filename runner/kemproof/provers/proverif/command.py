@@ -19,6 +19,8 @@ _ERROR = re.compile(
     r'^(?:File "\./([^"\n]+)", line (\d+)[^\n]*\n)?((?:Error|Internal error)\b.*)', re.M | re.S
 )
 _MOST_LINES = 10
+# With OCaml's defaults, a third of a large proof's time goes to collecting garbage.
+_ENVIRONMENT = {"OCAMLRUNPARAM": "s=8M,o=200"}
 
 
 @dataclass(frozen=True)
@@ -51,7 +53,8 @@ class Driver:
         first, *others = task.lemmas
         label = first.name + (f" and {len(others)} more" if others else "")
         label += f", with {' '.join(task.scenario)}" if task.scenario else ""
-        finished = await self.bench.scheduler.run(Job(label, command, folder, limits, priority))
+        job = Job(label, command, folder, limits, priority, _ENVIRONMENT)
+        finished = await self.bench.scheduler.run(job)
         if finished.stopped or finished.status == 0:
             return finished
         cause = self._complaint(finished, rewritten)

@@ -46,6 +46,10 @@ class Reading:
     def _raised_events(self) -> set[str]:
         return output.raised_events(self.finished.stdout)
 
+    def unproved_part(self, lemma: Lemma) -> Lemma:
+        answers = enumerate(self.answers.get(lemma.name, []))
+        return lemma.without({number for number, answer in answers if answer.said is Said.TRUE})
+
     def outcome(self, lemma: Lemma, expected: Verdict) -> Outcome:
         seconds = self.finished.seconds / len(self.task.lemmas)
         return replace(self._judged(lemma, expected), seconds=seconds)

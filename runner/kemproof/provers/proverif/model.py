@@ -1,10 +1,10 @@
 """A ProVerif model as the runner understands it: its files, lemmas and searches."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Container, Iterator
+from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import pairwise
+from itertools import count, pairwise
 from pathlib import Path
 
 from kemproof.files import Place
@@ -42,6 +42,30 @@ class Lemma:
         return 1 if self.is_equivalence else sum(group.verdicts for group in self.groups)
 
     @property
+    def concluded_events(self) -> frozenset[str]:
+        queries = (query for group in self.groups for query in group.queries)
+        return frozenset(event for query in queries for event in query.concluded_events)
+
+    def without(self, numbers: Container[int]) -> "Lemma":
+        """The lemma less the queries with these numbers, from 0. An attack on it is one on the
+        whole, and no other verdict carries over."""
+        if not self.merges:
+            return self
+        number = count()
+        groups = tuple(
+            replace(group, queries=queries)
+            for group in self.groups
+            if (
+                queries := tuple(
+                    query
+                    for query in group.queries
+                    if not query.has_verdict or next(number) not in numbers
+                )
+            )
+        )
+        return replace(self, groups=groups)
+
+    @property
     def statement(self) -> str:
         """Its text after the keyword, on one line and with no comment."""
         tokens = self.item.inner
@@ -59,6 +83,11 @@ class Outline:
     lemmas: dict[str, Lemma]
     """One with no @lemma is here too, under a name that no claim can give."""
     searches: tuple[Scenario, ...]
+
+    @property
+    def fixes_precision(self) -> bool:
+        """Whether the model's own `preciseActions` holds under the attack settings too."""
+        return any(item.always and item.words[:1] == ["preciseActions"] for item in self.items)
 
     @property
     def proof_hints(self) -> list[Item]:

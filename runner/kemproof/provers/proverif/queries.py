@@ -20,12 +20,15 @@ class Query:
 
     @property
     def premise_events(self) -> list[str]:
-        premise = self.words[: self.words.index("==>")] if "==>" in self.words else self.words
-        return [
-            name
-            for keyword, bracket, name in zip(premise, premise[1:], premise[2:], strict=False)
-            if keyword in ("event", "inj-event") and bracket == "(" and is_identifier(name)
-        ]
+        return _events(self.words[: self._arrow])
+
+    @property
+    def concluded_events(self) -> list[str]:
+        return _events(self.words[self._arrow :])
+
+    @property
+    def _arrow(self) -> int:
+        return self.words.index("==>") if "==>" in self.words else len(self.words)
 
     @property
     def is_plain(self) -> bool:
@@ -65,6 +68,14 @@ class Group:
         return self.keyword == "query" and not any(
             "==>" in query.words or query.words[0] == "secret" for query in self.queries
         )
+
+
+def _events(words: Sequence[str]) -> list[str]:
+    return [
+        name
+        for keyword, bracket, name in zip(words, words[1:], words[2:], strict=False)
+        if keyword in ("event", "inj-event") and bracket == "(" and is_identifier(name)
+    ]
 
 
 def heading(keyword: str, variables: Mapping[str, str]) -> str:

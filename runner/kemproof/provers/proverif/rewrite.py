@@ -63,16 +63,16 @@ def rewrite(snapshot: Snapshot, outline: Outline, task: Task) -> Rewritten:
     text, start = files[main.file], main.tokens[0].start
     if not task.lemmas[0].is_equivalence:
         text = _with_scenario(text, outline, task)
-    lines = [(_settings(task), main.place), *_questions(task, main.place)]
+    lines = [(_settings(outline, task), main.place), *_questions(task, main.place)]
     added = "".join(f"\n{line}" for line, _ in lines)
     files[main.file] = f"{text[:start]}{added}\n{text[start:]}"
     return Rewritten(files, main.file, main.tokens[0].line + 1, tuple(place for _, place in lines))
 
 
-def _settings(task: Task) -> str:
+def _settings(outline: Outline, task: Task) -> str:
     """They come after the model's own, and so override them."""
     settings = [_OUTPUT_SETTINGS]
-    if task.attack_settings:
+    if task.attack_settings and not outline.fixes_precision:
         settings.append("set preciseActions = true.")
     if not task.with_traces:
         settings.append("set reconstructTrace = false. set reconstructDerivation = false.")

@@ -178,8 +178,10 @@ def _item_end(file: Path, tokens: list[Token], first: int) -> int:
 
 def _marked(item: Item, mark: Annotation) -> Item:
     if mark.key == "always":
-        if item.keyword not in HINTS or mark.value:
-            raise SourceError(mark.place, "@always stands alone, before a `noselect` or `nounif`")
+        sets_precision = item.keyword == "set" and item.words[:1] == ["preciseActions"]
+        if not (item.keyword in HINTS or sets_precision) or mark.value:
+            where = "before a `noselect`, a `nounif` or `set preciseActions`"
+            raise SourceError(mark.place, f"@always stands alone, {where}")
         return replace(item, always=True)
     if not re.fullmatch(LEMMA_NAME, mark.value):
         raise SourceError(mark.place, "@lemma takes one name, of letters, digits, `_` and `-`")
