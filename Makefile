@@ -9,30 +9,45 @@ PROVE = $(KEMPROOF) prove $(if $(VARIANT),--variant $(VARIANT)) $(ARGS)
 CARGO ?= cargo
 RUST_VERSION = $(shell sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
 KEMTLS = $(CARGO) run --locked --quiet --package kemtls-cli --
+# What the extraction reads, summed up without Rust. `make extract` keeps the sum in EXTRACTED.
+SOURCE_SUM = find hacspec/kemtls/src extracted/symbolic/src -name '*.rs' | LC_ALL=C sort | xargs cat | tr -d '\r' | cksum
+EXTRACTED = extracted/symbolic/sources.cksum
 FUZZ_SECONDS ?= 600
 FUZZ_TARGETS ?= $(basename $(notdir $(wildcard fuzz/targets/*.rs)))
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help prove prove-all prove-tamarin prove-coq record table demo vectors fuzz test test-python test-rust lint lint-python lint-rust format clean rust
+.PHONY: help prove prove-all prove-tamarin prove-proverif prove-coq extract extract-if-changed record table demo vectors fuzz test test-python test-rust lint lint-python lint-rust format clean rust
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-14s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-15s %s\n", $$1, $$2 }' Makefile
 	@echo "VARIANT=sauth proves one variant alone. ARGS='--no-cache' passes options to kemproof prove."
 
-prove: ## Install the provers that can be had, run them, and print the table
+prove: extract-if-changed ## Install the provers that can be had, run them, and print the table
 	@$(PROVE) --install any
 
-prove-all: ## The same, with the slow tier
+prove-all: extract-if-changed ## The same, with the slow tier
 	@$(PROVE) --install any --slow
 
-prove-tamarin: ## Prove with Tamarin; fail if it cannot be had
+prove-tamarin: extract-if-changed ## Prove with Tamarin; fail if it cannot be had
 	@$(PROVE) --install any --prover tamarin
 
-prove-coq: ## Prove with Coq; fail if it cannot be had
+prove-proverif: extract-if-changed ## Prove with ProVerif; fail if it cannot be had
+	@$(PROVE) --install any --prover proverif
+
+prove-coq: extract-if-changed ## Prove with Coq; fail if it cannot be had
 	@$(PROVE) --install any --prover coq
 
-record: ## Prove both tiers, and write the verdicts to the proof record
+extract: rust ## Write the ProVerif roles and the conformance lemmas from the specification
+	@$(CARGO) run --locked --quiet --package kemtls-symbolic
+	@$(SOURCE_SUM) > $(EXTRACTED)
+
+extract-if-changed:
+	@[ "$$($(SOURCE_SUM))" = "$$(tr -d '\r' < $(EXTRACTED))" ] || { \
+	  echo "The specification or the extraction has changed, so this extracts first."; \
+	  $(MAKE) --no-print-directory extract; }
+
+record: extract-if-changed ## Prove both tiers, and write the verdicts to the proof record
 	@$(PROVE) --install any --slow --update-record
 
 table: ## Print the table from the record, with no prover
@@ -83,7 +98,7 @@ rust:
 	oldest=$$(printf '%s\n' "$(RUST_VERSION)" "$${found:-0}" | sort -t . -k 1,1n -k 2,2n -s | head -n 1); \
 	[ "$$oldest" = "$(RUST_VERSION)" ] || { \
 	  echo "This needs Rust $(RUST_VERSION) or newer, and found $${found:-none}. Get it with rustup: https://rustup.rs"; \
-	  echo "make prove needs no Rust."; exit 1; } >&2
+	  echo "make prove needs no Rust, unless the specification has changed."; exit 1; } >&2
 
 clean: ## Remove what `make test` installed and built here
 	rm -rf $(VENV) .mypy_cache .pytest_cache .ruff_cache .hypothesis dist target fuzz/target

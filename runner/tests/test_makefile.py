@@ -21,4 +21,4 @@ def test_an_old_rust_is_named(version, refused):
 def test_proving_needs_no_rust():
     done = subprocess.run(["make", "-n", "prove"], cwd=ROOT, capture_output=True, text=True)
     assert "kemproof prove" in done.stdout
-    assert "cargo" not in done.stdout
+    assert "cargo" not in done.stdout, "the sources changed, and nobody ran `make extract`"

@@ -9,7 +9,7 @@ use kemtls_spec::handshake::{CertifiedKey, Identity, Label, Message, Primitives,
 
 use crate::script::Script;
 use crate::shape::{to_message, to_term};
-use crate::{Check, Event, Function, Name, Outcome, Shape, Term, Variable};
+use crate::{Check, Event, Function, Inputs, Name, Outcome, Shape, Term, Variable};
 
 /// Primitives that build terms, and note each check and each new secret of one run.
 ///
@@ -25,10 +25,19 @@ pub struct Terms {
 }
 
 /// What an unknown message or chain can turn out to be.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Unknowns {
     pub shapes: Vec<Shape>,
     pub certified: Vec<Kem>,
+}
+
+impl From<&Inputs> for Unknowns {
+    fn from(inputs: &Inputs) -> Self {
+        Self {
+            shapes: inputs.shapes(),
+            certified: inputs.certified.clone(),
+        }
+    }
 }
 
 /// A party's long-term key and a valid certificate for it.

@@ -1,10 +1,12 @@
 //! An honest client and an honest server, over a network that changes nothing.
 
+use kemtls_spec::algorithms::{Kem, Suite};
 use kemtls_spec::error::{Alert, Error};
+use kemtls_spec::handshake::server::ClientAuthentication;
 use kemtls_spec::handshake::{Role, client, server};
 
 use crate::run::Run;
-use crate::{Event, Key, Path, Term, Terms, TraceError};
+use crate::{Event, Key, Path, Term, Terms, TraceError, Variant, identity};
 
 /// The two sides of one handshake. Their terms have no variables, and each decapsulation of a
 /// ciphertext that was made for the key is replaced by its shared secret.
@@ -14,6 +16,40 @@ pub struct HonestRun {
     pub client: Path,
     /// What the server did.
     pub server: Path,
+}
+
+/// The names in the two certificates of [`honest_parties`].
+pub(crate) const CLIENT: &str = "client";
+pub(crate) const SERVER: &str = "server";
+
+/// A client and a server whose honest run is this variant.
+pub(crate) fn honest_parties(
+    variant: Variant,
+    suite: Suite,
+    kem: Kem,
+) -> (client::Config<Terms>, server::Config<Terms>) {
+    let pdk = matches!(variant, Variant::PdkSauth | Variant::PdkMutual);
+    let mutual = matches!(variant, Variant::Mutual | Variant::PdkMutual);
+    let client = client::Config {
+        suites: vec![suite],
+        kems: vec![kem],
+        authentication: vec![kem],
+        server_name: Some(Term::public(SERVER)),
+        server_chain: pdk.then(|| identity(SERVER, kem).chain),
+        identity: mutual.then(|| identity(CLIENT, kem)),
+    };
+    let server = server::Config {
+        suites: vec![suite],
+        kems: vec![kem],
+        identity: identity(SERVER, kem),
+        client_authentication: if mutual {
+            ClientAuthentication::Required
+        } else {
+            ClientAuthentication::Off
+        },
+        authentication: vec![kem],
+    };
+    (client, server)
 }
 
 /// Runs the two roles against each other until neither has more to send.

@@ -3,7 +3,7 @@
 //! [`Terms`] implements the specification's primitives on [`Term`]s. [`trace_client`] and
 //! [`trace_server`] run one role against an unknown peer, once for each combination of outcomes of
 //! its checks, and merge the [`Path`]s into a [`Tree`]. [`honest_run`] runs the two roles against
-//! each other.
+//! each other. [`proverif`] prints the trees as a model, and [`conformance`] the honest runs as lemmas.
 //!
 //! ```
 //! use kemtls_spec::algorithms::{Kem, Suite};
@@ -40,6 +40,7 @@ mod honest;
 mod inputs;
 mod notation;
 mod path;
+pub mod proverif;
 mod run;
 mod script;
 mod shape;

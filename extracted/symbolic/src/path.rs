@@ -169,6 +169,16 @@ pub enum Variant {
     PdkMutual,
 }
 
+impl Variant {
+    /// Every variant.
+    pub const ALL: [Self; 4] = [Self::Sauth, Self::Mutual, Self::PdkSauth, Self::PdkMutual];
+
+    /// Its name as part of an identifier in a model.
+    pub(crate) fn identifier(self) -> String {
+        self.to_string().replace('-', "_")
+    }
+}
+
 impl Event {
     /// Whether this is an action of the specification, which its caller sees.
     pub fn is_action(&self) -> bool {

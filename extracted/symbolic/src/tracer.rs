@@ -11,22 +11,33 @@ use crate::{Inputs, Path, Terms, TraceError, Tree};
 
 /// All that a client with this configuration can do, on any messages within `inputs`.
 pub fn trace_client(config: &client::Config<Terms>, inputs: &Inputs) -> Result<Tree, TraceError> {
-    trace(inputs, |terms| feed(terms, Run::client(terms, config)?))
+    trace_client_on(config, inputs.into())
 }
 
 /// All that a server with this configuration can do, on any messages within `inputs`.
 pub fn trace_server(config: &server::Config<Terms>, inputs: &Inputs) -> Result<Tree, TraceError> {
-    trace(inputs, |terms| feed(terms, Run::server(terms, config)))
+    trace_server_on(config, inputs.into())
+}
+
+pub(crate) fn trace_client_on(
+    config: &client::Config<Terms>,
+    unknowns: Unknowns,
+) -> Result<Tree, TraceError> {
+    trace(unknowns, |terms| feed(terms, Run::client(terms, config)?))
+}
+
+pub(crate) fn trace_server_on(
+    config: &server::Config<Terms>,
+    unknowns: Unknowns,
+) -> Result<Tree, TraceError> {
+    trace(unknowns, |terms| feed(terms, Run::server(terms, config)))
 }
 
 fn trace(
-    inputs: &Inputs,
+    unknowns: Unknowns,
     role: impl Fn(&Terms) -> Result<Path, TraceError>,
 ) -> Result<Tree, TraceError> {
-    let unknowns = Rc::new(Unknowns {
-        shapes: inputs.shapes(),
-        certified: inputs.certified.clone(),
-    });
+    let unknowns = Rc::new(unknowns);
     let run = |script| {
         let terms = Terms::scripted(Rc::clone(&unknowns), script);
         role(&terms).map(|path| (path, terms.into_script().advance()))

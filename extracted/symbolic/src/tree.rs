@@ -152,7 +152,7 @@ impl Tree {
         }
     }
 
-    fn only_aborts(&self) -> bool {
+    pub(crate) fn only_aborts(&self) -> bool {
         !self.entries.iter().any(|entry| entry.event.is_action())
             && match &self.next {
                 Next::End(ending) => matches!(ending, Ending::Abort(_)),

@@ -4,7 +4,7 @@ use kemtls_spec::handshake::{Role, Step};
 
 use super::handshake::{Deed, Handshake};
 use super::spelling::{Expression, Meaning, Random};
-use super::{NOTICE, Specified, identifier};
+use super::{NOTICE, Specified};
 use crate::GeneratedFile;
 
 /// The definitions have a file of their own, in whose terms the claims are read.
@@ -17,7 +17,7 @@ pub fn handshakes(specified: &[Specified]) -> GeneratedFile {
     for (variant, handshake) in specified {
         let header = format!(
             "Definition {}_handshake : handshake :=",
-            identifier(*variant)
+            variant.identifier()
         );
         text += &match handshake {
             Ok(handshake) => format!("\n{header}\n{}", body(handshake)),
@@ -38,7 +38,7 @@ pub fn theorems(specified: &[Specified]) -> GeneratedFile {
          From KemProof Require Import Kemtls.Generated.Handshakes Kemtls.Witnesses.Comparison.\n"
     );
     for (variant, _) in specified {
-        let name = identifier(*variant);
+        let name = variant.identifier();
         text += &format!(
             "\nTheorem {name}_conforms : Conforms {variant:?} {name}_handshake.\n\
              Proof. compare_with_the_honest_run. Qed.\n"

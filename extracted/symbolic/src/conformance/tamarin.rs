@@ -4,7 +4,7 @@ use kemtls_spec::handshake::{Role, Step};
 
 use super::handshake::{Deed, Handshake};
 use super::spelling::{Expression, Meaning};
-use super::{CLIENT, NOTICE, SERVER, Specified, identifier};
+use super::{CLIENT, NOTICE, SERVER, Specified};
 use crate::{GeneratedFile, Variant};
 
 const WIDTH: usize = 100;
@@ -17,7 +17,7 @@ pub fn lemmas(specified: &[Specified]) -> GeneratedFile {
          point is named for its step. */\n"
     );
     for (variant, handshake) in specified {
-        let name = identifier(*variant);
+        let name = variant.identifier();
         // This order matches every step before it asks how a message arrives, so a search for
         // a run that the model lacks ends before it reaches the attacker.
         let lemma = format!("lemma {name}_conforms [heuristic=s]: exists-trace");

@@ -2,7 +2,9 @@
 
 mod backend;
 mod conformance;
+mod extract;
 mod honest;
 mod notation;
+mod proverif;
 mod support;
 mod tracer;
