@@ -8,7 +8,7 @@ import pytest
 from kemproof.provers import PROVERS
 from kemproof.provers.tamarin.source import without_comments
 from kemproof.workspace import Workspace
-from support import ROOT, needs_coq, needs_tamarin
+from support import ROOT, needs_coq, needs_proverif, needs_tamarin
 
 MODEL = "models/tamarin/kemtls"
 
@@ -135,14 +135,41 @@ def test_every_coq_file_is_checked():
 
 
 def test_the_coq_definitions_hold_no_proof_and_the_library_no_kemtls():
-    workspace = Workspace.open(ROOT / "claims/kemtls.toml")
     definitions = PROVERS["coq"].read_inputs(ROOT / "proofs/coq/Kemtls/Properties.v")
     assert len(definitions) == 10
     assert not any(re.search(r"\b(Proof|Ltac)\b", text) for text in definitions.values())
     for path in (ROOT / "proofs/coq/Library").glob("*.v"):
         assert "kemtls" not in path.read_text().lower()
-    for claim in workspace.claims.values():
-        assert {one.prover for one in claim.evidence} == {"coq", "tamarin"}
+
+
+def test_coq_backs_every_claim_that_tamarin_does():
+    for claim in Workspace.open(ROOT / "claims/kemtls.toml").claims.values():
+        provers = {one.prover for one in claim.evidence}
+        assert ("coq" in provers) == ("tamarin" in provers), claim.id
+
+
+def test_every_proverif_file_is_checked_and_none_restricts_the_attacker():
+    workspace = Workspace.open(ROOT / "claims/kemtls.toml")
+    checked = {path for one in workspace.evidence for path in workspace.snapshot(one).files}
+    files = set((ROOT / "models/proverif").rglob("*.pv*"))
+    assert files
+    assert files <= checked
+    for path in files:
+        narrowing = r"^\s*(restriction|set attacker|set ignoreTypes)\b"
+        assert not re.search(narrowing, path.read_text(), flags=re.MULTILINE), path
+
+
+@needs_proverif
+@pytest.mark.parametrize(
+    "secret", ["secret_key_of(MlKem768, chain_S)", "long_term_seed(none, none)"]
+)
+def test_a_forger_that_needs_a_secret_key_is_refused(checkout, secret):
+    start = "letfun forge_sauth(server_name, chain_S, pk_S: bitstring) ="
+    forger = "models/proverif/kemtls/extracted/forger.pvl"
+    checkout.edit(forger, start, f"{start} let stolen = {secret} in")
+    ran = checkout.prove("--what-if", "--only", "kemtls/deniability/sauth")
+    assert (ran.status, ran.verdicts) == (1, {"deniability/sauth": "error"})
+    assert secret.partition("(")[0] in ran.rows["deniability/sauth"]["detail"]
 
 
 @needs_coq
