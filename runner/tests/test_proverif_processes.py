@@ -81,6 +81,17 @@ def test_any_query_of_a_lemma_can_refute_it(tmp_path, queries, verdict):
     assert judged(tmp_path, model, "attack")[0] == verdict
 
 
+def test_a_quiet_event_is_no_step(tmp_path):
+    model = """(* @lemma goal *) query attacker(hidden).
+        process event Start(a); event End(a); out(net, hidden)"""
+    project = write_project(tmp_path, "(* @quiet Start *)" + model, goal="attack")
+    steps = project.prove().rows["goal"]["trace"]
+    assert [step["term"] for step in steps if step["kind"] != "goal"] == ["End(a)", "hidden"]
+    verdict, detail = judged(tmp_path, "(* @quiet hidden *)" + model, "attack")
+    assert verdict == "error"
+    assert "`hidden` is neither" in detail
+
+
 def test_each_lemma_gets_its_own_verdict(tmp_path):
     holds = [number % 3 == 0 for number in range(12)]
     model = "".join(

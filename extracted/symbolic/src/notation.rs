@@ -7,7 +7,7 @@
 use std::fmt::{self, Debug, Display, Formatter};
 
 use kemtls_spec::algorithms::Group;
-use kemtls_spec::handshake::{KeyName, Role, Step};
+use kemtls_spec::handshake::{KeyName, MessageKind, Role, Step};
 
 use crate::{
     Branch, Check, Encapsulation, Ending, Entry, Event, Function, Key, Name, Next, Node, Outcome,
@@ -320,6 +320,22 @@ fn list(items: impl Iterator<Item = String>) -> String {
 fn group(group: &Group) -> String {
     let legacy = if group.legacy { " (legacy)" } else { "" };
     format!("{:?}{legacy}", group.kem)
+}
+
+/// The paper's abbreviation of a message from this sender.
+pub(crate) fn abbreviation(kind: MessageKind, sender: Role) -> &'static str {
+    match (kind, sender) {
+        (MessageKind::ClientHello, _) => "CH",
+        (MessageKind::ServerHello, _) => "SH",
+        (MessageKind::EncryptedExtensions, _) => "EE",
+        (MessageKind::CertificateRequest, _) => "CR",
+        (MessageKind::Certificate, Role::Server) => "CRT",
+        (MessageKind::Certificate, Role::Client) => "CCRT",
+        (MessageKind::ClientKemCiphertext, _) => "CKC",
+        (MessageKind::ServerKemCiphertext, _) => "SKC",
+        (MessageKind::Finished, Role::Client) => "CF",
+        (MessageKind::Finished, Role::Server) => "SF",
+    }
 }
 
 fn key_name(name: KeyName) -> String {

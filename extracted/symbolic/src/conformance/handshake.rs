@@ -1,8 +1,9 @@
 //! An honest run, reduced to what the models also say of one.
 
-use kemtls_spec::handshake::{MessageKind, Role, Step};
+use kemtls_spec::handshake::{Role, Step};
 
 use super::spelling::{Expression, Meaning, Speller};
+use crate::notation::abbreviation;
 use crate::{Ending, Event, Function, HonestRun, Key, Path, Term};
 
 /// What each role does, and the names in which that is written.
@@ -93,7 +94,7 @@ fn wire(
     under: &Option<Key>,
 ) -> Result<Expression, String> {
     let shape = message.shape().ok_or("a role sends what is no message")?;
-    let message = speller.abbreviate(message_name(shape.kind(), sender), message)?;
+    let message = speller.abbreviate(abbreviation(shape.kind(), sender), message)?;
     Ok(match under {
         Some(key) => Expression::Apply("seal", vec![secret(speller, key)?, message]),
         None => message,
@@ -109,19 +110,4 @@ fn secret(speller: &mut Speller, key: &Key) -> Result<Expression, String> {
 
 fn key_name(key: &Key) -> String {
     format!("{:?}", key.name).to_uppercase()
-}
-
-fn message_name(kind: MessageKind, sender: Role) -> &'static str {
-    match (kind, sender) {
-        (MessageKind::ClientHello, _) => "CH",
-        (MessageKind::ServerHello, _) => "SH",
-        (MessageKind::EncryptedExtensions, _) => "EE",
-        (MessageKind::CertificateRequest, _) => "CR",
-        (MessageKind::Certificate, Role::Server) => "CRT",
-        (MessageKind::Certificate, Role::Client) => "CCRT",
-        (MessageKind::ClientKemCiphertext, _) => "CKC",
-        (MessageKind::ServerKemCiphertext, _) => "SKC",
-        (MessageKind::Finished, Role::Client) => "CF",
-        (MessageKind::Finished, Role::Server) => "SF",
-    }
 }

@@ -5,7 +5,8 @@ use kemtls_spec::handshake::{Message, MessageKind, Role, Step};
 use super::layout::CHANNEL;
 use super::scope::Scope;
 use super::syntax::{Block, End, Expr, Guard, Process, Statement, Var};
-use super::vocabulary::{abbreviation, flag, named};
+use super::vocabulary::{flag, named};
+use crate::notation::abbreviation;
 use crate::shape::to_message;
 use crate::{
     Branch, Check, Ending, Entry, Event, Key, Next, Offer, Outcome, Path, Shape, Term, Tree,

@@ -6,7 +6,8 @@ use kemtls_spec::algorithms::{Kem, Suite};
 use kemtls_spec::handshake::{KeyName, Role};
 
 use super::syntax::{Expr, Statement, Var};
-use super::vocabulary::{Vocabulary, abbreviation, named};
+use super::vocabulary::{Vocabulary, named};
+use crate::notation::abbreviation;
 use crate::shape::to_message;
 use crate::{Encapsulation, Function, Name, Node, Stage, Term};
 

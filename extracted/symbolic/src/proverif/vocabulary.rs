@@ -5,9 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Debug;
 
 use kemtls_spec::algorithms::{Group, Kem, Suite};
-use kemtls_spec::handshake::{
-    ClientHello, KeyName, KeyShare, Message, MessageKind, PdkOffer, Role, ServerHello,
-};
+use kemtls_spec::handshake::{ClientHello, KeyName, KeyShare, Message, PdkOffer, ServerHello};
 
 use super::syntax::Expr;
 use crate::{Term, Terms};
@@ -31,22 +29,6 @@ pub fn list(items: impl IntoIterator<Item = Expr>) -> Expr {
     let items = Vec::from_iter(items);
     let length = ["none", "one", "two", "three", "four"].get(items.len());
     Expr::apply(length.unwrap_or(&"too_many"), items)
-}
-
-/// The paper's abbreviation of a message from this sender.
-pub fn abbreviation(kind: MessageKind, sender: Role) -> &'static str {
-    match (kind, sender) {
-        (MessageKind::ClientHello, _) => "CH",
-        (MessageKind::ServerHello, _) => "SH",
-        (MessageKind::EncryptedExtensions, _) => "EE",
-        (MessageKind::CertificateRequest, _) => "CR",
-        (MessageKind::Certificate, Role::Client) => "CCRT",
-        (MessageKind::Certificate, Role::Server) => "SCRT",
-        (MessageKind::ClientKemCiphertext, _) => "CKC",
-        (MessageKind::ServerKemCiphertext, _) => "SKC",
-        (MessageKind::Finished, Role::Client) => "CF",
-        (MessageKind::Finished, Role::Server) => "SF",
-    }
 }
 
 /// A label's identifier. Different texts get different ones.

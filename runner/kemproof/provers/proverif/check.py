@@ -100,7 +100,8 @@ class ModelCheck:
         firsts = {lemma.name: lemma.without(range(1, lemma.verdicts)) for lemma in lemmas}
         task = Task(tuple(firsts.values()), attack_settings=True, scenario=batch[0].scenario)
         seconds = sum(map(self._bench.estimate, attacks))
-        reading = Reading.of(task, await self._driver.run(task, batch[0].limits, seconds))
+        finished = await self._driver.run(task, batch[0].limits, seconds)
+        reading = Reading.of(task, finished, self._outline.quiet)
         left = list(batch)
         for one in attacks:
             outcome = reading.outcome(firsts[one.lemma], Verdict.ATTACK)
@@ -116,7 +117,8 @@ class ModelCheck:
         with_traces = not (proof and self._outline.proof_hints)
         task = Task(self._lemmas(batch), not proof, batch[0].scenario, with_traces)
         seconds = sum(map(self._bench.estimate, batch))
-        reading = Reading.of(task, await self._driver.run(task, batch[0].limits, seconds))
+        finished = await self._driver.run(task, batch[0].limits, seconds)
+        reading = Reading.of(task, finished, self._outline.quiet)
         undecided = {}
         for one in batch:
             outcome = reading.outcome(self._lemma(one), one.expected)

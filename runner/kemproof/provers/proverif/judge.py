@@ -23,11 +23,12 @@ class Reading:
     """By lemma, for those that the run got to."""
     unfinished: Outcome | None
     """The outcome of a lemma that the run did not answer in full."""
+    quiet: frozenset[str] = frozenset()
 
     @classmethod
-    def of(cls, task: Task, finished: Finished) -> "Reading":
+    def of(cls, task: Task, finished: Finished, quiet: frozenset[str] = frozenset()) -> "Reading":
         try:
-            return cls(task, finished, *_answers(task, finished))
+            return cls(task, finished, *_answers(task, finished), quiet)
         except OutputError as error:
             return cls(task, finished, {}, error.outcome)
 
@@ -60,7 +61,7 @@ class Reading:
         true = sum(answer.said is Said.TRUE for answer in answers)
         wants_run = expected is Verdict.REACHABLE
         if len(traces) >= (lemma.verdicts if wants_run else 1):
-            steps = steps_of(traces[-1], self._components)
+            steps = steps_of(traces[-1], self._components, self.quiet)
             return Outcome(Verdict.REACHABLE if wants_run else Verdict.ATTACK, trace=steps)
         if self.unfinished and len(answers) < lemma.verdicts:
             return self.unfinished

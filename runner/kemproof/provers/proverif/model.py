@@ -83,6 +83,8 @@ class Outline:
     lemmas: dict[str, Lemma]
     """One with no @lemma is here too, under a name that no claim can give."""
     searches: tuple[Scenario, ...]
+    quiet: frozenset[str]
+    """The events and tables that a trace's steps leave out."""
 
     @property
     def fixes_precision(self) -> bool:
@@ -124,7 +126,8 @@ def _outline(entry: Path, texts: tuple[tuple[Path, str], ...]) -> Outline:
     searches: tuple[Scenario, ...] = ()
     if not any(lemma.is_equivalence for lemma in lemmas.values()):
         searches = tuple(_search(note, items) for source in sources for note in source.searches)
-    return Outline(tuple(order[:-1]), items, questions, lemmas, searches)
+    quiet = (name for source in sources for note in source.quiet for name in _quiet(note, items))
+    return Outline(tuple(order[:-1]), items, questions, lemmas, searches, frozenset(quiet))
 
 
 def _lemmas(items: tuple[Item, ...]) -> tuple[tuple[Item, ...], dict[str, Lemma]]:
@@ -187,3 +190,14 @@ def _search(note: Annotation, items: tuple[Item, ...]) -> Scenario:
     if objection := objection_to(scenario, items):
         raise SourceError(note.place, objection)
     return scenario
+
+
+def _quiet(note: Annotation, items: tuple[Item, ...]) -> list[str]:
+    names = [name.strip() for name in note.value.split(",")]
+    declared = [item.words[:1] for item in items if item.keyword in ("event", "table")]
+    for name in names:
+        if [name] not in declared:
+            raise SourceError(
+                note.place, f"@quiet takes events and tables, and `{name}` is neither"
+            )
+    return names

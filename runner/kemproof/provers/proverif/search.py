@@ -31,7 +31,7 @@ async def search(
         task = Task(tuple(still_open), attack_settings=True, scenario=scenario)
         finished = await driver.run(task, replace(limits, seconds=share), priority=0)
         left -= finished.seconds
-        reading = Reading.of(task, finished)
+        reading = Reading.of(task, finished, driver.outline.quiet)
         where = f" in the scenario {', '.join(scenario)}" if scenario else ""
         for lemma in task.lemmas:
             outcome = reading.outcome(lemma, Verdict.ATTACK)

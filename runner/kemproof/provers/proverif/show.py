@@ -40,7 +40,8 @@ async def _find(driver: Driver, evidence: Evidence) -> tuple[Outcome, Reading]:
             async for _, attack, reading in search(driver, [lemma], evidence.limits):
                 return attack, reading
         task = Task((lemma,), not proof, evidence.scenario)
-        reading = Reading.of(task, await driver.run(task, evidence.limits, priority=0))
+        finished = await driver.run(task, evidence.limits, priority=0)
+        reading = Reading.of(task, finished, driver.outline.quiet)
         outcome = reading.outcome(lemma, evidence.expected)
         if outcome.verdict in (Verdict.ATTACK, Verdict.REACHABLE):
             return outcome, reading

@@ -23,7 +23,7 @@ _LEXEME = re.compile(
     re.DOTALL,
 )
 _ANNOTATION = re.compile(r"\(\*\s*@(\w+)(.*)\*\)", re.DOTALL)
-_ANNOTATIONS = ("library", "lemma", "search", "always")
+_ANNOTATIONS = ("library", "lemma", "search", "always", "quiet")
 
 
 class SourceError(RunError):
@@ -91,6 +91,7 @@ class Source:
     items: tuple[Item, ...]
     libraries: tuple[Annotation, ...]
     searches: tuple[Annotation, ...]
+    quiet: tuple[Annotation, ...]
 
 
 def is_identifier(word: str) -> bool:
@@ -139,6 +140,7 @@ def parse(file: Path, text: str) -> Source:
         items,
         tuple(note for note in annotations if note.key == "library"),
         tuple(note for note in annotations if note.key == "search"),
+        tuple(note for note in annotations if note.key == "quiet"),
     )
 
 

@@ -1,7 +1,7 @@
 """Turns a trace that ProVerif printed into steps."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 
 from kemproof.provers.proverif.rewrite import ACTOR
 from kemproof.steps import Step, shortened
@@ -45,12 +45,19 @@ class _Cast:
         return f"{name} {runs.index(copy) + 1}"
 
 
-def steps_of(trace: str, components: Mapping[str, str]) -> tuple[Step, ...]:
-    """The steps of a trace. Making a fresh name is not a step."""
+def steps_of(
+    trace: str, components: Mapping[str, str], quiet: Container[str] = ()
+) -> tuple[Step, ...]:
+    """The steps of a trace. Making a fresh name is not a step, nor is a quiet event or entry."""
     cast = _Cast(components)
     goal = _GOAL.search(trace)
     lines = trace[: goal.start() if goal else None].splitlines()
-    steps = [step for line in lines for step in _actions(line, cast)]
+    steps = [
+        step
+        for line in lines
+        for step in _actions(line, cast)
+        if step.kind in ("in", "out") or step.term.partition("(")[0] not in quiet
+    ]
     for sentence in re.split(r"(?<=\.)\n", goal[0]) if goal else []:
         words = re.sub(_WHERE, lambda at: f"in {cast.actor(at[1], at[2])}", sentence).split()
         text = " ".join(shortened(word, _LONGEST_GOAL) for word in words)
