@@ -44,16 +44,21 @@ def _add_provers(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _add_prove_options(parser: argparse.ArgumentParser) -> None:
+def _add_run_options(parser: argparse.ArgumentParser) -> None:
     _add_provers(parser)
     _add_only(parser)
     add = parser.add_argument
-    add("--variant", metavar="NAME", help="one variant, in a model that holds no other")
     add("--slow", action="store_true", help="run the slow tier too")
-    add("--shard", type=_shard, metavar="I/N", help="part I of N, for a CI matrix")
     add("--jobs", "-j", type=_positive, metavar="N", help="processes at once (default: the cores)")
     add("--no-cache", action="store_true", help="neither read nor write the cache")
     add("--require-all", action="store_true", help="fail if a prover is absent")
+
+
+def _add_prove_options(parser: argparse.ArgumentParser) -> None:
+    _add_run_options(parser)
+    add = parser.add_argument
+    add("--variant", metavar="NAME", help="one variant, in a model that holds no other")
+    add("--shard", type=_shard, metavar="I/N", help="part I of N, for a CI matrix")
     add(
         "--install",
         choices=("never", "registries", "any"),
@@ -88,6 +93,11 @@ def _parser() -> argparse.ArgumentParser:
         return sub
 
     _add_prove_options(command("prove", commands.prove_command, "run the provers"))
+    diff = command("diff", commands.diff_command, "prove, and compare with an earlier record")
+    diff.add_argument(
+        "revision", nargs="?", default="HEAD", metavar="REV", help="a git revision (default: HEAD)"
+    )
+    _add_run_options(diff)
     table = command("table", commands.table_command, "show the security table from the record")
     table.add_argument("--json", action="store_true", help="print it as JSON")
     _add_only(command("list", commands.list_command, "list the claims"))

@@ -7,16 +7,19 @@ from pathlib import Path
 
 from kemproof import __version__
 from kemproof.cache import Cache, cache_folder
+from kemproof.changes import Kind, changes
 from kemproof.errors import Exit, InputError, KemproofError, ProverAbsentError
 from kemproof.files import json_text, shown, write_text
 from kemproof.prove import Options, prove, run_interruptibly
 from kemproof.provers import PROVERS
 from kemproof.provers.base import Bench, Installation
+from kemproof.report.changes import changes_text
 from kemproof.report.explain import explanation
 from kemproof.report.machine import run_json, run_junit
 from kemproof.report.summary import summary
 from kemproof.report.table import recorded_json, recorded_table
 from kemproof.report.text import count, say
+from kemproof.revision import claims_at
 from kemproof.scheduler import Scheduler, usable_cores
 from kemproof.selection import Selection
 from kemproof.workspace import BUNDLED, Workspace
@@ -71,6 +74,24 @@ def prove_command(args: Namespace) -> Exit:
     if args.junit:
         write_text(args.junit, run_junit(workspace, run))
     return run.status
+
+
+def diff_command(args: Namespace) -> Exit:
+    workspace = Workspace.open(args.claims)
+    selection = Selection(tuple(args.prover), tuple(args.only), slow=args.slow)
+    options = Options(
+        jobs=args.jobs or usable_cores(),
+        use_cache=not args.no_cache,
+        require_all=args.require_all,
+        what_if=True,
+    )
+    with tempfile.TemporaryDirectory(prefix="kemproof-") as scratch:
+        earlier = claims_at(args.revision, workspace, Path(scratch).resolve())
+        run = prove(workspace, selection, options)
+        found = changes(earlier, workspace, run.results, selection)
+    say(changes_text(found, run, args.revision, args.claims))
+    lost = any(change.kind is Kind.LOST for change in found)
+    return Exit.FAILED if lost and not run.interrupted else run.status
 
 
 def table_command(args: Namespace) -> Exit:

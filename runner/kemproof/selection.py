@@ -30,8 +30,12 @@ class Selection:
                 raise InputError(
                     f"--only {pattern} matches no claim; `kemproof list` shows the ids"
                 )
-        patterns = self.only or ("*",)
-        return [one for one in chosen if any(fnmatchcase(one.claim, glob) for glob in patterns)]
+        return [one for one in chosen if self.admits(one)]
+
+    def admits(self, evidence: Evidence) -> bool:
+        """Whether it passes the filters on provers and ids."""
+        named = any(fnmatchcase(evidence.claim, glob) for glob in self.only or ("*",))
+        return named and (evidence.prover in self.provers or not self.provers)
 
     def split(self, workspace: Workspace) -> tuple[list[Evidence], list[Evidence]]:
         """The evidence to run, and the slow evidence of which only the record is checked."""
