@@ -1,15 +1,20 @@
 """Results of earlier prover runs on this machine, keyed on their inputs."""
 
 import contextlib
+import gzip
+import hashlib
 import json
 import os
+import re
+import zlib
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 from kemproof import __version__
 from kemproof.errors import InputError
-from kemproof.files import write_text
+from kemproof.files import write_bytes, write_text
 from kemproof.snapshot import digest_of
 from kemproof.verdict import Outcome, Verdict
 
@@ -61,3 +66,39 @@ class Cache:
     def keep(self, key: object, outcome: Outcome) -> None:
         if outcome.verdict.decisive:
             self.put(key, [outcome.verdict, outcome.seconds, today()])
+
+    def traced_outcome(self, key: object) -> Outcome | None:
+        """The outcome with its raw trace. One whose trace is lost is a miss."""
+        outcome = self.outcome(key)
+        if outcome is None or not outcome.verdict.has_trace:
+            return outcome
+        trace = self.trace(self.get(("raw trace", key)))
+        return None if trace is None else replace(outcome, raw_trace=trace)
+
+    def keep_traced(self, key: object, outcome: Outcome) -> None:
+        if outcome.verdict.has_trace:
+            self.put(("raw trace", key), self.keep_trace(outcome.raw_trace))
+        self.keep(key, outcome)
+
+    def trace(self, name: object) -> str | None:
+        if name == "":
+            return ""
+        if not (self._enabled and isinstance(name, str) and re.fullmatch("[0-9a-f]{64}", name)):
+            return None
+        try:
+            return gzip.decompress(_trace_file(name).read_bytes()).decode()
+        except (OSError, EOFError, ValueError, zlib.error):
+            return None
+
+    def keep_trace(self, trace: str) -> str:
+        """Stores each distinct trace once, and returns the name under which to ask for it."""
+        data = trace.encode(errors="replace")
+        name = hashlib.sha256(data).hexdigest() if data else ""
+        if self._enabled and self.trace(name) is None:
+            with contextlib.suppress(InputError):
+                write_bytes(_trace_file(name), gzip.compress(data, 6, mtime=0))
+        return name
+
+
+def _trace_file(name: str) -> Path:
+    return cache_folder() / "results" / "traces" / f"{name}.gz"

@@ -22,6 +22,7 @@ from kemproof.report.text import count, say
 from kemproof.revision import claims_at
 from kemproof.scheduler import Scheduler, usable_cores
 from kemproof.selection import Selection
+from kemproof.trace_record import traces_path
 from kemproof.workspace import BUNDLED, Workspace
 
 
@@ -39,6 +40,7 @@ def _set_up(name: str, policy: str) -> Installation:
 def _refuse_to_overwrite_inputs(workspace: Workspace, reports: list[Path]) -> None:
     inputs = {file.path.resolve() for file in workspace.files}
     inputs |= {record.path.resolve() for record in workspace.records.values()}
+    inputs |= {traces_path(record).resolve() for record in workspace.records.values()}
     inputs |= {
         path.resolve() for one in workspace.evidence for path in workspace.snapshot(one).files
     }

@@ -13,6 +13,7 @@ from kemproof.cache import Cache, today
 from kemproof.claims import Evidence, Model
 from kemproof.errors import ProverAbsentError
 from kemproof.files import Place
+from kemproof.findings import Findings
 from kemproof.provers import PROVERS
 from kemproof.provers.base import Bench, Installation
 from kemproof.record import Entry
@@ -56,6 +57,9 @@ def run_interruptibly(work: Coroutine[Any, Any, T]) -> T:
 def prove(workspace: Workspace, selection: Selection, options: Options) -> Run:
     started = time.monotonic()
     to_run, recorded_only = selection.split(workspace)
+    if options.update_record:  # a damaged file is refused before the proofs, not after them
+        for file in workspace.files:
+            workspace.traces(file.protocol)
     run = Run(what_if=options.what_if, variant=selection.variant)
     _find_provers(run, to_run, options)
 
@@ -104,12 +108,14 @@ async def _check(
     outcomes: dict[Evidence, Outcome],
 ) -> None:
     scheduler = Scheduler(options.jobs)
+    findings = Findings(enabled=options.use_cache)
     models: dict[tuple[str, Model], list[Evidence]] = {}
     for one in evidence:
         models.setdefault((one.prover, one.model), []).append(one)
 
     def report(one: Evidence, outcome: Outcome) -> None:
         outcomes[one] = outcome
+        findings.note(one, workspace.inputs(one), outcome, run.installations[one.prover].version)
         progress.finished(Result(one, outcome))
 
     async def check_model(prover: str, wanted: list[Evidence]) -> None:
@@ -170,12 +176,15 @@ def _update_records(workspace: Workspace, run: Run, outcomes: dict[Evidence, Out
                 run.installations[one.prover].version,
                 outcome.cached_on or today(),
                 round(outcome.seconds, 1),
-                workspace.snapshot(one).inputs_of(one),
+                workspace.inputs(one),
             )
             record.put(entry)
+            if outcome.verdict is Verdict.ATTACK:
+                workspace.traces(one.claim.split("/")[0]).put(one, entry.inputs, outcome.raw_trace)
     for file in workspace.files:
         if any(one.claim in file.claims for one in outcomes):
             record = workspace.records[file.protocol]
             for orphan in record.orphans(file):
                 record.drop(orphan.claim, orphan.prover)
             record.save()
+            workspace.traces(file.protocol).save(record)

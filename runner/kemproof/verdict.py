@@ -24,6 +24,10 @@ class Verdict(StrEnum):
         """Whether the lemma is settled. No other verdict is cached or recorded."""
         return self in (*EXPECTABLE, Verdict.UNREACHABLE)
 
+    @property
+    def has_trace(self) -> bool:
+        return self in (Verdict.ATTACK, Verdict.REACHABLE)
+
 
 EXPECTABLE = (Verdict.PROVED, Verdict.ATTACK, Verdict.REACHABLE)
 
@@ -39,3 +43,5 @@ class Outcome:
     """The date of the prover run, if this comes from the cache."""
     trace: tuple[Step, ...] = ()
     """The attack or the run, if the prover's adapter reads it along with the verdict."""
+    raw_trace: str = ""
+    """The prover's own text of the attack or the run, from which charts are drawn."""

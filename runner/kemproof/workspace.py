@@ -12,6 +12,7 @@ from kemproof.provers.base import Declaration
 from kemproof.record import Record
 from kemproof.snapshot import Snapshot
 from kemproof.toml_reader import did_you_mean
+from kemproof.trace_record import TraceRecord
 
 _PACKAGE = Path(__file__).resolve().parent
 BUNDLED = _PACKAGE / "bundled"
@@ -38,6 +39,7 @@ class Workspace:
     """By protocol."""
     claims: dict[str, Claim]
     _snapshots: dict[tuple[str, Model], Snapshot] = field(default_factory=dict)
+    _traces: dict[str, TraceRecord] = field(default_factory=dict)
     _inputs: dict[tuple[str, Path], dict[Path, str]] = field(default_factory=dict)
 
     @classmethod
@@ -64,6 +66,15 @@ class Workspace:
     def record(self, evidence: Evidence) -> Record:
         return self.records[evidence.claim.split("/")[0]]
 
+    def traces(self, protocol: str) -> TraceRecord:
+        """The recorded attacks, which are read only when they are needed."""
+        if protocol not in self._traces:
+            self._traces[protocol] = TraceRecord.beside(self.records[protocol])
+        return self._traces[protocol]
+
+    def inputs(self, evidence: Evidence) -> str:
+        return self.snapshot(evidence).inputs_of(evidence)
+
     def estimate(self, evidence: Evidence) -> float:
         return self.record(evidence).seconds(evidence)
 
@@ -82,8 +93,7 @@ class Workspace:
 
     def objection(self, evidence: Evidence) -> str | None:
         """Why the record does not vouch for the evidence, if it does not."""
-        inputs = self.snapshot(evidence).inputs_of(evidence)
-        return self.record(evidence).objection(evidence, inputs)
+        return self.record(evidence).objection(evidence, self.inputs(evidence))
 
     def declaration(self, evidence: Evidence) -> Declaration | None:
         found = PROVERS[evidence.prover].declarations(self.snapshot(evidence), evidence.lemma)

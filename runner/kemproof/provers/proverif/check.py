@@ -140,11 +140,11 @@ class ModelCheck:
     def _settle(self, evidence: Evidence, outcome: Outcome) -> None:
         if outcome.trace:
             self._bench.cache.put(self._key("trace", evidence), list(map(asdict, outcome.trace)))
-        self._bench.cache.keep(self._key("lemma", evidence), outcome)
+        self._bench.cache.keep_traced(self._key("lemma", evidence), outcome)
         self._bench.report(evidence, outcome)
 
     def _cached(self, evidence: Evidence) -> Outcome | None:
-        outcome = self._bench.cache.outcome(self._key("lemma", evidence))
+        outcome = self._bench.cache.traced_outcome(self._key("lemma", evidence))
         if outcome:
             with contextlib.suppress(TypeError):
                 stored = self._bench.cache.get(self._key("trace", evidence))

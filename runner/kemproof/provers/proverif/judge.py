@@ -8,7 +8,7 @@ from kemproof.provers.proverif import output
 from kemproof.provers.proverif.model import Lemma
 from kemproof.provers.proverif.output import Answer, Said
 from kemproof.provers.proverif.rewrite import Task
-from kemproof.provers.proverif.trace import components_by_occurrence, steps_of
+from kemproof.provers.proverif.trace import components_by_occurrence, raw_trace, steps_of
 from kemproof.scheduler import Finished
 from kemproof.verdict import Outcome, Verdict
 
@@ -62,7 +62,9 @@ class Reading:
         wants_run = expected is Verdict.REACHABLE
         if len(traces) >= (lemma.verdicts if wants_run else 1):
             steps = steps_of(traces[-1], self._components, self.quiet)
-            return Outcome(Verdict.REACHABLE if wants_run else Verdict.ATTACK, trace=steps)
+            raw = raw_trace(traces[-1], self._components, self.quiet)
+            verdict = Verdict.REACHABLE if wants_run else Verdict.ATTACK
+            return Outcome(verdict, trace=steps, raw_trace=raw)
         if self.unfinished and len(answers) < lemma.verdicts:
             return self.unfinished
         if true < (1 if wants_run else lemma.verdicts):

@@ -1,7 +1,8 @@
 """Turns a trace that ProVerif printed into steps."""
 
+import json
 import re
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Collection, Container, Iterator, Mapping
 
 from kemproof.provers.proverif.rewrite import ACTOR
 from kemproof.steps import Step, shortened
@@ -26,6 +27,12 @@ def components_by_occurrence(stdout: str) -> dict[str, str]:
         if occurrence:
             components[occurrence] = current
     return components
+
+
+def raw_trace(trace: str, components: Mapping[str, str], quiet: Collection[str]) -> str:
+    """The trace as ProVerif printed it, after a line of JSON with what it takes to read it."""
+    used = {at: components[at] for at in re.findall(r"\{(\d+)\}", trace) if components.get(at)}
+    return f"{json.dumps({'components': used, 'quiet': sorted(quiet)})}\n{trace}"
 
 
 class _Cast:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from kemproof.claims import Evidence, Limits
 from kemproof.provers.base import Bench, RunError, misstated
+from kemproof.provers.tamarin.capture import Capture
 from kemproof.provers.tamarin.command import proof_options, run_tamarin
 from kemproof.provers.tamarin.output import Theory, parse_summary
 from kemproof.provers.tamarin.source import declarations, same_formula
@@ -59,7 +60,7 @@ class TheoryCheck:
                 for goal in goals[:1] if own else goals[1:]:
                     tasks[goal] = _Task(goal, evidence.limits, self._bench.estimate(evidence))
         for goal in list(tasks):
-            if cached := self._bench.cache.outcome(self._key(goal)):
+            if cached := self._bench.cache.traced_outcome(self._key(goal)):
                 self._outcomes[goal] = cached
                 del tasks[goal]
         self._report_settled()
@@ -86,30 +87,34 @@ class TheoryCheck:
         if len(batch) > 1:
             patience = math.ceil(_BATCH_PATIENCE * seconds) + _BATCH_GRACE_SECONDS
             limits = replace(limits, seconds=min(limits.seconds, patience))
+        capture = Capture(self._bench.scratch)
         try:
             finished = await run_tamarin(
                 self._bench,
                 self._snapshot,
-                proof_options(lemmas, batch[0].goal.scenario),
+                [*proof_options(lemmas, batch[0].goal.scenario), capture.option],
                 label=lemmas[0] + (f" and {len(batch) - 1} more" if len(batch) > 1 else ""),
                 limits=limits,
                 seconds=seconds,
             )
-            outcomes = self._read(batch, finished.stdout, finished.seconds)
+            outcomes = self._read(batch, finished.stdout, finished.seconds, capture)
         except RunError as error:
             if len(batch) > 1 and error.outcome.verdict in (Verdict.TIMEOUT, Verdict.MEMORY):
                 await asyncio.gather(*(self._prove([task]) for task in batch))
                 return
             outcomes = {task.goal: error.outcome for task in batch}
         for goal, outcome in outcomes.items():
-            self._bench.cache.keep(self._key(goal), outcome)
+            self._bench.cache.keep_traced(self._key(goal), outcome)
         self._outcomes |= outcomes
         self._report_settled()
 
-    def _read(self, batch: list[_Task], stdout: str, seconds: float) -> dict[_Goal, Outcome]:
+    def _read(
+        self, batch: list[_Task], stdout: str, seconds: float, capture: Capture
+    ) -> dict[_Goal, Outcome]:
         """The batch's outcomes, with its time shared out by proof steps."""
         results, searched = parse_summary(stdout), Theory.parse(stdout)
         steps = sum(results[task.goal.lemma].steps for task in batch if task.goal.lemma in results)
+        graphs = capture.graphs([name for name, one in results.items() if one.verdict.has_trace])
         outcomes = {}
         for goal in (task.goal for task in batch):
             result = results.get(goal.lemma)
@@ -122,7 +127,9 @@ class TheoryCheck:
                 outcome = Outcome(Verdict.INCONCLUSIVE, "there is no trace within the scenario")
             else:
                 detail = "" if result.verdict.decisive else f"Tamarin says: {result.words}"
-                outcome = Outcome(result.verdict, detail, seconds * result.steps / max(steps, 1))
+                share = seconds * result.steps / max(steps, 1)
+                graph = graphs.get(goal.lemma, "")
+                outcome = Outcome(result.verdict, detail, share, raw_trace=graph)
             outcomes[goal] = outcome
         return outcomes
 
