@@ -23,3 +23,14 @@ def comment_end(text: str, start: int, opening: str, closing: str) -> int | None
         if depth == 0:
             return mark.end()
     return None
+
+
+def one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def excerpt(name: str, file: Path, text: str, start: int, end: int) -> Excerpt:
+    """A stretch of the file's text, less the indentation of its first line."""
+    indent = " " * (start - text.rfind("\n", 0, start) - 1)
+    place = Place(file, text.count("\n", 0, start) + 1)
+    return Excerpt(name, place, textwrap.dedent(indent + text[start:end]).strip())

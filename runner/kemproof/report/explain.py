@@ -1,42 +1,147 @@
-"""One claim in full, from the claims file and the record."""
+"""Claims in full: what they say, what that stands for, what it assumes, and the attack on it."""
 
+import textwrap
+from collections.abc import Iterator
 from pathlib import Path
 
-from kemproof.claims import Claim, Evidence
+from kemproof.cells import Cell
+from kemproof.claims import Bound, Claim, Evidence
+from kemproof.narration import step_lines
 from kemproof.provers import PROVERS
+from kemproof.provers.base import Excerpt
+from kemproof.provers.reading import reader
 from kemproof.report.text import command_line
+from kemproof.standing import Origin, Standing, standing
 from kemproof.verdict import Verdict
 from kemproof.workspace import Workspace
 
-
-def explanation(workspace: Workspace, claim: Claim, claims_file: Path | None = None) -> list[str]:
-    lines = [claim.id, f"  {claim.sentence}", f"  expected   {claim.expected}"]
-    if claim.source:
-        lines.append(f"  source     {claim.source}")
-    lines.append(f"  claimed at {claim.place}")
-    for evidence in claim.evidence:
-        lines += ["", evidence.prover]
-        lines += [f"  {key:10} {value}" for key, value in _facts(workspace, evidence) if value]
-        if claim.expected is not Verdict.PROVED and PROVERS[evidence.prover].finds_traces:
-            words = ["trace", claim.id, "--prover", evidence.prover]
-            lines.append(f"  {'steps':10} {command_line(words, claims_file)}")
-    return lines
+_KEY_WIDTH = 12
+_WIDTH = 100
 
 
-def _facts(workspace: Workspace, evidence: Evidence) -> list[tuple[str, str]]:
+def cell_id(cell: Cell) -> str:
+    return f"{cell.protocol}/{cell.variant}/{cell.role}/{cell.stage}"
+
+
+def definitions_of(workspace: Workspace, evidence: Evidence) -> list[Excerpt]:
     declaration = workspace.declaration(evidence)
-    mutant = evidence.model.mutant
-    files = workspace.snapshot(evidence).files
-    edits = [edit for edit in mutant.edits if edit.file in files] if mutant else []
+    statement = declaration.statement if declaration else evidence.statement or ""
+    return reader(evidence.prover).definitions(workspace.snapshot(evidence), evidence, statement)
+
+
+def edits_of(workspace: Workspace, evidence: Evidence) -> list[str]:
+    mutant, files = evidence.model.mutant, workspace.snapshot(evidence).files
     return [
-        ("lemma", f"{evidence.lemma}, {declaration.place if declaration else 'not in the source'}"),
-        ("statement", declaration.statement if declaration else ""),
-        ("defines", " ".join(evidence.model.defines)),
-        ("scenario", " ".join(evidence.scenario)),
-        ("mutant", mutant.name if mutant else ""),
-        *(("edit", f"{edit.old}  ->  {edit.new}") for edit in edits),
-        ("record", recorded_state(workspace, evidence)),
+        f"{edit.file.name}: {edit.old}  ->  {edit.new or '(nothing)'}"
+        for edit in (mutant.edits if mutant else ())
+        if edit.file in files
     ]
+
+
+def explanation(workspace: Workspace, claims: list[Claim], claims_file: Path | None = None) -> str:
+    """What several claims share is given once. A cell whose claims are all here gets its bounds."""
+    explainer = _Explainer(workspace, claims_file)
+    paragraphs = [explainer.claim(claim) for claim in claims]
+    ids = {claim.id for claim in claims}
+    for file in workspace.files:
+        for cell, bounds in file.tightness.items():
+            if ids.issuperset(cell.properties()):
+                paragraphs.append(explainer.bounds(cell, bounds))
+    return "\n\n".join("\n".join(lines) for lines in paragraphs)
+
+
+def _entry(key: str, *values: str) -> Iterator[str]:
+    for number, value in enumerate(filter(None, values)):
+        yield f"  {'' if number else key:{_KEY_WIDTH}} {value}"
+
+
+def _wrapped(values: list[str]) -> list[str]:
+    width = _WIDTH - _KEY_WIDTH - 3
+    wrapper = textwrap.TextWrapper(width, subsequent_indent="  ", break_on_hyphens=False)
+    return [line for value in values for line in wrapper.wrap(value)]
+
+
+class _Explainer:
+    def __init__(self, workspace: Workspace, claims_file: Path | None) -> None:
+        self._workspace = workspace
+        self._claims_file = claims_file
+        self._given: set[object] = set()
+
+    def _is_new(self, *what: object) -> bool:
+        new = what not in self._given
+        self._given.add(what)
+        return new
+
+    def claim(self, claim: Claim) -> Iterator[str]:
+        yield from (claim.id, f"  {claim.sentence}")
+        yield from _entry("expected", claim.expected)
+        yield from _entry("source", claim.source)
+        yield from _entry("claimed at", str(claim.place))
+        standings = [standing(self._workspace, one) for one in claim.evidence]
+        for known in standings:
+            yield from ("", known.evidence.prover)
+            yield from self._statement(known.evidence)
+            yield from self._assumptions(known.evidence)
+            yield from self._verdict(known)
+        for known in standings:
+            if known.raw_trace:
+                what = "attack" if known.verdict is Verdict.ATTACK else "run"
+                yield from ("", f"{known.evidence.prover}'s {what}, {known.provenance}")
+                yield from step_lines(self._workspace, known.evidence, known.raw_trace)
+
+    def _statement(self, evidence: Evidence) -> Iterator[str]:
+        declaration = self._workspace.declaration(evidence)
+        place = declaration.place if declaration else "not in the source"
+        yield from _entry("lemma", f"{evidence.lemma}, {place}")
+        yield from _entry("statement", declaration.statement if declaration else "")
+        for one in definitions_of(self._workspace, evidence):
+            if self._is_new(one):
+                yield from _entry("definition", f"{one.name}, {one.place}")
+                yield textwrap.indent(one.text, " " * 6)
+            else:
+                yield from _entry("definition", f"{one.name}, as above")
+
+    def _assumptions(self, evidence: Evidence) -> Iterator[str]:
+        snapshot, names = self._workspace.snapshot(evidence), self._workspace.names(evidence)
+        topics = reader(evidence.prover).assumptions(snapshot, evidence, names)
+        narrowing = topics.pop("scenario", [])
+        if self._is_new(evidence.prover, repr(topics)):
+            for topic, lines in topics.items():
+                yield from _entry(topic, *_wrapped(lines))
+        elif topics:
+            yield from _entry("assumptions", "as above")
+        yield from _entry("defines", " ".join(evidence.model.defines))
+        yield from _entry("scenario", " ".join(evidence.scenario), *_wrapped(narrowing))
+        if evidence.model.mutant:
+            yield from _entry("mutant", evidence.model.mutant.name)
+            yield from _entry("edit", *edits_of(self._workspace, evidence))
+
+    def _verdict(self, known: Standing) -> Iterator[str]:
+        evidence = known.evidence
+        yield from _entry("record", recorded_state(self._workspace, evidence))
+        if known.origin is Origin.CACHE:
+            state = f"FAILS: `{known.verdict}`" if known.fails else f"`{known.verdict}`"
+            yield from _entry("last run", f"{state}, {known.provenance}", *known.detail.split("\n"))
+        traced = evidence.expected.has_trace or known.verdict is Verdict.ATTACK
+        if traced and PROVERS[evidence.prover].finds_traces:
+            words = ["trace", evidence.claim, "--prover", evidence.prover]
+            words += ["--variant", known.variant] if known.variant else []
+            key = "search again" if known.raw_trace else "steps"
+            yield from _entry(key, command_line(words, self._claims_file))
+
+    def bounds(self, cell: Cell, bounds: list[Bound]) -> Iterator[str]:
+        yield f"Why {cell_id(cell)} is no stronger than {cell}"
+        for bound in bounds:
+            yield f"  {bound.aspect}"
+            for claim_id in (*bound.findings, *filter(None, [bound.claim])):
+                claim = self._workspace.claims[claim_id]
+                yield from (f"    {claim.id}", f"      {claim.sentence}")
+                for known in (standing(self._workspace, one) for one in claim.evidence):
+                    state = f"`{known.verdict}`, " if known.current else ""
+                    state = f"FAILS: {state}" if known.fails else state
+                    yield f"      {known.evidence.prover}: {state}{known.provenance}"
+            if bound.claim is None:
+                yield f"    nothing stronger to attack: {bound.reason}"
 
 
 def recorded_state(workspace: Workspace, evidence: Evidence) -> str:

@@ -10,9 +10,9 @@ from kemproof.steps import Step, shortened
 _LONGEST_TERM = 600
 _LONGEST_GOAL = 100
 _LISTED = re.compile(rf"^( *)(?:\)|else|\{{(\d+)\}}(?:new {ACTOR}(\w[\w']*))?)", re.MULTILINE)
-_WHERE = r"at \{(\d+)\}(?: in copy (\w+(?:, \w+)*))?"
-_ACTION = re.compile(rf"(in|out|event|insert|get)\b ?(.*?) {_WHERE}(?:.*? received {_WHERE})?")
-_GOAL = re.compile(r"^(?:The (?:attacker|event|table|message)|A process) .*", re.MULTILINE | re.S)
+WHERE = r"at \{(\d+)\}(?: in copy (\w+(?:, \w+)*))?"
+ACTION = re.compile(rf"(in|out|event|insert|get)\b ?(.*?) {WHERE}(?:.*? received {WHERE})?")
+GOAL = re.compile(r"^(?:The (?:attacker|event|table|message)|A process) .*", re.MULTILINE | re.S)
 
 
 def components_by_occurrence(stdout: str) -> dict[str, str]:
@@ -57,7 +57,7 @@ def steps_of(
 ) -> tuple[Step, ...]:
     """The steps of a trace. Making a fresh name is not a step, nor is a quiet event or entry."""
     cast = _Cast(components)
-    goal = _GOAL.search(trace)
+    goal = GOAL.search(trace)
     lines = trace[: goal.start() if goal else None].splitlines()
     steps = [
         step
@@ -66,14 +66,14 @@ def steps_of(
         if step.kind in ("in", "out") or step.term.partition("(")[0] not in quiet
     ]
     for sentence in re.split(r"(?<=\.)\n", goal[0]) if goal else []:
-        words = re.sub(_WHERE, lambda at: f"in {cast.actor(at[1], at[2])}", sentence).split()
+        words = re.sub(WHERE, lambda at: f"in {cast.actor(at[1], at[2])}", sentence).split()
         text = " ".join(shortened(word, _LONGEST_GOAL) for word in words)
         steps.append(Step("goal", "attacker", text))
     return tuple(steps)
 
 
 def _actions(line: str, cast: _Cast) -> Iterator[Step]:
-    found = _ACTION.match(line)
+    found = ACTION.match(line)
     if found is None:
         return
     kind, text, actor = found[1], found[2], cast.actor(found[3], found[4])

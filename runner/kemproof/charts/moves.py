@@ -1,0 +1,41 @@
+"""A trace as either prover's reader gives it: who did what, in order, with every term in full."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from kemproof.charts.terms import Term
+
+Kind = Literal["in", "out", "event", "insert", "get", "rule", "knows", "says"]
+
+
+@dataclass(frozen=True)
+class Actor:
+    """One run."""
+
+    source: str
+    """The component, or the run's first rule."""
+    copy: str = ""
+
+
+ATTACKER = Actor("")
+
+
+@dataclass(frozen=True)
+class Move:
+    actor: Actor
+    kind: Kind
+    """`rule` starts a later rule of a run. The attacker `knows` a secret, or the prover `says`, in
+    the term's head, what else it has achieved, with `{}` for each argument."""
+    term: Term
+    goal: str = ""
+    """If the lemma speaks of this move: Tamarin's name for its time, or `goal` in ProVerif."""
+    quiet: bool = False
+    to: Actor | None = None
+    """The receiver, if the attacker has no part in this `out`."""
+
+
+@dataclass(frozen=True)
+class Trace:
+    moves: tuple[Move, ...]
+    idle_runs: int = 0
+    """How many runs are left out because nothing else depends on them."""

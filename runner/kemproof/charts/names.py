@@ -1,0 +1,182 @@
+"""Reads NAME.names.json, which gives traces the protocol's own names. See docs/report.md."""
+
+import json
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Any
+
+from kemproof.charts.terms import Term, TraceError, parse, variables
+from kemproof.errors import InputError
+from kemproof.files import Place, read_text, shown
+from kemproof.toml_reader import did_you_mean
+
+FORMAT_VERSION = 1
+SLOT = re.compile(r"([?@&])([A-Za-z]\w*)")
+"""In a wording: a term by its name, as a party, or by whose it is."""
+
+
+@dataclass(frozen=True)
+class EventRule:
+    pattern: Term
+    say: str = ""
+    goal: str = ""
+    owner: str = ""
+    peer: str = ""
+    holds: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Partnering:
+    statement: Term
+    when: Term
+    accepts: Term
+    of: str
+    times: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Names:
+    """One prover's vocabulary. With none, a trace keeps the model's own names."""
+
+    roles: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    attacker: tuple[str, ...] = ()
+    primitives: tuple[str, ...] = ()
+    terms: tuple[tuple[Term, str], ...] = ()
+    events: tuple[EventRule, ...] = ()
+    quiet: tuple[str, ...] = ()
+    partners: tuple[Partnering, ...] = ()
+
+    def role(self, source: str) -> str | None:
+        return next((role for role, globs in self.roles.items() if among(source, globs)), None)
+
+
+def among(name: str, globs: Collection[str]) -> bool:
+    return any(fnmatchcase(name, glob) for glob in globs)
+
+
+def names_path(claims_file: Path) -> Path:
+    return claims_file.with_suffix(".names.json")
+
+
+def load_names(path: Path, provers: Collection[str]) -> dict[str, Names]:
+    """By prover. Raises InputError, with the place, for anything that is not as documented."""
+    if not path.exists():
+        return {}
+    try:
+        root = _Value(json.loads(read_text(path)), path, "")
+    except json.JSONDecodeError as error:
+        raise InputError(f"{Place(path, error.lineno)}: not valid JSON: {error.msg}") from error
+    version = root.entries().get("version")
+    if version is None or version.value != FORMAT_VERSION:
+        found = f"this is format {json.dumps(version.value)}" if version else "it has no `version`"
+        raise root.error(f"{found}; this kemproof reads format {FORMAT_VERSION}")
+    sections = root.fields("version", *provers)
+    return {name: _names(one) for name, one in sections.items() if name != "version"}
+
+
+@dataclass(frozen=True)
+class _Value:
+    value: Any
+    path: Path
+    where: str
+
+    def error(self, cause: str) -> InputError:
+        return InputError(": ".join(filter(None, (shown(self.path), self.where, cause))))
+
+    def _expect(self, kind: type, words: str) -> None:
+        if not isinstance(self.value, kind):
+            raise self.error(f"expected {words}")
+
+    def entries(self) -> dict[str, "_Value"]:
+        self._expect(dict, "an object")
+        prefix = f"{self.where}." if self.where else ""
+        return {key: _Value(one, self.path, prefix + key) for key, one in self.value.items()}
+
+    def fields(self, *allowed: str, required: int = 0) -> dict[str, "_Value"]:
+        """The first `required` of the allowed keys must be there."""
+        entries = self.entries()
+        for key in entries:
+            if key not in allowed:
+                raise self.error(f"unknown key `{key}`; {did_you_mean(key, allowed)}")
+        for key in allowed[:required]:
+            if key not in entries:
+                raise self.error(f"`{key}` is missing")
+        return entries
+
+    def items(self) -> Iterator["_Value"]:
+        self._expect(list, "a list")
+        return (_Value(one, self.path, f"{self.where}[{n}]") for n, one in enumerate(self.value))
+
+    def text(self) -> str:
+        self._expect(str, "a string")
+        return str(self.value)
+
+    def texts(self) -> tuple[str, ...]:
+        return tuple(one.text() for one in self.items())
+
+    def pattern(self, text: str | None = None) -> Term:
+        try:
+            return parse(self.text() if text is None else text)
+        except TraceError as error:
+            raise self.error(f"not a pattern: {error}") from error
+
+    def wording(self, *patterns: Term) -> str:
+        for _, name in SLOT.findall(self.text()):
+            self.bound(name, *patterns)
+        return self.text()
+
+    def bound(self, name: str, *patterns: Term) -> str:
+        if not any(name in variables(pattern) for pattern in patterns):
+            raise self.error(f"the pattern has no `?{name}`")
+        return name
+
+
+def _names(section: _Value) -> Names:
+    fields = section.fields(
+        "roles", "attacker", "primitives", "terms", "events", "quiet", "partners"
+    )
+
+    def optional(key: str, empty: object) -> _Value:
+        return fields.get(key) or _Value(empty, section.path, key)
+
+    return Names(
+        {role: globs.texts() for role, globs in optional("roles", {}).entries().items()},
+        optional("attacker", []).texts(),
+        optional("primitives", []).texts(),
+        tuple(_term(text, one) for text, one in optional("terms", {}).entries().items()),
+        tuple(map(_event, optional("events", []).items())),
+        optional("quiet", []).texts(),
+        tuple(map(_partnering, optional("partners", []).items())),
+    )
+
+
+def _term(text: str, name: _Value) -> tuple[Term, str]:
+    pattern = name.pattern(text)
+    whole = pattern.args if pattern.head == "=" else (pattern,)
+    for sign, slot in SLOT.findall(name.wording(pattern)):
+        if sign != "@" and Term(f"?{slot}") in whole:
+            raise name.error(f"`?{slot}` is the term itself, which cannot be part of its own name")
+    return pattern, name.text()
+
+
+def _event(entry: _Value) -> EventRule:
+    fields = entry.fields("match", "say", "goal", "owner", "peer", "holds", required=1)
+    pattern = fields.pop("match").pattern()
+    held = fields.pop("holds").entries() if "holds" in fields else {}
+    holds = {
+        one.bound(name.removeprefix("?"), pattern): one.wording(pattern)
+        for name, one in held.items()
+    }
+    wordings = {key: one.wording(pattern) for key, one in fields.items()}
+    return EventRule(pattern, holds=holds, **wordings)
+
+
+def _partnering(entry: _Value) -> Partnering:
+    fields = entry.fields("statement", "when", "accepts", "of", "times", required=4)
+    statement, when, accepts = (fields[key].pattern() for key in ("statement", "when", "accepts"))
+    times = fields["times"].texts() if "times" in fields else ()
+    of = fields["of"].wording(statement, when, accepts)
+    return Partnering(statement, when, accepts, of, times)

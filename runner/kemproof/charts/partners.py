@@ -1,0 +1,69 @@
+"""Says, of the run that an authentication lemma is about, which partners the trace gives it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from kemproof.charts.moves import Actor, Trace
+from kemproof.charts.names import Names, Partnering
+from kemproof.charts.naming import Naming, listed
+from kemproof.charts.story import Mark, Tone
+from kemproof.charts.terms import Term, match
+
+
+@dataclass
+class Run:
+    name: str
+    role: str
+    owner: str = ""
+    peer: str = ""
+
+
+def partner_ending(
+    trace: Trace, statement: Term, names: Names, runs: dict[Actor, Run], naming: Naming
+) -> Mark | None:
+    for rule in names.partners:
+        stated = match(rule.statement, statement)
+        for when, actor, values in _claims(trace, rule, stated) if stated is not None else []:
+            if actor not in runs:
+                continue
+            run = runs[actor]
+            partners = {
+                move.actor: index
+                for index, move in reversed(list(enumerate(trace.moves)))
+                if move.actor in runs
+                and runs[move.actor].role != run.role
+                and match(rule.accepts, move.term, values) is not None
+            }
+            found = [(runs[one], partners[one] > when) for one in runs if one in partners]
+            if words := _fault(run, found, naming.fill(rule.of, values)):
+                return Mark(run.name, (words,), Tone.ENDING)
+    return None
+
+
+def _claims(
+    trace: Trace, rule: Partnering, stated: dict[str, Term]
+) -> Iterator[tuple[int, Actor, dict[str, Term]]]:
+    """Where the lemma has a run claim a partner, and what that partner must have accepted."""
+    for index, move in enumerate(trace.moves):
+        named = move.goal in rule.times if rule.times else move.goal
+        if named and (values := match(rule.when, move.term, stated)) is not None:
+            for own in trace.moves:
+                accepted = match(rule.accepts, own.term, values)
+                if own.actor == move.actor and accepted is not None:
+                    yield index, move.actor, accepted
+
+
+def _fault(run: Run, partners: list[tuple[Run, bool]], of: str) -> str:
+    """`partners` has each other run that accepted the same, and whether it did so too late."""
+    if not partners:
+        return f"has no partner for {of}"
+    if len(partners) > 1:
+        return f"has {len(partners)} partners for {of}: {listed([one.name for one, _ in partners])}"
+    partner, late = partners[0]
+    if late:
+        return f"had no partner for {of} in time: {partner.name} accepts it only afterwards"
+    if not run.peer:
+        return f"shares {of} with {partner.name}, but has named no peer"
+    if partner.owner != run.peer:
+        return f"shares {of} with {partner.name}, which is not a run of its peer {run.peer}"
+    return ""

@@ -1,0 +1,73 @@
+"""Finds, in a model's source, what a statement stands for and what its verdict rests on."""
+
+import re
+
+from kemproof.charts.names import Names, among
+from kemproof.claims import Evidence
+from kemproof.provers.base import Excerpt
+from kemproof.provers.proverif.model import outline_of
+from kemproof.provers.proverif.scenario import LATER, components
+from kemproof.provers.proverif.syntax import Item, SourceError
+from kemproof.provers.text import excerpt
+from kemproof.snapshot import Snapshot
+
+
+def _items(snapshot: Snapshot) -> tuple[Item, ...]:
+    try:
+        return outline_of(snapshot).items
+    except SourceError:
+        return ()
+
+
+def definitions(snapshot: Snapshot, evidence: Evidence, statement: str) -> list[Excerpt]:
+    """The macro that the lemma expands, and those that it expands in turn."""
+    macros = {item.words[0]: item for item in _items(snapshot) if item.keyword == "def"}
+    wanted = [name for name in re.findall(r"^[\w']+", statement) if name in macros]
+    for name in wanted:
+        inner = (one.words[0] for one in macros[name].body if one.keyword == "expand" and one.words)
+        wanted += [one for one in dict.fromkeys(inner) if one in macros and one not in wanted]
+    return [
+        excerpt(name, one.file, snapshot.files[one.file], one.tokens[0].start, one.tokens[-1].end)
+        for name, one in ((name, macros[name]) for name in wanted)
+    ]
+
+
+def assumptions(snapshot: Snapshot, evidence: Evidence, names: Names) -> dict[str, list[str]]:
+    items = _items(snapshot)
+    if not items:
+        return {}
+    by_keyword: dict[str, list[Item]] = {}
+    for item in items:
+        by_keyword.setdefault(item.keyword, []).append(item)
+
+    def texts(*keywords: str) -> list[str]:
+        return [one.text for keyword in keywords for one in by_keyword.get(keyword, [])]
+
+    present = list(dict.fromkeys(one.name for one in components(items)))
+    kept = [entry.removeprefix(LATER) for entry in evidence.scenario] or present
+    powers = [
+        one.text
+        for one in by_keyword.get("let", [])
+        if one.words and one.words[0] in kept and among(one.words[0], names.attacker)
+    ]
+    passive = "attacker=passive" in (text.replace(" ", "") for text in texts("set"))
+    network = "only reads the network" if passive else "runs the network"
+    # A function that is `data` hides nothing, so rules about such functions alone assume nothing.
+    opaque = [one for one in by_keyword.get("fun", []) if "data" not in one.words[-4:]]
+    hiding = {one.words[0]: "private" in one.words[-4:] for one in opaque if one.words}
+    rules = [
+        re.sub(r"forall [^;]*; ", "", one.text.split(" reduc ")[-1])
+        for one in items
+        if one.keyword in ("reduc", "equation") or (one.keyword == "fun" and "reduc" in one.words)
+        if not hiding.keys().isdisjoint(one.words)
+    ]
+    functions = [name + (" [private]" if private else "") for name, private in hiding.items()]
+    return {
+        "attacker": [f"{network}, and applies every function that is not private", *powers],
+        "primitives": [", ".join(functions) or "tuples only"],
+        "equations": rules,
+        "processes": [", ".join(kept)] if kept else [],
+        "restrictions": texts("restriction") or ["none"],
+        "helpers": [f"{text}, which ProVerif proves too" for text in texts("lemma", "not")]
+        or ["none"],
+    }

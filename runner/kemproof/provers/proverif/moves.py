@@ -1,0 +1,118 @@
+"""Reads a raw trace of ProVerif, with every term in full."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import cast
+
+from kemproof.charts.moves import ATTACKER, Actor, Kind, Move, Trace
+from kemproof.charts.terms import Term, TraceError, parse, substituted
+from kemproof.provers.proverif.trace import ACTION, GOAL, WHERE
+
+_NEW = re.compile(rf"new .* creating (\S+) {WHERE}")
+_EXECUTED = re.compile(rf"The event (.*?) (?:\(with environment.*\) )?is executed {WHERE}")
+_HAS = re.compile(r"The attacker has the message (?:.* = )?(.*?)(?: in phase \d+)?\.")
+_PRESENT = re.compile(r"The table element (.*?) is present.*")
+_HANDLE = re.compile(r"~M\w*")
+
+
+def read_trace(raw: str) -> Trace:
+    header, _, text = raw.partition("\n")
+    try:
+        context = json.loads(header)
+        reader = _Reader(dict(context["components"]), set(context["quiet"]))
+    except (KeyError, TypeError, ValueError) as error:
+        raise TraceError("this is not a trace of ProVerif") from error
+    goal = GOAL.search(text)
+    for line in text[: goal.start() if goal else None].splitlines():
+        reader.read_step(line)
+    for sentence in re.split(r"(?<=\.)\n", goal[0].strip()) if goal else []:
+        reader.read_goal(" ".join(sentence.split()))
+    idle = set(reader.idle_runs())
+    return Trace(tuple(move for move in reader.moves if move.actor not in idle), len(idle))
+
+
+class _Reader:
+    def __init__(self, components: Mapping[str, str], quiet: set[str]) -> None:
+        self._components = components
+        self._quiet = quiet
+        self.moves: list[Move] = []
+        self._made: dict[Actor, set[str]] = {}
+        """For each run, its fresh names and the attacker's names for its messages."""
+        self._words: dict[Actor, set[str]] = {}
+        """For each run, every word of its steps."""
+
+    def _actor(self, occurrence: str, copy: str | None) -> Actor:
+        return Actor(self._components.get(occurrence) or "process", copy or "")
+
+    def _note(self, actor: Actor, text: str) -> None:
+        self._words.setdefault(actor, set()).update(re.findall(r"[~\w']+", text))
+
+    def read_step(self, line: str) -> None:
+        if new := _NEW.match(line):
+            self._made.setdefault(self._actor(new[2], new[3]), set()).add(new[1])
+        found = ACTION.match(line)
+        if found is None:
+            return
+        kind, text, actor = cast(Kind, found[1]), found[2], self._actor(found[3], found[4])
+        self._note(actor, text)
+        if kind not in ("in", "out"):
+            term = parse(text)
+            self.moves.append(Move(actor, kind, term, quiet=term.name in self._quiet))
+            return
+        action, _, bindings = text.partition(" with ")
+        if kind == "out":
+            self._made.setdefault(actor, set()).update(_HANDLE.findall(action))
+        pairs = [pair.args for pair in parse(f"with[{bindings}]").args]
+        values = {pair[0]: pair[1] for pair in pairs if len(pair) == 2}
+        message = substituted(_message(action), values)
+        receiver = self._actor(found[5], found[6]) if found[5] else None
+        self.moves.append(Move(actor, kind, message, to=receiver))
+
+    def read_goal(self, sentence: str) -> None:
+        self._note(ATTACKER, sentence)
+        if has := _HAS.fullmatch(sentence):
+            self.moves.append(Move(ATTACKER, "knows", parse(has[1])))
+        elif executed := _EXECUTED.match(sentence):
+            self._mark(parse(executed[1]), self._actor(executed[2], executed[3]))
+        elif not _PRESENT.fullmatch(sentence):
+            self.moves.append(Move(ATTACKER, "says", _wording(sentence)))
+
+    def _mark(self, event: Term, actor: Actor) -> None:
+        for index, move in enumerate(self.moves):
+            if (move.actor, move.kind, move.term) == (actor, "event", event):
+                self.moves[index] = replace(move, goal="goal")
+
+    def idle_runs(self) -> Iterator[Actor]:
+        """Copies that send something, of which no other step and no goal makes any use."""
+        used = {move.term for move in self.moves if move.kind == "get"}
+        busy = {move.actor for move in self.moves if move.goal or move.to or move.term in used}
+        busy |= {move.to for move in self.moves if move.to}
+        tested = any(move.kind == "says" for move in self.moves)
+        for actor, made in self._made.items():
+            others = (words for other, words in self._words.items() if other != actor)
+            sends = any(move.actor == actor and move.kind == "out" for move in self.moves)
+            idle = actor.copy and sends and actor not in busy and not tested
+            if idle and all(made.isdisjoint(words) for words in others):
+                yield actor
+
+
+def _wording(sentence: str) -> Term:
+    """The sentence with its terms as arguments. Of `recipe = value`, the value is kept."""
+    words, terms = [], []
+    for word in re.sub(r"\S+ = (?=\S)", "", re.sub(rf" {WHERE}", "", sentence)).split():
+        core = word.rstrip(".,")
+        try:
+            terms += [parse(core)] if core.endswith((")", "]")) else []
+        except TraceError:
+            core = ""
+        words.append("{}" + word[len(core) :] if core.endswith((")", "]")) else word[:60])
+    return Term(" ".join(words) + " ", *terms)
+
+
+def _message(action: str) -> Term:
+    parts = parse(action).args
+    if len(parts) != 2:
+        raise TraceError("a step has no channel and message")
+    return parts[1]
