@@ -101,13 +101,27 @@ def _parser() -> argparse.ArgumentParser:
     table = command("table", commands.table_command, "show the security table from the record")
     table.add_argument("--json", action="store_true", help="print it as JSON")
     _add_only(command("list", commands.list_command, "list the claims"))
-    explain = command("explain", commands.explain_command, "show a claim and its evidence")
+    explain = command(
+        "explain", commands.explain_command, "show a claim, what it assumes, and its attack"
+    )
     explain.add_argument("id", metavar="ID", help="a claim's id, or a cell's")
     trace = command("trace", commands.trace_command, "find and show the trace for a claim")
     trace.add_argument("id", metavar="ID", help="a claim's id")
     tracers = [name for name, prover in PROVERS.items() if prover.finds_traces]
     trace.add_argument("--prover", choices=tracers, help="default: the first with evidence")
     trace.add_argument("--variant", metavar="NAME", help="as for prove")
+    report = command("report", commands.report_command, "write the report as one HTML page")
+    report.add_argument(
+        "--output",
+        type=Path,
+        default=Path("report.html"),
+        metavar="FILE",
+        help="default: report.html",
+    )
+    chart = command("chart", commands.chart_command, "draw a claim's stored trace as an SVG")
+    chart.add_argument("id", metavar="ID", help="a claim's id")
+    chart.add_argument("--prover", choices=tracers, help="default: the first with a trace")
+    chart.add_argument("--output", type=Path, required=True, metavar="FILE", help="the SVG file")
     setup = command("setup", commands.setup_command, "install the absent provers", claims=False)
     _add_provers(setup)
     setup.add_argument("--registries-only", action="store_true", help="use no other source")

@@ -1,5 +1,6 @@
 """What each command does."""
 
+import sys
 import tempfile
 from argparse import Namespace
 from functools import partial
@@ -8,21 +9,28 @@ from pathlib import Path
 from kemproof import __version__
 from kemproof.cache import Cache, cache_folder
 from kemproof.changes import Kind, changes
+from kemproof.charts.names import names_path
+from kemproof.charts.svg import standalone_svg
+from kemproof.charts.terms import TraceError
 from kemproof.errors import Exit, InputError, KemproofError, ProverAbsentError
 from kemproof.files import json_text, shown, write_text
+from kemproof.narration import step_lines, story_of
 from kemproof.prove import Options, prove, run_interruptibly
 from kemproof.provers import PROVERS
 from kemproof.provers.base import Bench, Installation
 from kemproof.report.changes import changes_text
 from kemproof.report.explain import explanation
 from kemproof.report.machine import run_json, run_junit
+from kemproof.report.page import report_page
 from kemproof.report.summary import summary
 from kemproof.report.table import recorded_json, recorded_table
-from kemproof.report.text import count, say
+from kemproof.report.text import command_line, count, say
 from kemproof.revision import claims_at
 from kemproof.scheduler import Scheduler, usable_cores
 from kemproof.selection import Selection
+from kemproof.standing import standing
 from kemproof.trace_record import traces_path
+from kemproof.verdict import Verdict
 from kemproof.workspace import BUNDLED, Workspace
 
 
@@ -39,11 +47,12 @@ def _set_up(name: str, policy: str) -> Installation:
 
 def _refuse_to_overwrite_inputs(workspace: Workspace, reports: list[Path]) -> None:
     inputs = {file.path.resolve() for file in workspace.files}
+    inputs |= {part.resolve() for file in workspace.files for part in file.parts}
+    inputs |= {names_path(file.path).resolve() for file in workspace.files}
     inputs |= {record.path.resolve() for record in workspace.records.values()}
     inputs |= {traces_path(record).resolve() for record in workspace.records.values()}
-    inputs |= {
-        path.resolve() for one in workspace.evidence for path in workspace.snapshot(one).files
-    }
+    sources = {path for one in workspace.evidence for path in workspace.snapshot(one).files}
+    inputs |= {path.resolve() for path in sources}
     for report in reports:
         if report.resolve() in inputs or report.is_dir():
             raise InputError(
@@ -119,7 +128,53 @@ def explain_command(args: Namespace) -> Exit:
     workspace = Workspace.open(args.claims)
     under = [one for one in workspace.claims.values() if f"{one.id}/".startswith(f"{args.id}/")]
     claims = under or [workspace.claim(args.id)]
-    say("\n\n".join("\n".join(explanation(workspace, claim, args.claims)) for claim in claims))
+    say(explanation(workspace, claims, args.claims))
+    return Exit.OK
+
+
+def report_command(args: Namespace) -> Exit:
+    workspace = Workspace.open(args.claims)
+    _refuse_to_overwrite_inputs(workspace, [args.output])
+    workspace.read_names()
+    standings = {
+        claim.id: [standing(workspace, one) for one in claim.evidence]
+        for claim in workspace.claims.values()
+    }
+    write_text(args.output, report_page(workspace, standings))
+    failing = sum(any(one.fails for one in known) for known in standings.values())
+    unknown = sum(not one.current for known in standings.values() for one in known)
+    say(
+        f"wrote {shown(args.output)}: {count(len(standings), 'claim')}, {failing} failing;"
+        f" {count(unknown, 'check')} stale or not made. No prover ran.",
+        sys.stderr,
+    )
+    return Exit.OK
+
+
+def chart_command(args: Namespace) -> Exit:
+    workspace = Workspace.open(args.claims)
+    claim = workspace.claim(args.id)
+    _refuse_to_overwrite_inputs(workspace, [args.output])
+    chosen = [one for one in claim.evidence if args.prover in (None, one.prover)]
+    if not chosen:
+        raise InputError(f"`{claim.id}` has no evidence from {args.prover}")
+    traced = [known for one in chosen if (known := standing(workspace, one)).raw_trace]
+    if not traced:
+        again = command_line(["prove", "--what-if", "--only", claim.id], args.claims)
+        raise KemproofError(
+            f"neither the record nor the cache has a trace of `{claim.id}` for the model as it"
+            f" now is\nTo look for one: {again}"
+        )
+    known = traced[0]
+    try:
+        story = story_of(workspace, known.evidence, known.raw_trace)
+    except TraceError as error:
+        raise KemproofError(f"the trace of `{claim.id}` cannot be drawn: {error}") from error
+    what = "attack" if known.verdict is Verdict.ATTACK else "run"
+    title = f"{claim.id}: the {what} that {known.evidence.prover} found"
+    caption = f"This claim fails: {claim.sentence}" if known.fails else claim.sentence
+    write_text(args.output, standalone_svg(story, title, caption))
+    say(f"wrote {shown(args.output)}, {known.provenance}", sys.stderr)
     return Exit.OK
 
 
@@ -130,6 +185,7 @@ def trace_command(args: Namespace) -> Exit:
     tracers = [args.prover] if args.prover else [name for name in PROVERS if name in with_evidence]
     if not tracers:
         raise InputError(f"`{claim.id}` has no evidence from a prover that finds traces")
+    workspace.read_names()
     evidence = Selection((tracers[0],), (claim.id,), args.variant).matching(workspace)[0]
     snapshot = workspace.snapshot(evidence)
     if snapshot.problem:
@@ -141,7 +197,13 @@ def trace_command(args: Namespace) -> Exit:
     with tempfile.TemporaryDirectory(prefix="kemproof-") as scratch:
         cache = Cache(prover.name, installation.description, enabled=False)
         bench = Bench(
-            installation, Scheduler(1), cache, Path(scratch), workspace.estimate, lambda *_: None
+            installation,
+            Scheduler(1),
+            cache,
+            Path(scratch),
+            workspace.estimate,
+            lambda *_: None,
+            partial(step_lines, workspace),
         )
         say(run_interruptibly(prover.trace(bench, snapshot, evidence, folder)))
     return Exit.OK

@@ -57,7 +57,8 @@ def run_interruptibly(work: Coroutine[Any, Any, T]) -> T:
 def prove(workspace: Workspace, selection: Selection, options: Options) -> Run:
     started = time.monotonic()
     to_run, recorded_only = selection.split(workspace)
-    if options.update_record:  # a damaged file is refused before the proofs, not after them
+    workspace.read_names()  # a damaged file is refused before the proofs, not after them
+    if options.update_record:
         for file in workspace.files:
             workspace.traces(file.protocol)
     run = Run(what_if=options.what_if, variant=selection.variant)

@@ -49,13 +49,13 @@ class Standing:
         return {
             Origin.RECORD: f"from the record: checked {run}",
             Origin.CACHE: f"from this machine's cache: checked {run}{alone}",
-            Origin.STALE: f"stale: the inputs have changed since `{self.verdict}` was recorded {run}",
+            Origin.STALE: f"stale: `{self.verdict}` was recorded for other inputs, {run}",
             Origin.NONE: "neither in the record nor in this machine's cache",
         }[self.origin]
 
 
 def standing(workspace: Workspace, evidence: Evidence) -> Standing:
-    """The record's word if it is fresh, unless the last run here said something else."""
+    """The record's word if it is fresh, unless the last run here said something else, or more."""
     inputs = workspace.inputs(evidence)
     found = Findings().last(evidence, inputs)
     cached = found and _cached(evidence, found)
@@ -71,7 +71,8 @@ def standing(workspace: Workspace, evidence: Evidence) -> Standing:
     if entry.verdict is Verdict.ATTACK:
         trace = workspace.traces(evidence.claim.split("/")[0]).trace(evidence, inputs)
         recorded = replace(recorded, raw_trace=trace)
-    if cached and (cached.verdict is not entry.verdict or cached.raw_trace > "" == recorded.raw_trace):
+    says_more = cached and cached.raw_trace and not recorded.raw_trace
+    if cached and (cached.verdict is not entry.verdict or says_more):
         return cached
     return recorded
 

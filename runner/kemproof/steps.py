@@ -1,13 +1,11 @@
-"""The steps of a trace, in a form from which a message sequence chart can be drawn."""
+"""The steps of a trace as `prove --json` gives them, with the model's own terms."""
 
 from collections import deque
-from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate, repeat
 
-_LINE_TERM_WIDTH = 100
+LONGEST_TERM = 600
 _NESTING = {"(": 1, "[": 1, ")": -1, "]": -1}
-_VERBS = {"out": "sends", "in": "receives", "event": "event", "insert": "stores", "get": "reads"}
 
 
 @dataclass(frozen=True)
@@ -47,19 +45,3 @@ def shortened(term: str, width: int) -> str:
             shown |= level
             pending += inner
     return "".join(shown[at] for at in sorted(shown)) or f"{term[: width - 1]}…"
-
-
-def listing(steps: Sequence[Step]) -> list[str]:
-    """A numbered line for each step."""
-    width = max((len(step.actor) for step in steps), default=0)
-    return [
-        f"{number:4}. {step.actor:{width}}  {_words(step)}" for number, step in enumerate(steps, 1)
-    ]
-
-
-def _words(step: Step) -> str:
-    if step.kind not in _VERBS:
-        return step.term
-    recipe = shortened(step.recipe, _LINE_TERM_WIDTH // 2)
-    recipe = f"{recipe} = " if "~" in recipe else ""  # it is of use if it names another message
-    return f"{_VERBS[step.kind]} {recipe}{shortened(step.term, _LINE_TERM_WIDTH)}"

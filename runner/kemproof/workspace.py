@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from kemproof.charts.names import Names, load_names, names_path
 from kemproof.claims import Claim, ClaimsFile, Evidence, Model
 from kemproof.claims_file import load_claims
 from kemproof.errors import InputError
@@ -40,6 +41,7 @@ class Workspace:
     claims: dict[str, Claim]
     _snapshots: dict[tuple[str, Model], Snapshot] = field(default_factory=dict)
     _traces: dict[str, TraceRecord] = field(default_factory=dict)
+    _names: dict[Path, dict[str, Names]] = field(default_factory=dict)
     _inputs: dict[tuple[str, Path], dict[Path, str]] = field(default_factory=dict)
 
     @classmethod
@@ -62,6 +64,19 @@ class Workspace:
             hint = did_you_mean(claim_id, self.claims, list_all=False)
             raise InputError(f"there is no claim `{claim_id}`; {hint}")
         return self.claims[claim_id]
+
+    def file(self, evidence: Evidence) -> ClaimsFile:
+        return next(file for file in self.files if evidence.claim in file.claims)
+
+    def read_names(self) -> None:
+        """Raises InputError for a names file that is not as documented."""
+        for file in self.files:
+            if file.path not in self._names:
+                self._names[file.path] = load_names(names_path(file.path), PROVERS)
+
+    def names(self, evidence: Evidence) -> Names:
+        self.read_names()
+        return self._names[self.file(evidence).path].get(evidence.prover, Names())
 
     def record(self, evidence: Evidence) -> Record:
         return self.records[evidence.claim.split("/")[0]]

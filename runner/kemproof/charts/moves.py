@@ -30,6 +30,8 @@ class Move:
     goal: str = ""
     """If the lemma speaks of this move: Tamarin's name for its time, or `goal` in ProVerif."""
     quiet: bool = False
+    used: bool = False
+    """Whether the attacker makes use of this `out`."""
     to: Actor | None = None
     """The receiver, if the attacker has no part in this `out`."""
 

@@ -25,6 +25,7 @@ class EventRule:
     goal: str = ""
     owner: str = ""
     peer: str = ""
+    role: str = ""
     holds: dict[str, str] = field(default_factory=dict)
 
 
@@ -163,7 +164,7 @@ def _term(text: str, name: _Value) -> tuple[Term, str]:
 
 
 def _event(entry: _Value) -> EventRule:
-    fields = entry.fields("match", "say", "goal", "owner", "peer", "holds", required=1)
+    fields = entry.fields("match", "say", "goal", "owner", "peer", "role", "holds", required=1)
     pattern = fields.pop("match").pattern()
     held = fields.pop("holds").entries() if "holds" in fields else {}
     holds = {

@@ -1,7 +1,7 @@
 """Says, of the run that an authentication lemma is about, which partners the trace gives it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from kemproof.charts.moves import Actor, Trace
 from kemproof.charts.names import Names, Partnering
@@ -14,8 +14,13 @@ from kemproof.charts.terms import Term, match
 class Run:
     name: str
     role: str
-    owner: str = ""
-    peer: str = ""
+    owners: set[str] = field(default_factory=set)
+    peers: list[str] = field(default_factory=list)
+
+    @property
+    def owner(self) -> str:
+        """Nothing if one copy of a process plays several parties."""
+        return min(self.owners) if len(self.owners) == 1 else ""
 
 
 def partner_ending(
@@ -62,8 +67,8 @@ def _fault(run: Run, partners: list[tuple[Run, bool]], of: str) -> str:
     partner, late = partners[0]
     if late:
         return f"had no partner for {of} in time: {partner.name} accepts it only afterwards"
-    if not run.peer:
+    if not run.peers:
         return f"shares {of} with {partner.name}, but has named no peer"
-    if partner.owner != run.peer:
-        return f"shares {of} with {partner.name}, which is not a run of its peer {run.peer}"
+    if partner.owner not in run.peers:
+        return f"shares {of} with {partner.name}, which is not a run of its peer {run.peers[-1]}"
     return ""

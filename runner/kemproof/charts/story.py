@@ -9,8 +9,9 @@ ATTACKER_LANE = "attacker"
 class Fate(StrEnum):
     SENT = "sent"
     """It is delivered in a later row."""
+    INTERCEPTED = "intercepted"
+    """No run receives it, and the attacker makes use of it."""
     DROPPED = "dropped"
-    """No run receives it, though the attacker may read it."""
     RELAYED = "relayed"
     REPLAYED = "replayed"
     """It is delivered more often than it was sent."""
@@ -42,7 +43,7 @@ class Arrow:
 
     def __str__(self) -> str:
         if self.target == ATTACKER_LANE:
-            return f"sends {self.message}" + (" (dropped)" if self.fate is Fate.DROPPED else "")
+            return f"sends {self.message}" + ("" if self.fate is Fate.SENT else f" ({self.fate})")
         if self.fate is Fate.PRIVATE:
             return f"sends {self.message} to {self.target} (private channel)"
         if self.source != ATTACKER_LANE:
@@ -73,7 +74,7 @@ class Story:
     @property
     def notes(self) -> list[str]:
         owners = [f"{lane.name} is {lane.owner}'s" for lane in self.lanes if lane.owner]
-        return [*([f"Runs: {', '.join(owners)}."] if owners else []), *self.omissions]
+        return [*([f"Runs: {', '.join(sorted(owners))}."] if owners else []), *self.omissions]
 
     @property
     def omissions(self) -> list[str]:

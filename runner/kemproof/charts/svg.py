@@ -1,5 +1,6 @@
 """Draws a story as a message sequence chart."""
 
+import re
 import textwrap
 from collections.abc import Iterator
 from html import escape
@@ -33,16 +34,17 @@ STYLE = """\
 """
 LEGEND = (
     "Relayed: delivered unchanged. Replayed: delivered again. Forged: no run sent it."
-    " Dropped: no run receives it, though the attacker may read it."
+    " Intercepted: the attacker uses it, and no run receives it. Dropped: nobody does."
     " A prime marks another value of the same kind."
 )
 
 _GUTTER = 26
 _LINE = 15
 _ARROW_ROW = 27
-_BOX_CHARACTERS = 26
+_BOX_CHARACTERS = 28
 _PAD = 8
-_NARROW, _WIDE = frozenset("fijlrtI1.,:;'(){}[] \N{PRIME}"), frozenset("mwMW@…")
+_FATE_WIDTH = 80
+_NARROW, _WIDE = frozenset("fijlrtI.,:;'() \N{PRIME}"), frozenset("mwMW@…")
 
 
 def text_width(text: str) -> int:
@@ -65,11 +67,12 @@ def _text(x: int, y: int, words: str, kind: str = "") -> str:
 
 def _lines(mark: Mark) -> list[str]:
     wrapper = textwrap.TextWrapper(_BOX_CHARACTERS, break_on_hyphens=False)
-    return [part for line in mark.lines for part in wrapper.wrap(line)] or [""]
+    tied = (re.sub(r" (?=\d)", "\N{NO-BREAK SPACE}", line) for line in mark.lines)
+    return [part for line in tied for part in wrapper.wrap(line)] or [""]
 
 
 def _box_width(lines: list[str], *, bold: bool) -> int:
-    return round(max(map(text_width, lines)) * (1.06 if bold else 1)) + 2 * _PAD
+    return round(max(map(text_width, lines)) * (1.17 if bold else 1)) + 2 * _PAD
 
 
 class _Chart:
@@ -87,16 +90,16 @@ class _Chart:
             else:
                 gap = self._gap(row)
                 labels[gap] = max(labels[gap], text_width(row.message) + 2 * _PAD)
+        halves[ATTACKER_LANE] = max(halves[ATTACKER_LANE], _FATE_WIDTH)
         self._x = {self._order[0]: _GUTTER + halves[self._order[0]]}
         for gap, (left, right) in enumerate(pairwise(self._order)):
             room = max(labels[gap], max(halves[left], halves[right]) + 2 * _PAD, 130)
             self._x[right] = self._x[left] + room
-        # A fate may stand beside the attacker's lane, even if that is the outermost.
-        self.width = max(self._x[name] + max(halves[name], 70) for name in self._order) + _PAD
+        self.width = max(self._x[name] + halves[name] for name in self._order) + _PAD
         self.height = 0
 
     def _gap(self, arrow: Arrow) -> int:
-        """The space that holds the arrow's label: the one beside the run that it starts or ends at."""
+        """The space that holds the arrow's label, beside the run that it starts or ends at."""
         near, far = arrow.source, arrow.target
         near, far = (far, near) if near == ATTACKER_LANE else (near, far)
         index = self._order.index(near)
@@ -108,7 +111,10 @@ class _Chart:
         for number, row in enumerate(self._story.rows, 1):
             if isinstance(row, Mark):
                 lines = _lines(row)
-                rows += [_text(_GUTTER - 6, y + 19, str(number), "n"), self._mark(row, lines, y + 4)]
+                rows += [
+                    _text(_GUTTER - 6, y + 19, str(number), "n"),
+                    self._mark(row, lines, y + 4),
+                ]
                 y += len(lines) * _LINE + 14
             else:
                 rows += [_text(_GUTTER - 6, y + 23, str(number), "n"), self._arrow(row, y + 20)]
@@ -146,23 +152,24 @@ class _Chart:
         gap = self._gap(arrow)
         middle = sum(self._x[name] for name in self._order[gap : gap + 2]) // 2
         label = _text(middle, y - 5, arrow.message)
-        if arrow.fate is not Fate.SENT:
+        if arrow.fate is Fate.PRIVATE:
+            label += _text(middle, y + 11, arrow.fate, "fate")
+        elif arrow.fate is not Fate.SENT:
             # The word stands by the attacker's lane, on the side that the label leaves free.
-            side = 1 if middle < foe or self._order[0] == ATTACKER_LANE else -1
+            side = 1 if middle < foe else -1
             through = ATTACKER_LANE not in (arrow.source, arrow.target)
-            side = -1 if self._order[0] == ATTACKER_LANE and not through else side
             x = foe + side * (text_width(arrow.fate) // 2 + _PAD)
             label += _text(x, y + (-5 if through else 4), arrow.fate, "fate")
         return f'<g class="{arrow.fate}"><path d="{path}"/>{label}</g>'
 
 
 def inline_svg(story: Story, label: str) -> str:
-    """For a page that holds STYLE. It shrinks a little on a narrow screen, and then scrolls."""
+    """For a page that holds STYLE. On a phone, three lanes shrink to fit, and more scroll."""
     chart = _Chart(story)
     body = chart.draw(0)
     return (
         f'<svg class="msc" role="img" aria-label="{escape(plain(label))}" width="{chart.width}"'
-        f' viewBox="0 0 {chart.width} {chart.height}" style="min-width:{chart.width * 7 // 10}px">'
+        f' viewBox="0 0 {chart.width} {chart.height}" style="min-width:{chart.width * 11 // 20}px">'
         f"{body}</svg>"
     )
 

@@ -15,24 +15,47 @@ _MESSAGES = ("in", "out")
 _VERBS = {"insert": "stores ", "get": "reads ", "rule": "rule "}
 
 
-def tell(trace: Trace, names: Names, statement: Term | None = None) -> Story:
+def tell(
+    trace: Trace, names: Names, statement: Term | None = None, *, attack: bool = True
+) -> Story:
     """`statement` is what the lemma says, if that is one term."""
     teller = _Teller(trace, names)
     rows = list(teller.rows())
-    if statement and (ending := partner_ending(trace, statement, names, teller.runs, teller.naming)):
+    if statement and (
+        ending := partner_ending(trace, statement, names, teller.runs, teller.naming)
+    ):
         rows.append(ending)
+    goals = [
+        move.actor for move in trace.moves if move.goal == "goal" and move.actor in teller.runs
+    ]
+    if (
+        attack
+        and goals
+        and not any(isinstance(row, Mark) and row.tone is Tone.ENDING for row in rows)
+    ):
+        rows.append(Mark(teller.runs[goals[-1]].name, ("breaks the claim",), Tone.ENDING))
     rows = _joined(rows)
     return Story(teller.lanes(rows), tuple(rows), trace.idle_runs)
+
+
+def _matches(move: Move, rules: list[EventRule]) -> Iterator[tuple[EventRule, dict[str, Term]]]:
+    term = Term(f"{move.kind}(", move.term) if move.kind in _MESSAGES else move.term
+    for rule in [] if move.to or move.actor == ATTACKER else rules:
+        if (values := match(rule.pattern, term)) is not None:
+            yield rule, values
 
 
 def run_names(trace: Trace, names: Names) -> dict[Actor, Run]:
     """Each run is called by its role, or else by its source, with a number if there are several.
     Whatever serves the attacker has no run."""
     actors = dict.fromkeys(one for move in trace.moves for one in (move.actor, move.to) if one)
+    casting = [rule for rule in names.events if rule.role]
+    cast = {move.actor: rule.role for move in trace.moves for rule, _ in _matches(move, casting)}
     roles = {
-        actor: names.role(actor.source) or actor.source
+        actor: names.role(actor.source) or cast.get(actor) or actor.source
         for actor in actors
         if actor != ATTACKER and not among(actor.source, names.attacker)
+        if names.role(actor.source) or cast.get(actor) != ATTACKER_LANE
     }
     total, seen = Counter(roles.values()), Counter[str]()
     runs = {}
@@ -49,7 +72,8 @@ class _Teller:
         self._names = names
         self.naming = Naming(names)
         self.runs = run_names(trace, names)
-        self._rules = [list(self._rules_for(move)) for move in trace.moves]
+        wording = [rule for rule in names.events if not rule.role]
+        self._rules = [list(_matches(move, wording)) for move in trace.moves]
         self._told = {
             move.actor
             for move, rules in zip(trace.moves, self._rules, strict=True)
@@ -59,15 +83,11 @@ class _Teller:
             for rule, values in rules if move.actor in self.runs else []:
                 self._learn(self.runs[move.actor], rule, values)
 
-    def _rules_for(self, move: Move) -> Iterator[tuple[EventRule, dict[str, Term]]]:
-        term = Term(f"{move.kind}(", move.term) if move.kind in _MESSAGES else move.term
-        for rule in self._names.events:
-            if (values := match(rule.pattern, term)) is not None:
-                yield rule, values
-
     def _learn(self, run: Run, rule: EventRule, values: dict[str, Term]) -> None:
-        run.owner = self.naming.fill(rule.owner, values) or run.owner
-        run.peer = self.naming.fill(rule.peer, values) or run.peer
+        if rule.owner:
+            run.owners.add(self.naming.fill(rule.owner, values))
+        if rule.peer:
+            run.peers.append(self.naming.fill(rule.peer, values))
         for name, what in rule.holds.items():
             self.naming.hold(values[name], self.naming.fill(what, values), run.name)
 
@@ -83,7 +103,11 @@ class _Teller:
         fates = _fates(messages)
         for index, move in enumerate(self._moves):
             lane = self._lane(move.actor)
-            if index in messages:
+            if move.to == move.actor:
+                yield Mark(
+                    lane, (f"passes on {self.naming.name(move.term)} in private",), Tone.EVENT
+                )
+            elif index in messages:
                 fate, sender = fates[index]
                 far = self._lane(move.to or ATTACKER)
                 ends = (lane, far) if move.kind == "out" else (far, lane)
@@ -138,7 +162,7 @@ def _fates(messages: dict[int, Move]) -> dict[int, tuple[Fate, Actor | None]]:
         if move.to:
             fates[index] = (Fate.PRIVATE, None)
         elif move.kind == "out":
-            fates[index] = (Fate.DROPPED, None)
+            fates[index] = (Fate.INTERCEPTED if move.used else Fate.DROPPED, None)
             waiting.setdefault(move.term, []).append(index)
             senders.setdefault(move.term, move.actor)
         elif waiting.get(move.term):
@@ -160,8 +184,11 @@ def _joined(rows: list[Arrow | Mark]) -> list[Arrow | Mark]:
             joined += flight
             index += 2 * len(flight)
             continue
-        alike = isinstance(last, Mark) and isinstance(row, Mark) and last.tone is row.tone
-        if alike and isinstance(last, Mark) and isinstance(row, Mark) and last.source == row.source:
+        if (
+            isinstance(last, Mark)
+            and isinstance(row, Mark)
+            and row == replace(last, lines=row.lines)
+        ):
             joined[-1] = replace(last, lines=last.lines + row.lines)
         else:
             joined.append(row)
@@ -170,7 +197,7 @@ def _joined(rows: list[Arrow | Mark]) -> list[Arrow | Mark]:
 
 
 def _flight(rows: list[Arrow | Mark]) -> list[Arrow]:
-    """The sends that the rows start with, as arrows from run to run, if just they are relayed next."""
+    """The sends that the rows start with, from run to run, if just they are relayed next."""
     sends: list[Arrow] = []
     for row in rows:
         if not (isinstance(row, Arrow) and row.fate is Fate.SENT and row.source == rows[0].source):

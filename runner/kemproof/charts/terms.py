@@ -9,6 +9,7 @@ _OPERATORS = frozenset(("^", "*", "++", "+", "-", "%+", "⊕", "="))
 _CLOSERS = {"(": ")", "[": "]", "<": ">"}
 _TOKEN = re.compile(r"'[^']*'|\+\+|%\+|%'[^']*'|[~$%#!?@]?'[^']*'|[~$%#!?@]?\w[\w.'-]*|\S")
 _MOST_NESTED = 200
+_TERMS: "WeakValueDictionary[tuple[str, tuple[Term, ...]], Term]" = WeakValueDictionary()
 
 
 class TraceError(ValueError):
@@ -22,14 +23,13 @@ class Term:
     """
 
     __slots__ = ("__weakref__", "args", "head")
-    _all: "WeakValueDictionary[tuple[str, tuple[Term, ...]], Term]" = WeakValueDictionary()
     head: str
     args: "tuple[Term, ...]"
 
     def __new__(cls, head: str, *args: "Term") -> "Term":
-        term = cls._all.get((head, args))
+        term = _TERMS.get((head, args))
         if term is None:
-            term = cls._all[head, args] = super().__new__(cls)
+            term = _TERMS[head, args] = super().__new__(cls)
             term.head, term.args = head, args
         return term
 
@@ -155,13 +155,13 @@ def substituted(term: Term, values: Mapping[Term, Term]) -> Term:
 
 
 def variables(pattern: Term) -> set[str]:
-    return {one.head[1:] for one in pattern.subterms() if one.head[0] == "?" and not one.args}
+    return {one.name[1:] for one in pattern.subterms() if one.head[0] == "?"}
 
 
 def match(
     pattern: Term, term: Term, bound: Mapping[str, Term] | None = None
 ) -> dict[str, Term] | None:
-    """`_` matches anything, `?x` binds what it matches, and `?x=f(_)` must match both sides."""
+    """`_` matches anything, `?x` binds a term and `?f(_)` a name, and `?x=f(_)` is both sides."""
     found = dict(bound or {})
     pending = [(pattern, term)]
     while pending:
@@ -171,6 +171,11 @@ def match(
         elif wanted.head[0] == "?" and not wanted.args:
             if found.setdefault(wanted.head[1:], given) is not given:
                 return None
+        elif wanted.head[0] == "?" and len(wanted.args) == len(given.args):
+            pending += [
+                (Term(wanted.name), Term(given.name)),
+                *zip(wanted.args, given.args, strict=True),
+            ]
         elif wanted.head == given.head and len(wanted.args) == len(given.args):
             pending += zip(wanted.args, given.args, strict=True)
         elif wanted.head != "_":

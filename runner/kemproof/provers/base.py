@@ -34,6 +34,15 @@ class Declaration:
 
 
 @dataclass(frozen=True)
+class Excerpt:
+    """A definition as its author wrote it, with its comments."""
+
+    name: str
+    place: Place
+    text: str
+
+
+@dataclass(frozen=True)
 class Bench:
     """All that an adapter works with while it checks a model."""
 
@@ -44,6 +53,8 @@ class Bench:
     estimate: Callable[[Evidence], float]
     """The seconds that a piece of evidence is likely to take."""
     report: Callable[[Evidence, Outcome], None]
+    steps: Callable[[Evidence, str], list[str]] = lambda *_: []
+    """The steps of a raw trace, for a person to read."""
 
 
 class RunError(Exception):

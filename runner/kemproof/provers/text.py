@@ -2,7 +2,11 @@
 
 import os
 import re
+import textwrap
 from pathlib import Path
+
+from kemproof.files import Place
+from kemproof.provers.base import Excerpt
 
 
 def beside(file: Path, name: str) -> Path:

@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 
 from kemproof.errors import Exit
 from kemproof.files import json_text, shown
+from kemproof.narration import plain_steps
 from kemproof.report.summary import failure
 from kemproof.report.text import plain
 from kemproof.results import NOT_CHECKED, Result, Run
@@ -44,6 +45,7 @@ def run_json(workspace: Workspace, run: Run) -> str:
 def _result_json(workspace: Workspace, result: Result) -> dict[str, object]:
     evidence, outcome = result.evidence, result.outcome
     place = workspace.place(evidence)
+    steps = outcome and (outcome.trace or plain_steps(workspace, evidence, outcome.raw_trace))
     return {
         "claim": evidence.claim,
         "sentence": workspace.claims[evidence.claim].sentence,
@@ -58,7 +60,7 @@ def _result_json(workspace: Workspace, result: Result) -> dict[str, object]:
         "source": outcome and ("cache" if outcome.cached_on else "prover"),
         "seconds": outcome and round(outcome.seconds, 2),
         "stale": result.stale,
-        "trace": [asdict(step) for step in outcome.trace] if outcome and outcome.trace else None,
+        "trace": [asdict(step) for step in steps] if steps else None,
     }
 
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from kemproof.errors import Exit
+from kemproof.narration import step_lines
 from kemproof.provers import PROVERS
 from kemproof.report.table import run_table
 from kemproof.report.text import command_line, count
 from kemproof.results import NOT_CHECKED, Result, Run
-from kemproof.steps import listing
 from kemproof.verdict import Verdict
 from kemproof.workspace import Workspace
 
@@ -44,7 +44,7 @@ def _failures(workspace: Workspace, run: Run, claims_file: Path | None) -> Itera
             groups.setdefault(result.outcome.detail if shared else result, []).append(result)
     traces = 0
     for first, *others in groups.values():
-        traces += bool(first.outcome and first.outcome.trace)
+        traces += bool(first.outcome and first.outcome.raw_trace)
         lines = failure(workspace, first, with_trace=traces <= _MOST_TRACES)
         searchable = first.words in (Verdict.ATTACK, Verdict.TIMEOUT, Verdict.MEMORY)
         if searchable and PROVERS[first.evidence.prover].finds_traces:
@@ -67,7 +67,7 @@ def failure(workspace: Workspace, result: Result, *, with_trace: bool = True) ->
     if result.outcome and result.outcome.detail:
         lines.append(textwrap.indent(result.outcome.detail, "  "))
     if result.outcome and with_trace:
-        lines += listing(result.outcome.trace)
+        lines += step_lines(workspace, evidence, result.outcome.raw_trace)
     return lines
 
 

@@ -9,7 +9,7 @@ from kemproof.results import NOT_CHECKED, Run
 from kemproof.workspace import Workspace
 
 FORMAT_VERSION = 1
-_NOTATION = (
+NOTATION = (
     "wfs1→fs@6: wfs1 on acceptance, fs once stage 6 accepts.  a6: authenticated at 6.  a-: never."
 )
 
@@ -99,4 +99,4 @@ def _grid(marks: dict[Cell, str]) -> list[str]:
         for name, cells in {"stage": {n: f"  {n}" for n in stages}, **roles}.items():
             texts = "".join(f"{cells.get(stage, ''):{width}}" for stage in stages)
             lines.append(f"  {name:8}{texts}".rstrip())
-    return [*lines, "", _NOTATION]
+    return [*lines, "", NOTATION]

@@ -8,7 +8,7 @@ from kemproof.charts.names import Names, among
 from kemproof.claims import Evidence
 from kemproof.provers.base import Excerpt
 from kemproof.provers.coq.source import without_comments
-from kemproof.provers.text import excerpt, one_line
+from kemproof.provers.text import excerpt
 from kemproof.snapshot import Snapshot
 
 _DEFINITION = re.compile(
@@ -39,10 +39,11 @@ def definitions(snapshot: Snapshot, evidence: Evidence, statement: str) -> list[
 def assumptions(snapshot: Snapshot, evidence: Evidence, names: Names) -> dict[str, list[str]]:
     def named(globs: tuple[str, ...]) -> list[str]:
         return [
-            one_line(without_comments(one.text))
+            line.rstrip()
             for path, text in snapshot.files.items()
             for name, one in _definitions(path, text).items()
             if among(name, globs)
+            for line in without_comments(one.text).splitlines()
         ]
 
     return {

@@ -61,13 +61,13 @@ def assumptions(snapshot: Snapshot, evidence: Evidence, names: Names) -> dict[st
         if one.keyword in ("reduc", "equation") or (one.keyword == "fun" and "reduc" in one.words)
         if not hiding.keys().isdisjoint(one.words)
     ]
+    helpers = [f"{one.keyword} {one.text}" for one in items if one.keyword in ("lemma", "not")]
     functions = [name + (" [private]" if private else "") for name, private in hiding.items()]
     return {
         "attacker": [f"{network}, and applies every function that is not private", *powers],
         "primitives": [", ".join(functions) or "tuples only"],
         "equations": rules,
-        "processes": [", ".join(kept)] if kept else [],
+        "processes": [] if evidence.scenario else [", ".join(kept)],
         "restrictions": texts("restriction") or ["none"],
-        "helpers": [f"{text}, which ProVerif proves too" for text in texts("lemma", "not")]
-        or ["none"],
+        "helpers": [f"{text} (ProVerif proves it too)" for text in helpers] or ["none"],
     }

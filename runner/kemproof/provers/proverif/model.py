@@ -4,7 +4,7 @@ import re
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from itertools import count, pairwise
+from itertools import count
 from pathlib import Path
 
 from kemproof.files import Place
@@ -67,10 +67,7 @@ class Lemma:
 
     @property
     def statement(self) -> str:
-        """Its text after the keyword, on one line and with no comment."""
-        tokens = self.item.inner
-        spaced = (" " * (one.end < after.start) + after.text for one, after in pairwise(tokens))
-        return "".join([*(token.text for token in tokens[:1]), *spaced])
+        return self.item.text
 
 
 @dataclass(frozen=True)

@@ -40,6 +40,8 @@ class _Reader:
         self.moves: list[Move] = []
         self._made: dict[Actor, set[str]] = {}
         """For each run, its fresh names and the attacker's names for its messages."""
+        self._senders: dict[str, int] = {}
+        """For each of those names for a message, the number of its move."""
         self._words: dict[Actor, set[str]] = {}
         """For each run, every word of its steps."""
 
@@ -48,6 +50,12 @@ class _Reader:
 
     def _note(self, actor: Actor, text: str) -> None:
         self._words.setdefault(actor, set()).update(re.findall(r"[~\w']+", text))
+
+    def _use(self, recipe: str) -> None:
+        for handle in self._senders.keys() & _HANDLE.findall(recipe):
+            self.moves[self._senders[handle]] = replace(
+                self.moves[self._senders[handle]], used=True
+            )
 
     def read_step(self, line: str) -> None:
         if new := _NEW.match(line):
@@ -64,6 +72,9 @@ class _Reader:
         action, _, bindings = text.partition(" with ")
         if kind == "out":
             self._made.setdefault(actor, set()).update(_HANDLE.findall(action))
+            self._senders |= dict.fromkeys(_HANDLE.findall(action), len(self.moves))
+        else:
+            self._use(action)
         pairs = [pair.args for pair in parse(f"with[{bindings}]").args]
         values = {pair[0]: pair[1] for pair in pairs if len(pair) == 2}
         message = substituted(_message(action), values)
@@ -72,6 +83,7 @@ class _Reader:
 
     def read_goal(self, sentence: str) -> None:
         self._note(ATTACKER, sentence)
+        self._use(sentence)
         if has := _HAS.fullmatch(sentence):
             self.moves.append(Move(ATTACKER, "knows", parse(has[1])))
         elif executed := _EXECUTED.match(sentence):
@@ -108,7 +120,8 @@ def _wording(sentence: str) -> Term:
         except TraceError:
             core = ""
         words.append("{}" + word[len(core) :] if core.endswith((")", "]")) else word[:60])
-    return Term(" ".join(words) + " ", *terms)
+    text = " ".join(words).removeprefix("The attacker ").removesuffix(".")
+    return Term(f"{text[:1].lower()}{text[1:]} ", *terms)
 
 
 def _message(action: str) -> Term:

@@ -11,7 +11,6 @@ from kemproof.provers.proverif.command import Driver
 from kemproof.provers.proverif.judge import Reading
 from kemproof.provers.proverif.rewrite import Task
 from kemproof.provers.proverif.search import search
-from kemproof.steps import listing
 from kemproof.verdict import Outcome, Verdict
 
 
@@ -24,7 +23,7 @@ async def show_trace(driver: Driver, evidence: Evidence, folder: Path) -> str:
     return "\n".join(
         [
             f"ProVerif found this trace for {evidence.lemma}:",
-            *listing(outcome.trace),
+            *driver.bench.steps(evidence, outcome.raw_trace),
             f"With every term in full: {log}",
             f"To draw it:              cd {shlex.quote(str(folder / 'model'))} && {draw}",
         ]

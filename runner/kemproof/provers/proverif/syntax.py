@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import pairwise
 from pathlib import Path
 
 from kemproof.files import Place
@@ -79,6 +80,13 @@ class Item:
     @property
     def words(self) -> list[str]:
         return [token.text for token in self.inner]
+
+    @property
+    def text(self) -> str:
+        """Its text after the keyword, on one line and with no comment."""
+        tokens = self.inner
+        spaced = (" " * (one.end < after.start) + after.text for one, after in pairwise(tokens))
+        return "".join([*(token.text for token in tokens[:1]), *spaced])
 
     def walk(self) -> Iterator["Item"]:
         yield self

@@ -5,9 +5,8 @@ import re
 from collections.abc import Collection, Container, Iterator, Mapping
 
 from kemproof.provers.proverif.rewrite import ACTOR
-from kemproof.steps import Step, shortened
+from kemproof.steps import LONGEST_TERM, Step, shortened
 
-_LONGEST_TERM = 600
 _LONGEST_GOAL = 100
 _LISTED = re.compile(rf"^( *)(?:\)|else|\{{(\d+)\}}(?:new {ACTOR}(\w[\w']*))?)", re.MULTILINE)
 WHERE = r"at \{(\d+)\}(?: in copy (\w+(?:, \w+)*))?"
@@ -78,13 +77,13 @@ def _actions(line: str, cast: _Cast) -> Iterator[Step]:
         return
     kind, text, actor = found[1], found[2], cast.actor(found[3], found[4])
     if kind not in ("in", "out"):
-        yield Step(kind, actor, shortened(text, _LONGEST_TERM))
+        yield Step(kind, actor, shortened(text, LONGEST_TERM))
         return
     action, _, bindings = text.partition(" with ")
     channel, _, recipe = action[1:-1].partition(", ")
     term = _evaluated(recipe, bindings)
-    recipe = "" if recipe == term else shortened(recipe, _LONGEST_TERM)
-    term = shortened(term, _LONGEST_TERM)
+    recipe = "" if recipe == term else shortened(recipe, LONGEST_TERM)
+    term = shortened(term, LONGEST_TERM)
     yield Step(kind, actor, term, channel, recipe)
     if found[5]:
         yield Step("in", cast.actor(found[5], found[6]), term, channel)

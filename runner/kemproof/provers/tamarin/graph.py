@@ -2,7 +2,6 @@
 
 import html
 import re
-from collections import Counter
 from dataclasses import dataclass, field
 
 from kemproof.charts.moves import ATTACKER, Actor, Move, Trace
@@ -27,7 +26,10 @@ class Node:
     time: str = ""
     inputs: list[Term] = field(default_factory=list)
     actions: list[Term] = field(default_factory=list)
-    outputs: list[Term] = field(default_factory=list)
+    outputs: dict[str, Term] = field(default_factory=dict)
+    """By port."""
+    used: set[str] = field(default_factory=set)
+    """The ports that an edge leaves."""
     known: list[Term] = field(default_factory=list)
     after: set[str] = field(default_factory=set)
     """The sources of all its edges and less-atoms."""
@@ -46,11 +48,12 @@ def read_graph(text: str) -> dict[str, Node]:
             nodes[name] = _rule(label, names, linear)
         else:
             nodes[name] = _deduction(_unescaped(label), names)
-    for source, _, target, port, style in _EDGE.findall(text):
+    for source, origin, target, port, style in _EDGE.findall(text):
         if "invis" not in style:
             if source not in nodes or target not in nodes:
                 raise TraceError("an edge of the graph has no node")
             nodes[target].after.add(source)
+            nodes[source].used.add(origin)
             if port in linear and nodes[source].rule:
                 nodes[target].state_from.append(source)
     return nodes
@@ -74,8 +77,10 @@ def _rule(label: str, names: dict[str, Term], linear: set[str]) -> Node:
             rule = parse(instance[2], names)
             node.rule, node.actions = rule.name, list(rule.args)
             node.time = "" if instance[1] in _OWN_TIMES else instance[1]
-        elif text.startswith("Out(" if node.rule else "In("):
-            (node.outputs if node.rule else node.inputs).extend(parse(text, names).args)
+        elif text.startswith("In("):
+            node.inputs += parse(text, names).args
+        elif text.startswith("Out("):
+            node.outputs[port] = parse(text.removeprefix("Out"), names)
         elif not text.startswith(("!", "Fr(")):
             linear.add(port)
     if not node.rule:
@@ -98,7 +103,7 @@ def in_order(nodes: dict[str, Node]) -> list[str]:
     soon after it is sent, and a rule that stands alone, such as a corruption, comes late."""
     chained = {name for name, node in nodes.items() if node.state_from}
     chained |= {source for node in nodes.values() for source in node.state_from}
-    unsent = Counter(term for node in nodes.values() for term in node.outputs)
+    honest = {term for node in nodes.values() for term in node.outputs.values()}
     sent: set[Term] = set()
     order: dict[str, None] = {}
     last = ""
@@ -109,7 +114,7 @@ def in_order(nodes: dict[str, Node]) -> list[str]:
             return 6
         if not (node.inputs or node.actions or name in chained):
             return 0
-        if any(unsent[term] and term not in sent for term in node.inputs):
+        if any(term in honest and term not in sent for term in node.inputs):
             return 5
         if node.inputs and sent.issuperset(node.inputs):
             return 1
@@ -123,16 +128,16 @@ def in_order(nodes: dict[str, Node]) -> list[str]:
             raise TraceError("the graph has a cycle")
         for name in [name for name in ready if rank(name) == 0] or [min(ready, key=rank)]:
             order[name] = None
-            sent.update(nodes[name].outputs)
+            sent.update(nodes[name].outputs.values())
             last = name if name in chained else last
     return list(order)
 
 
 def read_trace(text: str) -> Trace:
     """A run is a chain of rules, each of which consumes a linear fact of the one before."""
-    nodes = read_graph(text)
     if not text.startswith("digraph"):
         raise TraceError("this is not a graph")
+    nodes = read_graph(text)
     ends: dict[str, Actor] = {}
     moves: list[Move] = []
     for name in in_order(nodes):
@@ -145,5 +150,7 @@ def read_trace(text: str) -> Trace:
         moves += [Move(actor, "in", term) for term in node.inputs]
         moves += [Move(actor, "rule", Term(node.rule))] if before else []
         moves += [Move(actor, "event", term, node.time) for term in node.actions]
-        moves += [Move(actor, "out", term) for term in node.outputs]
+        moves += [
+            Move(actor, "out", term, used=port in node.used) for port, term in node.outputs.items()
+        ]
     return Trace(tuple(moves))

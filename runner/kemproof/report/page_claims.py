@@ -1,0 +1,141 @@
+"""One claim on the report's page: its evidence, and the charts of its attacks."""
+
+import base64
+import gzip
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from kemproof.charts.svg import inline_svg
+from kemproof.charts.terms import TraceError
+from kemproof.claims import Claim
+from kemproof.files import Place
+from kemproof.narration import story_of
+from kemproof.provers import PROVERS
+from kemproof.provers.base import Excerpt
+from kemproof.report.explain import definitions_of, edits_of
+from kemproof.report.markup import Content, Html, tag
+from kemproof.standing import Origin, Standing
+from kemproof.verdict import Verdict
+from kemproof.workspace import Workspace
+
+_RAW = {"tamarin": ("Tamarin's graph", "dot"), "proverif": ("ProVerif's trace", "txt")}
+
+
+def seconds_text(seconds: float) -> str:
+    if seconds >= 120:
+        return f"{seconds / 60:.0f} min"
+    return f"{seconds:.0f} s" if seconds >= 10 else f"{seconds:.1f} s"
+
+
+def state_of(standings: list[Standing]) -> tuple[str, str]:
+    """A class for the worst of them, and a word."""
+    if any(one.fails for one in standings):
+        return "bad", "fails"
+    for origin in (Origin.STALE, Origin.NONE):
+        if any(one.origin is origin for one in standings):
+            return "warn", origin
+    cached = any(one.origin is Origin.CACHE for one in standings)
+    return "good", Origin.CACHE if cached else Origin.RECORD
+
+
+def badge(standings: list[Standing], words: str = "") -> Html:
+    kind, word = state_of(standings)
+    sign = {"good": "✓", "bad": "✗", "warn": "?"}[kind]
+    return tag(f"span.{kind}", f"{sign} {words or word}")
+
+
+def fold(heading: Content, *body: Content, kind: str = "", **attributes: str | bool) -> Html:
+    """The id goes on the body, so that a link to it opens the fold."""
+    inner = tag("div", body, id=attributes.pop("id", ""))
+    return tag(f"details.fold{kind}", tag("summary", heading), inner, **attributes)
+
+
+@dataclass
+class ClaimViews:
+    workspace: Workspace
+    standings: dict[str, list[Standing]]
+    """By claim."""
+    definitions: dict[tuple[str, str, str], tuple[str, str]] = field(default_factory=dict)
+    """The anchor and place of each prover's definition, by name and text, that a view links to."""
+
+    def heading(self, claim: Claim) -> Content:
+        standings = self.standings[claim.id]
+        kind, word = state_of(standings)
+        words = f"{claim.expected}, {word}" if kind == "good" else word
+        return [badge(standings, words), " ", tag("code.dim", claim.id)]
+
+    def link(self, claim: Claim) -> Html:
+        link = tag("a", claim.sentence, href=f"#{claim.id}")
+        return tag("p", self.heading(claim), Html("<br>"), link)
+
+    def view(self, claim: Claim, *, unfolded: bool = False) -> Html:
+        standings = sorted(self.standings[claim.id], key=lambda one: not one.fails)
+        return fold(
+            [self.heading(claim), tag("span", claim.sentence)],
+            claim.source and tag("p.dim", f"Source: {claim.source}"),
+            (tag("div.evidence", self._evidence(one)) for one in standings),
+            kind=".claim",
+            id=claim.id,
+            open=unfolded,
+        )
+
+    def _where(self, known: Standing, place: Place) -> str:
+        """Within the model, so that the page names no folder of this machine."""
+        return f"{self.workspace.snapshot(known.evidence).relative(place.file)}:{place.line}"
+
+    def _definition(self, known: Standing, one: Excerpt) -> Html:
+        fresh = (f"definition-{len(self.definitions) + 1}", self._where(known, one.place))
+        anchor, _ = self.definitions.setdefault((known.evidence.prover, one.name, one.text), fresh)
+        return tag("a", one.name, href=f"#{anchor}")
+
+    def _evidence(self, known: Standing) -> Iterator[Content]:
+        evidence = known.evidence
+        verdict = str(known.verdict) if known.current else ""
+        verdict += f", where {evidence.expected} is claimed" if known.fails else ""
+        took = f", in {seconds_text(known.seconds)}" if known.current and known.seconds else ""
+        said = (badge([known], verdict), " ", tag("small", known.provenance.replace("`", ""), took))
+        yield tag("p", tag("b", evidence.prover), " ", said)
+        if known.detail:
+            yield tag("pre", known.detail)
+        if declaration := self.workspace.declaration(evidence):
+            place = f"{evidence.lemma}, {self._where(known, declaration.place)}"
+            used = definitions_of(self.workspace, evidence)
+            links = [(", ", self._definition(known, one)) for one in used]
+            yield tag("p", tag("code", declaration.statement), " ", tag("small", place, links))
+        if evidence.scenario:
+            yield tag("p", tag("small", f"scenario: {', '.join(evidence.scenario)}"))
+        if evidence.model.mutant:
+            yield tag("p", tag("small", f"mutant: {evidence.model.mutant.name}"))
+            yield [tag("p", tag("code", edit)) for edit in edits_of(self.workspace, evidence)]
+        if known.current and known.verdict is Verdict.ATTACK:
+            yield self._attack(known)
+
+    def _attack(self, known: Standing) -> Content:
+        evidence = known.evidence
+        if not known.raw_trace:
+            searches = PROVERS[evidence.prover].finds_traces
+            return tag("p.dim", "No trace of this attack is stored.") if searches else None
+        words, suffix = _RAW[evidence.prover]
+        packed = base64.b64encode(gzip.compress(known.raw_trace.encode(), mtime=0)).decode()
+        raw = tag(
+            "a",
+            f"{words} (.{suffix}.gz)",
+            href=f"data:application/gzip;base64,{packed}",
+            download=f"{evidence.claim.replace('/', '_')}.{suffix}.gz",
+        )
+        try:
+            story = story_of(self.workspace, evidence, known.raw_trace)
+        except TraceError as error:
+            return tag("p.warn", f"Its trace cannot be drawn: {error}. ", raw)
+        chart = Html(inline_svg(story, f"{evidence.prover}'s attack; its steps follow as text"))
+        steps = tag("ol", (tag("li", f"{row.source}: {row}") for row in story.rows))
+        hint = tag("span.phone", "It scrolls sideways." if len(story.lanes) > 3 else "")
+        caption = ([f"{note} " for note in story.omissions], raw, " · ")
+        return [
+            tag(
+                "figure",
+                tag("div.scroll", chart),
+                tag("figcaption", caption, tag("a", "How to read it", href="#legend"), hint),
+            ),
+            tag("details", tag("summary", "The steps as text"), steps),
+        ]
