@@ -12,12 +12,13 @@ KEMTLS = $(CARGO) run --locked --quiet --package kemtls-cli --
 # What the extraction reads, summed up without Rust. `make extract` keeps the sum in EXTRACTED.
 SOURCE_SUM = find hacspec/kemtls/src extracted/symbolic/src -name '*.rs' | LC_ALL=C sort | xargs cat | tr -d '\r' | cksum
 EXTRACTED = extracted/symbolic/sources.cksum
+TIGHT = tight finding excuse mutant harmless
 FUZZ_SECONDS ?= 600
 FUZZ_TARGETS ?= $(basename $(notdir $(wildcard fuzz/targets/*.rs)))
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help prove prove-all prove-tamarin prove-proverif prove-coq extract extract-if-changed record table demo vectors fuzz test test-python test-rust lint lint-python lint-rust format clean rust
+.PHONY: help prove prove-all prove-tamarin prove-proverif prove-coq prove-tight report extract extract-if-changed record table demo vectors fuzz test test-python test-rust lint lint-python lint-rust format clean rust
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-15s %s\n", $$1, $$2 }' Makefile
@@ -38,6 +39,10 @@ prove-proverif: extract-if-changed ## Prove with ProVerif; fail if it cannot be 
 prove-coq: extract-if-changed ## Prove with Coq; fail if it cannot be had
 	@$(PROVE) --install any --prover coq
 
+prove-tight: extract-if-changed ## Attack each stronger claim, dropped excuse and mutant, then prove Tamarin's equivalences
+	@$(PROVE) --install any --prover tamarin --slow $(foreach kind,$(TIGHT),--only '*/$(kind)/*')
+	@$(PROVE) --install any --prover tamarin --slow --only '*/deniability/*'
+
 extract: rust ## Write the ProVerif roles and the conformance lemmas from the specification
 	@$(CARGO) run --locked --quiet --package kemtls-symbolic
 	@$(SOURCE_SUM) > $(EXTRACTED)
@@ -52,6 +57,9 @@ record: extract-if-changed ## Prove both tiers, and write the verdicts to the pr
 
 table: ## Print the table from the record, with no prover
 	@$(KEMPROOF) table
+
+report: ## Write report.html: the table, its evidence, and a chart of each attack
+	@$(KEMPROOF) report
 
 demo: rust ## Run all four variants over loopback, and show each message and stage
 	@$(KEMTLS) demo

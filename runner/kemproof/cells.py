@@ -1,6 +1,6 @@
 """The cells of a multi-stage security table, and the properties that each one stands for."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 LEVELS = ("none", "wfs1", "wfs2", "fs")
 ROLES = ("client", "server")
@@ -37,6 +37,24 @@ class Property:
     def lemma(self) -> str:
         name = f"{self.variant.replace('-', '_')}_{self.role}_{self.stage}_{self.kind}"
         return name if self.at is None else f"{name}_at_{self.at}"
+
+    @property
+    def path(self) -> str:
+        """The part of a claim's id that says what it is about."""
+        return f"{self.variant}/{self.role}/{self.stage}/{self.aspect}"
+
+    @property
+    def name(self) -> str:
+        """What it calls the stage."""
+        name = {"none": "secret", "auth": "authenticated"}.get(self.kind, self.kind)
+        return name if self.at is None else f"{name} once stage {self.at} accepts"
+
+    def stronger(self) -> "Property | None":
+        """The next stronger property of the same aspect."""
+        if self.at is not None:
+            return replace(self, at=self.at - 1) if self.at > self.stage else None
+        kind = {"none": "wfs1", "wfs1": "wfs2"}.get(self.kind)
+        return replace(self, kind=kind) if kind else None
 
     def sentence(self, replayable: bool) -> str:
         owner = f"the {self.variant} {self.role}'s stage {self.stage}"
@@ -82,8 +100,7 @@ class Cell:
             found.append(Property("fs", *where, self.fs_at))
         if self.auth_at is not None:
             found.append(Property("auth", *where, self.auth_at))
-        prefix = f"{self.protocol}/{self.variant}/{self.role}/{self.stage}"
-        return {f"{prefix}/{one.aspect}": one for one in found}
+        return {f"{self.protocol}/{one.path}": one for one in found}
 
     def __str__(self) -> str:
         upgrade = f"→fs@{self.fs_at}" if self.fs_at and self.level != "fs" else ""

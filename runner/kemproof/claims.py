@@ -1,20 +1,29 @@
 """Claims, and the evidence that provers must supply for them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from kemproof.cells import Cell
+from kemproof.cells import Cell, Property
 from kemproof.files import Place
 from kemproof.verdict import Verdict
 
 
 @dataclass(frozen=True)
 class Edit:
-    """Replaces a text that occurs exactly once in a file."""
+    """Replaces a text that occurs exactly `count` times in a file."""
 
     file: Path
     old: str
     new: str
+    count: int = 1
+
+
+@dataclass(frozen=True)
+class Insertion:
+    """Generated text, which goes before the last match of a pattern in a model's own file."""
+
+    before: str
+    text: str
 
 
 @dataclass(frozen=True)
@@ -34,6 +43,7 @@ class Model:
     mutant: Mutant | None = None
     imports: tuple[str, ...] = ()
     """The modules in whose terms the claims are stated."""
+    insertion: Insertion | None = None
 
 
 @dataclass(frozen=True)
@@ -65,6 +75,8 @@ class Evidence:
     scenario: tuple[str, ...] = ()
     slow: bool = False
     limits: Limits = Limits()
+    depth_first: bool = False
+    """Whether the search follows each case to its end, which suits a scenario with few runs."""
 
 
 @dataclass(frozen=True)
@@ -76,6 +88,20 @@ class Claim:
     variant: str | None
     place: Place
     evidence: tuple[Evidence, ...]
+    about: Property | None = None
+
+
+@dataclass(frozen=True)
+class Bound:
+    """Why one aspect of a cell can be no stronger."""
+
+    aspect: str
+    claim: str | None
+    """The claim that attacks the next stronger property, if there is such a property."""
+    reason: str = ""
+    """Why there is none."""
+    findings: tuple[str, ...] = ()
+    """The claims that prove more than the cell says. The bound lies beyond them."""
 
 
 @dataclass(frozen=True)
@@ -88,6 +114,9 @@ class ClaimsFile:
     cells: tuple[Cell, ...]
     variant_defines: dict[str, dict[str, tuple[str, ...]]]
     """For each prover and variant, the flags that keep that variant alone."""
+    tightness: dict[Cell, list[Bound]] = field(default_factory=dict)
+    parts: tuple[Path, ...] = ()
+    """The files that it includes."""
 
     @property
     def evidence(self) -> list[Evidence]:

@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from kemproof.cells import KINDS, KINDS_AT_A_STAGE, LEVELS, ROLES, Cell, Property
-from kemproof.claims import Claim, ClaimsFile, Edit, Evidence, Limits, Model, Mutant
+from kemproof.claims import Claim, ClaimsFile, Evidence, Limits, Model
 from kemproof.errors import InputError
+from kemproof.mutants import read_mutants
 from kemproof.provers import PROVERS
+from kemproof.tightness import TAMARIN, Tightness
 from kemproof.toml_reader import Table, did_you_mean
 from kemproof.verdict import EXPECTABLE, Verdict
 
@@ -16,6 +19,7 @@ FORMAT_VERSION = 1
 _NAME = r"[A-Za-z0-9][A-Za-z0-9._-]*"
 _NAME_RULE = "made of letters, digits, `.`, `_` and `-`"
 _SETTINGS = ("file", "tier", "timeout", "memory")
+_PART_KEYS = ("mutants", "claim", "tightness")
 
 
 def load_claims(path: Path) -> ClaimsFile:
@@ -30,7 +34,7 @@ class _Reader:
             raise root.error(
                 "version", f"this is format {version}; this kemproof reads format {FORMAT_VERSION}"
             )
-        root.allow_only("version", "protocol", "provers", "table", "mutants", "claim")
+        root.allow_only("version", "protocol", "include", "provers", "table", *_PART_KEYS)
         self._root = root
         self._protocol = root.name("protocol", _NAME, _NAME_RULE)
         self._provers = root.table("provers")
@@ -43,28 +47,43 @@ class _Reader:
             defaults.table("statements").allow_only(*KINDS)
             if "file" in defaults:
                 defaults.existing_file("file")
-        mutants = root.table("mutants")
-        self._mutants = {name: _mutant(name, mutants.table(name)) for name in mutants}
+        self._parts = [root, *map(Table.read, root.existing_files("include"))]
+        for part in self._parts[1:]:
+            part.allow_only(*_PART_KEYS)
+        self._mutants = read_mutants(self._parts)
         self._claims: dict[str, Claim] = {}
 
     def read(self) -> ClaimsFile:
         cells = tuple(self._table(self._root.table("table")))
         variants = {cell.variant for cell in cells}
-        for table in self._root.tables("claim"):
-            self._claim(table, variants)
+        for part in self._parts:
+            for table in part.tables("claim"):
+                self._claim(table, variants)
         if not self._claims:
             raise self._root.error(None, "there is no claim; add a [[claim]]")
         defines = {}
         for prover in self._provers:
             table = self._provers.table(prover).table("variants")
             defines[prover] = {variant: table.words(variant) for variant in table}
-        return ClaimsFile(self._root.file, self._protocol, self._claims, cells, defines)
+        parts = tuple(part.file for part in self._parts[1:])
+        stated = ClaimsFile(
+            self._root.file, self._protocol, dict(self._claims), cells, defines, parts=parts
+        )
+        sections = [part.table("tightness") for part in self._parts if "tightness" in part]
+        if not sections:
+            return stated
+        if sections[1:]:
+            raise sections[1].error(None, f"[tightness] already stands at {sections[0].place()}")
+        tightness = Tightness(sections[0], stated, self._mutants, self._statement)
+        for claim in tightness.claims:
+            self._add(claim)
+        return replace(stated, claims=self._claims, tightness=tightness.bounds)
 
     def _add(self, claim: Claim) -> None:
         if first := self._claims.get(claim.id):
-            raise InputError(
-                f"{claim.place}: the id `{claim.id}` is already used at line {first.place.line}"
-            )
+            same_file = first.place.file == claim.place.file
+            where = f"line {first.place.line}" if same_file else first.place
+            raise InputError(f"{claim.place}: the id `{claim.id}` is already used at {where}")
         self._claims[claim.id] = claim
 
     def _table(self, table: Table) -> Iterator[Cell]:
@@ -118,6 +137,7 @@ class _Reader:
                     cell.variant,
                     entry.place(),
                     evidence,
+                    about,
                 )
             )
 
@@ -139,7 +159,8 @@ class _Reader:
             table.choice("variant", sorted(variants))
         variant = table.text("variant", about.variant if about else "") or None
         sentence, source = table.text("sentence"), table.text("source", "")
-        self._add(Claim(claim_id, sentence, source, expected, variant, table.place("id"), evidence))
+        place = table.place("id")
+        self._add(Claim(claim_id, sentence, source, expected, variant, place, evidence, about))
 
     def _evidence(
         self,
@@ -153,7 +174,9 @@ class _Reader:
     ) -> Evidence:
         """Evidence from its own table, with the prover's table for what that leaves out."""
         if explicit:
-            own.allow_only(*_SETTINGS, *PROVERS[prover].own_keys, "lemma", "statement", "mutant")
+            search = ["depth_first"] if prover == TAMARIN else []
+            keys = [*_SETTINGS, *PROVERS[prover].own_keys, *search]
+            own.allow_only(*keys, "lemma", "statement", "mutant")
         defaults = self._provers.table(prover)
 
         def holder(key: str) -> Table:
@@ -188,6 +211,7 @@ class _Reader:
                 holder("timeout").positive("timeout", Limits.seconds),
                 holder("memory").positive("memory", Limits.memory_mib),
             ),
+            depth_first=own.flag("depth_first"),
         )
 
     def _statement(self, prover: str, about: Property, user: Table) -> str:
@@ -230,16 +254,3 @@ def _property(table: Table, variants: set[str]) -> Property:
         raise table.error("at", "the kinds `fs` and `auth`, and no others, need `at`")
     variant, role = table.choice("variant", sorted(variants)), table.choice("role", ROLES)
     return Property(kind, variant, role, stage, _later_stage(table, "at", stage))
-
-
-def _mutant(name: str, table: Table) -> Mutant:
-    table.allow_only("edits")
-    edits = []
-    for edit in table.tables("edits"):
-        edit.allow_only("file", "old", "new")
-        edits.append(
-            Edit(edit.existing_file("file"), edit.text("old"), edit.text("new", may_be_empty=True))
-        )
-    if not edits:
-        raise table.error(None, f"the mutant `{name}` has no `edits`")
-    return Mutant(name, tuple(edits))

@@ -7,6 +7,7 @@ very bytes that were hashed, even if someone saves a file while the prover runs.
 import hashlib
 import json
 import os
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -29,11 +30,18 @@ class Snapshot:
     model: Model
     files: dict[Path, str]
     problem: str | None = None
-    """Why the model's mutant could not be made, if so."""
+    """Why the model's mutant or insertion could not be made, if so."""
 
     @classmethod
     def of(cls, model: Model, files: dict[Path, str]) -> "Snapshot":
-        """The files, with the edits of the model's mutant."""
+        """The files, with the edits of the model's mutant, and its insertion."""
+        if model.insertion:
+            text = files[model.file]
+            places = [found.start() for found in re.finditer(model.insertion.before, text)]
+            if not places:
+                return cls(model, files, f"{shown(model.file)} has no end to put lemmas before")
+            at = places[-1]
+            files = files | {model.file: text[:at] + model.insertion.text + text[at:]}
         if model.mutant is None:
             return cls(model, files)
         edited = dict(files)
@@ -45,9 +53,10 @@ class Snapshot:
             )
         for edit in edits:
             count = edited[edit.file].count(edit.old)
-            if count != 1:
+            if count != edit.count:
+                times = "once" if edit.count == 1 else f"{edit.count} times"
                 problem = (
-                    f"the mutant `{model.mutant.name}` needs `{edit.old}` exactly once in"
+                    f"the mutant `{model.mutant.name}` needs `{edit.old}` exactly {times} in"
                     f" {shown(edit.file)}, and found it {count} times"
                 )
                 return cls(model, files, problem)

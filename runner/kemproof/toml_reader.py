@@ -195,7 +195,13 @@ class Table:
 
     def existing_file(self, key: str) -> Path:
         """A file named relative to this one, with either kind of slash."""
-        path = self.file.parent / self.name(key, r"[^\0]+", "a path").replace("\\", "/")
+        return self._existing(key, self.name(key, r"[^\0]+", "a path"))
+
+    def existing_files(self, key: str) -> list[Path]:
+        return [self._existing(key, name) for name in self.words(key, r"[^\0]+")]
+
+    def _existing(self, key: str, name: str) -> Path:
+        path = self.file.parent / name.replace("\\", "/")
         if not path.is_file():
             raise self.error(key, f"there is no file {shown(path)}")
         return path.resolve()

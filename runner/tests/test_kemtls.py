@@ -50,7 +50,9 @@ def test_the_readme_shows_the_table_of_the_claims(checkout):
 def test_no_table_proof_is_narrowed():
     """Cells and Match are proved with all variants together, on the protocol itself."""
     for evidence in Workspace.open(ROOT / "claims/kemtls.toml").evidence:
-        if evidence.expected == "proved":
+        if evidence.claim.startswith("kemtls/harmless/"):
+            assert evidence.model.defines == ()
+        elif evidence.expected == "proved" and "/deniability/" not in evidence.claim:
             assert (evidence.model.defines, evidence.model.mutant, evidence.slow) == (
                 (),
                 None,
@@ -142,10 +144,14 @@ def test_the_coq_definitions_hold_no_proof_and_the_library_no_kemtls():
         assert "kemtls" not in path.read_text().lower()
 
 
-def test_coq_backs_every_claim_that_tamarin_does():
-    for claim in Workspace.open(ROOT / "claims/kemtls.toml").claims.values():
-        provers = {one.prover for one in claim.evidence}
-        assert ("coq" in provers) == ("tamarin" in provers), claim.id
+def test_coq_backs_tamarin_but_for_tightness_and_what_rests_on_sealed_records():
+    alone = {
+        claim.id.split("/")[1]
+        for claim in Workspace.open(ROOT / "claims/kemtls.toml").claims.values()
+        if len({"coq", "tamarin"} & {one.prover for one in claim.evidence}) == 1
+    }
+    tightness = {"tight", "excuse", "mutant", "harmless"}
+    assert alone <= tightness | {"finding", "sealed-certificate", "deniability"}
 
 
 def test_every_proverif_file_is_checked_and_none_restricts_the_attacker():
@@ -174,7 +180,7 @@ def test_a_forger_that_needs_a_secret_key_is_refused(checkout, secret):
 
 @needs_coq
 def test_a_mutants_attack_does_not_work_on_kemtls_itself(checkout):
-    checkout.edit(checkout.claims, 'coq = { mutant = "no-ss_S", ', "coq = { ")
+    checkout.edit("claims/kemtls/mutants.toml", 'coq = { mutant = "no-ss_S", ', "coq = { ")
     ran = checkout.prove("--what-if", "--prover", "coq", "--only", "kemtls/mutant/wfs2")
     assert (ran.status, ran.verdicts) == (1, {"mutant/wfs2": "error"})
     assert "Mutants/NoServerSecret.v" in ran.text
