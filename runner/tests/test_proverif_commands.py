@@ -133,7 +133,7 @@ def test_a_failure_shows_its_steps_in_every_report(envelope):
         ("net", "~M", "shared"),
         ("net", "seal(a,~M)", "seal(a,shared)"),
     ]
-    line = "Receiver 1  receives seal(a,~M) = seal(a,shared)"
+    line = "attacker  forges seal(a, shared) for Receiver"
     assert line in ran.text
     assert line in ElementTree.parse(envelope.folder / "out.xml").find(".//failure").text
 
@@ -159,7 +159,7 @@ def test_trace_lists_an_attack_and_refuses_a_proof(envelope, tmp_path):
     env = {"TMPDIR": str(tmp_path)}
     ran = envelope.run("trace", "envelope/replay", env=env)
     assert ran.status == 0
-    assert "Receiver 2  event Received(message_1)" in ran.text
+    assert "Receiver 2  Received(message_1)" in ran.text
     refused = envelope.run("trace", "envelope/authentic", "--prover", "proverif", env=env)
     assert refused.status == 1
     assert "there is no trace: the verdict on `authentic` is `proved`" in refused.text
@@ -169,8 +169,8 @@ def test_trace_lists_an_attack_and_refuses_a_proof(envelope, tmp_path):
 @pytest.mark.parametrize(
     ("model", "status", "text"),
     [
-        (HINTED, 0, "Thief       sends"),
-        ("(* @search Receiver, Thief *)" + HINTED, 0, "Thief       sends"),
+        (HINTED, 0, "Thief     sends"),
+        ("(* @search Receiver, Thief *)" + HINTED, 0, "Thief     sends"),
         (FALSE_ALARM, 1, "`inconclusive`"),
     ],
 )

@@ -40,7 +40,7 @@ def test_the_command_in_a_failure_shows_the_trace(project):
     assert command[-2:] == ["--claims", project.claims]
     ran = project.run(*command[1:-2], env={"TMPDIR": str(project.folder)})
     assert ran.status == 0, ran.text
-    assert ran.text.index("make_key") < ran.text.index("send  Sent(~message)")
+    assert ran.text.index("make_key") < ran.text.index("Sent(~message)")
     assert "digraph" in next(project.folder.glob("kemproof-trace-*/trace.dot")).read_text()
 
 

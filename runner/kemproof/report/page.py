@@ -18,7 +18,6 @@ from kemproof.standing import Origin, Standing
 from kemproof.verdict import Verdict
 from kemproof.workspace import Workspace
 
-GENERATOR = '<meta name="generator" content="kemproof">'
 _MOST_UNFOLDED = 5
 
 
@@ -28,7 +27,7 @@ def report_page(workspace: Workspace, standings: dict[str, list[Standing]]) -> s
     policy = f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{script}'"
     body = _Page(workspace, standings).body(title)
     return (
-        f'<!doctype html>\n<html lang="en"><head><meta charset="utf-8">{GENERATOR}\n'
+        '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         f'<meta http-equiv="Content-Security-Policy" content="{policy}">\n'
         f"{markup(tag('title', title))}\n<style>\n{page_assets.STYLE}{svg.STYLE}</style></head>\n"
@@ -201,9 +200,9 @@ class _Page:
         if bounds := file.tightness.get(cell):
             yield tag("h4", "Why it is no stronger")
         for bound in bounds or []:
-            claims = [*bound.findings, *filter(None, [bound.claim])]
-            given.update(claims)
-            yield [self._claim(file.claims[claim]) for claim in claims]
+            ids = [*bound.findings, *filter(None, [bound.claim])]
+            given.update(ids)
+            yield [self._claim(file.claims[claim]) for claim in ids]
             if bound.claim is None:
                 yield tag("p.dim", f"{bound.aspect}: nothing stronger to attack: {bound.reason}.")
         others = [claim for claim in self._about[cell_id(cell)] if claim.id not in given]

@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -32,6 +33,7 @@ class _Task:
     goal: _Goal
     limits: Limits
     seconds: float
+    depth_first: bool
 
 
 class TheoryCheck:
@@ -42,6 +44,8 @@ class TheoryCheck:
         self._outcomes: dict[_Goal, Outcome] = {}
         self._waiting: dict[Evidence, list[_Goal]] = {}
         """For evidence not yet reported: its own goal, then those of its helpers."""
+        self._sharers: Counter[_Goal] = Counter()
+        """How many pieces of evidence have the goal as their own. They share its time."""
 
     async def run(self, wanted: list[Evidence]) -> None:
         for evidence in wanted:
@@ -53,12 +57,14 @@ class TheoryCheck:
             helpers = self._theory.helpers(evidence.lemma) if proof else []
             goals = [_Goal(evidence.lemma, evidence.scenario), *(_Goal(one, ()) for one in helpers)]
             self._waiting[evidence] = goals
+            self._sharers[goals[0]] += 1
 
         tasks: dict[_Goal, _Task] = {}
         for own in (False, True):  # a lemma's own limits win over those of lemmas that assume it
             for evidence, goals in self._waiting.items():
                 for goal in goals[:1] if own else goals[1:]:
-                    tasks[goal] = _Task(goal, evidence.limits, self._bench.estimate(evidence))
+                    seconds = self._bench.estimate(evidence) * (self._sharers[goal] if own else 1)
+                    tasks[goal] = _Task(goal, evidence.limits, seconds, evidence.depth_first)
         for goal in list(tasks):
             if cached := self._bench.cache.traced_outcome(self._key(goal)):
                 self._outcomes[goal] = cached
@@ -92,7 +98,10 @@ class TheoryCheck:
             finished = await run_tamarin(
                 self._bench,
                 self._snapshot,
-                [*proof_options(lemmas, batch[0].goal.scenario), capture.option],
+                [
+                    *proof_options(lemmas, batch[0].goal.scenario, batch[0].depth_first),
+                    capture.option,
+                ],
                 label=lemmas[0] + (f" and {len(batch) - 1} more" if len(batch) > 1 else ""),
                 limits=limits,
                 seconds=seconds,
@@ -141,6 +150,7 @@ class TheoryCheck:
 
     def _given_helpers(self, goal: _Goal, helpers: list[_Goal]) -> Outcome:
         outcome = self._outcomes[goal]
+        outcome = replace(outcome, seconds=outcome.seconds / self._sharers[goal])
         for helper in helpers:
             verdict = self._outcomes[helper].verdict
             if outcome.verdict is Verdict.PROVED and verdict is not Verdict.PROVED:
@@ -155,7 +165,7 @@ def _batches(tasks: list[_Task], cores: int) -> Iterator[list[_Task]]:
     room = min(share, _LONGEST_BATCH_SECONDS)
     groups: dict[object, list[list[_Task]]] = {}
     for task in sorted(tasks, key=lambda task: -task.seconds):
-        batches = groups.setdefault((task.goal.scenario, task.limits), [])
+        batches = groups.setdefault((task.goal.scenario, task.depth_first, task.limits), [])
         for batch in batches:
             if sum(other.seconds for other in batch) + task.seconds <= room:
                 batch.append(task)

@@ -60,11 +60,12 @@ async def run_tamarin(
     return finished
 
 
-def proof_options(lemmas: Sequence[str], scenario: Sequence[str]) -> list[str]:
+def proof_options(lemmas: Sequence[str], scenario: Sequence[str], depth_first: bool) -> list[str]:
     """The slow derivation checks are left out, as they ran when the theory was loaded."""
     return [
         "--derivcheck-timeout=0",
         "--quit-on-warning",
+        *(["--stop-on-trace=SEQDFS"] if depth_first else []),
         *(f"-D={flag}" for flag in scenario),
         *(f"--prove={lemma}" for lemma in lemmas),
     ]

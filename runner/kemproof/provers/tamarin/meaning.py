@@ -44,14 +44,22 @@ def _declared(snapshot: Snapshot, flags: tuple[str, ...], *keywords: str) -> lis
 
 def definitions(snapshot: Snapshot, evidence: Evidence, statement: str) -> list[Excerpt]:
     used = set(re.findall(r"(\w+)\s*\(", statement))
+    return [
+        one
+        for _, path, offset, code in _declared(snapshot, (), "predicate", "predicates")
+        for one in _predicates(path, snapshot.files[path], offset, code)
+        if one.name in used
+    ]
+
+
+@lru_cache(maxsize=64)
+def _predicates(path: Path, text: str, offset: int, code: str) -> list[Excerpt]:
+    heads = list(_PREDICATE.finditer(code))
     found = []
-    for _, path, offset, code in _declared(snapshot, (), "predicate", "predicates"):
-        heads = list(_PREDICATE.finditer(code))
-        for head, end in zip(heads, [*(one.start() for one in heads[1:]), None], strict=False):
-            if head[1] in used:
-                start = offset + head.start()
-                length = len(code[head.start() : end].rstrip().removesuffix(","))
-                found.append(excerpt(head[1], path, snapshot.files[path], start, start + length))
+    for head, end in zip(heads, [*(one.start() for one in heads[1:]), None], strict=False):
+        start = offset + head.start()
+        length = len(code[head.start() : end].rstrip().removesuffix(","))
+        found.append(excerpt(head[1], path, text, start, start + length))
     return found
 
 

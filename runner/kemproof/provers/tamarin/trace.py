@@ -17,7 +17,7 @@ from kemproof.verdict import Verdict
 async def find_trace(bench: Bench, snapshot: Snapshot, evidence: Evidence, folder: Path) -> str:
     capture, drawing = Capture(bench.scratch), folder / "trace.dot"
     options = [
-        *proof_options([evidence.lemma], evidence.scenario),
+        *proof_options([evidence.lemma], evidence.scenario, evidence.depth_first),
         capture.option,
     ]
     flags = [f"-D={flag}" for flag in (*snapshot.model.defines, *evidence.scenario)]

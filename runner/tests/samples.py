@@ -1,0 +1,31 @@
+"""Raw traces that Tamarin 1.10.0 and ProVerif 2.05 gave for our claims, and ways to plant one."""
+
+import lzma
+from pathlib import Path
+
+from kemproof.findings import Findings
+from kemproof.verdict import Outcome, Verdict
+from kemproof.workspace import Workspace
+
+SAMPLES = {
+    (prover, "/".join(["kemtls", *parts])): lzma.decompress(path.read_bytes()).decode()
+    for path in sorted((Path(__file__).parent / "traces").glob("*.xz"))
+    for prover, *parts in [path.stem.split(".")]
+}
+REPLAY = SAMPLES["tamarin", "kemtls/replay/pdk-sauth"]
+
+
+def evidence_of(workspace, claim, prover):
+    return next(one for one in workspace.claims[claim].evidence if one.prover == prover)
+
+
+def plant(project, claim, raw, prover="tamarin", verdict=Verdict.ATTACK):
+    """Leaves in the test's cache what a run that found this trace would leave."""
+    workspace = Workspace.open(project.folder / project.claims)
+    evidence = evidence_of(workspace, claim, prover)
+    Findings().note(evidence, workspace.inputs(evidence), Outcome(verdict, raw_trace=raw), "9.9")
+
+
+def no_provers(project):
+    """An environment with the test's cache, and nothing on PATH."""
+    return {"PATH": str(project.folder / "empty")}

@@ -1,0 +1,169 @@
+"""A story says what its trace says, and its chart shows it."""
+
+from collections import Counter
+from xml.etree import ElementTree
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from kemproof.charts.moves import Actor, Move, Trace
+from kemproof.charts.names import EventRule, Names, Partnering
+from kemproof.charts.story import Arrow, Fate, Mark, Tone
+from kemproof.charts.svg import standalone_svg
+from kemproof.charts.telling import tell
+from kemproof.charts.terms import Term, parse
+from kemproof.narration import story_of
+from kemproof.workspace import Workspace
+from samples import REPLAY, SAMPLES, evidence_of, no_provers, plant
+from support import ROOT
+
+README_CHART = ("kemtls/over-claim/1/stage-3", ROOT / "docs" / "attack.svg")
+
+
+@pytest.fixture(scope="module")
+def ours():
+    return Workspace.open(ROOT / "claims" / "kemtls.toml")
+
+
+def told(workspace, prover, claim):
+    claim = f"kemtls/{claim}"
+    story = story_of(workspace, evidence_of(workspace, claim, prover), SAMPLES[prover, claim])
+    return [f"{row.source}: {row}" for row in story.rows]
+
+
+def test_an_impersonation_is_told_in_the_protocols_names(ours):
+    steps = told(ours, "tamarin", "over-claim/1/stage-3")
+    assert steps[0] == "attacker: forges ClientHello for server 1"
+    assert "server 1: sends ServerHello (intercepted)" in steps
+    assert "server 1: sends {Certificate}SHTS (dropped)" in steps
+    assert "attacker: forges {ClientKemCiphertext}CHTS for server 1" in steps
+    assert steps[-1] == "attacker: learns CAHTS, the stage 3 key of server 1"
+
+
+def test_a_dropped_message_leaves_a_run_without_a_partner(ours):
+    assert told(ours, "tamarin", "over-claim/3/stage-6")[-2:] == [
+        "server: sends {ServerFinished}SAHTS (dropped)",
+        "server: has no partner for stage 6",
+    ]
+
+
+def test_a_reveal_comes_before_the_forgery_that_needs_it(ours):
+    steps = told(ours, "tamarin", "mutant/auth")
+    reveal = steps.index("attacker: reveals the stage 4 key of client")
+    assert steps[reveal + 1] == "attacker: forges {Finished}SAHTS for client"
+
+
+@pytest.mark.parametrize("prover", ["tamarin", "proverif"])
+def test_both_provers_show_the_replay_and_the_late_corruption(ours, prover):
+    replay = told(ours, prover, "replay/pdk-sauth")
+    assert sum(step.startswith("attacker: replays ClientHello") for step in replay) == 1
+    assert replay[-1].endswith("has 2 partners for stage 1: server 1 and server 2")
+    *_, corruption, ending = told(ours, prover, "over-claim/4/pdk-sauth-client")
+    assert corruption.startswith("attacker: corrupts")
+    assert ending.startswith("attacker: learns ETS, the stage 1 key of client")
+
+
+def test_an_equivalence_ends_in_the_attackers_test(ours):
+    ending = told(ours, "proverif", "identity-hiding/mutual/corrupted-server")[-1]
+    assert ending.startswith("attacker: tests whether {Certificate")
+
+
+A, B, C = Actor("A"), Actor("B"), Actor("C")
+traces = st.lists(
+    st.builds(
+        Move,
+        st.sampled_from([A, B, C]),
+        st.sampled_from(["in", "out", "out", "event"]),
+        st.sampled_from("xyz").map(Term),
+    ),
+    max_size=12,
+)
+
+
+@given(traces)
+def test_each_run_keeps_its_moves_and_each_fate_is_true(moves):
+    rows = tell(Trace(tuple(moves)), Names()).rows
+    shown, sent, received = [], Counter(), Counter()
+    for row in rows:
+        if isinstance(row, Mark):
+            shown += [(row.source, "event", line) for line in row.lines]
+            continue
+        if row.source != "attacker":
+            shown.append((row.source, "out", row.message))
+            sent[row.message] += 1
+        if row.target != "attacker":
+            shown.append((row.target, "in", row.message))
+            spare = sent[row.message] - received[row.message]
+            fate = Fate.RELAYED if spare else Fate.REPLAYED if sent[row.message] else Fate.FORGED
+            assert row.fate is fate
+            received[row.message] += fate is Fate.RELAYED
+    for run in "ABC":
+        assert [one for one in shown if one[0] == run] == [
+            (run, move.kind, move.term.head) for move in moves if move.actor.source == run
+        ]
+    dropped = [row.message for row in rows if isinstance(row, Arrow) and row.fate is Fate.DROPPED]
+    assert Counter(dropped) == sent - received
+
+
+@pytest.mark.parametrize(
+    ("events", "ending"),
+    [
+        ("A:Peer(b) A:Done(k)", "has no partner for k"),
+        ("A:Peer(b) B:Done(other) A:Done(k)", "has no partner for k"),
+        ("A:Peer(b) A:Done(k) B:Done(k)",
+         "had no partner for k in time: B accepts it only afterwards"),
+        ("B:Done(k) A:Done(k)", "shares k with B, but has named no peer"),
+        ("A:Peer(b) B:Own(c) B:Done(k) A:Done(k)",
+         "shares k with B, which is not a run of its peer b"),
+        ("A:Peer(b) B:Own(b) B:Done(k) A:Done(k)", None),
+    ],
+)  # fmt: skip
+def test_an_ending_names_only_a_fault_that_the_trace_has(events, ending):
+    names = Names(
+        events=(EventRule(parse("Peer(?p)"), peer="?p"), EventRule(parse("Own(?p)"), owner="?p")),
+        partners=(Partnering(parse("Auth"), parse("Done(?k)"), parse("Done(?k)"), "?k"),),
+    )
+    moves = [
+        Move(Actor(one[0]), "event", parse(one[2:]), "i" * (one[0] == "A"))
+        for one in events.split()
+    ]
+    last = tell(Trace(tuple(moves)), names, parse("Auth")).rows[-1]
+    assert (str(last) if last.tone is Tone.ENDING else None) == ending
+
+
+@settings(max_examples=50)
+@given(traces, st.text("<&\"'\0\x1b\ufffe\u202e 漢]", max_size=8).map("</text>{}".format))
+def test_any_story_is_drawn_inside_a_well_formed_svg(moves, hostile):
+    story = tell(Trace((*moves, Move(A, "out", Term(f"{hostile}x")))), Names())
+    root = ElementTree.fromstring(standalone_svg(story, hostile, hostile))
+    texts = root.findall(".//{*}text")
+    assert {one.tag.split("}")[1] for one in root.iter()} <= {
+        "svg", "title", "style", "rect", "text", "path", "g",
+    }  # fmt: skip
+    assert all(0 < int(one.get("x")) < int(root.get("width")) for one in texts)
+    assert all(0 < int(one.get("y")) < int(root.get("height")) for one in texts)
+    assert sum(one.get("class") == "n" for one in texts) == len(story.rows)
+
+
+def test_chart_needs_a_trace_and_spares_its_inputs(project):
+    def chart(output):
+        return project.run("chart", "envelope/replay", "--output", output, env=no_provers(project))
+
+    assert "neither the record nor the cache has a trace" in chart("a.svg").text
+    plant(project, "envelope/replay", REPLAY)
+    assert chart("parts/rules.spthy").status == 2
+    assert "from this machine's cache" in chart("a.svg").text
+    assert "PS1_read_hello_sauth 2" in (project.folder / "a.svg").read_text()
+    plant(project, "envelope/replay", "no graph")
+    assert "cannot be drawn: this is not a graph" in chart("a.svg").text
+
+
+def test_the_readmes_chart_is_what_the_recorded_trace_draws(checkout):
+    claim, committed = README_CHART
+    if not (checkout.folder / "claims" / "kemtls.traces.json.xz").exists():
+        pytest.skip("not checked here: no attack is recorded")
+    ran = checkout.run("chart", claim, "--output", "a.svg", env=no_provers(checkout))
+    assert "from the record" in ran.text
+    remedy = f"run ./kemproof chart {claim} --output {committed.relative_to(ROOT)}"
+    assert (checkout.folder / "a.svg").read_text() == committed.read_text(), remedy
