@@ -1,27 +1,30 @@
 """A piece of evidence's raw trace, told in its protocol's names."""
 
+from functools import lru_cache
+
 from kemproof.charts.moves import ATTACKER, Trace
 from kemproof.charts.story import ATTACKER_LANE, Story
 from kemproof.charts.telling import run_names, tell
 from kemproof.charts.terms import Term, TraceError, parse, spelt
 from kemproof.claims import Evidence
 from kemproof.provers.reading import reader
+from kemproof.statements import own_statement
 from kemproof.steps import LONGEST_TERM, Step
 from kemproof.verdict import Verdict
 from kemproof.workspace import Workspace
 
 
-def _read(evidence: Evidence, raw: str) -> Trace:
-    read = reader(evidence.prover).trace
+@lru_cache(maxsize=64)
+def _read(prover: str, raw: str) -> Trace:
+    read = reader(prover).trace
     if read is None:
-        raise TraceError(f"{evidence.prover} has no traces")
+        raise TraceError(f"{prover} has no traces")
     return read(raw)
 
 
 def _statement(workspace: Workspace, evidence: Evidence) -> Term | None:
-    declaration = workspace.declaration(evidence)
     try:
-        return parse(evidence.statement or (declaration.statement if declaration else ""))
+        return parse(own_statement(workspace, evidence)[0])
     except TraceError:
         return None
 
@@ -31,7 +34,7 @@ def story_of(workspace: Workspace, evidence: Evidence, raw: str) -> Story:
     attack = evidence.expected is not Verdict.REACHABLE
     names, statement = workspace.names(evidence), _statement(workspace, evidence)
     try:
-        return tell(_read(evidence, raw), names, statement, attack=attack)
+        return tell(_read(evidence.prover, raw), names, statement, attack=attack)
     except RecursionError:
         raise TraceError("a term is nested too deeply") from None
 
@@ -46,7 +49,7 @@ def step_lines(workspace: Workspace, evidence: Evidence, raw: str) -> list[str]:
 def plain_steps(workspace: Workspace, evidence: Evidence, raw: str) -> list[Step]:
     """The moves with the model's own terms, for programs."""
     try:
-        trace = _read(evidence, raw)
+        trace = _read(evidence.prover, raw)
     except TraceError:
         return []
     runs = run_names(trace, workspace.names(evidence))

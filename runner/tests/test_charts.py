@@ -7,13 +7,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kemproof.charts.moves import Actor, Move, Trace
+from kemproof.charts.moves import ATTACKER, Actor, Move, Trace
 from kemproof.charts.names import EventRule, Names, Partnering
 from kemproof.charts.story import Arrow, Fate, Mark, Tone
 from kemproof.charts.svg import standalone_svg
 from kemproof.charts.telling import tell
 from kemproof.charts.terms import Term, parse
 from kemproof.narration import story_of
+from kemproof.statements import own_statement
 from kemproof.workspace import Workspace
 from samples import REPLAY, SAMPLES, evidence_of, no_provers, plant
 from support import ROOT
@@ -67,6 +68,27 @@ def test_both_provers_show_the_replay_and_the_late_corruption(ours, prover):
 def test_an_equivalence_ends_in_the_attackers_test(ours):
     ending = told(ours, "proverif", "identity-hiding/mutual/corrupted-server")[-1]
     assert ending.startswith("attacker: tests whether {Certificate")
+
+
+def test_each_claim_of_a_shared_lemma_gets_its_own_statement(ours):
+    found = [(claim, *own_statement(ours, claim.evidence[0])) for claim in ours.claims.values()]
+    shared = [(claim.about, statement) for claim, statement, others in found if others]
+    kinds = {"fs": "ForwardSecretAt", "auth": "AuthenticatedAt"}
+    assert shared
+    for about, statement in shared:
+        name = kinds.get(about.kind, f"Level{about.kind.title()}")
+        assert statement.startswith(f"{name}('{about.variant}', '{about.role}', '{about.stage}'")
+
+
+def test_of_many_secrets_only_the_statements_own_is_learnt():
+    names = Names(secrets=((parse("Hidden(?n)"), parse("Key(?n, ?secret)")),))
+    moves = [Move(A, "event", parse(key)) for key in ("Key(1, x)", "Key(2, y)")]
+    moves += [Move(ATTACKER, "knows", Term(secret)) for secret in "xyy"]
+
+    def ending(statement):
+        return tell(Trace(tuple(moves)), names, parse(statement)).rows[-1].lines
+
+    assert (ending("Hidden(2)"), ending("Other")) == (("learns y",), ("learns x", "learns y"))
 
 
 A, B, C = Actor("A"), Actor("B"), Actor("C")

@@ -134,7 +134,7 @@ def test_a_failure_comes_first_and_is_called_cached(project):
     plant(project, "envelope/message", REPLAY)
     assert "FAILS: `attack`, from this machine's cache" in explain(project, "envelope/message")
     page = Page(project)
-    assert page.values("id")[:4] == ["failing", "envelope/message", "envelope/key", "times"]
+    assert page.values("id")[:4] == ["failing", "envelope/message", "raw-1", "envelope/key"]
     assert page.source.index("<svg") < page.source.index('id="envelope/key"')
     assert "✓ reachable, cached" in page.text
 

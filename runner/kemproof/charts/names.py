@@ -14,6 +14,7 @@ from kemproof.files import Place, read_text, shown
 from kemproof.toml_reader import did_you_mean
 
 FORMAT_VERSION = 1
+SECRET = "secret"
 SLOT = re.compile(r"([?@&])([A-Za-z]\w*)")
 """In a wording: a term by its name, as a party, or by whose it is."""
 
@@ -49,6 +50,8 @@ class Names:
     events: tuple[EventRule, ...] = ()
     quiet: tuple[str, ...] = ()
     partners: tuple[Partnering, ...] = ()
+    secrets: tuple[tuple[Term, Term], ...] = ()
+    """A statement, and the event that binds its secret."""
 
     def role(self, source: str) -> str | None:
         return next((role for role, globs in self.roles.items() if among(source, globs)), None)
@@ -137,7 +140,7 @@ class _Value:
 
 def _names(section: _Value) -> Names:
     fields = section.fields(
-        "roles", "attacker", "primitives", "terms", "events", "quiet", "partners"
+        "roles", "attacker", "primitives", "terms", "events", "quiet", "partners", "secrets"
     )
 
     def optional(key: str, empty: object) -> _Value:
@@ -151,6 +154,7 @@ def _names(section: _Value) -> Names:
         tuple(map(_event, optional("events", []).items())),
         optional("quiet", []).texts(),
         tuple(map(_partnering, optional("partners", []).items())),
+        tuple(map(_secret, optional("secrets", []).items())),
     )
 
 
@@ -173,6 +177,13 @@ def _event(entry: _Value) -> EventRule:
     }
     wordings = {key: one.wording(pattern) for key, one in fields.items()}
     return EventRule(pattern, holds=holds, **wordings)
+
+
+def _secret(entry: _Value) -> tuple[Term, Term]:
+    fields = entry.fields("statement", "event", required=2)
+    event = fields["event"].pattern()
+    fields["event"].bound(SECRET, event)
+    return fields["statement"].pattern(), event
 
 
 def _partnering(entry: _Value) -> Partnering:

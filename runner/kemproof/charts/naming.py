@@ -61,7 +61,7 @@ class Naming:
     def whose(self, term: Term) -> str:
         """Such as "the stage 3 key of server 1", or nothing if no run holds the term."""
         held = self._holders.get(term, {})
-        return listed([f"the {what} of {listed(runs)}" for what, runs in held.items()])
+        return listed([f"the {what} of {listed(sorted(runs))}" for what, runs in held.items()])
 
     def fill(self, wording: str, values: Mapping[str, Term]) -> str:
         def slot(found: Match[str]) -> str:

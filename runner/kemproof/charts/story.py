@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 ATTACKER_LANE = "attacker"
+_LONGEST_LINE = 80
 
 
 class Fate(StrEnum):
@@ -84,5 +85,10 @@ class Story:
     def listing(self) -> list[str]:
         """A numbered line for each row."""
         width = max((len(row.source) for row in self.rows), default=0)
-        lines = [f"{n:4}. {row.source:{width}}  {row}" for n, row in enumerate(self.rows, 1)]
+        lines = []
+        for number, row in enumerate(self.rows, 1):
+            long = len(str(row)) > _LONGEST_LINE
+            first, *others = row.lines if isinstance(row, Mark) and long else [str(row)]
+            lines.append(f"{number:4}. {row.source:{width}}  {first}")
+            lines += [" " * (width + 8) + line for line in others]
         return [*lines, *(f"      {note}" for note in self.notes)]

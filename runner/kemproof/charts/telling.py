@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
+from kemproof.charts.endings import Run, focused, partner_ending
 from kemproof.charts.moves import ATTACKER, Actor, Move, Trace
 from kemproof.charts.names import EventRule, Names, among
 from kemproof.charts.naming import Naming
-from kemproof.charts.partners import Run, partner_ending
 from kemproof.charts.story import ATTACKER_LANE, Arrow, Fate, Lane, Mark, Story, Tone
 from kemproof.charts.terms import Term, match
 
@@ -19,6 +19,7 @@ def tell(
     trace: Trace, names: Names, statement: Term | None = None, *, attack: bool = True
 ) -> Story:
     """`statement` is what the lemma says, if that is one term."""
+    trace = focused(trace, statement or Term("any"), names)
     teller = _Teller(trace, names)
     rows = list(teller.rows())
     if statement and (

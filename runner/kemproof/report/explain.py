@@ -10,8 +10,9 @@ from kemproof.narration import step_lines
 from kemproof.provers import PROVERS
 from kemproof.provers.base import Excerpt
 from kemproof.provers.reading import reader
-from kemproof.report.text import command_line
+from kemproof.report.text import command_line, count
 from kemproof.standing import Origin, Standing, standing
+from kemproof.statements import own_statement
 from kemproof.verdict import Verdict
 from kemproof.workspace import Workspace
 
@@ -24,9 +25,12 @@ def cell_id(cell: Cell) -> str:
 
 
 def definitions_of(workspace: Workspace, evidence: Evidence) -> list[Excerpt]:
-    declaration = workspace.declaration(evidence)
-    statement = declaration.statement if declaration else evidence.statement or ""
+    statement, _ = own_statement(workspace, evidence)
     return reader(evidence.prover).definitions(workspace.snapshot(evidence), evidence, statement)
+
+
+def sharing(others: int) -> str:
+    return f"one trace breaks this and {count(others, 'other claim')}" if others else ""
 
 
 def edits_of(workspace: Workspace, evidence: Evidence) -> list[str]:
@@ -93,7 +97,8 @@ class _Explainer:
         declaration = self._workspace.declaration(evidence)
         place = declaration.place if declaration else "not in the source"
         yield from _entry("lemma", f"{evidence.lemma}, {place}")
-        yield from _entry("statement", declaration.statement if declaration else "")
+        statement, others = own_statement(self._workspace, evidence)
+        yield from _entry("statement", statement if declaration else "", sharing(others))
         for one in definitions_of(self._workspace, evidence):
             if self._is_new(one):
                 yield from _entry("definition", f"{one.name}, {one.place}")

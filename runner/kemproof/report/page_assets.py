@@ -55,5 +55,10 @@ function unfold(){
   if(target)target.scrollIntoView();
 }
 addEventListener("hashchange",unfold);unfold();
+for(const link of document.querySelectorAll('a[href^="#raw-"]')){
+  const first=document.getElementById(link.hash.slice(1));
+  link.href=first.href;link.download=first.download;
+}
 """
-"""Opens the folds around the target of a link, in browsers that do not do so themselves."""
+"""Opens the folds around a link's target, and lets each link to a trace save it in one step.
+The page works without it."""

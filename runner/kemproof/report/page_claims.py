@@ -12,9 +12,10 @@ from kemproof.files import Place
 from kemproof.narration import story_of
 from kemproof.provers import PROVERS
 from kemproof.provers.base import Excerpt
-from kemproof.report.explain import definitions_of, edits_of
+from kemproof.report.explain import definitions_of, edits_of, sharing
 from kemproof.report.markup import Content, Html, tag
 from kemproof.standing import Origin, Standing
+from kemproof.statements import own_statement
 from kemproof.verdict import Verdict
 from kemproof.workspace import Workspace
 
@@ -57,6 +58,7 @@ class ClaimViews:
     """By claim."""
     definitions: dict[tuple[str, str, str], tuple[str, str]] = field(default_factory=dict)
     """The anchor and place of each prover's definition, by name and text, that a view links to."""
+    _raw_anchors: dict[str, str] = field(default_factory=dict)
 
     def heading(self, claim: Claim) -> Content:
         standings = self.standings[claim.id]
@@ -101,7 +103,9 @@ class ClaimViews:
             place = f"{evidence.lemma}, {self._where(known, declaration.place)}"
             used = definitions_of(self.workspace, evidence)
             links = [(", ", self._definition(known, one)) for one in used]
-            yield tag("p", tag("code", declaration.statement), " ", tag("small", place, links))
+            statement, others = own_statement(self.workspace, evidence)
+            note = tag("small", place, links, f"; {sharing(others)}" if others else "")
+            yield tag("p", tag("code", statement), " ", note)
         if evidence.scenario:
             yield tag("p", tag("small", f"scenario: {', '.join(evidence.scenario)}"))
         if evidence.model.mutant:
@@ -115,14 +119,7 @@ class ClaimViews:
         if not known.raw_trace:
             searches = PROVERS[evidence.prover].finds_traces
             return tag("p.dim", "No trace of this attack is stored.") if searches else None
-        words, suffix = _RAW[evidence.prover]
-        packed = base64.b64encode(gzip.compress(known.raw_trace.encode(), mtime=0)).decode()
-        raw = tag(
-            "a",
-            f"{words} (.{suffix}.gz)",
-            href=f"data:application/gzip;base64,{packed}",
-            download=f"{evidence.claim.replace('/', '_')}.{suffix}.gz",
-        )
+        raw = self._raw_link(known)
         try:
             story = story_of(self.workspace, evidence, known.raw_trace)
         except TraceError as error:
@@ -139,3 +136,14 @@ class ClaimViews:
             ),
             tag("details", tag("summary", "The steps as text"), steps),
         ]
+
+    def _raw_link(self, known: Standing) -> Html:
+        """The page holds each trace once. Later links lead to the first."""
+        name, suffix = _RAW[known.evidence.prover]
+        words = f"{name} (.{suffix}.gz)"
+        if known.raw_trace in self._raw_anchors:
+            return tag("a", words, href=f"#{self._raw_anchors[known.raw_trace]}")
+        anchor = self._raw_anchors[known.raw_trace] = f"raw-{len(self._raw_anchors) + 1}"
+        packed = base64.b64encode(gzip.compress(known.raw_trace.encode(), mtime=0)).decode()
+        href, file = f"data:application/gzip;base64,{packed}", f"{known.evidence.lemma}.{suffix}.gz"
+        return tag("a", words, id=anchor, href=href, download=file)

@@ -1,10 +1,10 @@
-"""Says, of the run that an authentication lemma is about, which partners the trace gives it."""
+"""How an attack on one statement ends: which secret is learnt, or which partner is lacking."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from kemproof.charts.moves import Actor, Trace
-from kemproof.charts.names import Names, Partnering
+from kemproof.charts.moves import Actor, Move, Trace
+from kemproof.charts.names import SECRET, Names, Partnering
 from kemproof.charts.naming import Naming, listed
 from kemproof.charts.story import Mark, Tone
 from kemproof.charts.terms import Term, match
@@ -21,6 +21,28 @@ class Run:
     def owner(self) -> str:
         """Nothing if one copy of a process plays several parties."""
         return min(self.owners) if len(self.owners) == 1 else ""
+
+
+def focused(trace: Trace, statement: Term, names: Names) -> Trace:
+    """The trace with each secret learnt once, and only if the statement is about it. A lemma that
+    states many claims has the attacker learn the secrets of them all."""
+    known = {move.term for move in trace.moves if move.kind == "knows"}
+    secrets = {
+        values[SECRET]
+        for pattern, event in names.secrets
+        if (stated := match(pattern, statement)) is not None
+        for move in trace.moves
+        if (values := match(event, move.term, stated))
+    }
+    if secrets & known or any(
+        match(one.statement, statement) is not None for one in names.partners
+    ):
+        known &= secrets
+    moves: list[Move] = []
+    for move in trace.moves:
+        if move.kind != "knows" or (move.term in known and move not in moves):
+            moves.append(move)
+    return replace(trace, moves=tuple(moves))
 
 
 def partner_ending(
