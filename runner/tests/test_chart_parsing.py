@@ -89,6 +89,18 @@ def test_the_events_of_any_graph_keep_its_order(rank, pairs):
     assert all(order.index(a) < order.index(b) for a, b in edges)
 
 
+def test_a_rule_that_sets_up_two_parties_is_a_run_of_neither():
+    text = """digraph {
+    n1[label="{{<n2> #vr : setup}|{<n3> A( x )|<n4> B( x )}}"];
+    n5[label="{{<n6> A( x )}|{<n7> #vr.1 : a1[E( )]}|{<n8> A2( x )}}"];
+    n9[label="{{<n10> A2( x )}|{<n11> #vr.2 : a2[F( )]}}"];
+    n1:n3 -> n5:n6[style="bold"];
+    n5:n8 -> n9:n10[style="bold"];
+    }"""
+    read = [(move.actor.source, move.term.name) for move in graph.read_trace(text).moves]
+    assert read == [("a1", "E"), ("a1", "a2"), ("a1", "F")]
+
+
 def test_abbreviations_are_written_out():
     trace = graph.read_trace(SAMPLES["tamarin", "kemtls/over-claim/1/stage-3"])
     heads = {one.head for move in trace.moves for one in move.term.subterms()}

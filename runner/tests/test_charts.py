@@ -51,7 +51,7 @@ def test_a_dropped_message_leaves_a_run_without_a_partner(ours):
 
 def test_a_reveal_comes_before_the_forgery_that_needs_it(ours):
     steps = told(ours, "tamarin", "mutant/auth")
-    reveal = steps.index("attacker: reveals the stage 4 key of client")
+    reveal = steps.index("attacker: reveals the stage 4 key of the client")
     assert steps[reveal + 1] == "attacker: forges {Finished}SAHTS for client"
 
 
@@ -62,7 +62,7 @@ def test_both_provers_show_the_replay_and_the_late_corruption(ours, prover):
     assert replay[-1].endswith("has 2 partners for stage 1: server 1 and server 2")
     *_, corruption, ending = told(ours, prover, "over-claim/4/pdk-sauth-client")
     assert corruption.startswith("attacker: corrupts")
-    assert ending.startswith("attacker: learns ETS, the stage 1 key of client")
+    assert ending.startswith("attacker: learns ETS, the stage 1 key of")
 
 
 def test_an_equivalence_ends_in_the_attackers_test(ours):

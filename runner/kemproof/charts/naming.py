@@ -56,6 +56,7 @@ class Naming:
 
     def hold(self, term: Term, what: str, run: str) -> None:
         runs = self._holders.setdefault(term, {}).setdefault(what, [])
+        run = run if run[-1].isdigit() else f"the {run}"
         runs += [] if run in runs else [run]
 
     def whose(self, term: Term) -> str:

@@ -34,7 +34,7 @@ STYLE = """\
 """
 LEGEND = (
     "Relayed: delivered unchanged. Replayed: delivered again. Forged: no run sent it."
-    " Intercepted: the attacker uses it, and no run receives it. Dropped: nobody does."
+    " Intercepted: the attacker uses it, and no run receives it. Dropped: it goes unused."
     " A prime marks another value of the same kind."
 )
 
@@ -180,7 +180,7 @@ def standalone_svg(story: Story, title: str, caption: str) -> str:
     width = max(chart.width, 480)
 
     def paragraph(words: str, top: int, kind: str) -> tuple[list[str], int]:
-        lines = textwrap.wrap(words, (width - 24) * 10 // (70 if "head" in kind else 60))
+        lines = textwrap.wrap(words, (width - 24) * 10 // (76 if "head" in kind else 67))
         texts = [_text(12, top + (n + 1) * _LINE, line, kind) for n, line in enumerate(lines)]
         return texts, top + len(lines) * _LINE
 

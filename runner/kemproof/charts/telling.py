@@ -105,9 +105,7 @@ class _Teller:
         for index, move in enumerate(self._moves):
             lane = self._lane(move.actor)
             if move.to == move.actor:
-                yield Mark(
-                    lane, (f"passes on {self.naming.name(move.term)} in private",), Tone.EVENT
-                )
+                yield Mark(lane, (f"in private: {self.naming.name(move.term)}",), Tone.EVENT)
             elif index in messages:
                 fate, sender = fates[index]
                 far = self._lane(move.to or ATTACKER)

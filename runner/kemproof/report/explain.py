@@ -30,7 +30,7 @@ def definitions_of(workspace: Workspace, evidence: Evidence) -> list[Excerpt]:
 
 
 def sharing(others: int) -> str:
-    return f"one trace breaks this and {count(others, 'other claim')}" if others else ""
+    return f"one trace must break this and {count(others, 'other claim')}" if others else ""
 
 
 def edits_of(workspace: Workspace, evidence: Evidence) -> list[str]:

@@ -43,7 +43,7 @@ summary{cursor:pointer;padding:4px 0}
 .evidence{margin:8px 0;padding-left:10px;border-left:3px solid var(--line)}
 .evidence p{margin:2px 0}
 figcaption{font-size:13px}
-[id]{scroll-margin-top:90px}
+div[id]{scroll-margin-top:90px}
 .phone{display:none}
 @media(max-width:600px){.phone{display:block}.fold>div{padding-left:2px}.evidence{padding-left:6px}}
 """
@@ -52,7 +52,7 @@ SCRIPT = """\
 function unfold(){
   const target=document.getElementById(decodeURIComponent(location.hash.slice(1)));
   for(let node=target;node;node=node.parentElement)if(node.tagName=="DETAILS")node.open=true;
-  if(target)target.scrollIntoView();
+  if(target)(target.closest("details")||target).scrollIntoView();
 }
 addEventListener("hashchange",unfold);unfold();
 for(const link of document.querySelectorAll('a[href^="#raw-"]')){

@@ -30,6 +30,8 @@ class Node:
     """By port."""
     used: set[str] = field(default_factory=set)
     """The ports that an edge leaves."""
+    states: int = 0
+    """How many linear facts it makes."""
     known: list[Term] = field(default_factory=list)
     after: set[str] = field(default_factory=set)
     """The sources of all its edges and less-atoms."""
@@ -83,6 +85,7 @@ def _rule(label: str, names: dict[str, Term], linear: set[str]) -> Node:
             node.outputs[port] = parse(text.removeprefix("Out"), names)
         elif not text.startswith(("!", "Fr(")):
             linear.add(port)
+            node.states += bool(node.rule)
     if not node.rule:
         raise TraceError("a node of the graph names no rule")
     return node
@@ -146,7 +149,10 @@ def read_trace(text: str) -> Trace:
         if not node.rule:
             continue
         before = next((source for source in node.state_from if source in ends), None)
-        actor = ends[name] = ends.pop(before) if before else Actor(node.rule, name)
+        actor = ends.pop(before) if before else Actor(node.rule, name)
+        # A first rule that sets up several parties belongs to none of them.
+        if before or node.inputs or node.states == 1:
+            ends[name] = actor
         moves += [Move(actor, "in", term) for term in node.inputs]
         moves += [Move(actor, "rule", Term(node.rule))] if before else []
         moves += [Move(actor, "event", term, node.time) for term in node.actions]
