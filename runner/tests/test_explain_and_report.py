@@ -186,7 +186,7 @@ def hostile(project):
     project.edit("claims.toml", 'A message can be replayed."', f'{HOSTILE}"\nsource = "{HOSTILE}"')
     names = {"version": 1, "tamarin": {"roles": {HOSTILE: ["PC*"]}, "terms": {"<_, _>": HOSTILE}}}
     (project.folder / "claims.names.json").write_text(json.dumps(names))
-    plant(project, "envelope/replay", REPLAY.replace("'server'", r"'\</svg\>\<b\>'"))
+    plant(project, "envelope/replay", REPLAY.replace("Owner(", r"Owner( '\</svg\>\<b\>',"))
     return Page(project)
 
 
