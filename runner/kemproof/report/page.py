@@ -159,20 +159,20 @@ class _Page:
         )
 
     def _times(self) -> list[Content]:
-        heads = ("prover", "version", "tier", "as claimed", "fail", "stale or not checked")
-        rows = [tag("tr", (tag("th", head) for head in (*heads, "checked", "time")))]
+        heads = ("prover", "tier", "time", "as claimed", "fail", "stale or not checked")
+        rows = [tag("tr", (tag("th", head) for head in (*heads, "checked", "version")))]
         for prover, slow in sorted({(o.evidence.prover, o.evidence.slow) for o in self._all}):
             known = [o for o in self._all if (o.evidence.prover, o.evidence.slow) == (prover, slow)]
             current = [one for one in known if one.current]
             values = (
                 prover,
-                ", ".join(sorted({one.prover_version for one in current})),
                 "slow" if slow else "default",
+                seconds_text(sum(one.seconds for one in current)) if current else "",
                 sum(one.holds for one in known),
                 sum(one.fails for one in known),
                 len(known) - len(current),
                 _dates(known),
-                seconds_text(sum(one.seconds for one in current)) if current else "",
+                ", ".join(sorted({one.prover_version for one in current})),
             )
             rows.append(tag("tr", (tag("td", str(value)) for value in values)))
         note = "Times add up each check's share of its process, on the machine that checked it."

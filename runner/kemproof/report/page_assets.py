@@ -45,7 +45,8 @@ summary{cursor:pointer;padding:4px 0}
 figcaption{font-size:13px}
 div[id]{scroll-margin-top:90px}
 .phone{display:none}
-@media(max-width:600px){.phone{display:block}.fold>div{padding-left:2px}.evidence{padding-left:6px}}
+@media(max-width:600px){div[id]{scroll-margin-top:170px}.phone{display:block}\
+.fold>div{padding-left:2px}.evidence{padding-left:6px}}
 """
 
 SCRIPT = """\
