@@ -3,10 +3,13 @@
 from pathlib import Path
 
 from kemproof.claims import Evidence, Limits
+from kemproof.errors import KemproofError
 from kemproof.provers.base import Bench, Declaration, Installation, Prover, RunError
 from kemproof.provers.tamarin import install, source
 from kemproof.provers.tamarin.check import TheoryCheck
-from kemproof.provers.tamarin.load import load_theory
+from kemproof.provers.tamarin.equivalence import check_diff_theory
+from kemproof.provers.tamarin.equivalence_trace import find_diff_trace
+from kemproof.provers.tamarin.load import load_diff_theory, load_theory, needs_diff
 from kemproof.provers.tamarin.trace import find_trace
 from kemproof.snapshot import Snapshot
 
@@ -30,8 +33,12 @@ class Tamarin(Prover):
             install.install()
 
     async def check(self, bench: Bench, snapshot: Snapshot, wanted: list[Evidence]) -> list[str]:
+        limits = Limits.widest(wanted)
         try:
-            theory = await load_theory(bench, snapshot, Limits.widest(wanted))
+            if await needs_diff(bench, snapshot, limits):
+                sides = await load_diff_theory(bench, snapshot, limits)
+                return await check_diff_theory(bench, snapshot, sides, wanted)
+            theory = await load_theory(bench, snapshot, limits)
         except RunError as error:
             for evidence in wanted:
                 bench.report(evidence, error.outcome)
@@ -42,4 +49,9 @@ class Tamarin(Prover):
     async def trace(
         self, bench: Bench, snapshot: Snapshot, evidence: Evidence, folder: Path
     ) -> str:
+        try:
+            if await needs_diff(bench, snapshot, evidence.limits):
+                return await find_diff_trace(bench, snapshot, evidence, folder)
+        except RunError as error:
+            raise KemproofError(str(error)) from error
         return await find_trace(bench, snapshot, evidence, folder)

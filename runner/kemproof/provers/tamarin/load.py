@@ -7,8 +7,9 @@ from kemproof.claims import Limits
 from kemproof.files import shown
 from kemproof.provers.base import Bench, OutputError
 from kemproof.provers.tamarin.command import run_tamarin
+from kemproof.provers.tamarin.equivalence_output import DiffTheory, SideLemma
 from kemproof.provers.tamarin.output import Lemma, Theory
-from kemproof.provers.tamarin.source import included_files
+from kemproof.provers.tamarin.source import included_files, mentions_diff
 from kemproof.snapshot import Snapshot
 
 
@@ -20,6 +21,50 @@ async def load_theory(bench: Bench, snapshot: Snapshot, limits: Limits) -> Theor
         lemmas = {name: Lemma(**lemma) for name, lemma in stored["lemmas"].items()}
         return Theory(**stored | {"lemmas": lemmas})
 
+    theory = Theory.parse(await _read_all(bench, snapshot, limits, _checks(limits)))
+    bench.cache.put(key, asdict(theory))
+    return theory
+
+
+async def load_diff_theory(bench: Bench, snapshot: Snapshot, limits: Limits) -> DiffTheory:
+    """The same for a theory with two sides."""
+    key = ("diff theory", snapshot.digest)
+    with contextlib.suppress(TypeError, KeyError):
+        stored = bench.cache.get(key)
+        return DiffTheory([SideLemma(**one) for one in stored["lemmas"]], stored["equivalences"])
+
+    theory = DiffTheory.parse(
+        await _read_all(bench, snapshot, limits, ["--diff", *_checks(limits)])
+    )
+    bench.cache.put(key, asdict(theory))
+    return theory
+
+
+async def needs_diff(bench: Bench, snapshot: Snapshot, limits: Limits) -> bool:
+    """Whether the theory, under its flags, has a `diffLemma` or a `diff` term."""
+    if not mentions_diff(snapshot.files):
+        return False
+    if not any("#ifdef" in text for text in snapshot.files.values()):
+        return True
+    # The flags may leave them all out. Just then can Tamarin parse the theory without --diff.
+    key = ("needs diff", snapshot.digest)
+    needed = bench.cache.get(key)
+    if not isinstance(needed, bool):
+        try:
+            await _read_all(bench, snapshot, limits, ["--parse-only"])
+            needed = False
+        except OutputError:
+            needed = True
+        bench.cache.put(key, needed)
+    return needed
+
+
+def _checks(limits: Limits) -> list[str]:
+    return [f"--derivcheck-timeout={limits.seconds}", "--heuristic=s"]
+
+
+async def _read_all(bench: Bench, snapshot: Snapshot, limits: Limits, options: list[str]) -> str:
+    """What Tamarin prints, if it reads every file to its end."""
     # At an item that it cannot parse, Tamarin silently skips the rest of an included file. So each
     # gets a formal comment at both ends, which Tamarin prints if it gets that far.
     included = sorted(included_files(snapshot.files))
@@ -30,7 +75,7 @@ async def load_theory(bench: Bench, snapshot: Snapshot, limits: Limits) -> Theor
     finished = await run_tamarin(
         bench,
         replace(snapshot, files=snapshot.files | marked),
-        [f"--derivcheck-timeout={limits.seconds}", "--heuristic=s"],
+        options,
         label=f"loading {snapshot.model.file.name}",
         limits=limits,
         first=True,
@@ -42,9 +87,7 @@ async def load_theory(bench: Bench, snapshot: Snapshot, limits: Limits) -> Theor
                 f"Tamarin stopped reading part of the way through {shown(path)};"
                 " look there for a syntax error"
             )
-    theory = Theory.parse(finished.stdout)
-    bench.cache.put(key, asdict(theory))
-    return theory
+    return finished.stdout
 
 
 def _mark(end: str, number: int) -> str:

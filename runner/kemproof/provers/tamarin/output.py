@@ -35,18 +35,42 @@ class LemmaResult:
     words: str
     steps: int
 
+    @classmethod
+    def of(cls, traces: str, words: str, steps: str) -> "LemmaResult":
+        return cls(_VERDICTS.get((traces, words), Verdict.INCONCLUSIVE), words, int(steps))
+
 
 def parse_summary(stdout: str) -> dict[str, LemmaResult]:
     """The verdicts, from the summary that ends a whole run and from nowhere else."""
+    return {
+        name: LemmaResult.of(traces, words, steps)
+        for name, traces, words, steps in _RESULT.findall(summary_of(stdout))
+    }
+
+
+def summary_of(stdout: str, *, excused_warnings: int = 0) -> str:
+    """Raises OutputError unless the output is whole, and the theory well formed."""
     summary = _SUMMARY.search(stdout)
     if summary is None:
         raise OutputError(f"Tamarin's output is {'cut off' if stdout.strip() else 'empty'}")
-    if "WARNING" in summary[1]:
+    if "WARNING" in summary[1].replace(f"WARNING: {excused_warnings} wellformedness", "", 1):
         raise OutputError(f"the theory is not well formed\n{complaint(stdout, '')}")
-    return {
-        name: LemmaResult(_VERDICTS.get((traces, words), Verdict.INCONCLUSIVE), words, int(steps))
-        for name, traces, words, steps in _RESULT.findall(summary[1])
-    }
+    return summary[1]
+
+
+def printed_lemmas(stdout: str) -> list[tuple[str, "Lemma"]]:
+    """The lemmas of the theory that Tamarin printed, in order."""
+    return [
+        (
+            name,
+            Lemma(
+                digest_of(traces, formula.split()),
+                traces == "all-traces",
+                [attribute.strip() for attribute in attributes.split(",")],
+            ),
+        )
+        for name, attributes, traces, formula in _LEMMA.findall(without_comments(stdout))
+    ]
 
 
 def complaint(stdout: str, stderr: str) -> str:
@@ -77,14 +101,7 @@ class Theory:
     @classmethod
     def parse(cls, stdout: str) -> "Theory":
         text = without_comments(stdout)
-        lemmas = {
-            name: Lemma(
-                digest_of(traces, formula.split()),
-                traces == "all-traces",
-                [attribute.strip() for attribute in attributes.split(",")],
-            )
-            for name, attributes, traces, formula in _LEMMA.findall(text)
-        }
+        lemmas = dict(printed_lemmas(stdout))
         if list(lemmas) != list(parse_summary(stdout)):
             raise OutputError("Tamarin's summary does not list the lemmas of the theory it printed")
         return cls(

@@ -19,6 +19,10 @@ _LEMMA = re.compile(
     r"\blemma\s+(?:\(modulo E\)\s*)?(\w+)\s*(?:\[[^:]*\]\s*)?:\s*"
     r'(?:all-traces|exists-trace)?\s*"([^"]*)"'
 )
+_DIFF_LEMMA = re.compile(r"\bdiffLemma\s+(\w+)")
+_DIFF = re.compile(r"\bdiffLemma\b|\bdiff\s*\(")
+_CONSTANT = re.compile(r"'[^'\n]*'")
+_EQUIVALENCE = "the two sides are observationally equivalent"
 
 
 def read_theory(file: Path) -> dict[Path, str]:
@@ -57,10 +61,20 @@ def without_comments(text: str) -> str:
 @lru_cache(maxsize=256)
 def _lemmas(text: str) -> list[tuple[str, int, str]]:
     code = without_comments(text)
+    stated = [(found, " ".join(found[2].split())) for found in _LEMMA.finditer(code)]
+    stated += [(found, _EQUIVALENCE) for found in _DIFF_LEMMA.finditer(code)]
     return [
-        (found[1], code.count("\n", 0, found.start()) + 1, " ".join(found[2].split()))
-        for found in _LEMMA.finditer(code)
+        (found[1], code.count("\n", 0, found.start()) + 1, statement) for found, statement in stated
     ]
+
+
+def mentions_diff(files: dict[Path, str]) -> bool:
+    """Whether there is a `diffLemma` or a `diff` term, under any flags."""
+    return any(
+        _DIFF.search(_CONSTANT.sub("", without_comments(text)))
+        for text in files.values()
+        if "diff" in text
+    )
 
 
 def declarations(files: dict[Path, str], lemma: str) -> list[Declaration]:

@@ -1,0 +1,115 @@
+"""Proves the wanted lemmas of a theory with two sides, and the helpers that they may assume."""
+
+import asyncio
+from dataclasses import replace
+
+from kemproof.claims import Evidence, Limits
+from kemproof.provers.base import Bench, RunError, misstated
+from kemproof.provers.tamarin.command import run_tamarin
+from kemproof.provers.tamarin.equivalence_output import (
+    DEFAULT_EQUIVALENCE,
+    DiffResult,
+    DiffTheory,
+    parse_diff_summary,
+)
+from kemproof.provers.tamarin.source import declarations, same_formula
+from kemproof.scheduler import Finished
+from kemproof.snapshot import Snapshot
+from kemproof.verdict import Outcome, Verdict
+
+NO_SCENARIO = "a theory with two sides has no `scenario`: taking traces away can make up an attack"
+
+
+async def check_diff_theory(
+    bench: Bench, snapshot: Snapshot, theory: DiffTheory, wanted: list[Evidence]
+) -> list[str]:
+    """Reports an outcome for each piece of evidence, and returns the lemmas that need a claim."""
+    needs: dict[Evidence, list[str]] = {}
+    for evidence in wanted:
+        if objection := _objection(snapshot, theory, evidence):
+            bench.report(evidence, objection)
+        else:
+            # A false helper can hide a trace but cannot make one up, so only proofs depend on it.
+            needs[evidence] = (
+                theory.helpers(evidence.lemma) if evidence.expected is Verdict.PROVED else []
+            )
+    # A lemma's own limits win over those of lemmas that assume it.
+    askers = {helper: evidence for evidence, helpers in needs.items() for helper in helpers}
+    askers |= {evidence.lemma: evidence for evidence in needs}
+
+    async def settle(evidence: Evidence) -> None:
+        helpers = {helper: await proofs[helper] for helper in needs[evidence]}
+        bench.report(evidence, _given(helpers, await proofs[evidence.lemma]))
+
+    proofs = {
+        lemma: asyncio.ensure_future(_prove(bench, snapshot, lemma, asker))
+        for lemma, asker in askers.items()
+    }
+    await asyncio.gather(*proofs.values(), *map(settle, needs))
+
+    # All diffLemmas say the same, so the one that Tamarin adds needs a claim only if it is alone.
+    if len(theory.equivalences) > 1 and not declarations(snapshot.files, DEFAULT_EQUIVALENCE):
+        return [name for name in theory.names if name != DEFAULT_EQUIVALENCE]
+    return theory.names
+
+
+async def run_diff(
+    bench: Bench, snapshot: Snapshot, lemma: str, limits: Limits, seconds: float = 0.0
+) -> Finished:
+    """The slow derivation checks are left out, as they ran when the theory was loaded."""
+    options = ["--diff", "--derivcheck-timeout=0", f"--prove={lemma}"]
+    return await run_tamarin(bench, snapshot, options, label=lemma, limits=limits, seconds=seconds)
+
+
+def outcome_of(stdout: str, lemma: str) -> Outcome:
+    """A lemma that stands on both sides holds only if it holds on each."""
+    results = [one for one in parse_diff_summary(stdout, proving=True) if one.name == lemma]
+    if not results:
+        return Outcome(Verdict.MISSING, f"Tamarin gave no verdict on `{lemma}`")
+    verdicts = {one.result.verdict for one in results}
+    detail = f"Tamarin says: {'; '.join(map(_words, results))}"
+    if len(verdicts) == 1:
+        verdict = verdicts.pop()
+        return Outcome(verdict, "" if verdict.decisive else detail)
+    for refuted in (Verdict.ATTACK, Verdict.UNREACHABLE):
+        if refuted in verdicts:
+            return Outcome(refuted, detail)
+    return Outcome(Verdict.INCONCLUSIVE, detail)
+
+
+def _words(one: DiffResult) -> str:
+    return f"on the {one.side}, {one.result.words}" if one.side else one.result.words
+
+
+def _objection(snapshot: Snapshot, theory: DiffTheory, evidence: Evidence) -> Outcome | None:
+    if evidence.lemma not in theory.names:
+        return Outcome(Verdict.MISSING, f"the theory has no lemma `{evidence.lemma}`")
+    if evidence.scenario:
+        return Outcome(Verdict.ERROR, NO_SCENARIO)
+    if evidence.statement is not None:
+        written = [one.statement for one in declarations(snapshot.files, evidence.lemma)]
+        for statement in written or ["nothing that can be found in the source"]:
+            if not same_formula(statement, evidence.statement):
+                return misstated(evidence.statement, f"the lemma says {statement}")
+    return None
+
+
+async def _prove(bench: Bench, snapshot: Snapshot, lemma: str, asker: Evidence) -> Outcome:
+    key = ("diff lemma", snapshot.digest, lemma)
+    if cached := bench.cache.outcome(key):
+        return cached
+    try:
+        finished = await run_diff(bench, snapshot, lemma, asker.limits, bench.estimate(asker))
+        outcome = replace(outcome_of(finished.stdout, lemma), seconds=finished.seconds)
+    except RunError as error:
+        return error.outcome
+    bench.cache.keep(key, outcome)
+    return outcome
+
+
+def _given(helpers: dict[str, Outcome], outcome: Outcome) -> Outcome:
+    for name, helper in helpers.items():
+        if outcome.verdict is Verdict.PROVED and helper.verdict is not Verdict.PROVED:
+            detail = f"its proof may assume `{name}`, whose verdict is `{helper.verdict}`"
+            return replace(outcome, verdict=Verdict.INCONCLUSIVE, detail=detail)
+    return outcome
