@@ -9,7 +9,7 @@ from kemproof.scheduler import Scheduler
 from proverif_models import HINTED, PUMP, judged, write_project
 from support import needs_proverif
 
-pytestmark = needs_proverif
+pytestmark = [pytest.mark.alone, needs_proverif]
 
 THEFT = """\
 free k: key [private].

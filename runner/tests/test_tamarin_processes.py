@@ -10,7 +10,7 @@ import pytest
 
 from support import TAMARIN, needs_tamarin, processes, wait_for
 
-pytestmark = needs_tamarin
+pytestmark = [pytest.mark.alone, needs_tamarin]
 
 
 @pytest.fixture
