@@ -13,7 +13,7 @@ from kemproof.cache import Cache, today
 from kemproof.claims import Evidence, Model
 from kemproof.errors import ProverAbsentError
 from kemproof.files import Place
-from kemproof.findings import Findings
+from kemproof.last_runs import LastRuns
 from kemproof.provers import PROVERS
 from kemproof.provers.base import Bench, Installation
 from kemproof.record import Entry
@@ -109,14 +109,14 @@ async def _check(
     outcomes: dict[Evidence, Outcome],
 ) -> None:
     scheduler = Scheduler(options.jobs)
-    findings = Findings(enabled=options.use_cache)
+    last_runs = LastRuns(enabled=options.use_cache)
     models: dict[tuple[str, Model], list[Evidence]] = {}
     for one in evidence:
         models.setdefault((one.prover, one.model), []).append(one)
 
     def report(one: Evidence, outcome: Outcome) -> None:
         outcomes[one] = outcome
-        findings.note(one, workspace.inputs(one), outcome, run.installations[one.prover].version)
+        last_runs.note(one, workspace.inputs(one), outcome, run.installations[one.prover].version)
         progress.finished(Result(one, outcome))
 
     async def check_model(prover: str, wanted: list[Evidence]) -> None:

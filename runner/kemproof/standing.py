@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from kemproof.claims import Evidence
-from kemproof.findings import Finding, Findings
+from kemproof.last_runs import LastRun, LastRuns
 from kemproof.verdict import Verdict
 from kemproof.workspace import Workspace
 
@@ -57,7 +57,7 @@ class Standing:
 def standing(workspace: Workspace, evidence: Evidence) -> Standing:
     """The record's word if it is fresh, unless the last run here said something else, or more."""
     inputs = workspace.inputs(evidence)
-    found = Findings().last(evidence, inputs)
+    found = LastRuns().last(evidence, inputs)
     cached = found and _cached(evidence, found)
     entry = workspace.record(evidence).entry(evidence)
     if entry is None:
@@ -77,7 +77,7 @@ def standing(workspace: Workspace, evidence: Evidence) -> Standing:
     return recorded
 
 
-def _cached(evidence: Evidence, found: Finding) -> Standing:
+def _cached(evidence: Evidence, found: LastRun) -> Standing:
     outcome = found.outcome
     return Standing(
         evidence,
@@ -99,7 +99,7 @@ def _failed_alone(workspace: Workspace, evidence: Evidence) -> Standing | None:
         if own in (variant, None):
             defines = tuple(sorted({*evidence.model.defines, *flags}))
             alone = replace(evidence, model=replace(evidence.model, defines=defines))
-            found = Findings().last(alone, workspace.inputs(alone))
+            found = LastRuns().last(alone, workspace.inputs(alone))
             if found and found.outcome.verdict is not evidence.expected:
                 return replace(_cached(evidence, found), variant=variant)
     return None

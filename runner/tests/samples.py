@@ -3,7 +3,7 @@
 import lzma
 from pathlib import Path
 
-from kemproof.findings import Findings
+from kemproof.last_runs import LastRuns
 from kemproof.verdict import Outcome, Verdict
 from kemproof.workspace import Workspace
 
@@ -23,7 +23,7 @@ def plant(project, claim, raw, prover="tamarin", verdict=Verdict.ATTACK):
     """Leaves in the test's cache what a run that found this trace would leave."""
     workspace = Workspace.open(project.folder / project.claims)
     evidence = evidence_of(workspace, claim, prover)
-    Findings().note(evidence, workspace.inputs(evidence), Outcome(verdict, raw_trace=raw), "9.9")
+    LastRuns().note(evidence, workspace.inputs(evidence), Outcome(verdict, raw_trace=raw), "9.9")
 
 
 def no_provers(project):

@@ -10,7 +10,7 @@ from html.parser import HTMLParser
 
 import pytest
 
-from kemproof.findings import Findings
+from kemproof.last_runs import LastRuns
 from kemproof.record import Entry
 from kemproof.selection import Selection
 from kemproof.standing import Origin, standing
@@ -144,9 +144,9 @@ def test_only_a_failure_counts_from_a_run_of_one_variant(checkout):
     workspace = Workspace.open(checkout.folder / checkout.claims)
     filters = (("tamarin",), ("kemtls/sauth/client/3/secrecy",))
     [whole], [alone] = (Selection(*filters, v).matching(workspace) for v in (None, "sauth"))
-    Findings().note(alone, workspace.inputs(alone), Outcome(Verdict.PROVED), "1")
+    LastRuns().note(alone, workspace.inputs(alone), Outcome(Verdict.PROVED), "1")
     assert standing(workspace, whole).origin is Origin.STALE
-    Findings().note(alone, workspace.inputs(alone), Outcome(Verdict.ATTACK), "1")
+    LastRuns().note(alone, workspace.inputs(alone), Outcome(Verdict.ATTACK), "1")
     assert standing(workspace, whole).provenance.endswith("with sauth alone")
 
 

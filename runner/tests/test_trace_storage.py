@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kemproof.findings import Findings
+from kemproof.last_runs import LastRuns
 from kemproof.provers.tamarin.capture import graphs_by_lemma
 from kemproof.verdict import Outcome, Verdict
 from kemproof.workspace import Workspace
@@ -29,7 +29,7 @@ def stored(project):
 def last_found(project, claim):
     workspace = Workspace.open(project.folder / project.claims)
     evidence = workspace.claims[claim].evidence[0]
-    return Findings().last(evidence, workspace.inputs(evidence))
+    return LastRuns().last(evidence, workspace.inputs(evidence))
 
 
 @given(
@@ -51,9 +51,9 @@ def test_a_finding_is_for_its_own_inputs_alone(project):
     workspace = Workspace.open(project.folder / project.claims)
     evidence = workspace.claims["envelope/key"].evidence[0]
     outcome = Outcome(Verdict.ATTACK, raw_trace="é")
-    Findings(enabled=False).note(evidence, workspace.inputs(evidence), outcome, "1")
+    LastRuns(enabled=False).note(evidence, workspace.inputs(evidence), outcome, "1")
     assert last_found(project, "envelope/key") is None
-    Findings().note(evidence, workspace.inputs(evidence), outcome, "1")
+    LastRuns().note(evidence, workspace.inputs(evidence), outcome, "1")
     assert last_found(project, "envelope/key").outcome.raw_trace == "é"
     project.append("parts/rules.spthy", "// edited")
     assert last_found(project, "envelope/key") is None

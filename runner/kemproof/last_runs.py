@@ -8,18 +8,18 @@ from kemproof.verdict import Outcome, Verdict
 
 
 @dataclass(frozen=True)
-class Finding:
+class LastRun:
     outcome: Outcome
     """Its `cached_on` is the date of the prover run."""
     prover_version: str
 
 
-class Findings:
+class LastRuns:
     """Keyed on the inputs alone, so that it can be read without asking a prover for its version.
     It holds undecided outcomes too, and so never stands in for a run."""
 
     def __init__(self, *, enabled: bool = True) -> None:
-        self._cache = Cache("findings", "", enabled=enabled)
+        self._cache = Cache("last-runs", "", enabled=enabled)
 
     def note(self, evidence: Evidence, inputs: str, outcome: Outcome, version: str) -> None:
         key = (evidence.prover, inputs, evidence.expected)
@@ -34,7 +34,7 @@ class Findings:
         if self._cache.get(key) != value:
             self._cache.put(key, value)
 
-    def last(self, evidence: Evidence, inputs: str) -> Finding | None:
+    def last(self, evidence: Evidence, inputs: str) -> LastRun | None:
         value = self._cache.get((evidence.prover, inputs, evidence.expected))
         try:
             outcome = Outcome(
@@ -44,6 +44,6 @@ class Findings:
                 str(value["checked"]),
                 raw_trace=self._cache.trace(value["trace"]) or "",
             )
-            return Finding(outcome, str(value["prover_version"]))
+            return LastRun(outcome, str(value["prover_version"]))
         except (KeyError, TypeError, ValueError):
             return None
