@@ -1,0 +1,86 @@
+"""docs/tutorial.md works as written."""
+
+import re
+import shutil
+from xml.etree import ElementTree
+
+import pytest
+
+from support import ROOT, needs_coq, needs_proverif, needs_tamarin
+from tutorial_steps import Command, Edit, borrow_dependencies, clone_into, commit, shell, steps_in
+
+PAGE = (ROOT / "docs/tutorial.md").read_text(encoding="utf-8")
+INTRODUCTION, REMOVE_A_CHECK, ADD_A_FIELD = map(steps_in, re.split(r"(?m)^## ", PAGE))
+
+needs_rust = pytest.mark.skipif(not shutil.which("cargo"), reason="not checked here: no Rust")
+
+
+@pytest.fixture
+def clone(tmp_path):
+    clone_into(tmp_path)
+    return tmp_path
+
+
+def follow(steps, clone):
+    """Each part ends by leaving the clone as it found it."""
+    for step in steps:
+        step.carry_out(clone)
+    assert shell(clone, "git status --short --untracked-files=no").stdout == ""
+
+
+def labels(chart):
+    texts = ElementTree.parse(chart).findall(".//{*}text")
+    assert texts
+    return ["".join(text.itertext()) for text in texts]
+
+
+@needs_tamarin
+def test_remove_a_check(clone):
+    # The record may be stale in the middle of a change. This costs no time, as the page's last
+    # `diff` then finds its verdicts in the cache.
+    diff = next(step.line for step in REMOVE_A_CHECK if isinstance(step, Command))
+    selection = diff.removeprefix("./kemproof diff").removesuffix("# fails")
+    Command(f"./kemproof prove {selection} --update-record").carry_out(clone)
+    commit(clone)
+    follow(REMOVE_A_CHECK, clone)
+    drawn, shown = clone / "attack.svg", ROOT / "docs/tutorial-attack.svg"
+    assert labels(drawn) == labels(shown), f"the chart has changed: cp {drawn} {shown}"
+
+
+@needs_rust
+@needs_tamarin
+@needs_proverif
+@needs_coq
+def test_add_a_field(clone):
+    borrow_dependencies(clone)
+    follow(ADD_A_FIELD, clone)
+
+
+def test_no_step_stands_outside_the_two_parts():
+    assert INTRODUCTION == []
+
+
+@pytest.mark.parametrize("part", [REMOVE_A_CHECK, ADD_A_FIELD], ids=["check", "field"])
+def test_the_edits_apply_without_any_prover(clone, part):
+    for step in part:
+        if isinstance(step, Edit):
+            step.carry_out(clone)
+    assert shell(clone, "git diff --quiet").returncode == 1
+
+
+@pytest.mark.parametrize(
+    ("block", "complaint"),
+    [
+        ("console\n$ false", r"\$ false"),
+        ("console\n$ true  # fails", r"\$ true"),
+        ("console\n$ echo 12 lost\n2 lost", "the page quotes '2 lost'"),
+        ("console\n$ echo a; echo b\nb\na", "the page quotes 'a'"),
+        ("console\nfalse", "output with no command"),
+        ("bash\nfalse", "unknown kind"),
+        ("diff\n--- a/file\n+++ b/file\n@@ -1 +1 @@\n-other\n+new", "file"),
+    ],
+)
+def test_a_page_that_is_wrong_fails(tmp_path, block, complaint):
+    (tmp_path / "file").write_text("old\n")
+    with pytest.raises(AssertionError, match=complaint):
+        follow(steps_in(f"```{block}\n```\n"), tmp_path)
