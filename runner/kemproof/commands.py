@@ -100,7 +100,7 @@ def diff_command(args: Namespace) -> Exit:
         earlier = claims_at(args.revision, workspace, Path(scratch).resolve())
         run = prove(workspace, selection, options)
         found = changes(earlier, workspace, run.results, selection)
-    say(changes_text(found, run, args.revision, args.claims))
+    say(changes_text(found, run, args.revision, args.claims, cached=options.use_cache))
     lost = any(change.kind is Kind.LOST for change in found)
     return Exit.FAILED if lost and not run.interrupted else run.status
 

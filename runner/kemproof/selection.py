@@ -27,8 +27,9 @@ class Selection:
         chosen = [one for one in chosen if one.prover in self.provers or not self.provers]
         for pattern in self.only:
             if not any(fnmatchcase(one.claim, pattern) for one in chosen):
+                of = f" with evidence from {' or '.join(self.provers)}" if self.provers else ""
                 raise InputError(
-                    f"--only {pattern} matches no claim; `kemproof list` shows the ids"
+                    f"--only {pattern} matches no claim{of}; `kemproof list` shows the ids"
                 )
         return [one for one in chosen if self.admits(one)]
 

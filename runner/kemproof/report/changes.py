@@ -9,7 +9,14 @@ from kemproof.results import Run
 _LISTED = (Kind.LOST, Kind.GAINED, Kind.FAILING)
 
 
-def changes_text(changes: list[Change], run: Run, revision: str, claims_file: Path | None) -> str:
+def changes_text(
+    changes: list[Change],
+    run: Run,
+    revision: str,
+    claims_file: Path | None,
+    *,
+    cached: bool = False,
+) -> str:
     """A claim is listed under each kind of change that one of its provers shows."""
     claims: dict[Kind, dict[str, list[Change]]] = {kind: {} for kind in Kind}
     for change in changes:
@@ -26,6 +33,10 @@ def changes_text(changes: list[Change], run: Run, revision: str, claims_file: Pa
     if failed := next((result for result in run.results if result.failed), None):
         again = ["prove", "--what-if", "--only", failed.evidence.claim]
         lines.append(f"\nFor the cause of a failure: {command_line(again, claims_file)}")
+    attacks = [one for one in run.results if one.failed and one.outcome and one.outcome.raw_trace]
+    if attacks and cached:
+        explain = ["explain", attacks[0].evidence.claim]
+        lines.append(f"For the steps of an attack: {command_line(explain, claims_file)}")
 
     changed = {claim for kind in _LISTED for claim in claims[kind]}
     unchanged = claims[Kind.UNCHANGED].keys() - changed
