@@ -138,8 +138,9 @@ def test_the_flags_decide_whether_a_theory_has_two_sides(ballot):
 
 @needs_tamarin
 def test_an_endless_search_times_out(ballot):
-    rules = """rule start: [ Fr(~x) ] --> [ Chain(~x) ]
-    rule grow: [ Chain(x) ] --> [ Chain(h(x)), Out(diff(h(x), h(<x, x>))) ]"""
+    """The sides are the same, so there is no attack, and the proof follows the loop for ever."""
+    rules = """rule start: [ Fr(~x) ] --> [ Loop(~x) ]
+    rule again: [ Loop(x) ] --> [ Loop(x) ]"""
     project = ballot(rules, "diffLemma hidden:", hidden="proved, timeout = 2")
     assert project.prove().verdicts == {"hidden": "timeout"}
 
