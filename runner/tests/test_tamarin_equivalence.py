@@ -138,11 +138,13 @@ def test_the_flags_decide_whether_a_theory_has_two_sides(ballot):
 
 @needs_tamarin
 def test_an_endless_search_times_out(ballot):
-    """The sides are the same, so there is no attack, and the proof follows the loop for ever."""
-    rules = """rule start: [ Fr(~x) ] --> [ Loop(~x) ]
-    rule again: [ Loop(x) ] --> [ Loop(x) ]"""
-    project = ballot(rules, "diffLemma hidden:", hidden="proved, timeout = 2")
-    assert project.prove().verdicts == {"hidden": "timeout"}
+    """The lemma is true, and its proof follows the loop for ever."""
+    rules = """rule start: [ Fr(~x) ] --[ Started(~x) ]-> [ Loop(~x) ]
+    rule again: [ Loop(x) ] --[ Looped(x) ]-> [ Loop(x) ]"""
+    lemma = 'lemma endless: "All x #l. Looped(x) @ #l ==> Ex #s. Started(x) @ #s"'
+    claims = {"endless": "proved, timeout = 2", "hidden": "proved"}
+    project = ballot(rules, f"{lemma}\ndiffLemma hidden:", **claims)
+    assert project.prove("--only", "*/endless").verdicts == {"endless": "timeout"}
 
 
 def summary(*lines):
