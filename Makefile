@@ -10,7 +10,7 @@ CARGO ?= cargo
 RUST_VERSION = $(shell sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
 KEMTLS = $(CARGO) run --locked --quiet --package kemtls-cli --
 # What the extraction reads, summed up without Rust. `make extract` keeps the sum in EXTRACTED.
-SOURCE_SUM = find hacspec/kemtls/src extracted/symbolic/src -name '*.rs' | LC_ALL=C sort | xargs cat | tr -d '\r' | cksum
+SOURCE_SUM = find hacspec/kemtls/src hacspec/pq-wireguard/src/handshake extracted/symbolic/src -name '*.rs' | LC_ALL=C sort | xargs cat | tr -d '\r' | cksum
 EXTRACTED = extracted/symbolic/sources.cksum
 TIGHT = tight finding excuse mutant harmless
 FUZZ_SECONDS ?= 600

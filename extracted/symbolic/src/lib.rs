@@ -4,6 +4,7 @@
 //! [`trace_server`] run one role against an unknown peer, once for each combination of outcomes of
 //! its checks, and merge the [`Path`]s into a [`Tree`]. [`honest_run`] runs the two roles against
 //! each other. [`proverif`] prints the trees as a model, and [`conformance`] the honest runs as lemmas.
+//! [`pq_wireguard`] does the same for PQ-WireGuard.
 //!
 //! ```
 //! use kemtls_spec::algorithms::{Kem, Suite};
@@ -40,6 +41,7 @@ mod honest;
 mod inputs;
 mod notation;
 mod path;
+pub mod pq_wireguard;
 pub mod proverif;
 mod run;
 mod script;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Parser;
-use kemtls_symbolic::{GeneratedFile, conformance, proverif};
+use kemtls_symbolic::{GeneratedFile, conformance, pq_wireguard, proverif};
 
 /// Extract the ProVerif roles and the conformance lemmas from the specification.
 #[derive(Parser)]
@@ -39,7 +39,7 @@ fn run(Arguments { root, check }: &Arguments) -> Result<bool, String> {
         ));
     }
     let files = (proverif::files())
-        .and_then(|roles| Ok([roles, conformance::files()?].concat()))
+        .and_then(|roles| Ok([roles, conformance::files()?, pq_wireguard::files()?].concat()))
         .map_err(|error| format!("cannot trace the specification: {error}"))?;
     let mut fresh = true;
     for GeneratedFile { path, text } in &files {

@@ -5,6 +5,7 @@ mod conformance;
 mod extract;
 mod honest;
 mod notation;
+mod pq_wireguard;
 mod proverif;
 mod support;
 mod tracer;
