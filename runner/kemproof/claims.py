@@ -105,6 +105,30 @@ class Bound:
 
 
 @dataclass(frozen=True)
+class Formula:
+    """Exactly when one property fails in one setting."""
+
+    protocol: str
+    setting: str
+    name: str
+    fails: str
+    claims: tuple[str, ...]
+    """The proof, and an attack for each minimal set of compromises."""
+
+    @property
+    def id(self) -> str:
+        return f"{self.protocol}/{self.setting}/{self.name}"
+
+
+@dataclass(frozen=True)
+class FormulaTable:
+    compromises: dict[str, str] = field(default_factory=dict)
+    """What each name stands for."""
+    shorthands: dict[str, str] = field(default_factory=dict)
+    formulas: tuple[Formula, ...] = ()
+
+
+@dataclass(frozen=True)
 class ClaimsFile:
     """All that is claimed of one protocol."""
 
@@ -117,6 +141,7 @@ class ClaimsFile:
     tightness: dict[Cell, list[Bound]] = field(default_factory=dict)
     parts: tuple[Path, ...] = ()
     """The files that it includes."""
+    failures: FormulaTable = field(default_factory=FormulaTable)
 
     @property
     def evidence(self) -> list[Evidence]:

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from kemproof.cells import KINDS, KINDS_AT_A_STAGE, LEVELS, ROLES, Cell, Property
-from kemproof.claims import Claim, ClaimsFile, Evidence, Limits, Model
+from kemproof.claims import Claim, ClaimsFile, Evidence, FormulaTable, Limits, Model
 from kemproof.errors import InputError
+from kemproof.formulas import Formulas
 from kemproof.mutants import read_mutants
 from kemproof.provers import PROVERS
 from kemproof.tightness import TAMARIN, Tightness
@@ -19,7 +21,7 @@ FORMAT_VERSION = 1
 _NAME = r"[A-Za-z0-9][A-Za-z0-9._-]*"
 _NAME_RULE = "made of letters, digits, `.`, `_` and `-`"
 _SETTINGS = ("file", "tier", "timeout", "memory")
-_PART_KEYS = ("mutants", "claim", "tightness")
+_PART_KEYS = ("mutants", "claim", "tightness", "formulas")
 
 
 def load_claims(path: Path) -> ClaimsFile:
@@ -55,7 +57,8 @@ class _Reader:
 
     def read(self) -> ClaimsFile:
         cells = tuple(self._table(self._root.table("table")))
-        variants = {cell.variant for cell in cells}
+        failures = self._formulas()
+        variants = {claim.variant for claim in self._claims.values() if claim.variant}
         for part in self._parts:
             for table in part.tables("claim"):
                 self._claim(table, variants)
@@ -67,7 +70,7 @@ class _Reader:
             defines[prover] = {variant: table.words(variant) for variant in table}
         parts = tuple(part.file for part in self._parts[1:])
         stated = ClaimsFile(
-            self._root.file, self._protocol, dict(self._claims), cells, defines, parts=parts
+            self._root.file, self._protocol, dict(self._claims), cells, defines, {}, parts, failures
         )
         sections = [part.table("tightness") for part in self._parts if "tightness" in part]
         if not sections:
@@ -78,6 +81,16 @@ class _Reader:
         for claim in tightness.claims:
             self._add(claim)
         return replace(stated, claims=self._claims, tightness=tightness.bounds)
+
+    def _formulas(self) -> FormulaTable:
+        sections = [part.table("formulas") for part in self._parts if "formulas" in part]
+        if not sections:
+            return FormulaTable()
+        evidence = partial(self._evidence, about=None, explicit=True)
+        formulas = Formulas(self._protocol, sections, evidence)
+        for claim in formulas.claims:
+            self._add(claim)
+        return formulas.table
 
     def _add(self, claim: Claim) -> None:
         if first := self._claims.get(claim.id):

@@ -3,7 +3,8 @@
 import difflib
 import re
 import tomllib
-from collections.abc import Collection, Iterator
+from collections import ChainMap
+from collections.abc import Callable, Collection, Iterator, MutableMapping
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -111,7 +112,7 @@ class Table:
     """One table of a TOML file."""
 
     def __init__(
-        self, file: Path, lines: dict[KeyPath, int], path: KeyPath, values: dict[str, Any]
+        self, file: Path, lines: MutableMapping[KeyPath, int], path: KeyPath, values: dict[str, Any]
     ) -> None:
         self.file = file
         self._lines = lines
@@ -209,6 +210,24 @@ class Table:
     def table(self, key: str) -> "Table":
         """The table under the key, or an empty one."""
         return Table(self.file, self._lines, (*self._path, key), self._get(key, dict, {}))
+
+    def is_table(self, key: str) -> bool:
+        return isinstance(self._values.get(key), dict)
+
+    def over(self, defaults: "Table") -> "Table":
+        """With the keys of another table of this file, where this one lacks them."""
+        inherited = {(*self._path, key): defaults.place(key).line or 1 for key in defaults}
+        lines = ChainMap(self._lines, inherited)
+        return Table(self.file, lines, self._path, defaults._values | self._values)
+
+    def rewritten(self, rewrite: Callable[[str, Any], Any]) -> "Table":
+        """With what `rewrite` makes of each key's value."""
+        values = {key: rewrite(key, value) for key, value in self._values.items()}
+        return Table(self.file, self._lines, self._path, values)
+
+    def without(self, key: str) -> "Table":
+        values = {other: value for other, value in self._values.items() if other != key}
+        return Table(self.file, self._lines, self._path, values)
 
     def tables(self, key: str) -> list["Table"]:
         """The list of tables under the key, or none."""
