@@ -4,7 +4,7 @@ PYTHON ?= python3
 KEMPROOF = $(PYTHON) ./kemproof
 VENV = .venv
 TOOLS = $(VENV)/installed
-PROVE = $(KEMPROOF) prove $(if $(VARIANT),--variant $(VARIANT)) $(ARGS)
+PROVE = $(KEMPROOF) prove $(if $(PROTOCOL),--claims claims/$(PROTOCOL).toml) $(if $(VARIANT),--variant $(VARIANT)) $(ARGS)
 
 CARGO ?= cargo
 RUST_VERSION = $(shell sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
@@ -22,7 +22,8 @@ FUZZ_TARGETS ?= $(basename $(notdir $(wildcard fuzz/targets/*.rs)))
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-15s %s\n", $$1, $$2 }' Makefile
-	@echo "VARIANT=sauth proves one variant alone. ARGS='--no-cache' passes options to kemproof prove."
+	@echo "PROTOCOL=pq-wireguard proves one protocol, and VARIANT=sauth one variant alone."
+	@echo "ARGS='--no-cache' passes options to kemproof prove."
 
 prove: extract-if-changed ## Install the provers that can be had, run them, and print the table
 	@$(PROVE) --install any

@@ -112,6 +112,7 @@ class Formula:
     setting: str
     name: str
     fails: str
+    minimal_sets: tuple[tuple[str, ...], ...]
     claims: tuple[str, ...]
     """The proof, and an attack for each minimal set of compromises."""
 
@@ -125,6 +126,8 @@ class FormulaTable:
     compromises: dict[str, str] = field(default_factory=dict)
     """What each name stands for."""
     shorthands: dict[str, str] = field(default_factory=dict)
+    properties: dict[str, str] = field(default_factory=dict)
+    """The sentence of each."""
     formulas: tuple[Formula, ...] = ()
 
 

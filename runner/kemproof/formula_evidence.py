@@ -63,7 +63,7 @@ class Templates:
         return self._filled(self._template(name, "reachable"), values, [])
 
     def attack(
-        self, name: str, values: dict[str, str], atoms: list[str], known: Collection[str]
+        self, name: str, values: dict[str, str], atoms: Collection[str], known: Collection[str]
     ) -> Table:
         template = self._template(name, "attack")
         values = values | {"set": "_".join(atoms) or "nothing"}
@@ -102,7 +102,7 @@ class Templates:
         return [one for one in self._compromises if not listed or one in table], spell
 
     @staticmethod
-    def _filled(template: Table, values: dict[str, str], atoms: list[str]) -> Table:
+    def _filled(template: Table, values: dict[str, str], atoms: Collection[str]) -> Table:
         """An item of a list that names `{atom}` stands once for each compromise of the set."""
 
         def items(key: str, item: object) -> list[object]:

@@ -60,7 +60,8 @@ class Formulas:
         self._templates = self._read_templates(sections, names)
         self.claims: list[Claim] = []
         formulas = tuple(formula for table in properties for formula in self._property(table))
-        self.table = FormulaTable(self._compromises, shorthands, formulas)
+        sentences = {table.text("name"): table.text("sentence") for table in properties}
+        self.table = FormulaTable(self._compromises, shorthands, sentences, formulas)
 
     def _define(self, table: Table, name: str, meaning: Condition) -> None:
         if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", name) or name in (*KEYWORDS, "nothing"):
@@ -128,12 +129,18 @@ class Formulas:
         for setting in self._settings:
             stated = next((c for g, c in others.items() if fnmatchcase(setting.name, g)), usual)
             fails = given(stated, setting.known)
-            claims = list(self._claims(table, setting, expanded(fails)))
+            sets = tuple(
+                tuple(atom for atom in self._compromises if atom in needed)
+                for needed in minimal_sets(fails)
+            )
+            claims = list(self._claims(table, setting, expanded(fails), sets))
             self.claims += claims
             ids = tuple(claim.id for claim in claims)
-            yield Formula(self._protocol, setting.name, table.text("name"), spelt(fails), ids)
+            yield Formula(self._protocol, setting.name, table.text("name"), spelt(fails), sets, ids)
 
-    def _claims(self, table: Table, setting: _Setting, fails: Condition) -> Iterator[Claim]:
+    def _claims(
+        self, table: Table, setting: _Setting, fails: Condition, sets: tuple[tuple[str, ...], ...]
+    ) -> Iterator[Claim]:
         name = table.text("name")
         provers = [templates for templates in self._templates if templates.covers(name)]
         if not provers:
@@ -161,8 +168,7 @@ class Formulas:
         if fails == NEVER:
             words = f"a run meets the premise of the claim that {table.text('sentence')}"
             yield claim("reachable", Verdict.REACHABLE, words, lambda t: t.reachable(name, values))
-        for needed in minimal_sets(fails):
-            atoms = [atom for atom in self._compromises if atom in needed]
+        for atoms in sets:
             yield claim(
                 f"with/{'-'.join(atoms) or 'nothing'}",
                 Verdict.ATTACK,
@@ -171,7 +177,7 @@ class Formulas:
             )
 
 
-def _only(atoms: list[str]) -> str:
+def _only(atoms: tuple[str, ...]) -> str:
     if not atoms:
         return "no compromise"
     return "only " + " and ".join(filter(None, [", ".join(atoms[:-1]), atoms[-1]]))

@@ -12,6 +12,7 @@ from kemproof.report import page_assets
 from kemproof.report.explain import cell_id
 from kemproof.report.markup import Content, Html, markup, tag
 from kemproof.report.page_claims import ClaimViews, badge, fold, seconds_text, state_of
+from kemproof.report.page_formulas import formula_folds, formula_tables
 from kemproof.report.table import NOTATION
 from kemproof.report.text import count
 from kemproof.standing import Origin, Standing
@@ -67,13 +68,20 @@ class _Page:
 
     def body(self, title: str) -> Content:
         files = self._workspace.files
+        tabled = self._about or any(file.failures.formulas for file in files)
         # A claim stands where it is first shown, and definitions are gathered along the way.
         parts: dict[tuple[str, str], list[Content]] = {
             ("failing", "Claims that fail"): self._failing(),
             ("table", "The table"): [one for file in files for one in self._table(file)],
+            ("formulas", "Failure formulas"): [
+                one for file in files for one in formula_tables(file, self._standings)
+            ],
             ("times", "Provers and times"): self._times(),
             ("cells", "Cell by cell"): [one for file in files for one in self._cells(file)],
-            ("claims", "Other claims" if self._about else "Claims"): self._others(),
+            ("by-formula", "Formula by formula"): [
+                one for file in files for one in formula_folds(file, self._standings, self._claim)
+            ],
+            ("claims", "Other claims" if tabled else "Claims"): self._others(),
             ("definitions", "Definitions"): self._definitions(),
             ("legend", "How to read a chart"): [
                 tag("p", "Time runs downwards. Each lane is one run, under its owner's name if the"

@@ -35,6 +35,8 @@ background:var(--soft);color:inherit;text-decoration:none;font-size:12px}
 .cell.warn{background:var(--sand)}
 .cell b{display:block;font-size:15px}
 .cell>span{display:block}
+.formula{display:grid;gap:6px;margin:6px 0;\
+grid-template-columns:repeat(auto-fit,minmax(164px,1fr))}
 .cell u{color:var(--link)}
 summary{cursor:pointer;padding:4px 0}
 .fold{border-bottom:1px solid var(--line)}

@@ -1,10 +1,11 @@
-"""The security table, from the record or from a run."""
+"""The security table and the failure formulas, from the record or from a run."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import asdict
 
 from kemproof.cells import Cell
-from kemproof.claims import ClaimsFile, Evidence
+from kemproof.claims import ClaimsFile, Evidence, Formula
+from kemproof.report.formula_grid import formula_grid
 from kemproof.results import NOT_CHECKED, Run
 from kemproof.workspace import Workspace
 
@@ -14,20 +15,27 @@ NOTATION = (
 )
 
 
-def _backers(cell: Cell, file: ClaimsFile, holds: Callable[[Evidence], bool]) -> list[str]:
-    """The provers for which every property of the cell holds."""
-    backers = [
-        {one.prover for one in file.claims[claim].evidence if holds(one)}
-        for claim in cell.properties()
-    ]
+def _backers(
+    claims: Iterable[str], file: ClaimsFile, holds: Callable[[Evidence], bool]
+) -> list[str]:
+    """The provers for which all of these claims hold."""
+    backers = [{one.prover for one in file.claims[id].evidence if holds(one)} for id in claims]
     return sorted(set.intersection(*backers))
 
 
 def _recorded_backers(workspace: Workspace) -> dict[Cell, list[str]]:
     return {
-        cell: _backers(cell, file, lambda one: workspace.objection(one) is None)
+        cell: _backers(cell.properties(), file, lambda one: workspace.objection(one) is None)
         for file in workspace.files
         for cell in file.cells
+    }
+
+
+def _recorded_formulas(workspace: Workspace) -> dict[Formula, list[str]]:
+    return {
+        formula: _backers(formula.claims, file, lambda one: workspace.objection(one) is None)
+        for file in workspace.files
+        for formula in file.failures.formulas
     }
 
 
@@ -36,17 +44,34 @@ def recorded_json(workspace: Workspace) -> dict[str, object]:
         asdict(cell) | {"proved_by": provers}
         for cell, provers in _recorded_backers(workspace).items()
     ]
-    return {"version": FORMAT_VERSION, "source": "record", "cells": cells}
+    formulas = [
+        {
+            "protocol": formula.protocol,
+            "setting": formula.setting,
+            "property": formula.name,
+            "fails": formula.fails,
+            "minimal_sets": formula.minimal_sets,
+            "proved_by": provers,
+        }
+        for formula, provers in _recorded_formulas(workspace).items()
+    ]
+    more = {"formulas": formulas} if formulas else {}
+    return {"version": FORMAT_VERSION, "source": "record", "cells": cells, **more}
 
 
 def recorded_table(workspace: Workspace) -> list[str]:
-    backers = _recorded_backers(workspace)
-    if not backers:
+    cells, formulas = _recorded_backers(workspace), _recorded_formulas(workspace)
+    if not (cells or formulas):
         return ["These claims have no table; `kemproof list` shows them."]
     return [
-        *_grid({cell: "•" if provers else "?" for cell, provers in backers.items()}),
+        *_grids(
+            workspace,
+            {cell: "•" if provers else "?" for cell, provers in cells.items()},
+            {formula: "•" if provers else "?" for formula, provers in formulas.items()},
+        ),
         "From the record: no prover ran.  • recorded as proved   ? stale, or not in the record",
-        *_tally(backers.values(), "recorded as proved"),
+        *_tally(cells.values(), "cells recorded as proved"),
+        *_tally(formulas.values(), "formulas recorded in both directions"),
     ]
 
 
@@ -56,34 +81,55 @@ def run_table(workspace: Workspace, run: Run) -> list[str]:
     selected = {claim for claim, _ in results}
     passed = {key for key, result in results.items() if result.passed}
     failed = {claim for (claim, _), result in results.items() if result.failed}
-    marks, backers = {}, []
+
+    def outcome(claims: Collection[str], file: ClaimsFile) -> tuple[str, list[str]]:
+        if failed.intersection(claims):
+            return "✗", []
+        provers = _backers(claims, file, lambda one: (one.claim, one.prover) in passed)
+        return "✓" if provers else "·", provers
+
+    cells, formulas = {}, {}
     for file in workspace.files:
         rows = {
             (cell.variant, cell.role) for cell in file.cells if selected & set(cell.properties())
         }
         for cell in file.cells:
             if (cell.variant, cell.role) in rows:
-                provers = _backers(cell, file, lambda one: (one.claim, one.prover) in passed)
-                broken = failed & set(cell.properties())
-                marks[cell] = "✗" if broken else "✓" if provers else "·"
-                backers.append([] if broken else provers)
-    if not marks:
+                cells[cell] = outcome(cell.properties(), file)
+        for formula in file.failures.formulas:
+            if selected.intersection(formula.claims):
+                formulas[formula] = outcome(formula.claims, file)
+    if not (cells or formulas):
         return []
     alone = f", with {run.variant} alone" if run.variant else ""
     return [
-        *_grid(marks),
+        *_grids(
+            workspace,
+            {cell: mark for cell, (mark, _) in cells.items()},
+            {formula: mark for formula, (mark, _) in formulas.items()},
+        ),
         f"✓ proved{alone}   ✗ failed   · {NOT_CHECKED}",
-        *_tally(backers, "proved"),
+        *_tally([provers for _, provers in cells.values()], "cells proved"),
+        *_tally([provers for _, provers in formulas.values()], "formulas shown in both directions"),
     ]
 
 
-def _tally(backers: Iterable[list[str]], verb: str) -> list[str]:
-    cells = list(backers)
-    provers = sorted({prover for cell in cells for prover in cell})
+def _tally(backers: Collection[list[str]], what: str) -> list[str]:
+    if not backers:
+        return []
+    provers = sorted({prover for one in backers for prover in one})
     return [
-        f"{sum(prover in cell for cell in cells)} of {len(cells)} cells {verb} by {prover}"
+        f"{sum(prover in one for one in backers)} of {len(backers)} {what} by {prover}"
         for prover in provers
-    ] or [f"0 of {len(cells)} cells {verb}"]
+    ] or [f"0 of {len(backers)} {what}"]
+
+
+def _grids(workspace: Workspace, cells: dict[Cell, str], formulas: dict[Formula, str]) -> list[str]:
+    lines = _grid(cells) if cells else []
+    for file in workspace.files:
+        if marks := {one: formulas[one] for one in file.failures.formulas if one in formulas}:
+            lines += [*([""] if lines else []), *formula_grid(file.failures, marks)]
+    return lines
 
 
 def _grid(marks: dict[Cell, str]) -> list[str]:

@@ -1,0 +1,68 @@
+"""Failure formulas on the report's page."""
+
+from collections.abc import Callable, Iterator
+
+from kemproof.claims import Claim, ClaimsFile, Formula
+from kemproof.report.formula_grid import MEANING, shorthands
+from kemproof.report.markup import Content, Html, tag
+from kemproof.report.page_claims import badge, fold, state_of
+from kemproof.report.text import count
+from kemproof.standing import Standing
+
+Standings = dict[str, list[Standing]]
+
+
+def _by_property(file: ClaimsFile) -> dict[str, list[Formula]]:
+    rows: dict[str, list[Formula]] = {}
+    for formula in file.failures.formulas:
+        rows.setdefault(formula.name, []).append(formula)
+    return rows
+
+
+def _of(formulas: list[Formula], standings: Standings) -> list[Standing]:
+    return [one for formula in formulas for claim in formula.claims for one in standings[claim]]
+
+
+def _tile(formula: Formula, standings: Standings) -> Html:
+    own = _of([formula], standings)
+    badges = []
+    for prover in dict.fromkeys(one.evidence.prover for one in own):
+        known = [one for one in own if one.evidence.prover == prover]
+        badges.append(badge(known, f"{prover}: {state_of(known)[1]}"))
+    return tag(
+        f"a.cell.{state_of(own)[0]}".removesuffix(".good"),
+        tag("span.dim", formula.setting),
+        tag("b", formula.fails),
+        badges,
+        tag("u", count(len(formula.minimal_sets), "attack")) if formula.minimal_sets else None,
+        href=f"#formula:{formula.id}",
+    )
+
+
+def formula_tables(file: ClaimsFile, standings: Standings) -> Iterator[Content]:
+    table = file.failures
+    if not table.formulas:
+        return
+    yield tag("h3", file.protocol)
+    yield tag("p.dim", MEANING, " Each leads to its proof, and an attack for each minimal set.")
+    terms = [f"{name}: {meaning}" for name, meaning in table.compromises.items()]
+    yield tag("ul", (tag("li", line) for line in [*terms, *shorthands(table)]))
+    for name, formulas in _by_property(file).items():
+        yield tag("p.role", tag("b", name), f": {table.properties[name]}")
+        yield tag("div.formula", (_tile(formula, standings) for formula in formulas))
+
+
+def formula_folds(
+    file: ClaimsFile, standings: Standings, view: Callable[[Claim], Html]
+) -> Iterator[Content]:
+    for name, formulas in _by_property(file).items():
+        folds = [
+            fold(
+                [badge(_of([formula], standings)), f" {formula.setting}: {formula.fails}"],
+                [view(file.claims[claim]) for claim in formula.claims],
+                id=f"formula:{formula.id}",
+            )
+            for formula in formulas
+        ]
+        title = tag("b", f"{file.protocol} {name}")
+        yield fold([badge(_of(formulas, standings)), " ", title], folds)
