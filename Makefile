@@ -13,12 +13,14 @@ KEMTLS = $(CARGO) run --locked --quiet --package kemtls-cli --
 SOURCE_SUM = find hacspec/kemtls/src hacspec/pq-wireguard/src/handshake extracted/symbolic/src -name '*.rs' | LC_ALL=C sort | xargs cat | tr -d '\r' | cksum
 EXTRACTED = extracted/symbolic/sources.cksum
 TIGHT = tight finding excuse mutant harmless
+BENCH = --manifest-path bench/Cargo.toml
+BENCH_RESULTS = bench/results
 FUZZ_SECONDS ?= 600
 FUZZ_TARGETS ?= $(basename $(notdir $(wildcard fuzz/targets/*.rs)))
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help prove prove-all prove-tamarin prove-proverif prove-coq prove-tight report extract extract-if-changed record table demo vectors fuzz test test-python test-rust lint lint-python lint-rust format clean rust
+.PHONY: help prove prove-all prove-tamarin prove-proverif prove-coq prove-tight report extract extract-if-changed record table bench constant-time demo vectors fuzz test test-python test-rust lint lint-python lint-rust format clean rust
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-15s %s\n", $$1, $$2 }' Makefile
@@ -60,7 +62,18 @@ table: ## Print the table from the record, with no prover
 	@$(KEMPROOF) table
 
 report: ## Write report.html: the table, its evidence, and a chart of each attack
-	@$(KEMPROOF) report
+	@$(KEMPROOF) report $(addprefix --bench ,$(wildcard $(BENCH_RESULTS)/bench.json))
+
+bench: rust ## Time our code beside its peers; QUICK=1 takes under a minute, and PARTS=cpu one part
+	@$(CARGO) build --locked --release $(BENCH) --target-dir target
+	@PYTHONPATH=runner:bench $(PYTHON) -m kembench --programs target/release --output $(BENCH_RESULTS) \
+	  $(if $(filter-out 0,$(QUICK)),--quick) $(addprefix --part ,$(PARTS))
+
+constant-time: rust ## Look for branches and addresses that depend on secrets in our KEMs; needs Valgrind
+	@command -v valgrind > /dev/null || { echo "This needs Valgrind. On Debian: apt-get install valgrind" >&2; exit 1; }
+	@$(CARGO) build --locked --quiet --profile valgrind --package constant-time --target-dir target
+	@valgrind --quiet --error-limit=no --num-callers=50 --suppressions=extracted/native/constant-time/public.supp \
+	  --log-file=target/valgrind/log target/valgrind/constant-time || { echo "Valgrind's reports are in target/valgrind/log" >&2; exit 1; }
 
 demo: rust ## Run all four variants over loopback, and show each message and stage
 	@$(KEMTLS) demo
@@ -96,12 +109,15 @@ lint-rust: rust
 	$(CARGO) clippy --locked --workspace --all-targets -- -D warnings
 	$(CARGO) fmt --manifest-path fuzz/Cargo.toml --check
 	$(CARGO) clippy --locked --manifest-path fuzz/Cargo.toml --target-dir target -- -D warnings
+	$(CARGO) fmt $(BENCH) --check
+	$(CARGO) clippy --locked $(BENCH) --target-dir target --all-targets -- -D warnings
 
 format: $(TOOLS) rust ## Format the code
 	$(VENV)/bin/ruff check --fix --select I
 	$(VENV)/bin/ruff format
 	$(CARGO) fmt --all
 	$(CARGO) fmt --manifest-path fuzz/Cargo.toml
+	$(CARGO) fmt $(BENCH)
 
 rust:
 	@found=$$($(CARGO) --version 2>/dev/null | cut -d ' ' -f 2); \

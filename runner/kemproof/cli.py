@@ -118,6 +118,9 @@ def _parser() -> argparse.ArgumentParser:
         metavar="FILE",
         help="default: report.html",
     )
+    report.add_argument(
+        "--bench", type=Path, metavar="FILE", help="results of `make bench` to show"
+    )
     chart = command("chart", commands.chart_command, "draw a claim's stored trace as an SVG")
     chart.add_argument("id", metavar="ID", help="a claim's id")
     chart.add_argument("--prover", choices=tracers, help="default: the first with a trace")

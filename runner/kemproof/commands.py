@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from kemproof import __version__
+from kemproof.benchmarks.results import load_results
 from kemproof.cache import Cache, cache_folder
 from kemproof.changes import Kind, changes
 from kemproof.charts.names import names_path
@@ -45,8 +46,8 @@ def _set_up(name: str, policy: str) -> Installation:
     return prover.find()
 
 
-def _refuse_to_overwrite_inputs(workspace: Workspace, reports: list[Path]) -> None:
-    inputs = {file.path.resolve() for file in workspace.files}
+def _refuse_to_overwrite_inputs(workspace: Workspace, reports: list[Path], *others: Path) -> None:
+    inputs = {path.resolve() for path in (*others, *(file.path for file in workspace.files))}
     inputs |= {part.resolve() for file in workspace.files for part in file.parts}
     inputs |= {names_path(file.path).resolve() for file in workspace.files}
     inputs |= {record.path.resolve() for record in workspace.records.values()}
@@ -134,13 +135,14 @@ def explain_command(args: Namespace) -> Exit:
 
 def report_command(args: Namespace) -> Exit:
     workspace = Workspace.open(args.claims)
-    _refuse_to_overwrite_inputs(workspace, [args.output])
+    _refuse_to_overwrite_inputs(workspace, [args.output], *filter(None, [args.bench]))
+    speed = load_results(args.bench) if args.bench else None
     workspace.read_names()
     standings = {
         claim.id: [standing(workspace, one) for one in claim.evidence]
         for claim in workspace.claims.values()
     }
-    write_text(args.output, report_page(workspace, standings))
+    write_text(args.output, report_page(workspace, standings, speed))
     failing = sum(any(one.fails for one in known) for known in standings.values())
     unknown = sum(not one.current for known in standings.values() for one in known)
     say(

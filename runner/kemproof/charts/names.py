@@ -1,17 +1,13 @@
 """Reads NAME.names.json, which gives traces the protocol's own names. See docs/report.md."""
 
-import json
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from pathlib import Path
-from typing import Any
 
 from kemproof.charts.terms import Term, TraceError, parse, variables
-from kemproof.errors import InputError
-from kemproof.files import Place, read_text, shown
-from kemproof.toml_reader import did_you_mean
+from kemproof.json_reader import JsonValue
 
 FORMAT_VERSION = 1
 SECRET = "secret"
@@ -69,58 +65,12 @@ def load_names(path: Path, provers: Collection[str]) -> dict[str, Names]:
     """By prover. Raises InputError, with the place, for anything that is not as documented."""
     if not path.exists():
         return {}
-    try:
-        root = _Value(json.loads(read_text(path)), path, "")
-    except json.JSONDecodeError as error:
-        raise InputError(f"{Place(path, error.lineno)}: not valid JSON: {error.msg}") from error
-    version = root.entries().get("version")
-    if version is None or version.value != FORMAT_VERSION:
-        found = f"this is format {json.dumps(version.value)}" if version else "it has no `version`"
-        raise root.error(f"{found}; this kemproof reads format {FORMAT_VERSION}")
+    root = _Value.read(path, FORMAT_VERSION)
     sections = root.fields("version", *provers)
     return {name: _names(one) for name, one in sections.items() if name != "version"}
 
 
-@dataclass(frozen=True)
-class _Value:
-    value: Any
-    path: Path
-    where: str
-
-    def error(self, cause: str) -> InputError:
-        return InputError(": ".join(filter(None, (shown(self.path), self.where, cause))))
-
-    def _expect(self, kind: type, words: str) -> None:
-        if not isinstance(self.value, kind):
-            raise self.error(f"expected {words}")
-
-    def entries(self) -> dict[str, "_Value"]:
-        self._expect(dict, "an object")
-        prefix = f"{self.where}." if self.where else ""
-        return {key: _Value(one, self.path, prefix + key) for key, one in self.value.items()}
-
-    def fields(self, *allowed: str, required: int = 0) -> dict[str, "_Value"]:
-        """The first `required` of the allowed keys must be there."""
-        entries = self.entries()
-        for key in entries:
-            if key not in allowed:
-                raise self.error(f"unknown key `{key}`; {did_you_mean(key, allowed)}")
-        for key in allowed[:required]:
-            if key not in entries:
-                raise self.error(f"`{key}` is missing")
-        return entries
-
-    def items(self) -> Iterator["_Value"]:
-        self._expect(list, "a list")
-        return (_Value(one, self.path, f"{self.where}[{n}]") for n, one in enumerate(self.value))
-
-    def text(self) -> str:
-        self._expect(str, "a string")
-        return str(self.value)
-
-    def texts(self) -> tuple[str, ...]:
-        return tuple(one.text() for one in self.items())
-
+class _Value(JsonValue):
     def pattern(self, text: str | None = None) -> Term:
         try:
             return parse(self.text() if text is None else text)

@@ -5,12 +5,14 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterator
 
+from kemproof.benchmarks.results import Results
 from kemproof.cells import Cell
 from kemproof.charts import svg
 from kemproof.claims import Claim, ClaimsFile
 from kemproof.report import page_assets
 from kemproof.report.explain import cell_id
 from kemproof.report.markup import Content, Html, markup, tag
+from kemproof.report.page_benchmarks import benchmark_section
 from kemproof.report.page_claims import ClaimViews, badge, fold, seconds_text, state_of
 from kemproof.report.page_formulas import formula_folds, formula_tables
 from kemproof.report.table import NOTATION
@@ -22,11 +24,13 @@ from kemproof.workspace import Workspace
 _MOST_UNFOLDED = 5
 
 
-def report_page(workspace: Workspace, standings: dict[str, list[Standing]]) -> str:
+def report_page(
+    workspace: Workspace, standings: dict[str, list[Standing]], speed: Results | None = None
+) -> str:
     title = f"What is proved of {' and '.join(file.protocol for file in workspace.files)}"
     script = base64.b64encode(hashlib.sha256(page_assets.SCRIPT.encode()).digest()).decode()
     policy = f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{script}'"
-    body = _Page(workspace, standings).body(title)
+    body = _Page(workspace, standings).body(title, speed)
     return (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
@@ -66,7 +70,7 @@ class _Page:
         self._shown.add(claim.id)
         return self._views.view(claim, unfolded=unfolded)
 
-    def body(self, title: str) -> Content:
+    def body(self, title: str, speed: Results | None) -> Content:
         files = self._workspace.files
         tabled = self._about or any(file.failures.formulas for file in files)
         # A claim stands where it is first shown, and definitions are gathered along the way.
@@ -77,6 +81,7 @@ class _Page:
                 one for file in files for one in formula_tables(file, self._standings)
             ],
             ("times", "Provers and times"): self._times(),
+            ("benchmarks", "Benchmarks"): list(benchmark_section(speed)) if speed else [],
             ("cells", "Cell by cell"): [one for file in files for one in self._cells(file)],
             ("by-formula", "Formula by formula"): [
                 one for file in files for one in formula_folds(file, self._standings, self._claim)

@@ -1,0 +1,1 @@
+"""`make bench`: runs the measurements, and holds them to the targets."""

@@ -1,0 +1,77 @@
+"""The command line."""
+
+import argparse
+import platform
+import re
+import sys
+from datetime import date
+from pathlib import Path
+
+from kembench.proofs import proof_times
+from kembench.samples import Samples, run_program
+from kembench.tables import tables_of
+from kembench.targets import targets_of
+from kembench.text import lines_of
+from kemproof.benchmarks.plot import standalone_plot
+from kemproof.benchmarks.results import Results
+from kemproof.errors import Exit, KemproofError
+from kemproof.files import shown, write_text
+from kemproof.report.text import count, say
+from kemproof.scheduler import usable_cores
+
+_PARTS = ("cpu", "memory", "network", "loopback", "proofs")
+# Rounds, and the milliseconds of one sample.
+_FULL = {"cpu": (101, 10), "network": (9, 0), "loopback": (7, 500)}
+_QUICK = {"cpu": (21, 3), "network": (1, 0), "loopback": (1, 200)}
+
+
+def _arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="make bench", description="Times our code and its peers.")
+    add = parser.add_argument
+    add("--programs", type=Path, required=True, metavar="DIR", help="where Cargo built them")
+    add("--output", type=Path, required=True, metavar="DIR", help="for the JSON and the plots")
+    add("--quick", action="store_true", help="fewer rounds, and no proofs unless they are named")
+    add("--part", action="append", choices=_PARTS, help="this part only; may be repeated")
+    return parser.parse_args()
+
+
+def _machine() -> str:
+    info = Path("/proc/cpuinfo")
+    found = re.search(r"model name\s*: (.+)", info.read_text() if info.exists() else "")
+    return f"{found[1] if found else platform.machine()} with {count(usable_cores(), 'core')}"
+
+
+def _measure(part: str, programs: Path, *, quick: bool) -> Samples:
+    say(f"measuring: {part}", sys.stderr)
+    if part == "proofs":
+        return proof_times()
+    if part == "memory":
+        return run_program(programs / "memory")
+    rounds, length = (_QUICK if quick else _FULL)[part]
+    return run_program(programs / "timings", part, f"--rounds={rounds}", f"--milliseconds={length}")
+
+
+def main() -> int:
+    """A missed target is a result, and no failure."""
+    args = _arguments()
+    samples: Samples = {}
+    try:
+        for part in args.part or (_PARTS[:-1] if args.quick else _PARTS):
+            samples |= _measure(part, args.programs, quick=args.quick)
+        today = date.today().isoformat()
+        results = Results(today, _machine(), args.quick, tables_of(samples), targets_of(samples))
+        write_text(args.output / "bench.json", results.as_json())
+        for table in results.tables:
+            write_text(args.output / f"{table.id}.svg", standalone_plot(table))
+    except KemproofError as error:
+        say(f"make bench: {error}", sys.stderr)
+        return error.status
+    except KeyboardInterrupt:
+        return Exit.INTERRUPTED
+    say(f"wrote bench.json and the plots to {shown(args.output)}", sys.stderr)
+    say("\n".join(lines_of(results)))
+    return Exit.OK
+
+
+if __name__ == "__main__":
+    sys.exit(main())

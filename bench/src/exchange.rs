@@ -1,0 +1,64 @@
+//! One whole handshake in memory, with each side's work charged to its own meter.
+
+use anyhow::{Result, ensure};
+
+use crate::sampling::Meter;
+use crate::stacks::{Side, Stack};
+
+/// No handshake has more flights, or a longer one.
+const MOST_FLIGHTS: usize = 8;
+const LONGEST_FLIGHT: usize = 1 << 15;
+
+pub struct Party<M> {
+    pub side: Box<dyn Side>,
+    pub meter: M,
+    /// The bytes that it has sent.
+    pub sent: usize,
+}
+
+impl<M: Meter> Party<M> {
+    fn new(start: impl FnOnce() -> Result<Box<dyn Side>>) -> Result<Self> {
+        let mut meter = M::default();
+        let side = meter.charge(start)?;
+        Ok(Self {
+            side,
+            meter,
+            sent: 0,
+        })
+    }
+
+    /// Reads the flight on the wire, and puts its own there.
+    fn answer(&mut self, wire: &mut Vec<u8>) -> Result<()> {
+        self.meter.charge(|| {
+            self.side.receive(wire, &mut |_| ())?;
+            wire.clear();
+            self.side.flush(wire)
+        })?;
+        self.sent += wire.len();
+        Ok(())
+    }
+
+    /// Charges the teardown too.
+    pub fn end(mut self) -> (M, usize) {
+        self.meter.charge(|| drop(self.side));
+        (self.meter, self.sent)
+    }
+}
+
+/// The client, then the server, both connected.
+pub fn handshake<M: Meter>(stack: &dyn Stack) -> Result<[Party<M>; 2]> {
+    let mut wire = Vec::with_capacity(LONGEST_FLIGHT);
+    let mut parties = [
+        Party::new(|| stack.client())?,
+        Party::new(|| stack.server())?,
+    ];
+    for turn in 0..MOST_FLIGHTS {
+        parties[turn % 2].answer(&mut wire)?;
+        if wire.is_empty() {
+            break;
+        }
+    }
+    let finished = parties.iter().all(|party| party.side.is_connected());
+    ensure!(finished, "the handshake did not finish");
+    Ok(parties)
+}

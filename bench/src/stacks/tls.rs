@@ -1,0 +1,149 @@
+//! TLS 1.3 from rustls with aws-lc-rs, through its usual, buffered interface.
+
+use std::io::{BufRead, ErrorKind, Write};
+use std::sync::Arc;
+
+use anyhow::Result;
+use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, DnType, IsCa, KeyPair};
+use rustls::client::Resumption;
+use rustls::crypto::CryptoProvider;
+use rustls::crypto::aws_lc_rs::{cipher_suite, default_provider, kx_group};
+use rustls::pki_types::PrivateKeyDer;
+use rustls::server::{NoServerSessionStorage, WebPkiClientVerifier};
+use rustls::{
+    ClientConfig, ClientConnection, Connection, RootCertStore, ServerConfig, ServerConnection,
+};
+
+use super::{SERVER_NAME, Side, Stack};
+
+pub enum Exchange {
+    MlKem768,
+    Hybrid,
+}
+
+pub enum Signature {
+    MlDsa44,
+    MlDsa65,
+    EcdsaP256,
+}
+
+struct Tls {
+    name: String,
+    client: Arc<ClientConfig>,
+    server: Arc<ServerConfig>,
+}
+
+pub fn stack(exchange: Exchange, signature: Signature, mutual: bool) -> Result<Box<dyn Stack>> {
+    let (group_name, group) = match exchange {
+        Exchange::MlKem768 => ("ML-KEM-768", kx_group::MLKEM768),
+        Exchange::Hybrid => ("X25519MLKEM768", kx_group::X25519MLKEM768),
+    };
+    let (signature_name, algorithm) = match signature {
+        Signature::MlDsa44 => ("ML-DSA-44", &rcgen::PKCS_ML_DSA_44),
+        Signature::MlDsa65 => ("ML-DSA-65", &rcgen::PKCS_ML_DSA_65),
+        Signature::EcdsaP256 => ("ECDSA", &rcgen::PKCS_ECDSA_P256_SHA256),
+    };
+    let provider = Arc::new(CryptoProvider {
+        cipher_suites: vec![cipher_suite::TLS13_AES_128_GCM_SHA256],
+        kx_groups: vec![group],
+        ..default_provider()
+    });
+
+    let mut root = CertificateParams::default();
+    root.distinguished_name.push(DnType::CommonName, "test CA");
+    root.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
+    let root = CertifiedIssuer::self_signed(root, KeyPair::generate_for(algorithm)?)?;
+    let mut roots = RootCertStore::empty();
+    roots.add(root.der().clone())?;
+    let roots = Arc::new(roots);
+    let leaf = || -> Result<_> {
+        let key = KeyPair::generate_for(algorithm)?;
+        let leaf = CertificateParams::new([SERVER_NAME.to_owned()])?.signed_by(&key, &root)?;
+        Ok((vec![leaf.der().clone()], PrivateKeyDer::from(key)))
+    };
+
+    let versions = [&rustls::version::TLS13];
+    let client = ClientConfig::builder_with_provider(provider.clone())
+        .with_protocol_versions(&versions)?
+        .with_root_certificates(roots.clone());
+    let server =
+        ServerConfig::builder_with_provider(provider.clone()).with_protocol_versions(&versions)?;
+    let (mut client, server) = if mutual {
+        let (chain, key) = leaf()?;
+        let verifier = WebPkiClientVerifier::builder_with_provider(roots, provider).build()?;
+        (
+            client.with_client_auth_cert(chain, key)?,
+            server.with_client_cert_verifier(verifier),
+        )
+    } else {
+        (client.with_no_client_auth(), server.with_no_client_auth())
+    };
+    let (chain, key) = leaf()?;
+    let mut server = server.with_single_cert(chain, key)?;
+    client.resumption = Resumption::disabled();
+    server.session_storage = Arc::new(NoServerSessionStorage {});
+    server.send_tls13_tickets = 0;
+
+    let both = if mutual { ", mutual" } else { "" };
+    Ok(Box::new(Tls {
+        name: format!("rustls, {group_name}, {signature_name}{both}"),
+        client: Arc::new(client),
+        server: Arc::new(server),
+    }))
+}
+
+impl Stack for Tls {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn client(&self) -> Result<Box<dyn Side>> {
+        let client = ClientConnection::new(self.client.clone(), SERVER_NAME.try_into()?)?;
+        Ok(Box::new(Connection::from(client)))
+    }
+
+    fn server(&self) -> Result<Box<dyn Side>> {
+        let server = ServerConnection::new(self.server.clone())?;
+        Ok(Box::new(Connection::from(server)))
+    }
+}
+
+impl Side for Connection {
+    fn receive(&mut self, mut bytes: &[u8], data: &mut dyn FnMut(&[u8])) -> Result<()> {
+        while !bytes.is_empty() {
+            self.read_tls(&mut bytes)?;
+            self.process_new_packets()?;
+            let mut reader = self.reader();
+            loop {
+                let chunk = match reader.fill_buf() {
+                    Ok([]) => break,
+                    Err(error) if error.kind() == ErrorKind::WouldBlock => break,
+                    other => other?,
+                };
+                data(chunk);
+                let taken = chunk.len();
+                reader.consume(taken);
+            }
+        }
+        Ok(())
+    }
+
+    fn send(&mut self, data: &[u8]) -> Result<()> {
+        Ok(self.writer().write_all(data)?)
+    }
+
+    fn flush(&mut self, wire: &mut dyn Write) -> Result<()> {
+        while self.wants_write() {
+            self.write_tls(wire)?;
+        }
+        Ok(())
+    }
+
+    fn can_send(&self) -> bool {
+        !self.is_handshaking()
+    }
+
+    fn is_connected(&self) -> bool {
+        !self.is_handshaking()
+    }
+}

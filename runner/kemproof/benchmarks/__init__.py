@@ -1,0 +1,1 @@
+"""The results of `make bench`: their format, and their plots."""

@@ -1,0 +1,37 @@
+"""The report's section on speed."""
+
+from collections.abc import Iterator
+
+from kemproof.benchmarks.plot import plot
+from kemproof.benchmarks.results import Results, Target, figure, spread_text
+from kemproof.report.markup import Content, Html, tag
+from kemproof.report.page_claims import fold
+
+
+def _target(target: Target) -> Html:
+    kind = "good" if target.met else "bad" if target.ratio else "warn"
+    return tag(
+        "tr",
+        tag(f"td.{kind}", target.outcome),
+        tag("td", spread_text(target.ratio) if target.ratio else ""),
+        tag("td", figure(target.at_most)),
+        tag("td", target.name, tag("span.dim", f" ({target.against})") if target.against else None),
+    )
+
+
+def benchmark_section(results: Results) -> Iterator[Content]:
+    run = "a quick run" if results.quick else "a run"
+    yield tag(
+        "p",
+        tag("b", results.tally),
+        f", in {run} on {results.date}, on {results.machine}. The code may have changed since.",
+    )
+    heads = tag("tr", (tag("th", head) for head in ("", "ratio", "at most", "target")))
+    yield tag("div.scroll", tag("table", heads, map(_target, results.targets)))
+    yield tag(
+        "p.dim",
+        "A bar is the median of the rounds, and its whisker spans the quartiles. Ours are blue,"
+        " with their ratio to the best peer. Peers are grey, and published figures are yellow.",
+    )
+    for table in results.tables:
+        yield fold(tag("b", table.title), tag("p.dim", table.note), tag("div.scroll", plot(table)))
