@@ -13,7 +13,9 @@ pub struct Party<M> {
     pub side: Box<dyn Side>,
     pub meter: M,
     /// The bytes that it has sent.
-    pub sent: usize,
+    sent: usize,
+    received: usize,
+    greeted: bool,
 }
 
 impl<M: Meter> Party<M> {
@@ -24,14 +26,20 @@ impl<M: Meter> Party<M> {
             side,
             meter,
             sent: 0,
+            received: 0,
+            greeted: false,
         })
     }
 
     /// Reads the flight on the wire, and puts its own there.
     fn answer(&mut self, wire: &mut Vec<u8>) -> Result<()> {
         self.meter.charge(|| {
-            self.side.receive(wire, &mut |_| ())?;
+            (self.side).receive(wire, &mut |data| self.received += data.len())?;
             wire.clear();
+            if self.side.can_send() && !self.greeted {
+                self.greeted = true;
+                self.side.send(b"x")?;
+            }
             self.side.flush(wire)
         })?;
         self.sent += wire.len();
@@ -45,7 +53,8 @@ impl<M: Meter> Party<M> {
     }
 }
 
-/// The client, then the server, both connected.
+/// The client, then the server, once both are connected and have sent the other a byte. That byte
+/// makes each derive its keys for data.
 pub fn handshake<M: Meter>(stack: &dyn Stack) -> Result<[Party<M>; 2]> {
     let mut wire = Vec::with_capacity(LONGEST_FLIGHT);
     let mut parties = [
@@ -58,7 +67,7 @@ pub fn handshake<M: Meter>(stack: &dyn Stack) -> Result<[Party<M>; 2]> {
             break;
         }
     }
-    let finished = parties.iter().all(|party| party.side.is_connected());
-    ensure!(finished, "the handshake did not finish");
+    let finished = |party: &Party<M>| party.side.is_connected() && party.received == 1;
+    ensure!(parties.iter().all(finished), "the handshake did not finish");
     Ok(parties)
 }

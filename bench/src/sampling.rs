@@ -23,6 +23,10 @@ impl<'a> Case<'a> {
         }
     }
 
+    pub fn name(&self) -> String {
+        format!("{}/{}", self.table, self.row)
+    }
+
     /// The median of each column, over as many tries as fit the slice, and at least one.
     fn sample(&mut self, slice: Duration) -> Result<Vec<f64>> {
         let started = Instant::now();
@@ -51,7 +55,7 @@ pub fn interleave(mut cases: Vec<Case>, rounds: usize, slice: Duration) -> Resul
         for &at in &order {
             let case = &mut cases[at];
             let sample = case.sample(slice);
-            samples[at].push(sample.with_context(|| format!("{}: {}", case.table, case.row))?);
+            samples[at].push(sample.with_context(|| case.name())?);
         }
     }
     for (case, rounds) in cases.iter().zip(samples) {

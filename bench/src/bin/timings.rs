@@ -27,6 +27,9 @@ struct Arguments {
     /// How long one sample takes
     #[arg(long, default_value_t = 0)]
     milliseconds: u64,
+    /// Of the part `cpu`, this table's row alone, as in `handshake/ours, sauth`: for a profiler
+    #[arg(long)]
+    only: Option<String>,
 }
 
 fn main() -> Result<()> {
@@ -40,6 +43,10 @@ fn main() -> Result<()> {
             cases.extend(all.iter().map(|stack| handshakes::cost(&**stack)));
             for stack in &three[..2] {
                 cases.push(handshakes::bulk(&**stack)?);
+            }
+            if let Some(only) = &arguments.only {
+                cases.retain(|case| case.name() == *only);
+                ensure!(!cases.is_empty(), "there is no row `{only}`");
             }
             interleave(cases, rounds, slice)
         }

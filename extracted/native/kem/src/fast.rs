@@ -1,12 +1,14 @@
-//! The `ml-kem` crate, with the parameter set as a value and the specification's errors.
+//! Each operation from the library that is fastest at it, with the specification's errors.
+//!
+//! The `ml-kem` crate keeps a secret key expanded. AWS-LC is faster with a key that it sees once.
 
 use ml_kem::{
-    Decapsulate, DecapsulationKey512, DecapsulationKey768, DecapsulationKey1024,
-    EncapsulationKey512, EncapsulationKey768, EncapsulationKey1024, KeyExport, SharedKey,
+    Decapsulate, DecapsulationKey512, DecapsulationKey768, DecapsulationKey1024, KeyExport,
+    SharedKey,
 };
 use zeroize::{Zeroize, ZeroizeOnDrop, Zeroizing};
 
-use crate::{Error, ParameterSet, SharedSecret};
+use crate::{Error, ParameterSet, SharedSecret, aws_lc};
 
 /// A decapsulation key with its vectors decoded and its matrix sampled.
 pub(crate) enum Key {
@@ -80,20 +82,8 @@ pub(crate) fn encapsulate(
     ek: &[u8],
     m: &[u8; 32],
 ) -> Result<(Vec<u8>, SharedSecret), Error> {
-    // A generic function would need a bound that the library does not export.
-    macro_rules! encapsulate_to {
-        ($key:ty) => {{
-            let ek = ek.try_into().map_err(|_| Error::EncapsulationKeyLength)?;
-            let key = <$key>::new(ek).map_err(|_| Error::EncapsulationKeyModulus)?;
-            let (c, mut secret) = key.encapsulate_deterministic(m.into());
-            Ok((c.to_vec(), take_secret(&mut secret)))
-        }};
-    }
-    match set {
-        ParameterSet::MlKem512 => encapsulate_to!(EncapsulationKey512),
-        ParameterSet::MlKem768 => encapsulate_to!(EncapsulationKey768),
-        ParameterSet::MlKem1024 => encapsulate_to!(EncapsulationKey1024),
-    }
+    // The library does not say why it refuses a key. The specification does.
+    aws_lc::encapsulate(set, ek, m).map_or_else(|| ml_kem_spec::encaps(set, ek, m), Ok)
 }
 
 /// Moves a secret out of the library's plain array, and wipes the array.

@@ -12,6 +12,7 @@
 //! # Ok::<(), kemtls_kem::Error>(())
 //! ```
 
+mod aws_lc;
 mod fast;
 
 use std::fmt;
@@ -22,7 +23,7 @@ use zeroize::Zeroizing;
 /// The code that computes ML-KEM.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Backend {
-    /// The `ml-kem` crate, which uses AVX2 if it finds it at run time.
+    /// The `ml-kem` crate and AWS-LC, which use AVX2 if they find it at run time.
     #[default]
     Fast,
     /// The readable specification, [`ml_kem_spec`].

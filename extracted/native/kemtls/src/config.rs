@@ -118,6 +118,7 @@ impl ClientConfig {
             backend: self.backend,
             roots: Some(Arc::clone(&self.roots)),
             server_name: self.server_name.clone(),
+            known_chain: self.server_chain.clone(),
             now: self.time.unwrap_or_else(SystemTime::now),
             log: self.keep_encapsulations.then(Default::default),
         };
@@ -189,6 +190,7 @@ impl ServerConfig {
             backend: self.backend,
             roots: self.client_roots.clone(),
             server_name: String::new(),
+            known_chain: None,
             now: self.time.unwrap_or_else(SystemTime::now),
             log: self.keep_encapsulations.then(Default::default),
         };

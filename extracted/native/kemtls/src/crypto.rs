@@ -4,10 +4,8 @@ use std::cell::RefCell;
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use aes_gcm::aead::{AeadInOut, KeyInit};
-use aes_gcm::{Aes128Gcm, Aes256Gcm};
-use chacha20poly1305::ChaCha20Poly1305;
-use hmac::{Hmac, Mac};
+use aws_lc_rs::aead::{self, Aad, LessSafeKey, Nonce, UnboundKey};
+use hmac::{Hmac, KeyInit, Mac};
 use kemtls_kem::{Backend, DecapsulationKey, ParameterSet};
 use kemtls_pki::{Purpose, TrustAnchors};
 use kemtls_spec::algorithms::{Kem, Suite};
@@ -31,6 +29,8 @@ pub struct Native {
     pub(crate) backend: Backend,
     pub(crate) roots: Option<Arc<TrustAnchors>>,
     pub(crate) server_name: String,
+    /// The server's chain, if this client has it beforehand and so meets it again and again.
+    pub(crate) known_chain: Option<Chain>,
     pub(crate) now: SystemTime,
     pub(crate) log: Option<RefCell<Vec<Encapsulation>>>,
 }
@@ -100,21 +100,7 @@ pub enum Hasher {
 }
 
 /// The AEAD of a suite.
-pub enum Cipher {
-    Aes128(Box<Aes128Gcm>),
-    Aes256(Box<Aes256Gcm>),
-    ChaCha(ChaCha20Poly1305),
-}
-
-macro_rules! with_aead {
-    ($cipher:expr, $aead:ident => $use:expr) => {
-        match $cipher {
-            Cipher::Aes128($aead) => $use,
-            Cipher::Aes256($aead) => $use,
-            Cipher::ChaCha($aead) => $use,
-        }
-    };
-}
+pub struct Cipher(LessSafeKey);
 
 impl Crypto for Native {
     type Hasher = Hasher;
@@ -150,16 +136,20 @@ impl Crypto for Native {
     }
 
     fn cipher(suite: Suite, key: &[u8]) -> Option<Cipher> {
-        Some(match suite {
-            Suite::Aes128Gcm => Cipher::Aes128(Box::new(KeyInit::new_from_slice(key).ok()?)),
-            Suite::Aes256Gcm => Cipher::Aes256(Box::new(KeyInit::new_from_slice(key).ok()?)),
-            Suite::ChaCha20Poly1305 => Cipher::ChaCha(KeyInit::new_from_slice(key).ok()?),
-        })
+        let algorithm = match suite {
+            Suite::Aes128Gcm => &aead::AES_128_GCM,
+            Suite::Aes256Gcm => &aead::AES_256_GCM,
+            Suite::ChaCha20Poly1305 => &aead::CHACHA20_POLY1305,
+        };
+        Some(Cipher(LessSafeKey::new(
+            UnboundKey::new(algorithm, key).ok()?,
+        )))
     }
 
     fn seal(cipher: &Cipher, nonce: &[u8; 12], header: &[u8], text: &mut [u8]) -> Option<[u8; 16]> {
-        let tag = with_aead!(cipher, aead => aead.encrypt_inout_detached(nonce.into(), header, text.into()));
-        tag.ok().map(Into::into)
+        let (nonce, header) = (Nonce::from(nonce), Aad::from(header));
+        let tag = cipher.0.seal_in_place_separate_tag(nonce, header, text);
+        tag.ok()?.as_ref().try_into().ok()
     }
 
     fn open(
@@ -169,9 +159,11 @@ impl Crypto for Native {
         text: &mut [u8],
         tag: &[u8; 16],
     ) -> bool {
-        let (nonce, tag) = (nonce.into(), tag.into());
-        with_aead!(cipher, aead => aead.decrypt_inout_detached(nonce, header, text.into(), tag))
-            .is_ok()
+        let (nonce, header) = (Nonce::from(nonce), Aad::from(header));
+        (cipher
+            .0
+            .open_in_place_separate_tag(nonce, header, tag, text))
+        .is_ok()
     }
 
     fn generate(&self, kem: Kem, seed: &Secret) -> Result<(Vec<u8>, Self::SecretKey), Error> {
@@ -207,9 +199,12 @@ impl Crypto for Native {
             },
             Role::Client => Purpose::Client,
         };
-        let leaf = roots
-            .verify(chain, purpose, self.now)
-            .map_err(|error| Error::refused(Alert(error.alert()), error.to_string()))?;
+        let leaf = if self.known_chain.as_ref() == Some(chain) {
+            roots.verify_known(chain, purpose, self.now)
+        } else {
+            roots.verify(chain, purpose, self.now)
+        };
+        let leaf = leaf.map_err(|error| Error::refused(Alert(error.alert()), error.to_string()))?;
         Ok(CertifiedKey {
             kem: kem_of(leaf.parameter_set),
             key: leaf.encapsulation_key,

@@ -25,6 +25,7 @@ mod generate;
 mod host;
 mod identity;
 mod issue;
+mod known;
 mod pem;
 mod private_key;
 mod signature;

@@ -1,13 +1,11 @@
 //! Checks the signature that an issuer put on a certificate.
 
+use aws_lc_rs::signature::{self as library, UnparsedPublicKey, VerificationAlgorithm};
 use der::asn1::ObjectIdentifier as Oid;
 use der::oid::db::rfc5912::{
     ECDSA_WITH_SHA_256, ECDSA_WITH_SHA_384, ECDSA_WITH_SHA_512, ID_EC_PUBLIC_KEY, SECP_256_R_1,
     SECP_384_R_1,
 };
-use ml_dsa::{EncodedVerifyingKey, MlDsa44, MlDsa65, MlDsa87, MlDsaParams};
-use p256::ecdsa::signature::hazmat::PrehashVerifier;
-use sha2::{Digest, Sha256, Sha384, Sha512};
 use x509_cert::spki::AlgorithmIdentifierOwned;
 
 use crate::ChainError;
@@ -72,13 +70,9 @@ pub fn check_signature(child: &Certificate, issuer: &Certificate) -> Result<(), 
             subject: child.subject(),
         });
     }
-    let message = child.signed_bytes.as_slice();
-    // ECDSA signs a digest, and any of these may go with either curve. ML-DSA signs the message.
-    let digest = match (claimed.oid, &claimed.parameters) {
-        (ECDSA_WITH_SHA_256, None) => Some(Sha256::digest(message).to_vec()),
-        (ECDSA_WITH_SHA_384, None) => Some(Sha384::digest(message).to_vec()),
-        (ECDSA_WITH_SHA_512, None) => Some(Sha512::digest(message).to_vec()),
-        (ML_DSA_44 | ML_DSA_65 | ML_DSA_87, None) => None,
+    match (claimed.oid, &claimed.parameters) {
+        (ECDSA_WITH_SHA_256 | ECDSA_WITH_SHA_384 | ECDSA_WITH_SHA_512, None) => {}
+        (ML_DSA_44 | ML_DSA_65 | ML_DSA_87, None) => {}
         (oid, parameters) => {
             let suffix = if parameters.is_some() {
                 " with parameters"
@@ -90,7 +84,7 @@ pub fn check_signature(child: &Certificate, issuer: &Certificate) -> Result<(), 
                 algorithm: algorithm::describe(oid) + suffix,
             });
         }
-    };
+    }
     let invalid_key = || ChainError::InvalidKey {
         subject: issuer.subject(),
     };
@@ -105,19 +99,13 @@ pub fn check_signature(child: &Certificate, issuer: &Certificate) -> Result<(), 
         .as_bytes()
         .ok_or_else(bad_signature)?;
 
-    use SignatureAlgorithm as Key;
-    let verdict = match (key_algorithm(issuer)?, claimed.oid, digest) {
-        (Key::MlDsa44, ML_DSA_44, _) => verify_ml_dsa::<MlDsa44>(key, message, signature),
-        (Key::MlDsa65, ML_DSA_65, _) => verify_ml_dsa::<MlDsa65>(key, message, signature),
-        (Key::MlDsa87, ML_DSA_87, _) => verify_ml_dsa::<MlDsa87>(key, message, signature),
-        (Key::EcdsaP256, _, Some(digest)) => verify_p256(key, &digest, signature),
-        (Key::EcdsaP384, _, Some(digest)) => verify_p384(key, &digest, signature),
-        _ => Some(false),
-    };
-    verdict
-        .ok_or_else(invalid_key)?
-        .then_some(())
-        .ok_or_else(bad_signature)
+    let kind = key_algorithm(issuer)?;
+    let verifier = verifier(kind, claimed.oid).ok_or_else(bad_signature)?;
+    if !is_key(kind, key) {
+        return Err(invalid_key());
+    }
+    (UnparsedPublicKey::new(verifier, key).verify(&child.signed_bytes, signature))
+        .map_err(|_| bad_signature())
 }
 
 fn key_algorithm(issuer: &Certificate) -> Result<SignatureAlgorithm, ChainError> {
@@ -137,22 +125,30 @@ fn key_algorithm(issuer: &Certificate) -> Result<SignatureAlgorithm, ChainError>
     })
 }
 
-// Each of these gives `None` if the key itself is invalid.
-
-fn verify_ml_dsa<P: MlDsaParams>(key: &[u8], message: &[u8], signature: &[u8]) -> Option<bool> {
-    let key = ml_dsa::VerifyingKey::<P>::decode(&EncodedVerifyingKey::<P>::try_from(key).ok()?);
-    let signature = ml_dsa::Signature::<P>::try_from(signature);
-    Some(signature.is_ok_and(|s| key.verify_with_context(message, &[], &s)))
+/// Any of the three hashes may go with either curve.
+fn verifier(key: SignatureAlgorithm, signature: Oid) -> Option<&'static dyn VerificationAlgorithm> {
+    use SignatureAlgorithm as Key;
+    Some(match (key, signature) {
+        (Key::MlDsa44, ML_DSA_44) => &library::ML_DSA_44,
+        (Key::MlDsa65, ML_DSA_65) => &library::ML_DSA_65,
+        (Key::MlDsa87, ML_DSA_87) => &library::ML_DSA_87,
+        (Key::EcdsaP256, ECDSA_WITH_SHA_256) => &library::ECDSA_P256_SHA256_ASN1,
+        (Key::EcdsaP256, ECDSA_WITH_SHA_384) => &library::ECDSA_P256_SHA384_ASN1,
+        (Key::EcdsaP256, ECDSA_WITH_SHA_512) => &library::ECDSA_P256_SHA512_ASN1,
+        (Key::EcdsaP384, ECDSA_WITH_SHA_256) => &library::ECDSA_P384_SHA256_ASN1,
+        (Key::EcdsaP384, ECDSA_WITH_SHA_384) => &library::ECDSA_P384_SHA384_ASN1,
+        (Key::EcdsaP384, ECDSA_WITH_SHA_512) => &library::ECDSA_P384_SHA512_ASN1,
+        _ => return None,
+    })
 }
 
-fn verify_p256(key: &[u8], digest: &[u8], signature: &[u8]) -> Option<bool> {
-    let key = p256::ecdsa::VerifyingKey::from_sec1_bytes(key).ok()?;
-    let signature = p256::ecdsa::Signature::from_der(signature);
-    Some(signature.is_ok_and(|s| key.verify_prehash(digest, &s).is_ok()))
-}
-
-fn verify_p384(key: &[u8], digest: &[u8], signature: &[u8]) -> Option<bool> {
-    let key = p384::ecdsa::VerifyingKey::from_sec1_bytes(key).ok()?;
-    let signature = p384::ecdsa::Signature::from_der(signature);
-    Some(signature.is_ok_and(|s| key.verify_prehash(digest, &s).is_ok()))
+/// The verifier would take other encodings too, and does not tell a bad key from a bad signature.
+fn is_key(kind: SignatureAlgorithm, key: &[u8]) -> bool {
+    match kind {
+        SignatureAlgorithm::MlDsa44 => key.len() == 1312,
+        SignatureAlgorithm::MlDsa65 => key.len() == 1952,
+        SignatureAlgorithm::MlDsa87 => key.len() == 2592,
+        SignatureAlgorithm::EcdsaP256 => p256::PublicKey::from_sec1_bytes(key).is_ok(),
+        SignatureAlgorithm::EcdsaP384 => p384::PublicKey::from_sec1_bytes(key).is_ok(),
+    }
 }

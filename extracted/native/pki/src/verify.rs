@@ -9,6 +9,7 @@ use der::oid::db::rfc5280::{ANY_EXTENDED_KEY_USAGE, ID_KP_CLIENT_AUTH, ID_KP_SER
 use x509_cert::ext::pkix::NameConstraints;
 
 use crate::certificate::{Certificate, printable};
+use crate::known::{Known, KnownChains};
 use crate::signature::check_signature;
 use crate::{ChainError, FileError, FileProblem, LeafKey, algorithm, host, load_certificates};
 
@@ -34,6 +35,7 @@ pub enum Purpose<'a> {
 #[derive(Clone, Debug)]
 pub struct TrustAnchors {
     anchors: Arc<[Certificate]>,
+    known: Arc<KnownChains>,
 }
 
 impl TrustAnchors {
@@ -53,6 +55,7 @@ impl TrustAnchors {
         }
         Ok(Self {
             anchors: anchors.into(),
+            known: Arc::default(),
         })
     }
 
@@ -65,6 +68,45 @@ impl TrustAnchors {
         chain: &[Vec<u8>],
         purpose: Purpose<'_>,
         now: SystemTime,
+    ) -> Result<LeafKey, ChainError> {
+        self.find_path(chain, purpose, now, |key, _, _| key)
+    }
+
+    /// The same, for a chain that the caller holds and will check again.
+    ///
+    /// The last few such chains are remembered with their paths, and their signatures are checked
+    /// once. Dates, the purpose and the name are checked at every call.
+    pub fn verify_known(
+        &self,
+        chain: &[Vec<u8>],
+        purpose: Purpose<'_>,
+        now: SystemTime,
+    ) -> Result<LeafKey, ChainError> {
+        let usable = |issuer| check_usable(issuer, purpose, now).is_ok();
+        if let Some(known) = &self.known.find(chain)
+            && known.issuers.iter().all(usable)
+            && check_leaf(&known.leaf, purpose, now).is_ok()
+        {
+            return Ok(known.key.clone());
+        }
+        self.find_path(chain, purpose, now, |key, leaf, issuers| {
+            self.known.remember(Known {
+                chain: chain.to_vec(),
+                key: key.clone(),
+                leaf: leaf.clone(),
+                issuers: issuers.into_iter().cloned().collect(),
+            });
+            key
+        })
+    }
+
+    /// Gives `found` the key, the leaf and the rest of a valid path.
+    fn find_path(
+        &self,
+        chain: &[Vec<u8>],
+        purpose: Purpose<'_>,
+        now: SystemTime,
+        found: impl FnOnce(LeafKey, &Certificate, Vec<&Certificate>) -> LeafKey,
     ) -> Result<LeafKey, ChainError> {
         if chain.len() > MAX_CHAIN_LEN {
             return Err(ChainError::TooLong(chain.len()));
@@ -79,9 +121,9 @@ impl TrustAnchors {
             now,
             checks_left: MAX_SIGNATURE_CHECKS,
         };
-        search.reach_anchor(leaf, &[])?;
+        let issuers = search.reach_anchor(leaf, &[])?;
         check_leaf(leaf, purpose, now)?;
-        Ok(key)
+        Ok(found(key, leaf, issuers))
     }
 }
 
@@ -98,13 +140,14 @@ struct Search<'a> {
     checks_left: usize,
 }
 
-impl Search<'_> {
-    /// Looks for a valid path upwards from `child`. `path` holds the intermediates used so far.
+impl<'a> Search<'a> {
+    /// Looks for a valid path upwards from `child`, and gives all of its issuers. `path` holds the
+    /// intermediates used so far.
     fn reach_anchor(
         &mut self,
         child: &Certificate,
-        path: &[&Certificate],
-    ) -> Result<(), ChainError> {
+        path: &[&'a Certificate],
+    ) -> Result<Vec<&'a Certificate>, ChainError> {
         let on_path = |c: &Certificate| path.iter().any(|used| used.signed_bytes == c.signed_bytes);
         let trusted = self.anchors.iter().map(|c| (c, true));
         let offered = self
@@ -118,12 +161,14 @@ impl Search<'_> {
             if !child.names_as_issuer(issuer) {
                 continue;
             }
-            let mut outcome = self.check_link(child, issuer, path);
-            if outcome.is_ok() && !is_anchor {
-                outcome = self.reach_anchor(issuer, &[path, &[issuer]].concat());
-            }
+            let longer = [path, &[issuer]].concat();
+            let outcome = match self.check_link(child, issuer, path) {
+                Ok(()) if is_anchor => Ok(longer),
+                Ok(()) => self.reach_anchor(issuer, &longer),
+                Err(failure) => Err(failure),
+            };
             match outcome {
-                Ok(()) | Err(ChainError::SearchLimit) => return outcome,
+                Ok(_) | Err(ChainError::SearchLimit) => return outcome,
                 Err(failure) => failures.push(failure),
             }
         }

@@ -290,6 +290,7 @@ impl<C: Crypto> Connection<C> {
                 // A request is answered before the next data, so many requests cost one answer.
                 self.update_owed |= self.records.after_handshake(self.role.other(), &message)?;
             }
+            (Content::Data(data), None) if self.data.is_empty() => self.data = data,
             (Content::Data(data), None) => self.data.extend_from_slice(&data),
             (Content::Data(_), Some(_)) => {
                 return Err(Error::refused(

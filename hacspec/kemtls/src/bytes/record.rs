@@ -123,17 +123,21 @@ impl<C: Crypto> Protection<C> {
         let (nonce, next) = self.nonce()?;
         let header =
             ContentType::ApplicationData.header(content.len().saturating_add(1 + TAG_LEN))?;
-        let mut text = [content, &[kind.number()]].concat();
-        let Some(tag) = C::seal(&self.cipher, &nonce, &header, &mut text) else {
+        let start = out.len();
+        out.reserve(content.len().saturating_add(HEADER_LEN + 1 + TAG_LEN));
+        for part in [header.as_slice(), content, &[kind.number()]] {
+            out.extend_from_slice(part);
+        }
+        let text = out.get_mut(start.saturating_add(HEADER_LEN)..);
+        let Some(tag) = text.and_then(|text| C::seal(&self.cipher, &nonce, &header, text)) else {
+            out.truncate(start);
             return Err(Error::refused(
                 Alert::INTERNAL_ERROR,
                 "the cipher does not take the record",
             ));
         };
         self.sequence = next;
-        for part in [header.as_slice(), &text, &tag] {
-            out.extend_from_slice(part);
-        }
+        out.extend_from_slice(&tag);
         Ok(())
     }
 

@@ -35,6 +35,7 @@ pub struct Replay<'a> {
 impl<'a> Replay<'a> {
     pub fn new(trace: &'a Trace, encoded_hello: Vec<u8>) -> Result<Self, Error> {
         let real = Bytes(Native {
+            known_chain: None,
             backend: Backend::Spec,
             roots: None,
             server_name: String::new(),
