@@ -99,16 +99,14 @@ impl ClientConfig {
 
     /// Starts a handshake, with the system's randomness.
     pub fn connect(&self) -> Result<Connection, Error> {
+        let random = random(3 + 2 * self.kems.len())?;
+        let (values, seeds) = random.split_at(3);
         self.connect_with(ClientRandomness {
-            nonce: random::<32>()?.expose().to_vec(),
+            nonce: values[0].to_vec(),
             session_id: Vec::new(),
-            seeds: self
-                .kems
-                .iter()
-                .map(|_| random::<64>())
-                .collect::<Result<_, _>>()?,
-            pdk_coins: random::<32>()?,
-            coins: random::<32>()?,
+            seeds: seeds.as_flattened().chunks(64).map(Secret::new).collect(),
+            pdk_coins: Secret::new(&values[1]),
+            coins: Secret::new(&values[2]),
         })
     }
 
@@ -177,10 +175,11 @@ impl ServerConfig {
 
     /// Waits for a handshake, with the system's randomness.
     pub fn accept(&self) -> Result<Connection, Error> {
+        let values = random(3)?;
         Ok(self.accept_with(ServerRandomness {
-            nonce: random::<32>()?.expose().to_vec(),
-            ephemeral_coins: random::<32>()?,
-            client_coins: random::<32>()?,
+            nonce: values[0].to_vec(),
+            ephemeral_coins: Secret::new(&values[1]),
+            client_coins: Secret::new(&values[2]),
         }))
     }
 
@@ -209,10 +208,11 @@ impl ServerConfig {
     }
 }
 
-fn random<const N: usize>() -> Result<Secret, Error> {
-    let mut bytes = Zeroizing::new([0; N]);
-    getrandom::fill(bytes.as_mut_slice()).map_err(|error| {
+/// This many random values, from one call to the system.
+fn random(count: usize) -> Result<Zeroizing<Vec<[u8; 32]>>, Error> {
+    let mut values = Zeroizing::new(vec![[0; 32]; count]);
+    getrandom::fill(values.as_flattened_mut()).map_err(|error| {
         Error::refused(Alert::INTERNAL_ERROR, format!("no randomness: {error}"))
     })?;
-    Ok(Secret::new(bytes.as_slice()))
+    Ok(values)
 }

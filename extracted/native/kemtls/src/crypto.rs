@@ -15,6 +15,8 @@ use kemtls_spec::handshake::{CertifiedKey, Role};
 use sha2::{Digest, Sha256, Sha384};
 use zeroize::Zeroize;
 
+use crate::hmac_sha256;
+
 /// A KEM ciphertext and its shared secret.
 #[derive(Clone, Debug)]
 pub struct Encapsulation {
@@ -131,7 +133,8 @@ impl Crypto for Native {
     fn hmac(suite: Suite, key: &[u8], parts: &[&[u8]]) -> Secret {
         match suite {
             Suite::Aes256Gcm => hmac_of::<Hmac<Sha384>>(key, parts),
-            Suite::Aes128Gcm | Suite::ChaCha20Poly1305 => hmac_of::<Hmac<Sha256>>(key, parts),
+            Suite::Aes128Gcm | Suite::ChaCha20Poly1305 => hmac_sha256::short(key, parts)
+                .unwrap_or_else(|| hmac_of::<Hmac<Sha256>>(key, parts)),
         }
     }
 

@@ -27,6 +27,7 @@
 
 mod config;
 mod crypto;
+mod hmac_sha256;
 mod stream;
 pub mod trace;
 

@@ -56,6 +56,8 @@ impl Crypto for Watched {
     type Cipher = <Native as Crypto>::Cipher;
     type SecretKey = <Native as Crypto>::SecretKey;
 
+    const DERIVES_UNUSED_KEYS: bool = true;
+
     fn hasher(suite: Suite) -> Self::Hasher {
         Native::hasher(suite)
     }

@@ -15,6 +15,8 @@ use crate::handshake::{
 
 /// A key is updated well before AES-GCM's limit of 2^24.5 records (RFC 8446, Section 5.5).
 const RECORDS_PER_KEY: u64 = 1 << 23;
+/// Room for the events of a handshake.
+const USUAL_EVENTS: usize = 24;
 
 /// How sure this side is of its peer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -88,7 +90,7 @@ impl<C: Crypto> Connection<C> {
             exporter: None,
             peer: None,
             peer_finished: false,
-            events: Vec::new(),
+            events: Vec::with_capacity(USUAL_EVENTS),
             data: Vec::new(),
             update_owed: false,
             closed: false,
@@ -304,7 +306,7 @@ impl<C: Crypto> Connection<C> {
 
     fn handshake(&mut self, encoded: Vec<u8>, under: Option<KeyName>) -> Result<(), Error> {
         let between_states = Phase::Failed(Error::NotNow("a step did not end"));
-        let (phase, mut actions) = match mem::replace(&mut self.phase, between_states) {
+        let (phase, actions) = match mem::replace(&mut self.phase, between_states) {
             Phase::Client(config, state) => {
                 let (state, actions) = client::step(&self.p, &config, state, &encoded)?;
                 (Phase::Client(config, state), actions)
@@ -317,8 +319,8 @@ impl<C: Crypto> Connection<C> {
         };
         self.phase = phase;
         // The first action names the step that read the message.
-        let rest = actions.split_off(actions.len().min(1));
-        self.perform(actions)?;
+        let mut actions = actions.into_iter();
+        self.perform(actions.next())?;
         if let Some(kind) = MessageKind::of(&encoded) {
             self.events.push(Event::Message {
                 sender: self.role.other(),
@@ -327,7 +329,7 @@ impl<C: Crypto> Connection<C> {
                 under,
             });
         }
-        self.perform(rest)?;
+        self.perform(actions)?;
         if self.expects().is_none() {
             self.phase = Phase::Connected;
             self.records.forget_handshake_keys();
@@ -335,7 +337,10 @@ impl<C: Crypto> Connection<C> {
         Ok(())
     }
 
-    fn perform(&mut self, actions: Vec<Action<Bytes<C>>>) -> Result<(), Error> {
+    fn perform(
+        &mut self,
+        actions: impl IntoIterator<Item = Action<Bytes<C>>>,
+    ) -> Result<(), Error> {
         for action in actions {
             match action {
                 Action::Step(step) => self.events.push(Event::Step(step)),

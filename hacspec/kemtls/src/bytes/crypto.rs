@@ -23,6 +23,12 @@ impl Secret {
     pub fn expose(&self) -> &[u8] {
         &self.0
     }
+
+    /// The first bytes. The others are wiped with them.
+    pub(super) fn truncated(mut self, length: usize) -> Self {
+        self.0.truncate(length);
+        self
+    }
 }
 
 impl fmt::Debug for Secret {
@@ -42,6 +48,10 @@ pub trait Crypto {
     type Cipher;
     /// A KEM's secret key.
     type SecretKey;
+
+    /// Whether to derive each stage's record key when the stage is accepted, as test vectors list
+    /// them all. Otherwise it is derived when a record first needs it.
+    const DERIVES_UNUSED_KEYS: bool = false;
 
     /// The suite's hash, of nothing yet.
     fn hasher(suite: Suite) -> Self::Hasher;

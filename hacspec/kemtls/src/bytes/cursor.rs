@@ -1,4 +1,4 @@
-//! The presentation language of RFC 8446, Section 3: numbers, and vectors behind a length.
+//! Reads the presentation language of RFC 8446, Section 3: numbers, and vectors behind a length.
 
 use alloc::vec::Vec;
 
@@ -65,25 +65,4 @@ pub fn whole<'a, T>(
         "a field has bytes left over",
     )?;
     Ok(value)
-}
-
-/// The content behind a length of this many bytes.
-#[hax_lib::ensures(|result| result.is_err() || width >= 3 || content.len() < 1 << 16)]
-pub fn vector(width: usize, content: &[u8]) -> Result<Vec<u8>, Error> {
-    let length = content.len().to_be_bytes();
-    let (high, low) = length.split_at(length.len().saturating_sub(width));
-    require(
-        high.iter().all(|&byte| byte == 0),
-        Alert::INTERNAL_ERROR,
-        "a field is too long to encode",
-    )?;
-    Ok([low, content].concat())
-}
-
-/// A vector of 16-bit numbers.
-pub fn numbers(width: usize, numbers: impl Iterator<Item = u16>) -> Result<Vec<u8>, Error> {
-    vector(
-        width,
-        &numbers.flat_map(u16::to_be_bytes).collect::<Vec<u8>>(),
-    )
 }

@@ -33,14 +33,20 @@ pub fn expand_label<C: Crypto>(
     ]
     .concat();
     let length = usize::from(length);
+    let after =
+        |block: &[u8], counter| C::hmac(suite, secret.expose(), &[block, &info, &[counter]]);
+    let mut block = after(&[], 1);
+    if length <= block.expose().len() {
+        return block.truncated(length);
+    }
     let mut output = Zeroizing::new(Vec::with_capacity(length));
-    let mut block = Secret::new(&[]);
-    for counter in 1..=u8::MAX {
+    output.extend_from_slice(block.expose());
+    for counter in 2..=u8::MAX {
         let wanted = length.saturating_sub(output.len());
         if wanted == 0 {
             break;
         }
-        block = C::hmac(suite, secret.expose(), &[block.expose(), &info, &[counter]]);
+        block = after(block.expose(), counter);
         output.extend(block.expose().iter().take(wanted));
     }
     Secret::new(&output)

@@ -4,11 +4,11 @@ use alloc::vec::Vec;
 use core::mem;
 
 use super::cursor::Cursor;
+use super::keys::Keys;
 use super::numbers::{KEY_UPDATE, NEW_SESSION_TICKET};
 use super::record::HEADER_LEN;
 use super::{
-    ContentType, Crypto, MAX_FRAGMENT, MAX_IDLE_RECORDS, MAX_MESSAGE, MAX_SKIPPED, Protection,
-    Secret,
+    ContentType, Crypto, MAX_FRAGMENT, MAX_IDLE_RECORDS, MAX_MESSAGE, MAX_SKIPPED, Secret,
 };
 use crate::error::{Alert, Error, require};
 use crate::handshake::{KeyName, Role, StageKey};
@@ -26,7 +26,7 @@ pub enum Content {
 
 /// Both directions of a connection, and the keys that the handshake has accepted.
 pub struct RecordLayer<C: Crypto> {
-    keys: Vec<(KeyName, Protection<C>)>,
+    keys: Keys<C>,
     incoming: Vec<u8>,
     /// How much of `incoming` has been read.
     consumed: usize,
@@ -43,7 +43,7 @@ pub struct RecordLayer<C: Crypto> {
 impl<C: Crypto> Default for RecordLayer<C> {
     fn default() -> Self {
         Self {
-            keys: Vec::new(),
+            keys: Keys::new(),
             incoming: Vec::new(),
             consumed: 0,
             fragments: Vec::new(),
@@ -63,34 +63,25 @@ fn unexpected(condition: bool, cause: &'static str) -> Result<(), Error> {
 impl<C: Crypto> RecordLayer<C> {
     /// Makes an accepted key ready for use.
     pub fn install(&mut self, key: &StageKey<Secret>) -> Result<(), Error> {
-        self.keys
-            .push((key.name, Protection::new(key.suite, &key.secret)?));
-        Ok(())
+        self.keys.install(key)
     }
 
     /// Drops every key but those of application data.
     pub fn forget_handshake_keys(&mut self) {
-        self.keys
-            .retain(|(name, _)| *name == name.sender().application_key());
-    }
-
-    fn position(&self, name: KeyName) -> Option<usize> {
-        self.keys.iter().position(|(own, _)| *own == name)
+        self.keys.forget_handshake_keys();
     }
 
     /// How many records the key has protected, if it is installed.
     pub fn records_under(&self, name: KeyName) -> Option<u64> {
-        Some(self.keys.get(self.position(name)?)?.1.records())
+        self.keys.records_under(name)
     }
 
     /// Replaces a key with the next in its line.
     pub fn update(&mut self, name: KeyName) -> Result<(), Error> {
         let pending = !self.fragments.is_empty() && self.fragments_under == Some(name);
         unexpected(pending, "a record goes on past a change of key")?;
-        for (own, protection) in &mut self.keys {
-            if *own == name {
-                *protection = protection.updated()?;
-            }
+        if let Some(protection) = self.keys.protection(Some(name))? {
+            *protection = protection.updated()?;
         }
         Ok(())
     }
@@ -134,8 +125,8 @@ impl<C: Crypto> RecordLayer<C> {
     ) -> Result<(), Error> {
         self.begun = true;
         for fragment in content.chunks(MAX_FRAGMENT) {
-            match self.keys.iter_mut().find(|(name, _)| Some(*name) == under) {
-                Some((_, protection)) => protection.seal(kind, fragment, &mut self.outgoing)?,
+            match self.keys.protection(under)? {
+                Some(protection) => protection.seal(kind, fragment, &mut self.outgoing)?,
                 None => {
                     require(
                         under.is_none(),
@@ -197,6 +188,9 @@ impl<C: Crypto> RecordLayer<C> {
             )?;
             match (kind, content.as_slice()) {
                 (ContentType::ChangeCipherSpec, [1]) if self.begun => {}
+                (ContentType::Handshake, [_, ..]) if self.fragments.is_empty() => {
+                    self.fragments = content;
+                }
                 (ContentType::Handshake, [_, ..]) => self.fragments.extend_from_slice(&content),
                 (ContentType::Alert, &[_, description]) => {
                     return Ok(Some(Content::Alert(Alert(description))));
@@ -229,7 +223,11 @@ impl<C: Crypto> RecordLayer<C> {
             "a handshake message is too long",
         )?;
         let end = length.saturating_add(4);
-        Ok((end <= self.fragments.len()).then(|| self.fragments.drain(..end).collect()))
+        if self.fragments.len() < end {
+            return Ok(None);
+        }
+        let rest = self.fragments.split_off(end);
+        Ok(Some(mem::replace(&mut self.fragments, rest)))
     }
 
     /// None if more bytes are needed, and an inner none for a record that is skipped.
@@ -273,8 +271,7 @@ impl<C: Crypto> RecordLayer<C> {
             unexpected(!allowed, "a record that must be encrypted is not")?;
             return Ok(Some(Some((outer, payload.to_vec()))));
         }
-        let Some((_, protection)) = self.keys.iter_mut().find(|(name, _)| Some(*name) == under)
-        else {
+        let Some(protection) = self.keys.protection(under)? else {
             return Err(Error::refused(
                 Alert::UNEXPECTED_MESSAGE,
                 "an encrypted record comes before any key",

@@ -8,10 +8,12 @@ mod cursor;
 mod decode;
 mod encode;
 mod hkdf;
+mod keys;
 mod layer;
 mod numbers;
 mod primitives;
 mod record;
+mod writer;
 
 pub use connection::{Authentication, Connection, Event};
 pub use crypto::{Chain, Crypto, Secret};

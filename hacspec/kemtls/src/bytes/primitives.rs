@@ -1,6 +1,5 @@
 //! The handshake's primitives, on bytes.
 
-use alloc::vec;
 use alloc::vec::Vec;
 
 use subtle::ConstantTimeEq;
@@ -10,6 +9,9 @@ use super::{Chain, Crypto, Secret, decode, encode, expand_label};
 use crate::algorithms::{Kem, Suite};
 use crate::error::Error;
 use crate::handshake::{CertifiedKey, Label, Message, Primitives, Role};
+
+/// As long as the longest hash.
+const ZEROS: [u8; 48] = [0; 48];
 
 /// Runs the handshake on bytes, with these algorithms.
 pub struct Bytes<C>(pub C);
@@ -75,11 +77,11 @@ impl<C: Crypto> Primitives for Bytes<C> {
     }
 
     fn extract(&self, suite: Suite, salt: Option<&Secret>, secret: Option<&Secret>) -> Secret {
-        let zero = vec![0; usize::from(suite.hash_len())];
+        let zero = ZEROS.get(..suite.hash_len().into()).unwrap_or_default();
         C::hmac(
             suite,
-            salt.map_or(&zero, Secret::expose),
-            &[secret.map_or(&zero, Secret::expose)],
+            salt.map_or(zero, Secret::expose),
+            &[secret.map_or(zero, Secret::expose)],
         )
     }
 
