@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
+use kemproof_program::parse_seconds;
 use kemtls::pki::SignatureAlgorithm;
 use kemtls::{Backend, HANDSHAKE_TIMEOUT, Kem, Suite};
 
@@ -13,7 +14,6 @@ use crate::address::{Address, parse_host};
 
 /// Each connection takes one file descriptor, and a process is commonly allowed 1024.
 const MAX_CONNECTIONS: NonZeroUsize = NonZeroUsize::new(512).unwrap();
-const LONGEST_TIMEOUT: Duration = Duration::from_secs(24 * 60 * 60);
 
 /// The values of an option, by name.
 type Choices<T> = &'static [(&'static str, T)];
@@ -194,15 +194,6 @@ fn one_of<T: Copy + Send + Sync>(choices: Choices<T>) -> impl TypedValueParser<V
         let choice = choices.iter().find(|(name, _)| *name == given);
         choice.map(|&(_, value)| value).ok_or("unknown value")
     })
-}
-
-fn parse_seconds(text: &str) -> Result<f64, String> {
-    let most = LONGEST_TIMEOUT.as_secs_f64();
-    let seconds = text
-        .parse()
-        .ok()
-        .filter(|&seconds| seconds > 0.0 && seconds <= most);
-    seconds.ok_or_else(|| format!("expected a number of seconds above 0 and at most {most}"))
 }
 
 /// A hello may name no algorithm twice.

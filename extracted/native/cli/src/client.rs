@@ -12,7 +12,7 @@ use crate::arguments::ClientArguments;
 use crate::failure::{Result, bad_input, failed};
 use crate::link::AfterPeerCloses;
 use crate::recording::Recorder;
-use crate::{console, files};
+use crate::{console, identity};
 
 pub fn run(arguments: &ClientArguments) -> Result {
     let ClientArguments {
@@ -24,7 +24,7 @@ pub fn run(arguments: &ClientArguments) -> Result {
             .connect()
             .map_err(|error| match &arguments.server_cert {
                 Some(path) => bad_input(error).within(path.display()),
-                None => error.into(),
+                None => failed(error),
             })?;
     let recorder = Recorder::open(handshake.trace.as_deref())?;
     let socket = connect(address, handshake.timeout())
@@ -37,12 +37,12 @@ pub fn run(arguments: &ClientArguments) -> Result {
 fn configure(arguments: &ClientArguments) -> Result<ClientConfig> {
     let handshake = &arguments.handshake;
     let name = arguments.name.as_ref().unwrap_or(&arguments.address.host);
-    let mut config = ClientConfig::new(name, TrustAnchors::load(&arguments.ca)?);
+    let mut config = ClientConfig::new(name, TrustAnchors::load(&arguments.ca).map_err(bad_input)?);
     if let Some(path) = &arguments.server_cert {
-        config.server_chain = Some(load_certificates(path)?);
+        config.server_chain = Some(load_certificates(path).map_err(bad_input)?);
     }
     if let (Some(cert), Some(key)) = (&arguments.cert, &arguments.key) {
-        config.identity = Some(files::load_identity(handshake.backend, cert, key)?);
+        config.identity = Some(identity::load(handshake.backend, cert, key)?);
     }
     config.suites = handshake.suites_or(&config.suites);
     config.kems = handshake.kems_or(&config.kems);

@@ -104,15 +104,19 @@ fn show(variant: &Variant, pki: &Pki) -> Result {
 fn start(variant: &Variant, pki: &Pki) -> Result<(Connection, Connection)> {
     let roots = TrustAnchors::from_der(std::slice::from_ref(&pki.ca)).map_err(failed)?;
     let mut client = ClientConfig::new(NAME, roots.clone());
-    let mut server = ServerConfig::new(Identity::new(Backend::default(), &pki.server)?);
+    let mut server =
+        ServerConfig::new(Identity::new(Backend::default(), &pki.server).map_err(failed)?);
     if variant.pdk {
         client.server_chain = Some(pki.server.chain.clone());
     }
     if variant.mutual {
-        client.identity = Some(Identity::new(Backend::default(), &pki.client)?);
+        client.identity = Some(Identity::new(Backend::default(), &pki.client).map_err(failed)?);
         server.client_roots = Some(Arc::new(roots));
     }
-    Ok((client.connect()?, server.accept()?))
+    Ok((
+        client.connect().map_err(failed)?,
+        server.accept().map_err(failed)?,
+    ))
 }
 
 /// Runs the handshake and an echo. Gives both sides' outcomes, and the data that came back.

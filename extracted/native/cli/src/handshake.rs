@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use kemtls::{Connection, Event, KeyName, MessageKind, Role, Suite};
 
 use crate::arguments::{SUITES, name_of};
-use crate::failure::{Failure, Result, failed};
+use crate::failure::{Result, failed};
 use crate::link::{ALERT_TIMEOUT, Link, READ_LEN};
 
 /// Sees a handshake as it happens.
@@ -103,7 +103,7 @@ fn exchange(
         if let Err(error) = received {
             // The alert is a courtesy: the peer may be gone already.
             let _ = send_last(timed.socket, &flight);
-            return Err(Failure::from(error));
+            return Err(failed(error));
         }
         timed.write_all(&flight).map_err(failed)?;
         if connection.is_connected() {

@@ -76,7 +76,9 @@ impl Link {
             } else {
                 deliver(&data)
             };
-            received.inspect_err(|_| self.send_alert())?;
+            received
+                .inspect_err(|_| self.send_alert())
+                .map_err(failed)?;
             delivered?;
             if closed {
                 return Ok(());
@@ -151,7 +153,7 @@ impl Link {
         let _turn = lock(&self.writing);
         let records = {
             let mut connection = lock(&self.connection);
-            queue(&mut connection)?;
+            queue(&mut connection).map_err(failed)?;
             connection.take_output()
         };
         (&self.socket)

@@ -1,14 +1,11 @@
 //! The `kemtls` program. `docs/kemtls-program.md` is its manual.
 
-mod address;
 mod arguments;
 mod check;
 mod client;
-mod console;
 mod demo;
-mod failure;
-mod files;
 mod handshake;
+mod identity;
 mod link;
 mod pki;
 mod recording;
@@ -18,6 +15,7 @@ mod vectors;
 use std::process::ExitCode;
 
 use clap::Parser;
+use kemproof_program::{address, console, failure, files};
 
 use arguments::Command;
 

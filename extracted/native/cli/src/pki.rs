@@ -12,7 +12,7 @@ use crate::failure::{Result, bad_input, failed};
 
 pub fn run(arguments: &PkiArguments) -> Result {
     let pki = generate(&arguments.name, arguments.kem, arguments.issuer)?;
-    for path in pki.write(&arguments.dir)? {
+    for path in pki.write(&arguments.dir).map_err(bad_input)? {
         console::status(format_args!("wrote {}", path.display()));
     }
     Ok(())

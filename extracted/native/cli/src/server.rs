@@ -11,8 +11,8 @@ use kemtls::pki::TrustAnchors;
 
 use crate::arguments::ServerArguments;
 use crate::console::{self, Input};
-use crate::failure::{Failure, Result, bad_input};
-use crate::files;
+use crate::failure::{Failure, Result, bad_input, failed};
+use crate::identity;
 use crate::link::{AfterPeerCloses, Link};
 use crate::recording::Recorder;
 
@@ -68,10 +68,10 @@ pub fn run(arguments: &ServerArguments) -> Result {
 
 fn configure(arguments: &ServerArguments) -> Result<ServerConfig> {
     let handshake = &arguments.handshake;
-    let identity = files::load_identity(handshake.backend, &arguments.cert, &arguments.key)?;
+    let identity = identity::load(handshake.backend, &arguments.cert, &arguments.key)?;
     let mut config = ServerConfig::new(identity);
     if let Some(path) = &arguments.client_ca {
-        config.client_roots = Some(Arc::new(TrustAnchors::load(path)?));
+        config.client_roots = Some(Arc::new(TrustAnchors::load(path).map_err(bad_input)?));
     }
     config.client_certificate_optional = arguments.client_cert_optional;
     config.suites = handshake.suites_or(&config.suites);
@@ -104,7 +104,7 @@ impl Server {
     fn serve(&self, socket: TcpStream, peer: SocketAddr) -> Result {
         let (link, outcome) =
             self.recorder
-                .handshake(self.config.accept()?, socket, self.timeout)?;
+                .handshake(self.config.accept().map_err(failed)?, socket, self.timeout)?;
         let input = self.input.as_ref().map(Mutex::try_lock);
         console::status(format_args!("{peer}: connected: {outcome}"));
         match input {

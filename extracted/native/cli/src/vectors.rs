@@ -1,7 +1,6 @@
 //! `kemtls vectors`.
 
-use std::fs::{self, File};
-use std::io::Write;
+use std::fs::File;
 use std::path::Path;
 
 use kemtls::Backend;
@@ -33,12 +32,7 @@ fn generate(out: Option<&Path>, backend: Backend) -> Result {
     let Some(path) = out else {
         return console::write(json.as_bytes());
     };
-    let written = files::create_new(path, File::options())?.write_all(json.as_bytes());
-    written.map_err(|error| {
-        // Half a file would stand in the way of the next attempt.
-        let _ = fs::remove_file(path);
-        files::cannot("write", path, &error)
-    })
+    files::write_new(path, File::options(), json.as_bytes())
 }
 
 fn check(json: &str, source: &str, only: Option<Backend>) -> Result {

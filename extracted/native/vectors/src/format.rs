@@ -2,20 +2,13 @@
 
 use std::collections::BTreeMap;
 
+pub use kemproof_vector_files::Hex;
+use kemproof_vector_files::objects;
 use kemtls::{Kem, KeyName, Role, Suite};
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 pub const VERSION: u64 = 1;
-
-/// Declares objects that have exactly these fields.
-macro_rules! objects {
-    ($($name:ident { $($field:ident: $type:ty,)* })*) => {$(
-        #[derive(Clone, Serialize, Deserialize)]
-        #[serde(deny_unknown_fields)]
-        pub struct $name { $(pub $field: $type,)* }
-    )*};
-}
 
 objects! {
     File {
@@ -166,31 +159,6 @@ pub enum Action {
 pub enum Party {
     Client(Client),
     Server(Server),
-}
-
-/// Bytes, written in hex.
-#[derive(Clone, PartialEq, Eq)]
-pub struct Hex(pub Vec<u8>);
-
-impl From<&[u8]> for Hex {
-    fn from(bytes: &[u8]) -> Self {
-        Self(bytes.to_vec())
-    }
-}
-
-impl Serialize for Hex {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_str(&hex::encode(&self.0))
-    }
-}
-
-impl<'de> Deserialize<'de> for Hex {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let bytes = hex::decode(String::deserialize(deserializer)?);
-        bytes
-            .map(Self)
-            .map_err(|error| D::Error::custom(format!("bad hex ({error})")))
-    }
 }
 
 /// An enumeration of the specification, with the names that the file uses.

@@ -7,7 +7,6 @@
 //! ```
 
 mod check;
-mod error;
 mod format;
 mod generate;
 mod party;
@@ -16,9 +15,9 @@ mod run;
 mod schedule;
 mod watch;
 
-pub use check::{Summary, check};
-pub use error::Error;
+pub use check::check;
 pub use generate::generate;
+pub use kemproof_vector_files::{Error, Summary};
 
 /// The text of `vectors/kemtls.json`.
 pub const COMMITTED: &str = include_str!("../../../../vectors/kemtls.json");

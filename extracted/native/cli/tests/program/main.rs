@@ -5,5 +5,7 @@ mod bad_input;
 mod commands;
 mod connections;
 mod load;
+#[path = "../../../program/tests/support/processes.rs"]
+mod processes;
 mod recording;
 mod support;

@@ -40,7 +40,8 @@ impl Error {
         matches!(self, Self::BadInput(_))
     }
 
-    pub(crate) fn failed(vector: &str, field: &str, cause: impl Display) -> Self {
+    /// A vector whose field cannot be run.
+    pub fn failed(vector: &str, field: &str, cause: impl Display) -> Self {
         Self::Failed {
             vector: vector.to_owned(),
             field: field.to_owned(),

@@ -1,16 +1,15 @@
 //! Reading and creating files, with errors that name them.
 
-use std::fs::{File, OpenOptions};
-use std::io::{self, ErrorKind, Read};
+use std::fs::{self, File, OpenOptions};
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::Path;
-
-use kemtls::{Backend, Identity};
 
 use crate::failure::{Failure, Result, bad_input};
 
 /// The most that a trace or a file of vectors may hold.
 const MAX_TEXT_MIB: u64 = 64;
 
+/// The whole of a UTF-8 file.
 pub fn read_text(path: &Path) -> Result<String> {
     let limit = MAX_TEXT_MIB << 20;
     let mut bytes = Vec::new();
@@ -22,11 +21,6 @@ pub fn read_text(path: &Path) -> Result<String> {
     }
     String::from_utf8(bytes)
         .map_err(|_| bad_input("the file is not UTF-8 text").within(path.display()))
-}
-
-pub fn load_identity(backend: Backend, cert: &Path, key: &Path) -> Result<Identity> {
-    let loaded = kemtls::pki::Identity::load(cert, key)?;
-    Identity::new(backend, &loaded).map_err(|error| bad_input(error).within(key.display()))
 }
 
 /// Options under which a new file is readable by its owner alone.
@@ -44,14 +38,30 @@ pub fn create_new(path: &Path, mut options: OpenOptions) -> Result<File> {
         .create_new(true)
         .open(path)
         .map_err(|error| match error.kind() {
-            ErrorKind::AlreadyExists => bad_input(format_args!(
-                "{} already exists; nothing was written",
-                path.display()
-            )),
+            ErrorKind::AlreadyExists => exists(path),
             _ => cannot("write", path, &error),
         })
 }
 
+/// Writes a file that must not exist yet.
+pub fn write_new(path: &Path, options: OpenOptions, contents: &[u8]) -> Result {
+    let written = create_new(path, options)?.write_all(contents);
+    written.map_err(|error| {
+        // Half a file would stand in the way of the next attempt.
+        let _ = fs::remove_file(path);
+        cannot("write", path, &error)
+    })
+}
+
+/// The refusal to overwrite a file.
+pub fn exists(path: &Path) -> Failure {
+    bad_input(format_args!(
+        "{} already exists; nothing was written",
+        path.display()
+    ))
+}
+
+/// The failure to do something to a file.
 pub fn cannot(verb: &str, path: &Path, error: &io::Error) -> Failure {
     bad_input(format_args!("cannot {verb} {}: {error}", path.display()))
 }

@@ -1,4 +1,4 @@
-//! `HOST:PORT` on the command line.
+//! `HOST:PORT` on the command line or in a file.
 
 use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
 use std::str::FromStr;
@@ -6,10 +6,12 @@ use std::{fmt, io, vec};
 
 const MAX_NAME_LEN: usize = 253;
 
+/// A host and a port, not yet resolved.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Address {
     /// A name, or an IP address without brackets.
     pub host: String,
+    /// The port.
     pub port: u16,
 }
 

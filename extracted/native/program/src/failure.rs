@@ -2,12 +2,12 @@
 
 use std::fmt;
 
-use kemtls::pki::FileError;
-
 use crate::console;
 
+/// What a command gives.
 pub type Result<T = ()> = std::result::Result<T, Failure>;
 
+/// Why a command stops.
 #[derive(Debug)]
 pub enum Failure {
     /// A connection or a check failed.
@@ -42,22 +42,12 @@ impl fmt::Display for Failure {
     }
 }
 
-impl From<FileError> for Failure {
-    fn from(error: FileError) -> Self {
-        Self::BadInput(error.to_string())
-    }
-}
-
-impl From<kemtls::Error> for Failure {
-    fn from(error: kemtls::Error) -> Self {
-        Self::Failed(error.to_string())
-    }
-}
-
+/// A failure with exit status 1.
 pub fn failed(cause: impl fmt::Display) -> Failure {
     Failure::Failed(cause.to_string())
 }
 
+/// A failure with exit status 2.
 pub fn bad_input(cause: impl fmt::Display) -> Failure {
     Failure::BadInput(cause.to_string())
 }

@@ -1,0 +1,9 @@
+//! What the test vectors of both protocols share: reading a file, and naming the first wrong value.
+
+mod compare;
+mod error;
+mod format;
+
+pub use compare::{Summary, compare};
+pub use error::Error;
+pub use format::{Hex, check_names, parse};
