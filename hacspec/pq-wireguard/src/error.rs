@@ -28,6 +28,20 @@ pub enum Error {
     BadConf,
     /// A host cannot be its own peer.
     OwnKey,
+    /// The packet was accepted before, or its counter is outside the window.
+    Replayed,
+    /// A cookie reply does not open.
+    BadCookie,
+    /// A transport message does not open.
+    BadTransport,
+    /// The data does not fit one transport message.
+    TooLong,
+    /// Too much data waits for a session.
+    QueueFull,
+    /// The peer has no address yet.
+    NoAddress,
+    /// Two peers have one public key.
+    RepeatedPeer,
     /// A primitive refused its input, for this reason.
     Primitive(&'static str),
 }
@@ -46,6 +60,13 @@ impl fmt::Display for Error {
             Self::BadZero => "the responder's tag is wrong",
             Self::BadConf => "the initiator's confirmation is wrong",
             Self::OwnKey => "the peer's public key is this host's own",
+            Self::Replayed => "the packet is a replay, or too old",
+            Self::BadCookie => "the cookie reply does not decrypt",
+            Self::BadTransport => "the transport message does not decrypt",
+            Self::TooLong => "the data does not fit one transport message",
+            Self::QueueFull => "too much data waits for a session",
+            Self::NoAddress => "the peer's address is not known",
+            Self::RepeatedPeer => "another peer has the same public key",
             Self::Primitive(reason) => reason,
         })
     }

@@ -2,6 +2,7 @@
 //!
 //! [`handshake`] is the protocol. It is generic over its values, and can look at one only through
 //! the checks of [`handshake::Primitives`], so it runs on bytes and on symbolic terms alike.
+//! [`bytes`] puts it on the wire, with cookies, transport messages and timers.
 //!
 //! There is no I/O and no clock here, and all randomness is passed in.
 
@@ -18,5 +19,8 @@
     clippy::unwrap_used
 )]
 
+extern crate alloc;
+
+pub mod bytes;
 pub mod error;
 pub mod handshake;

@@ -1,0 +1,106 @@
+//! What an endpoint holds for one peer, beside its keys.
+
+use alloc::collections::VecDeque;
+use alloc::vec::Vec;
+use core::net::SocketAddr;
+use core::time::Duration;
+
+use super::initiating::{Attempt, Stage};
+use super::responding::Pending;
+use crate::bytes::cookie::Jar;
+use crate::bytes::time::Timestamps;
+use crate::bytes::transport::Transport;
+use crate::bytes::{Crypto, Mac, Now, Patience};
+
+pub struct Link<C: Crypto> {
+    /// The hash of the peer's public key.
+    pub name: [u8; 32],
+    /// Only an InitConf or a transport message moves it. Anyone may have sent an InitHello.
+    pub address: Option<SocketAddr>,
+    pub timestamps: Timestamps,
+    pub attempt: Option<Attempt<C>>,
+    /// Oldest first.
+    pub pending: Vec<Pending<C>>,
+    /// The `m1` of the last InitHellos that finished, oldest first.
+    pub finished: VecDeque<Mac>,
+    /// The previous session, then the current one.
+    pub sessions: Vec<Transport>,
+    /// Plaintexts for the next session.
+    pub waiting: Vec<Vec<u8>>,
+    pub initiator_jar: Jar,
+    /// Kept apart, since whoever forges an InitHello can fill it with a false cookie.
+    pub responder_jar: Jar,
+    /// When data that has arrived gets an empty answer, unless something else is sent first.
+    pub keepalive_at: Option<Duration>,
+    /// When data that was sent calls for a new handshake, unless something arrives first.
+    pub silent_at: Option<Duration>,
+}
+
+impl<C: Crypto> Link<C> {
+    pub fn new(name: [u8; 32], address: Option<SocketAddr>) -> Self {
+        Self {
+            name,
+            address,
+            timestamps: Timestamps::default(),
+            attempt: None,
+            pending: Vec::new(),
+            finished: VecDeque::new(),
+            sessions: Vec::new(),
+            waiting: Vec::new(),
+            initiator_jar: Jar::default(),
+            responder_jar: Jar::default(),
+            keepalive_at: None,
+            silent_at: None,
+        }
+    }
+
+    pub fn want_handshake(&mut self, patience: Patience, now: Now) {
+        (self.attempt).get_or_insert_with(|| Attempt::new(patience, now));
+    }
+
+    pub fn stage(&self) -> Option<&Stage<C>> {
+        self.attempt.as_ref().map(|attempt| &attempt.stage)
+    }
+
+    pub fn awaits_response(&self, sid_i: &[u8]) -> bool {
+        matches!(self.stage(), Some(Stage::Hello { sid, .. }) if sid == sid_i)
+    }
+
+    pub fn pending(&self, sid_r: &[u8]) -> Option<&Pending<C>> {
+        self.pending.iter().find(|pending| pending.sid == sid_r)
+    }
+
+    /// Whether this side has given the `sid` to a handshake or session that it still holds.
+    pub fn uses(&self, sid: &[u8]) -> bool {
+        self.sessions.iter().any(|session| session.sid == sid)
+            || self.pending(sid).is_some()
+            || (self.stage().and_then(Stage::sent)).is_some_and(|(own, _)| own == sid)
+    }
+
+    /// The jar for a cookie reply to this `sid`, and the `m1` that the reply must answer.
+    pub fn jar_for(&mut self, sid: &[u8]) -> Option<(&mut Jar, &[u8])> {
+        let sent = (self.attempt.as_ref()).and_then(|attempt| attempt.stage.sent());
+        if let Some((_, m1)) = sent.filter(|(own, _)| *own == sid) {
+            return Some((&mut self.initiator_jar, m1));
+        }
+        let pending = self.pending.iter().find(|pending| pending.sid == sid)?;
+        Some((&mut self.responder_jar, &pending.response.m1))
+    }
+
+    pub fn expire(&mut self, now: Now) {
+        self.sessions.retain(|session| !session.is_over(now));
+        (self.pending).retain(|pending| !now.has_reached(pending.end()));
+        if let Some(attempt) = &mut self.attempt {
+            attempt.expire(now);
+        }
+    }
+
+    pub fn deadline(&self) -> Option<Duration> {
+        (self.sessions.iter().map(Transport::end))
+            .chain(self.pending.iter().map(Pending::end))
+            .chain(self.attempt.as_ref().map(Attempt::deadline))
+            .chain(self.keepalive_at)
+            .chain(self.silent_at)
+            .min()
+    }
+}
