@@ -1,0 +1,72 @@
+//! Retries, keepalives and the end of a session.
+
+use pqwg::{Error, Profile};
+
+use crate::harness::*;
+
+fn connected() -> (Host, Host) {
+    let (mut a, mut b) = pair(Profile::Original, None);
+    shake(&mut a, &mut b);
+    (a, b)
+}
+
+/// The type of each datagram that the host sends unanswered, with its second.
+fn alone(host: &mut Host, seconds: u64) -> Vec<(u64, u8)> {
+    let at = |second| types(&host.wait(1)).into_iter().map(move |t| (second, t));
+    (1..=seconds).flat_map(at).collect()
+}
+
+#[test]
+fn an_initiator_tries_for_90_seconds_and_then_drops_its_data() {
+    let (mut a, _) = pair(Profile::Original, None);
+    a.send(b"waiting").unwrap();
+    let retries = alone(&mut a, 89);
+    assert_eq!(retries, Vec::from_iter((1..15).map(|n| (6 * n, 1))));
+    assert_eq!((a.gave_up, a.status().waiting), (0, 1));
+    assert_eq!(alone(&mut a, 20), []);
+    assert_eq!((a.gave_up, a.status().waiting), (1, 0));
+}
+
+#[test]
+fn after_five_confirmations_comes_a_new_hello() {
+    let (mut a, mut b) = pair(Profile::Original, None);
+    let response = b.receive(a.address, &a.connect()[0]).unwrap();
+    let confirmation = a.receive(b.address, &response[0]).unwrap();
+    let sent = alone(&mut a, 30).into_iter().map(|(_, kind)| kind);
+    assert!(sent.eq([5, 4, 5, 4, 5, 4, 5, 4, 1]));
+    b.wait(30);
+    assert_eq!(b.receive(a.address, &confirmation[0]), Err(Error::WrongSid));
+}
+
+#[test]
+fn data_gets_a_keepalive_and_silence_a_handshake() {
+    let (mut a, mut b) = connected();
+    let sent = a.send(b"data").unwrap();
+    exchange(&mut a, &mut b, sent);
+    assert_eq!(alone(&mut b, 100), [(10, 4)]);
+    assert_eq!(alone(&mut a, 16), [(15, 1)]);
+}
+
+#[test]
+fn only_the_initiator_renews_an_old_session_and_late_data_still_arrives() {
+    let (mut a, mut b) = connected();
+    assert_eq!((alone(&mut a, 120), alone(&mut b, 120)), (vec![], vec![]));
+    assert_eq!(types(&b.send(b"lost").unwrap()), [4]);
+    let mut sent = a.send(b"late").unwrap();
+    assert_eq!(types(&sent), [4, 1]);
+    let hello = sent.split_off(1);
+    exchange(&mut a, &mut b, hello);
+    exchange(&mut a, &mut b, sent);
+    assert!(b.keys.len() == 2 && b.data == [b"late"]);
+}
+
+#[test]
+fn a_session_ends_after_180_seconds() {
+    let (mut a, mut b) = connected();
+    let sent = [b"1", b"2"].map(|data| a.send(data).unwrap().remove(0));
+    b.wait(179);
+    assert!(b.receive(a.address, &sent[0]).is_ok());
+    b.wait(1);
+    assert_eq!(b.receive(a.address, &sent[1]), Err(Error::WrongSid));
+    assert_eq!(types(&b.send(b"3").unwrap()), [1]);
+}
