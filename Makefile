@@ -9,6 +9,7 @@ PROVE = $(KEMPROOF) prove $(if $(VARIANT),--variant $(VARIANT)) $(ARGS)
 CARGO ?= cargo
 RUST_VERSION = $(shell sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
 KEMTLS = $(CARGO) run --locked --quiet --package kemtls-cli --
+PQWG = $(CARGO) run --locked --quiet --package pqwg-cli --
 # What the extraction reads, summed up without Rust. `make extract` keeps the sum in EXTRACTED.
 SOURCE_SUM = find hacspec/kemtls/src hacspec/pq-wireguard/src/handshake extracted/symbolic/src -name '*.rs' | LC_ALL=C sort | xargs cat | tr -d '\r' | cksum
 EXTRACTED = extracted/symbolic/sources.cksum
@@ -61,11 +62,14 @@ table: ## Print the table from the record, with no prover
 report: ## Write report.html: the table, its evidence, and a chart of each attack
 	@$(KEMPROOF) report
 
-demo: rust ## Run all four variants over loopback, and show each message and stage
+demo: rust ## Run KEMTLS's four variants and PQ-WireGuard over loopback, and show each message
 	@$(KEMTLS) demo
+	@echo
+	@$(PQWG) demo
 
-vectors: rust ## Check the test vectors on both backends
+vectors: rust ## Check the test vectors of both protocols
 	@$(KEMTLS) vectors check
+	@$(PQWG) vectors check
 
 test: lint test-rust test-python ## Linters, type checker, tests and proofs; downloads from package registries only
 	@$(PROVE)

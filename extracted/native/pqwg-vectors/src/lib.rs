@@ -1,0 +1,15 @@
+//! Test vectors for PQ-WireGuard, made by watching the specification. `docs/vectors.md` has the format.
+
+mod check;
+mod format;
+mod generate;
+mod names;
+mod run;
+mod watch;
+
+pub use check::check;
+pub use generate::generate;
+pub use kemproof_vector_files::{Error, Summary};
+
+/// The text of `vectors/pq-wireguard.json`.
+pub const COMMITTED: &str = include_str!("../../../../vectors/pq-wireguard.json");
