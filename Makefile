@@ -9,6 +9,7 @@ PROVE = $(KEMPROOF) prove $(if $(PROTOCOL),--claims claims/$(PROTOCOL).toml) $(i
 CARGO ?= cargo
 RUST_VERSION = $(shell sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
 KEMTLS = $(CARGO) run --locked --quiet --package kemtls-cli --
+PQWG = $(CARGO) run --locked --quiet --package pqwg-cli --
 # What the extraction reads, summed up without Rust. `make extract` keeps the sum in EXTRACTED.
 SOURCE_SUM = find hacspec/kemtls/src hacspec/pq-wireguard/src/handshake extracted/symbolic/src -name '*.rs' | LC_ALL=C sort | xargs cat | tr -d '\r' | cksum
 EXTRACTED = extracted/symbolic/sources.cksum
@@ -75,11 +76,14 @@ constant-time: rust ## Look for branches and addresses that depend on secrets in
 	@valgrind --quiet --error-limit=no --num-callers=50 --suppressions=extracted/native/constant-time/public.supp \
 	  --log-file=target/valgrind/log target/valgrind/constant-time || { echo "Valgrind's reports are in target/valgrind/log" >&2; exit 1; }
 
-demo: rust ## Run all four variants over loopback, and show each message and stage
+demo: rust ## Run KEMTLS's four variants and PQ-WireGuard over loopback, and show each message
 	@$(KEMTLS) demo
+	@echo
+	@$(PQWG) demo
 
-vectors: rust ## Check the test vectors on both backends
+vectors: rust ## Check the test vectors of both protocols
 	@$(KEMTLS) vectors check
+	@$(PQWG) vectors check
 
 test: lint test-rust test-python ## Linters, type checker, tests and proofs; downloads from package registries only
 	@$(PROVE)

@@ -58,7 +58,7 @@ _TABLES = (
     Table(
         "wireguard",
         "PQ-WireGuard and WireGuard: one handshake",
-        "From the first message until the responder has read a transport message.",
+        "Up to the transport messages that confirm the keys: one in WireGuard, and two in ours.",
         (*_columns("µs", "initiator CPU", "responder CPU"), Column("both send", "bytes")),
         (),
     ),

@@ -135,6 +135,24 @@ fn dagger<'a>(row: &str, backend: pqwg_dagger::Backend) -> Case<'a> {
     )
 }
 
+/// Key generation takes milliseconds, and leaves the caches cold. So each key is used many times.
+fn mceliece<'a>() -> Case<'a> {
+    const USES: usize = 32;
+    Case::new("mceliece", "ours", || {
+        let [mut first, mut second, mut third] = <[Stopwatch; 3]>::default();
+        let seed = fresh();
+        let (public, key) = first.charge(|| pqwg::mceliece::key_gen(&seed));
+        for _ in 0..USES {
+            let coins = fresh();
+            let (ciphertext, sent) = second.charge(|| public.encapsulate(&coins));
+            let received = third.charge(|| key.decapsulate(&ciphertext));
+            ensure!(Some(sent) == received, "the secrets differ");
+        }
+        let uses = USES as f64;
+        Ok(vec![first.0 / 1000.0, second.0 / uses, third.0 / uses])
+    })
+}
+
 pub fn cases<'a>() -> Vec<Case<'a>> {
     let mut cases = Vec::new();
     ml_kem!(cases, "ml-kem-512", MlKem512, ML_KEM_512, mlkem512);
@@ -142,5 +160,6 @@ pub fn cases<'a>() -> Vec<Case<'a>> {
     ml_kem!(cases, "ml-kem-1024", MlKem1024, ML_KEM_1024, mlkem1024);
     cases.extend(pqwg_dagger::Backend::avx2().map(|avx2| dagger("ours, AVX2", avx2)));
     cases.push(dagger("ours, portable", pqwg_dagger::Backend::SPEC));
+    cases.push(mceliece());
     cases
 }

@@ -1,4 +1,4 @@
-//! Times our code beside its peers. `bench/run.py` turns the samples into ratios and plots.
+//! Times our code beside its peers. `bench/kembench` turns the samples into ratios and plots.
 
 pub mod exchange;
 pub mod handshakes;
@@ -9,3 +9,4 @@ pub mod network;
 pub mod sampling;
 pub mod socket;
 pub mod stacks;
+pub mod wireguard;

@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use clap::{Parser, ValueEnum};
 use kemproof_bench::sampling::interleave;
-use kemproof_bench::{handshakes, kems, load, network, stacks};
+use kemproof_bench::{handshakes, kems, load, network, stacks, wireguard};
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Part {
@@ -41,6 +41,7 @@ fn main() -> Result<()> {
             let (all, three) = (stacks::all()?, stacks::main_three()?);
             let mut cases = kems::cases();
             cases.extend(all.iter().map(|stack| handshakes::cost(&**stack)));
+            cases.extend(wireguard::cases()?);
             for stack in &three[..2] {
                 cases.push(handshakes::bulk(&**stack)?);
             }
