@@ -134,7 +134,13 @@ impl Chain {
 
     fn verify_for(&self, purpose: Purpose<'_>, now: SystemTime) -> Result<LeafKey, ChainError> {
         let [leaf, intermediate, root] = self.sign();
-        TrustAnchors::from_der(&[root])?.verify(&[leaf, intermediate], purpose, now)
+        let (anchors, chain) = (TrustAnchors::from_der(&[root])?, [leaf, intermediate]);
+        let outcome = anchors.verify(&chain, purpose, now);
+        for _ in 0..2 {
+            let known = anchors.verify_known(&chain, purpose, now);
+            assert_eq!(format!("{known:?}"), format!("{outcome:?}"));
+        }
+        outcome
     }
 
     fn verify(&self) -> Result<LeafKey, ChainError> {
@@ -570,4 +576,25 @@ fn key_identifiers_are_optional() {
             .without::<AuthorityKeyIdentifier>(LEAF)
             .verify(),
     );
+}
+
+#[test]
+fn a_known_chain_is_held_to_its_dates_name_and_purpose_at_every_call() {
+    for (position, subject) in SUBJECTS.iter().enumerate() {
+        let [leaf, intermediate, root] = Chain::valid()
+            .edit(position, |d| d.validity = validity(START, NOW))
+            .sign();
+        let anchors = TrustAnchors::from_der(&[root]).unwrap();
+        let mut chain = [leaf, intermediate];
+        assert_accepted(anchors.verify_known(&chain, SERVER, at(NOW)));
+        assert!(anchors.known.find(&chain).is_some());
+
+        let later = anchors.verify_known(&chain, SERVER, at(NOW + 1));
+        assert_refused(later, 45, &format!("{subject}\" expired"));
+        for other in [Purpose::Server { name: "other.test" }, Purpose::Client] {
+            assert!(anchors.verify_known(&chain, other, at(NOW)).is_err());
+        }
+        *chain[LEAF].last_mut().unwrap() ^= 1;
+        assert_refused(anchors.verify_known(&chain, SERVER, at(NOW)), 42, "signature");
+    }
 }
