@@ -1,0 +1,99 @@
+"""Our own claims about PQ-WireGuard."""
+
+import json
+
+import pytest
+
+from kemproof.workspace import Workspace
+from support import ROOT, Project
+
+OURS = "claims/pq-wireguard.toml"
+
+# The formulas of the literature as minimal sets, typed apart from claims/.
+X1 = [{"ssk_r"}, {"sigma_i", "r_i"}]
+X2 = [{"esk"}, {"e"}]
+X3 = [{"ssk_i"}, {"sigma_r", "r_r"}]
+PSK = [{"psk"}]
+ALWAYS = [set()]
+NEVER = []
+
+
+def both(first, *others):
+    return [one | other for one in first for other in both(*others)] if others else first
+
+
+def formulas_with(psk):
+    return {
+        "init-hello": psk,
+        "resp-hello": both(psk, X1),
+        "init-conf": both(psk, X3),
+        "initiator-key": both(psk, X1),
+        "responder-key": both(psk, X3),
+        "shared-key": both(psk, X1, X2, X3),
+        "forward-secrecy": both(psk, X1, X2, X3),
+        "key-uniqueness": NEVER,
+        "uks-initiator": both(psk, X2, X3),
+        "uks-responder": both(psk, X1, X2),
+        "uks-both": X2,
+        "replay": both(psk, X1),
+        "lockout": [{"clock"}, *both(psk, X3)],
+        "identity-key": X1,
+        "m1-key": ALWAYS,
+    }
+
+
+NO_ONE_SIDED_UKS = {"uks-initiator": NEVER, "uks-responder": NEVER}
+NO_UKS = NO_ONE_SIDED_UKS | {"uks-both": NEVER}
+FORMULAS = {
+    "original/secret-psk": formulas_with(PSK),
+    "original/default-psk": formulas_with(ALWAYS) | NO_ONE_SIDED_UKS,
+    "repaired/secret-psk": formulas_with(PSK) | NO_UKS | {"m1-key": PSK},
+    "repaired/default-psk": formulas_with(ALWAYS) | NO_UKS,
+}
+
+
+@pytest.fixture(scope="module")
+def ours():
+    return Project(ROOT, OURS)
+
+
+@pytest.fixture(scope="module")
+def recorded(ours):
+    return json.loads(ours.run("table", "--json").text)["formulas"]
+
+
+def test_the_claims_are_the_formulas_of_the_literature(recorded):
+    def unordered(sets):
+        return sorted(map(sorted, sets))
+
+    claimed = {(one["setting"], one["property"]): one["minimal_sets"] for one in recorded}
+    assert {where: unordered(sets) for where, sets in claimed.items()} == {
+        (setting, name): unordered(sets)
+        for setting, formulas in FORMULAS.items()
+        for name, sets in formulas.items()
+    }
+
+
+def test_the_record_backs_each_formula_in_both_directions(recorded):
+    assert len(recorded) == 60
+    for formula in recorded:
+        assert formula["proved_by"] == ["coq", "proverif", "tamarin"], formula
+
+
+def test_the_readme_shows_the_formulas_of_the_claims(ours):
+    grid = ours.run("table").text.split("\n\n")[0]
+    assert "uks-both" in grid
+    assert grid.replace("•", "✓") in (ROOT / "README.md").read_text()
+
+
+def test_the_manual_explains_each_property():
+    page = (ROOT / "docs/pq-wireguard.md").read_text()
+    assert [name for name in formulas_with(PSK) if f"`{name}`" not in page] == []
+
+
+def test_no_proof_is_narrowed():
+    """A proof is about the protocol itself, with the whole attacker, in the default tier."""
+    proofs = [one for one in Workspace.open(ROOT / OURS).evidence if one.claim.endswith("/holds")]
+    assert proofs
+    for evidence in proofs:
+        assert (evidence.model.mutant, evidence.slow) == (None, False), evidence.claim
