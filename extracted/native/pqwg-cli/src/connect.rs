@@ -14,6 +14,8 @@ use crate::stream::{Frame, Segment, Stream, TimedOut};
 
 /// The endpoint is given only the chosen peer.
 const PEER: usize = 0;
+/// A handshake that takes longer than this is reported, once.
+const SLOW: Duration = Duration::from_secs(5);
 
 pub fn run(arguments: &ConnectArguments) -> Result {
     let config = Config::load(&arguments.config).map_err(bad_input)?;
@@ -78,8 +80,14 @@ fn source(peer: SocketAddr) -> IpAddr {
 
 fn shake_hands(station: &mut Station, timeout: Duration) -> Result<Secret> {
     station.node.connect(PEER).map_err(failed)?;
+    let mut report_at = Some(SLOW);
     loop {
-        for event in station.step(None)? {
+        if report_at.take_if(|at| station.now() >= *at).is_some() {
+            console::status(format_args!(
+                "no handshake yet; trying for {timeout:?} in all"
+            ));
+        }
+        for event in station.step(report_at)? {
             match event {
                 Event::Established { exported, .. } => return Ok(exported),
                 Event::GaveUp { .. } => {

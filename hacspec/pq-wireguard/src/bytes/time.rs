@@ -98,3 +98,22 @@ impl Timestamps {
         [seconds.as_slice(), &time.subsec_nanos().to_be_bytes()].concat()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_short_wait_doubles_up_to_5_seconds_and_a_long_one_stays() {
+        let waits = |seconds, jitter| {
+            let patience = Patience {
+                retry: Duration::from_secs(seconds),
+                ..Patience::default()
+            };
+            [0, 1, 2, 3, u32::MAX].map(|tries| patience.wait(tries, jitter).as_millis())
+        };
+        assert_eq!(waits(1, 0), [1000, 2000, 4000, 5000, 5000]);
+        assert_eq!(waits(7, 0), [7000; 5]);
+        assert_eq!(waits(5, 255), [5333; 5]);
+    }
+}

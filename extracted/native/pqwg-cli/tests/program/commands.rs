@@ -13,7 +13,12 @@ fn a_secret_key_is_private_and_nothing_is_overwritten() {
 
     let key = sandbox.read("a.key");
     std::os::unix::fs::symlink("nowhere", sandbox.path("link")).unwrap();
-    for arguments in ["genkey a.key", "pubkey a.key --out a.key", "genkey link"] {
+    for arguments in [
+        "genkey a.key",
+        "genkey link",
+        "pubkey a.key --out a.key",
+        "vectors generate --out a.key",
+    ] {
         sandbox.run(arguments).expect(2, "already exists");
     }
     assert_eq!(sandbox.read("a.key"), key);

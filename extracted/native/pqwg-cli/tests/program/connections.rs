@@ -8,6 +8,9 @@ use crate::support::*;
 
 const PROFILES: [&str; 2] = ["Profile = original", "Profile = repaired"];
 
+/// With quick retries, a stalled listener would see a second handshake, and write a second key.
+const PATIENT: &str = "--retry 20";
+
 /// What `wg` asks of a key: 44 characters of base64 whose spare bits are zero, then only white space.
 fn is_for_wg(text: &str) -> bool {
     let is_digit = |byte: &u8| byte.is_ascii_alphanumeric() || b"+/".contains(byte);
@@ -20,7 +23,7 @@ fn both_sides_write_the_same_new_key_for_wg() {
     for (profile, psk) in [(0, ""), (0, PSK), (1, ""), (1, PSK)] {
         let sandbox = Sandbox::with_peers(PROFILES[profile], psk);
         let server = sandbox.listen("--key-dir keys", b"");
-        sandbox.connect(server.address, "--key-out bob.psk", b"");
+        sandbox.connect(server.address, &format!("{PATIENT} --key-out bob.psk"), b"");
         let first = sandbox.read("bob.psk");
         assert!(is_for_wg(&first) && !PSK.contains(first.trim()), "{first}");
         assert_eq!(sandbox.last_key(&server), first);
@@ -40,7 +43,8 @@ fn a_listener_numbers_its_keys_past_those_that_exist() {
     sandbox.write("alice.7.psk", "old");
     let server = sandbox.listen("--key-dir .", b"");
     sandbox.write("alice.8.psk", "old");
-    let key = sandbox.connect(server.address, "--key-out -", b"").text();
+    let options = format!("{PATIENT} --key-out -");
+    let key = sandbox.connect(server.address, &options, b"").text();
     assert_eq!(sandbox.read("alice.9.psk"), key);
     assert_eq!(sandbox.read("alice.8.psk"), "old");
 }
@@ -86,8 +90,13 @@ fn a_listener_outlives_a_killed_client() {
 fn data_that_nobody_takes_is_a_failure() {
     let sandbox = Sandbox::with_peers("", "");
     let server = sandbox.listen("--key-dir keys", b"");
-    let client = sandbox.start("alice", server.address, "--timeout 5", b"data");
-    client.finish().expect(1, "no data was acknowledged");
+    // The same limit holds for the handshake, which a busy machine may not finish in the first.
+    let mut tries = [1, 10, 50].into_iter().map(|seconds| {
+        let options = format!("--timeout {seconds}");
+        (sandbox.start("alice", server.address, &options, b"data")).finish()
+    });
+    let ended = tries.find(|ended| ended.stderr.contains("handshake with bob"));
+    ended.unwrap().expect(1, "no data was acknowledged");
 }
 
 #[test]

@@ -72,6 +72,12 @@ fn a_flood_of_hellos_brings_cookies_and_a_peer_still_connects() {
 
     let server = sandbox.listen("--echo --load-limit 3", b"");
     let flooder = socket();
+    // With a wrong m1 it is no load, so the first good ones still need no cookie.
+    let mut wrong = hello.clone();
+    wrong[1140] ^= 1;
+    for _ in 0..10 {
+        flooder.send_to(&wrong, server.address).unwrap();
+    }
     let answer = |_| {
         flooder.send_to(&hello, server.address).unwrap();
         flooder.recv(&mut buffer).unwrap();
@@ -105,6 +111,14 @@ fn silence_is_a_failure_that_leaves_no_file() {
     let cause = format!("bob at {address}: no handshake in 200ms");
     client.finish().expect(1, &cause);
     assert_eq!(sandbox.path("").read_dir().unwrap().count(), 9);
+}
+
+#[test]
+fn a_long_silence_is_reported_before_the_end() {
+    let (sandbox, silent) = (Sandbox::with_peers("", ""), socket());
+    let address = silent.local_addr().unwrap();
+    let mut client = sandbox.start("alice", address, "--timeout 600", b"");
+    client.wait_for("no handshake yet; trying for 600s in all");
 }
 
 #[test]

@@ -47,7 +47,10 @@ impl Sandbox {
     }
 
     pub fn start(&self, host: &str, to: SocketAddr, options: &str, data: &[u8]) -> Process {
-        let arguments = format!("connect {host}.conf --endpoint {to} --retry 0.05 {options}");
+        let mut arguments = format!("connect {host}.conf --endpoint {to} {options}");
+        if !options.contains("--retry") {
+            arguments += " --retry 0.05";
+        }
         Process::start(self.command(&arguments).stdin(input(data)))
     }
 

@@ -61,6 +61,16 @@ fn only_the_initiator_renews_an_old_session_and_late_data_still_arrives() {
 }
 
 #[test]
+fn an_initiator_that_only_receives_renews_after_165_seconds() {
+    let (mut a, mut b) = connected();
+    let sent = [b"1", b"2"].map(|data| b.send(data).unwrap().remove(0));
+    a.wait(164);
+    assert_eq!(types(&a.receive(b.address, &sent[0]).unwrap()), []);
+    a.wait(1);
+    assert_eq!(types(&a.receive(b.address, &sent[1]).unwrap()), [1]);
+}
+
+#[test]
 fn a_session_ends_after_180_seconds() {
     let (mut a, mut b) = connected();
     let sent = [b"1", b"2"].map(|data| a.send(data).unwrap().remove(0));
