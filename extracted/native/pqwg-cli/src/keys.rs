@@ -113,8 +113,13 @@ fn check_new(path: &Path) -> Result {
 fn beside(path: &Path) -> Result<NamedTempFile> {
     let folder = path.parent().unwrap_or(Path::new(""));
     // The whole error would name the temporary file.
-    NamedTempFile::new_in(Path::new(".").join(folder))
-        .map_err(|error| files::cannot("write", path, &error.kind().into()))
+    NamedTempFile::new_in(Path::new(".").join(folder)).map_err(|error| {
+        let cause = match error.kind() {
+            ErrorKind::NotFound => io::Error::other("its folder does not exist"),
+            kind => kind.into(),
+        };
+        files::cannot("write", path, &cause)
+    })
 }
 
 /// The file appears whole: `wg` takes an empty one as an order to use no pre-shared key.

@@ -156,3 +156,23 @@ impl Streams<'_> {
         console::status(format_args!("the stream with {name} {what}"));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+
+    use super::*;
+    use crate::arguments::Command;
+
+    #[test]
+    fn the_files_port_is_for_every_address_unless_one_is_given() {
+        let chosen = |line: &str| {
+            let Command::Listen(arguments) = Command::parse_from(line.split(' ')) else {
+                panic!("another command");
+            };
+            format!("{:?}", addresses(&arguments, Some(7)).unwrap())
+        };
+        assert_eq!(chosen("pqwg listen f"), "[[::]:7, 0.0.0.0:7]");
+        assert_eq!(chosen("pqwg listen f --listen [::1]:8"), "[[::1]:8]");
+    }
+}

@@ -146,7 +146,13 @@ impl Station {
         if self.verbose || (is_hint && self.now() >= self.next_hint) {
             self.next_hint = self.now() + HINT_INTERVAL;
             let what = describe(datagram);
-            console::status(format_args!("dropped {what} from {from}: {error}"));
+            let advice = match error {
+                Error::BadM1 => {
+                    ": the sender may have another public key, profile or pre-shared key"
+                }
+                _ => "",
+            };
+            console::status(format_args!("dropped {what} from {from}: {error}{advice}"));
         }
     }
 }

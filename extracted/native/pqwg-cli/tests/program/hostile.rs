@@ -101,6 +101,9 @@ fn the_listener_names_a_mismatch() {
         let _client = sandbox.start(host, server.address, "", b"");
         server.process.wait_for(cause);
     }
+    sandbox.configure("alice", "Profile = repaired", &["bob"], PSK);
+    let _client = sandbox.start("alice", server.address, "", b"");
+    server.process.wait_for("another public key, profile");
 }
 
 #[test]
@@ -127,7 +130,7 @@ fn a_key_file_that_cannot_be_written_stops_the_handshake_before_it_starts() {
     let before = sandbox.read("alice.key");
     for (path, cause) in [
         ("alice.key", "alice.key already exists"),
-        ("absent/k", "cannot write absent/k"),
+        ("absent/k", "absent/k: its folder does not exist"),
         ("absent/", "names a folder"),
     ] {
         let options = format!("--key-out {path}");
