@@ -3,6 +3,8 @@
 
 #[path = "../extracted/native/kemtls/tests/suite/harness.rs"]
 pub mod harness;
+#[path = "../extracted/native/pqwg/tests/suite/harness.rs"]
+pub mod pqwg_harness;
 
 use std::sync::LazyLock;
 
