@@ -72,6 +72,12 @@ fn a_flood_of_hellos_brings_cookies_and_a_peer_still_connects() {
 
     let server = sandbox.listen("--echo --load-limit 3", b"");
     let flooder = socket();
+    // With a wrong m1 it is no load, so the first good ones still need no cookie.
+    let mut wrong = hello.clone();
+    wrong[1140] ^= 1;
+    for _ in 0..10 {
+        flooder.send_to(&wrong, server.address).unwrap();
+    }
     let answer = |_| {
         flooder.send_to(&hello, server.address).unwrap();
         flooder.recv(&mut buffer).unwrap();
@@ -95,6 +101,9 @@ fn the_listener_names_a_mismatch() {
         let _client = sandbox.start(host, server.address, "", b"");
         server.process.wait_for(cause);
     }
+    sandbox.configure("alice", "Profile = repaired", &["bob"], PSK);
+    let _client = sandbox.start("alice", server.address, "", b"");
+    server.process.wait_for("another public key, profile");
 }
 
 #[test]
@@ -108,12 +117,20 @@ fn silence_is_a_failure_that_leaves_no_file() {
 }
 
 #[test]
+fn a_long_silence_is_reported_before_the_end() {
+    let (sandbox, silent) = (Sandbox::with_peers("", ""), socket());
+    let address = silent.local_addr().unwrap();
+    let mut client = sandbox.start("alice", address, "--timeout 600", b"");
+    client.wait_for("no handshake yet; trying for 600s in all");
+}
+
+#[test]
 fn a_key_file_that_cannot_be_written_stops_the_handshake_before_it_starts() {
     let (sandbox, peer) = (Sandbox::with_peers("", ""), socket());
     let before = sandbox.read("alice.key");
     for (path, cause) in [
         ("alice.key", "alice.key already exists"),
-        ("absent/k", "cannot write absent/k"),
+        ("absent/k", "absent/k: its folder does not exist"),
         ("absent/", "names a folder"),
     ] {
         let options = format!("--key-out {path}");
