@@ -144,7 +144,9 @@ impl Crypto for Watch {
     fn generate_ephemeral(&self, a: &Secret, s: &Secret) -> (Vec<u8>, Self::EphemeralKey) {
         self.count_kem();
         let (epk, esk) = Native.generate_ephemeral(a, s);
-        for (name, output) in [("epk", &epk), ("esk", &esk)] {
+        // The AVX2 code keeps its key in a form of its own.
+        let (_, encoded) = dagger_spec::key_gen(a.expose(), s.expose());
+        for (name, output) in [("epk", &epk), ("esk", &encoded)] {
             let name = |_: &[&str]| Some(name.to_owned());
             self.note("Dagger.KeyGen", &[a.expose(), s.expose()], output, name);
         }

@@ -595,6 +595,10 @@ fn a_known_chain_is_held_to_its_dates_name_and_purpose_at_every_call() {
             assert!(anchors.verify_known(&chain, other, at(NOW)).is_err());
         }
         *chain[LEAF].last_mut().unwrap() ^= 1;
-        assert_refused(anchors.verify_known(&chain, SERVER, at(NOW)), 42, "signature");
+        assert_refused(
+            anchors.verify_known(&chain, SERVER, at(NOW)),
+            42,
+            "signature",
+        );
     }
 }
