@@ -124,3 +124,6 @@ Section Replay.
     eapply evolves_trans; [apply play_one_evolves | apply IHmoves].
   Qed.
 End Replay.
+
+(** Runs a test once, in the kernel. *)
+Ltac by_computation := vm_cast_no_check (eq_refl true).

@@ -18,6 +18,7 @@ Inductive term :=
   | EphemeralKey (maker : run)
   | Nonce (maker : run) (purpose : string)
   | SharedSecret (maker : run) (purpose : string) (encapsulated_to : term)
+  | Secret (purpose : string) (holder : term)
   (* Operations. *)
   | Pair (first second : term)
   | Pk (secret_key : term)
@@ -36,6 +37,7 @@ Fixpoint same (s t : term) : bool :=
   | Name a, Name b | LongTermKey a, LongTermKey b | EphemeralKey a, EphemeralKey b => Nat.eqb a b
   | Nonce r p, Nonce r' p' => Nat.eqb r r' && String.eqb p p'
   | SharedSecret r p a, SharedSecret r' p' a' => Nat.eqb r r' && String.eqb p p' && same a a'
+  | Secret p a, Secret p' a' => String.eqb p p' && same a a'
   | Pk a, Pk a' | Hash a, Hash a' => same a a'
   | Pair a b, Pair a' b' | Seal a b, Seal a' b'
   | Extract a b, Extract a' b' | Hmac a b, Hmac a' b' => same a a' && same b b'

@@ -26,3 +26,14 @@ Proof. destruct ct; try discriminate. intros [-> [= ->]]%check_some. eauto. Qed.
 
 Lemma open_some key sealed m : open key sealed = Some m -> sealed = Seal key m.
 Proof. destruct sealed; try discriminate. now intros [-> [= ->]]%check_some. Qed.
+
+(** * The checks pass on what is well formed *)
+
+Lemma check_same {A} t (next : option A) : check t t next = next.
+Proof. unfold check. now rewrite same_refl. Qed.
+
+Lemma decaps_encaps sk ss coins : decaps sk (Encaps (Pk sk) ss coins) = Some ss.
+Proof. apply check_same. Qed.
+
+Lemma items_tuple fields : items (tuple fields) = fields.
+Proof. induction fields; cbn; f_equal; assumption. Qed.

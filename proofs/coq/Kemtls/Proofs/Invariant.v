@@ -18,6 +18,7 @@ Section Invariant.
     | LongTermKey p => compromised w (Corrupt p)
     | EphemeralKey r => compromised w (RevealEphemeral r)
     | Expand _ _ _ => exists id, compromised w (RevealKey id t)
+    | Hash _ => True
     | Hmac _ _ => honest_mac t
     | Seal _ content => forall mac, content = encode (Finished mac) -> honest_mac mac
     | _ => False
@@ -78,37 +79,14 @@ Section Invariant.
     - unfold CH. destruct (is_pdk _); cbn; tauto.
   Qed.
 
-  Definition inputs_are_public (earlier : World) :=
-    forall r input, In (Received r input) (trace earlier) -> public input.
-
-  Lemma known_earlier_is_public earlier t :
-    reachable kemtls earlier -> evolves kemtls earlier w -> inputs_are_public earlier ->
-    knows kemtls earlier t -> public t.
-  Proof.
-    intros R' since inputs. pose proof (evolves_keeps_events _ _ _ since) as kept.
-    apply derives_only_public.
-    intros u [[r sent] | ([p | r | id key] & taken%kept & ->)]; try exact taken.
-    - apply (sent_is_public r _ (kept _ sent)). intros s ->.
-      destruct (echo_was_received _ _ _ R' sent) as (input & ?%inputs & ?). auto.
-    - destruct (revealed_key_is_a_stage_key _ _ taken) as [secret ->]. right. now exists id.
-  Qed.
-
-  Lemma every_input_is_public earlier :
-    reachable kemtls earlier -> evolves kemtls earlier w -> inputs_are_public earlier.
-  Proof.
-    induction 1 as [| before after R' IH moved]; intros since; [intros ? ? [] |].
-    assert (since' : evolves kemtls before w).
-    { eapply evolves_trans; [| exact since]. econstructor; [constructor | exact moved]. }
-    specialize (IH since'). destruct moved as [| r s input next actions _ known _ |];
-      intros r' input' [old | new]%in_app_or; eauto.
-    - destruct new.
-    - destruct new as [[= _ <-] | (? & [=] & _)%in_map_iff].
-      exact (known_earlier_is_public _ _ R' since' IH known).
-    - now destruct new as [[=] | []].
-  Qed.
-
   Theorem known_is_public t : knows kemtls w t -> public t.
-  Proof. apply known_earlier_is_public, every_input_is_public; auto using Now. Qed.
+  Proof.
+    apply (knows_only_public _ _ _ R).
+    - intros [p | r | id key] taken; try exact taken.
+      destruct (revealed_key_is_a_stage_key _ _ taken) as [secret ->]. right. now exists id.
+    - intros earlier r u R' kept inputs sent. apply (sent_is_public r _ (kept _ sent)). intros s ->.
+      destruct (echo_was_received _ _ _ R' sent) as (input & ?%inputs & ?). auto.
+  Qed.
 
   (** * Down the key schedule *)
 

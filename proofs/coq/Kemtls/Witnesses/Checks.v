@@ -186,6 +186,3 @@ Proof.
     [now apply uncorrupted_if |].
   apply not_true_iff_false in alone. apply alone, some_acceptance_iff. eauto 6.
 Qed.
-
-(** Runs the test once, in the kernel. *)
-Ltac by_computation := vm_cast_no_check (eq_refl true).

@@ -1,6 +1,6 @@
 (** Compares the model's honest run with a handshake of the specification, deed by deed. *)
 
-From KemProof Require Export Kemtls.Witnesses.Honest.
+From KemProof Require Export Library.Difference Kemtls.Witnesses.Honest.
 
 Scheme Equality for key_name.
 
@@ -18,25 +18,8 @@ Proof.
   rewrite !andb_true_iff. now intros [[[->%Nat.eqb_eq ->%internal_key_name_dec_bl] ->%same_eq] ->%same_eq].
 Qed.
 
-(** The label of the first specified deed that is not the model's. *)
-Fixpoint first_difference (model : list deed) (specified : list (string * deed)) : option string :=
-  match model, specified with
-  | [], [] => None
-  | _ :: _, [] => Some "the end of the specification's run"
-  | [], (step, _) :: _ => Some step
-  | a :: model, (step, b) :: specified =>
-      if same_deed a b then first_difference model specified else Some step
-  end.
-
-Lemma no_difference model :
-  forall specified, first_difference model specified = None -> model = map snd specified.
-Proof.
-  induction model as [| a model IH]; intros [| [step b] specified]; try easy. cbn.
-  destruct (same_deed a b) eqn:E; [| discriminate]. intros <-%IH. now apply same_deed_eq in E as ->.
-Qed.
-
 Definition differs_at (w : world state note compromise) (specified : handshake) (as_role : role) :=
-  first_difference (deeds w (run_of as_role)) (specified as_role).
+  first_difference same_deed (deeds w (run_of as_role)) (specified as_role).
 
 Definition connects_as_specified w specified as_role : bool :=
   match differs_at w specified as_role, runs w (run_of as_role) with
@@ -56,7 +39,7 @@ Proof.
   exists w. split; [exact R |]. split; [intros c; now apply (never_happened _ _ _ calm) |].
   intros as_role. assert (ok : connects_as_specified w specified as_role = true) by now destruct as_role.
   unfold connects_as_specified in ok. destruct (differs_at _ _ _) eqn:E; [discriminate |].
-  split; [exact (no_difference _ _ E) |]. split; [| eauto].
+  split; [exact (no_difference _ same_deed_eq _ _ E) |]. split; [| eauto].
   now destruct (runs w _) as [[] |].
 Qed.
 
