@@ -8,7 +8,7 @@ use super::{NOTICE, Specified};
 use crate::GeneratedFile;
 
 /// The definitions have a file of their own, in whose terms the claims are read.
-pub fn handshakes(specified: &[Specified]) -> GeneratedFile {
+pub(super) fn handshakes(specified: &[Specified]) -> GeneratedFile {
     let mut text = format!(
         "(** {NOTICE}\n\n    \
          What each role of the specification does in an honest run of each variant. *)\n\n\
@@ -21,17 +21,22 @@ pub fn handshakes(specified: &[Specified]) -> GeneratedFile {
         );
         text += &match handshake {
             Ok(handshake) => format!("\n{header}\n{}", body(handshake)),
-            // Inside a string, nothing can end the comment.
-            Err(why) => format!(
-                "\n(** No model conforms to this run: \"{}\". *)\n{header} fun _ => [].\n",
-                why.replace('"', "")
-            ),
+            Err(why) => no_such_run(&header, why),
         };
     }
     file("Handshakes", text)
 }
 
-pub fn theorems(specified: &[Specified]) -> GeneratedFile {
+/// A handshake with no deeds, which no model has.
+pub fn no_such_run(header: &str, why: &str) -> String {
+    // Inside a string, nothing can end the comment.
+    format!(
+        "\n(** No model conforms to this run: \"{}\". *)\n{header} fun _ => [].\n",
+        why.replace('"', "")
+    )
+}
+
+pub(super) fn theorems(specified: &[Specified]) -> GeneratedFile {
     let mut text = format!(
         "(** {NOTICE}\n\n    \
          The model has each honest run of the specification. *)\n\n\

@@ -3,6 +3,7 @@
 //! Terms leave out the byte encoding, `m2`, cookies and transport messages.
 
 mod backend;
+pub mod coq;
 mod event;
 mod run;
 mod term;
@@ -16,5 +17,5 @@ use crate::{GeneratedFile, TraceError};
 
 /// All files that are written from this specification.
 pub fn files() -> Result<Vec<GeneratedFile>, TraceError> {
-    Ok(Vec::new())
+    Ok(coq::files())
 }

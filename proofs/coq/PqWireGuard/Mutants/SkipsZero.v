@@ -1,0 +1,17 @@
+(** An initiator that does not check [zero] accepts anybody's RespHello. *)
+
+From KemProof Require Import PqWireGuard.Mutants.Refutation.
+
+Definition fooled : session := forged_session s.
+Definition moves : list Move :=
+  linked Initiator l ByDefault ++
+  [Hand 0 the_time;
+   Hand 0 (packet l Initiator "RespHello" [nothing; sid 0; ct2 fooled; Encaps (spk alice) (shk3 fooled) nothing; nothing])].
+
+Theorem resp_hello : ~ RespHello Original DefaultPsk X1.
+Proof.
+  intros claim. assert (sum : summary (played moves) [Greets s; Accepts Initiator fooled] []) by as_played.
+  destruct (nth_noted sum 1 eq_refl) as [r accept].
+  destruct (claim _ r fooled (is_reachable sum) (honest_link_in_setting _ _) accept)
+    as [partner%(noted sum) | [excuse | [excuse _]]]; [no_such_note partner | had_not sum excuse ..].
+Qed.

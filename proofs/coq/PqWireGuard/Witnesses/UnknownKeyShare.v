@@ -1,0 +1,109 @@
+(** The attacker stands between two runs whose links differ in their parties, but not in their psk.
+    It learns each shared secret, and encapsulates shk1 and shk3 again for the other run. *)
+
+From KemProof Require Export PqWireGuard.Witnesses.Sets.
+
+Section InTheMiddle.
+  (** Alice takes her peer to be [callee], and [me] takes its peer to be [caller]. *)
+  Variables (set : list atom) (me : party) (callee caller common_psk : term).
+  Let outbound := Link Original (spk alice) callee common_psk.
+  Let inbound := Link Original caller (spk me) common_psk.
+  Let sent := alices_hello outbound.
+  Let passed_on := Hello (Offer inbound (epk sent) (shk1 sent)) the_time.
+
+  Definition responders_view := new_session 1 me passed_on.
+  Definition initiators_view := Session sent (ct2 responders_view) (shk2 responders_view) (shk3 responders_view).
+
+  Notation seen packets := (at_hand packets (map reveal_of set)).
+
+  Definition can_open (key coins : term) : Prop :=
+    forall packets, derives (seen packets) (ciphertext key coins) -> derives (seen packets) (shared key coins).
+
+  Lemma in_the_middle mode :
+    both_in_setting Original mode outbound inbound ->
+    (forall packets, can_link (seen packets) alice Initiator outbound /\ can_link (seen packets) me Responder inbound) ->
+    (forall packets, derives (seen packets) callee /\ derives (seen packets) caller /\ derives (seen packets) common_psk) ->
+    can_open callee (hedged alice 0) -> gives_X2 set = true -> can_open caller (hedged me 1) ->
+    exists w notes, summary w notes (map reveal_of set) /\ same_keys Original mode w initiators_view responders_view.
+  Proof.
+    intros setting linking public open1 x2 open3.
+    assert (hellos : forall packets, derives (seen packets) (alices_packet outbound) ->
+                       knows_hello (seen packets) sent /\ knows_hello (seen packets) passed_on).
+    { intros packets hello. destruct (public packets) as (? & ? & ?).
+      pose proof (take_field 1 hello). pose proof (open1 _ (take_field 2 hello)).
+      repeat split; first [assumption | apply AnyPublicKey | apply AnyName]. }
+    assert (sessions : forall packets, derives (seen packets) (alices_packet outbound) ->
+                         derives (seen packets) (answer_of me passed_on (sid 0)) ->
+                         knows_session (seen packets) initiators_view /\ knows_session (seen packets) responders_view).
+    { intros packets hello answer. destruct (hellos _ hello) as [first second]. pose proof (take_field 2 answer) as ct2.
+      pose proof (conj ct2 (conj (learn_shk2 x2 (take_field 1 hello) ct2) (open3 _ (take_field 3 answer)))) as rest.
+      exact (conj (conj first rest) (conj second rest)). }
+    pose proof (alice_greets outbound (reveal_first _) (proj1 (linking _))) as stage.
+    apply (host_answers me passed_on (sid 0) nothing) in stage; [| apply linking |].
+    2: { apply (make_init_hello passed_on); [now apply hellos, (nth_packet 0) |].
+         exact (take_field 0 (nth_packet 0 (t := alices_packet outbound) (packets := [_]) eq_refl)). }
+    apply (alice_accepts initiators_view (sid 1) (ephemeral_coins 1) nothing) in stage; [| reflexivity |].
+    2: { assert (answer : derives (seen [answer_of me passed_on (sid 0); alices_packet outbound])
+                            (answer_of me passed_on (sid 0))) by now apply (nth_packet 0).
+         apply (make_resp_hello initiators_view); [| exact (take_field 0 answer) | exact (take_field 1 answer)].
+         apply sessions; [now apply (nth_packet 1) | exact answer]. }
+    apply host_accepts in stage as [w stage].
+    2: { set (packets := _ :: _).
+         assert (answer : derives (seen packets) (answer_of me passed_on (sid 0))) by now apply (nth_packet 1).
+         apply make_init_conf; [| exact (take_field 1 answer) | exact (take_field 0 answer)].
+         apply sessions; [now apply (nth_packet 2) | exact answer]. }
+    exists w. eexists. split; [apply stage |]. split; [apply stage |]. split; [exact setting |].
+    split; [reflexivity |]. split; [now apply (nth_noted stage 3) | now apply (nth_noted stage 5)].
+  Qed.
+
+  Lemma opens_its_own coins : can_open outsider coins.
+  Proof. intros packets ct. exact (TakeSecret _ _ _ _ ct (AnyName _ _)). Qed.
+End InTheMiddle.
+
+Ltac public_values :=
+  repeat first [ assumption | apply AnyPublicKey | apply AnyName | apply AnyConst | apply make_default_psk
+               | apply MakePair | apply MakePk | apply (learn Psk) | split ].
+
+(** Alice calls the attacker, which has set up that link with her and Bob's psk. *)
+Theorem attack_on_uks_initiator set :
+  holds set Psk && gives_X2 set && gives_X3 set && among [Psk; Ssk_i; Sigma_r; R_r; Esk; E] set = true ->
+  ~ UksInitiator Original SecretPsk (beyond SecretPsk set).
+Proof.
+  intros [[[psk x2]%andb_true_iff x3]%andb_true_iff within]%andb_true_iff claim.
+  destruct (in_the_middle set bob outsider (spk alice) the_psk SecretPsk) as (w & notes & sum & pair);
+    [now split; [| intros [[=] _]] | | | apply opens_its_own | exact x2 | intros ?; exact (learn_shk3 x3) |].
+  - split; [exists AttackersChoice, the_psk | exists PairsSecret, nothing]; public_values.
+  - intros ?. public_values.
+  - refine (not_beyond sum SecretPsk _ _ Original _ (claim _ _ _ pair eq_refl _));
+      [each_reveal_fits within | reflexivity | discriminate].
+Qed.
+
+(** Bob answers the attacker, which has set up that link with his and Alice's psk. *)
+Theorem attack_on_uks_responder set :
+  holds set Psk && gives_X1 set && gives_X2 set && among [Psk; Ssk_r; Sigma_i; R_i; Esk; E] set = true ->
+  ~ UksResponder Original SecretPsk (beyond SecretPsk set).
+Proof.
+  intros [[[psk x1]%andb_true_iff x2]%andb_true_iff within]%andb_true_iff claim.
+  destruct (in_the_middle set bob (spk bob) outsider the_psk SecretPsk) as (w & notes & sum & pair);
+    [now split; [| intros [[=] _]] | | | intros ?; exact (learn_shk1 x1) | exact x2 | apply opens_its_own |].
+  - split; [exists PairsSecret, nothing | exists AttackersChoice, the_psk]; public_values.
+  - intros ?. public_values.
+  - refine (not_beyond sum SecretPsk _ _ Original _ (claim _ _ _ pair _ eq_refl));
+      [each_reveal_fits within | reflexivity | discriminate].
+Qed.
+
+(** The attacker is a peer of Alice and of Bob, with one psk at both. It cannot have that with the
+    default psk. But that one commutes, so Alice calls it and answers it, and shares a key with herself. *)
+Theorem attack_on_uks_both mode set :
+  gives_X2 set && among [Esk; E] set = true -> ~ UksBoth Original mode (revealed_beyond mode set).
+Proof.
+  intros [x2 within]%andb_true_iff claim.
+  destruct (in_the_middle set (if mode then bob else alice) outsider outsider
+              (if mode then made_up 0 else default_psk (spk alice) outsider) mode) as (w & notes & sum & pair);
+    [| | | apply opens_its_own | exact x2 | apply opens_its_own |].
+  - split; [reflexivity |]. destruct mode; [now intros [[=] _] | now split].
+  - destruct mode; split; [exists AttackersChoice, (made_up 0) .. | exists ByDefault, nothing | exists ByDefault, nothing];
+      public_values.
+  - intros ?. destruct mode; public_values.
+  - refine (not_revealed_beyond sum mode _ _ (claim _ _ _ pair _ _)); [each_reveal_fits within | discriminate ..].
+Qed.
