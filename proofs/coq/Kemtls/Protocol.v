@@ -68,4 +68,4 @@ Definition taken (c : compromise) : term :=
   end.
 
 Definition kemtls : protocol config state note compromise :=
-  {| start := first_state; step := next_step; allowed := may_take; loot := taken |}.
+  {| start := first_state; step := next_step; permits := fun _ _ => true; allowed := may_take; loot := taken |}.

@@ -98,7 +98,9 @@ Section Replay.
     | Begin r c => match runs w r with None => extend w r (start P c) [] | Some _ => w end
     | Hand r input =>
         match (let? s := runs w r in if surely_knows w input then step P r s input else None) with
-        | Some (next, actions) => extend w r next (Received r input :: map (By r) actions)
+        | Some (next, actions) =>
+            if forallb (permits P (trace w)) actions
+            then extend w r next (Received r input :: map (By r) actions) else w
         | None => w
         end
     | Take c => if is_allowed (trace w) c then after_compromise w c else w
@@ -114,6 +116,7 @@ Section Replay.
     - destruct (runs w r) as [s |] eqn:running; [cbn [bind] | constructor].
       destruct (surely_knows w input) eqn:known; [| constructor].
       destruct (step P r s input) as [[next actions] |] eqn:stepped; [| constructor].
+      destruct (forallb _ actions) eqn:permitted; [| constructor].
       eapply one, Deliver; eauto using surely_knows_sound.
     - destruct (is_allowed (trace w) c) eqn:ok; [| constructor]. apply one, Compromise. auto.
   Qed.

@@ -19,6 +19,8 @@ Section Trace.
     start : config -> state;
     (** A run takes one message. If a check fails there is no step, and the attacker may retry. *)
     step : run -> state -> term -> option (state * list action);
+    (** A check against what outlasts a run, such as a clock. It too must pass, for each action of a step. *)
+    permits : list event -> action -> bool;
     allowed : list event -> compromise -> Prop;
     loot : compromise -> term
   }.
@@ -49,6 +51,7 @@ Section Trace.
         move w (extend w r (start P c) [])
     | Deliver r s input next actions :
         runs w r = Some s -> knows w input -> step P r s input = Some (next, actions) ->
+        forallb (permits P (trace w)) actions = true ->
         move w (extend w r next (Received r input :: map (By r) actions))
     | Compromise c :
         allowed P (trace w) c ->

@@ -72,7 +72,7 @@ Section TraceFacts.
     match runs w r with Some s => ran r s events | None => events = [] end.
   Proof.
     cbv zeta. induction 1 as [| w1 w2 _ IH moved]; [reflexivity |].
-    destruct moved as [r' c idle | r' s input next actions running _ stepped | c _];
+    destruct moved as [r' c idle | r' s input next actions running _ stepped _ | c _];
       cbn [runs trace extend after_compromise]; rewrite filter_app, ?events_of_a_step.
     - rewrite app_nil_r. destruct (Nat.eqb_spec r r') as [-> | _]; [| exact IH].
       rewrite idle in IH. rewrite IH. constructor.

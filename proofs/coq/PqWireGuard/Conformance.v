@@ -6,7 +6,7 @@ From KemProof Require Export PqWireGuard.Properties.
 (** The runs and parties of a concrete handshake, and what its initiator's clock reads. *)
 Definition run_of (as_role : role) : run := match as_role with Initiator => 0 | Responder => 1 end.
 Definition party_of (as_role : role) : party := match as_role with Initiator => 2 | Responder => 3 end.
-Definition the_time : term := Name 4.
+Definition the_time : term := present [].
 Definition the_psk : term := secret_psk (spk (party_of Initiator)) (spk (party_of Responder)).
 
 (** What the specification and the model both say of a run. *)
@@ -27,7 +27,7 @@ Definition deeds (w : World) (r : run) : list deed :=
           match action with
           | Send wire => [Sent wire]
           | Report (Greeted h) => [TookTimestamp (timestamp h)]
-          | Report (Stores h) => [Stored (timestamp h)]
+          | Report (Stores s) => [Stored (timestamp s)]
           | Report (Accepts _ s) => [Accepted (tuple (keys s))]
           | Report (Greets _ | Answers _) => []
           end

@@ -5,7 +5,7 @@ From KemProof Require Export PqWireGuard.Protocol.
 
 (** * What the attacker has of one handshake *)
 
-Inductive atom := Psk | Ssk_i | Ssk_r | Sigma_i | Sigma_r | R_i | R_r | Esk | E.
+Inductive atom := Psk | Ssk_i | Ssk_r | Sigma_i | Sigma_r | R_i | R_r | Esk | E | Clock.
 
 (** A handshake as one run sees it, before or after RespHello. *)
 Inductive view := Early (h : hello) | Whole (s : session).
@@ -23,6 +23,7 @@ Definition reveals (c : compromise) (v : view) (a : atom) : Prop :=
   | R_r, RevealR r, Whole s => exists p, shk3 s = shared (spk_i h) (hedged p r)
   | Esk, RevealEsk r, _ => epk h = Pk (esk r)
   | E, RevealE r, Whole s => shk2 s = shared (epk h) (ephemeral_coins r)
+  | Clock, SetClock p reading, _ => spk_i h = spk p /\ timestamp h = reading
   | _, _, _ => False
   end.
 
@@ -141,6 +142,25 @@ Section Properties.
 
   Definition UksBoth : Prop :=
     forall w i r, same_keys w i r -> spk_i i <> spk_i r -> spk_r i <> spk_r r -> fails w (Whole i).
+
+  (** * Timestamps *)
+
+  Definition precedes (w : World) (earlier later : note) : Prop :=
+    exists past after, notes_in (trace w) = past ++ later :: after /\ In earlier past.
+
+  (** The peer began the first handshake. The attacker may of course use a shk1 of its own twice. *)
+  Definition Replay : Prop :=
+    forall w r (first : session) (h : hello), reachable pq_wireguard w -> in_setting h ->
+      reported w r (Greets first) -> precedes w (Accepts Responder first) (Greeted h) ->
+      link_of h = link_of first -> shk1 h = shk1 first -> fails w (Early h).
+
+  (** After the responder has stored the timestamp of [s], its peer reads a right clock and sends [h].
+      That timestamp is still the stored one, and R1 refuses [h]. *)
+  Definition Lockout : Prop :=
+    forall w (s : session) (h : hello), reachable pq_wireguard w -> in_setting s ->
+      precedes w (Stores s) (Greets h) -> link_of h = link_of s -> ~ has w (Early h) Clock ->
+      latest (notes_in (trace w)) h = Some (instant s) ->
+      permits pq_wireguard (trace w) (Report (Greeted h)) = false -> fails w (Whole s).
 
   (** * Identities *)
 

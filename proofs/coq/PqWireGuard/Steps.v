@@ -20,7 +20,7 @@ Inductive note :=
   | Greets (h : hello)                          (* I1 *)
   | Greeted (h : hello)                         (* R1 *)
   | Answers (s : session)                       (* R2 *)
-  | Stores (h : hello)                          (* R3: its timestamp *)
+  | Stores (s : session)                        (* R3: its timestamp *)
   | Accepts (as_role : role) (s : session).     (* I2 and R3: its [keys] *)
 
 Definition result := option (state * list (action note)).
@@ -52,7 +52,7 @@ Definition take_peer (c : config) (input : term) : result :=
 Definition new_hello (r : run) (me : party) (l : link) (now : term) : hello :=
   Hello (Offer l (Pk (esk r)) (shared (spk_r l) (hedged me r))) now.
 
-(** Its input is what the clock reads. *)
+(** Its input is what the clock reads. [Protocol.v] says what that can be. *)
 Definition I1_send_hello (r : run) (me : party) (l : link) (now : term) : result :=
   let h := new_hello r me l now in
   Some (AtI2 me h, [Send (init_hello h (sid r) (ciphertext (spk_r l) (hedged me r))); Report (Greets h)]).
@@ -69,7 +69,7 @@ Definition I2_read_response (r : run) (me : party) (h : hello) (input : term) : 
   | _ => None
   end.
 
-(** * The responder. It takes every timestamp for a new one, and so has more runs than a real one. *)
+(** * The responder. [Protocol.v] adds the checks of the timestamp, at R1 and R3. *)
 
 Definition R1_read_hello (me : party) (l : link) (input : term) : option (term * hello) :=
   match screen l Responder "InitHello" input with

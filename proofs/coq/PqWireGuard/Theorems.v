@@ -3,9 +3,8 @@
 
     [beyond mode set] is the excuse that the attacker has anything but [set]. *)
 
-From KemProof Require Import PqWireGuard.Proofs.Security.
-From KemProof Require Import PqWireGuard.Witnesses.Passive PqWireGuard.Witnesses.Impersonation.
-From KemProof Require Import PqWireGuard.Witnesses.UnknownKeyShare.
+From KemProof Require Import PqWireGuard.Proofs.Timestamps.
+From KemProof Require Import PqWireGuard.Witnesses.Stale PqWireGuard.Witnesses.UnknownKeyShare.
 
 (** * Honest runs *)
 
@@ -408,16 +407,16 @@ Theorem original_secret_uks_initiator : UksInitiator Original SecretPsk (with_ps
 Proof. exact (uks_initiator_holds Original SecretPsk). Qed.
 Theorem original_secret_uks_initiator_with_psk_ssk_i_esk :
   ~ UksInitiator Original SecretPsk (beyond SecretPsk [Psk; Ssk_i; Esk]).
-Proof. now apply attack_on_uks_initiator. Qed.
+Proof. now apply (attack_on_uks_initiator SecretPsk). Qed.
 Theorem original_secret_uks_initiator_with_psk_sigma_r_r_r_esk :
   ~ UksInitiator Original SecretPsk (beyond SecretPsk [Psk; Sigma_r; R_r; Esk]).
-Proof. now apply attack_on_uks_initiator. Qed.
+Proof. now apply (attack_on_uks_initiator SecretPsk). Qed.
 Theorem original_secret_uks_initiator_with_psk_ssk_i_e :
   ~ UksInitiator Original SecretPsk (beyond SecretPsk [Psk; Ssk_i; E]).
-Proof. now apply attack_on_uks_initiator. Qed.
+Proof. now apply (attack_on_uks_initiator SecretPsk). Qed.
 Theorem original_secret_uks_initiator_with_psk_sigma_r_r_r_e :
   ~ UksInitiator Original SecretPsk (beyond SecretPsk [Psk; Sigma_r; R_r; E]).
-Proof. now apply attack_on_uks_initiator. Qed.
+Proof. now apply (attack_on_uks_initiator SecretPsk). Qed.
 
 Theorem original_default_uks_initiator : UksInitiator Original DefaultPsk never.
 Proof. apply default_has_no_uks_on_one_side. Qed.
@@ -434,16 +433,16 @@ Theorem original_secret_uks_responder : UksResponder Original SecretPsk (with_ps
 Proof. exact (uks_responder_holds Original SecretPsk). Qed.
 Theorem original_secret_uks_responder_with_psk_ssk_r_esk :
   ~ UksResponder Original SecretPsk (beyond SecretPsk [Psk; Ssk_r; Esk]).
-Proof. now apply attack_on_uks_responder. Qed.
+Proof. now apply (attack_on_uks_responder SecretPsk). Qed.
 Theorem original_secret_uks_responder_with_psk_ssk_r_e :
   ~ UksResponder Original SecretPsk (beyond SecretPsk [Psk; Ssk_r; E]).
-Proof. now apply attack_on_uks_responder. Qed.
+Proof. now apply (attack_on_uks_responder SecretPsk). Qed.
 Theorem original_secret_uks_responder_with_psk_sigma_i_r_i_esk :
   ~ UksResponder Original SecretPsk (beyond SecretPsk [Psk; Sigma_i; R_i; Esk]).
-Proof. now apply attack_on_uks_responder. Qed.
+Proof. now apply (attack_on_uks_responder SecretPsk). Qed.
 Theorem original_secret_uks_responder_with_psk_sigma_i_r_i_e :
   ~ UksResponder Original SecretPsk (beyond SecretPsk [Psk; Sigma_i; R_i; E]).
-Proof. now apply attack_on_uks_responder. Qed.
+Proof. now apply (attack_on_uks_responder SecretPsk). Qed.
 
 Theorem original_default_uks_responder : UksResponder Original DefaultPsk never.
 Proof. apply default_has_no_uks_on_one_side. Qed.
@@ -475,6 +474,85 @@ Proof. apply repaired_has_no_uks. Qed.
 
 Theorem repaired_default_uks_both : UksBoth Repaired DefaultPsk never.
 Proof. apply repaired_has_no_uks. Qed.
+
+(** * A mixed psk: the default one between the two parties, and the same value configured on the attacker's link *)
+
+Theorem mixed_psk_uks_initiator : ~ UksInitiator Original SecretPsk (beyond_in DefaultPsk [Ssk_i; Esk]).
+Proof. now apply attack_on_uks_initiator. Qed.
+Theorem mixed_psk_uks_responder : ~ UksResponder Original SecretPsk (beyond_in DefaultPsk [Ssk_r; Esk]).
+Proof. now apply attack_on_uks_responder. Qed.
+
+(** * replay *)
+
+Theorem original_secret_replay : Replay Original SecretPsk (with_psk X1).
+Proof. exact (replay_holds Original SecretPsk). Qed.
+Theorem original_secret_replay_with_psk_ssk_r : ~ Replay Original SecretPsk (beyond SecretPsk [Psk; Ssk_r]).
+Proof. now apply attack_on_replay. Qed.
+Theorem original_secret_replay_with_psk_sigma_i_r_i :
+  ~ Replay Original SecretPsk (beyond SecretPsk [Psk; Sigma_i; R_i]).
+Proof. now apply attack_on_replay. Qed.
+
+Theorem original_default_replay : Replay Original DefaultPsk X1.
+Proof. exact (replay_holds Original DefaultPsk). Qed.
+Theorem original_default_replay_with_ssk_r : ~ Replay Original DefaultPsk (beyond DefaultPsk [Ssk_r]).
+Proof. now apply attack_on_replay. Qed.
+Theorem original_default_replay_with_sigma_i_r_i : ~ Replay Original DefaultPsk (beyond DefaultPsk [Sigma_i; R_i]).
+Proof. now apply attack_on_replay. Qed.
+
+Theorem repaired_secret_replay : Replay Repaired SecretPsk (with_psk X1).
+Proof. exact (replay_holds Repaired SecretPsk). Qed.
+Theorem repaired_secret_replay_with_psk_ssk_r : ~ Replay Repaired SecretPsk (beyond SecretPsk [Psk; Ssk_r]).
+Proof. now apply attack_on_replay. Qed.
+Theorem repaired_secret_replay_with_psk_sigma_i_r_i :
+  ~ Replay Repaired SecretPsk (beyond SecretPsk [Psk; Sigma_i; R_i]).
+Proof. now apply attack_on_replay. Qed.
+
+Theorem repaired_default_replay : Replay Repaired DefaultPsk X1.
+Proof. exact (replay_holds Repaired DefaultPsk). Qed.
+Theorem repaired_default_replay_with_ssk_r : ~ Replay Repaired DefaultPsk (beyond DefaultPsk [Ssk_r]).
+Proof. now apply attack_on_replay. Qed.
+Theorem repaired_default_replay_with_sigma_i_r_i : ~ Replay Repaired DefaultPsk (beyond DefaultPsk [Sigma_i; R_i]).
+Proof. now apply attack_on_replay. Qed.
+
+(** * lockout *)
+
+Theorem original_secret_lockout : Lockout Original SecretPsk (fun w v => has w v Clock \/ with_psk X3 w v).
+Proof. exact (lockout_holds Original SecretPsk). Qed.
+Theorem original_secret_lockout_with_clock : ~ Lockout Original SecretPsk (beyond SecretPsk [Clock]).
+Proof. apply attack_by_the_clock. Qed.
+Theorem original_secret_lockout_with_psk_ssk_i : ~ Lockout Original SecretPsk (beyond SecretPsk [Psk; Ssk_i]).
+Proof. now apply attack_on_lockout. Qed.
+Theorem original_secret_lockout_with_psk_sigma_r_r_r :
+  ~ Lockout Original SecretPsk (beyond SecretPsk [Psk; Sigma_r; R_r]).
+Proof. now apply attack_on_lockout. Qed.
+
+Theorem original_default_lockout : Lockout Original DefaultPsk (fun w v => has w v Clock \/ X3 w v).
+Proof. exact (lockout_holds Original DefaultPsk). Qed.
+Theorem original_default_lockout_with_clock : ~ Lockout Original DefaultPsk (beyond DefaultPsk [Clock]).
+Proof. apply attack_by_the_clock. Qed.
+Theorem original_default_lockout_with_ssk_i : ~ Lockout Original DefaultPsk (beyond DefaultPsk [Ssk_i]).
+Proof. now apply attack_on_lockout. Qed.
+Theorem original_default_lockout_with_sigma_r_r_r : ~ Lockout Original DefaultPsk (beyond DefaultPsk [Sigma_r; R_r]).
+Proof. now apply attack_on_lockout. Qed.
+
+Theorem repaired_secret_lockout : Lockout Repaired SecretPsk (fun w v => has w v Clock \/ with_psk X3 w v).
+Proof. exact (lockout_holds Repaired SecretPsk). Qed.
+Theorem repaired_secret_lockout_with_clock : ~ Lockout Repaired SecretPsk (beyond SecretPsk [Clock]).
+Proof. apply attack_by_the_clock. Qed.
+Theorem repaired_secret_lockout_with_psk_ssk_i : ~ Lockout Repaired SecretPsk (beyond SecretPsk [Psk; Ssk_i]).
+Proof. now apply attack_on_lockout. Qed.
+Theorem repaired_secret_lockout_with_psk_sigma_r_r_r :
+  ~ Lockout Repaired SecretPsk (beyond SecretPsk [Psk; Sigma_r; R_r]).
+Proof. now apply attack_on_lockout. Qed.
+
+Theorem repaired_default_lockout : Lockout Repaired DefaultPsk (fun w v => has w v Clock \/ X3 w v).
+Proof. exact (lockout_holds Repaired DefaultPsk). Qed.
+Theorem repaired_default_lockout_with_clock : ~ Lockout Repaired DefaultPsk (beyond DefaultPsk [Clock]).
+Proof. apply attack_by_the_clock. Qed.
+Theorem repaired_default_lockout_with_ssk_i : ~ Lockout Repaired DefaultPsk (beyond DefaultPsk [Ssk_i]).
+Proof. now apply attack_on_lockout. Qed.
+Theorem repaired_default_lockout_with_sigma_r_r_r : ~ Lockout Repaired DefaultPsk (beyond DefaultPsk [Sigma_r; R_r]).
+Proof. now apply attack_on_lockout. Qed.
 
 (** * identity-key *)
 

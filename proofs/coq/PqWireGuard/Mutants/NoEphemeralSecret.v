@@ -3,14 +3,27 @@
 From KemProof Require Import PqWireGuard.Mutants.Refutation.
 
 Definition handshake : list Move := honest Original DefaultPsk.
-Definition thefts : list Move := [Take (RevealSsk alice); Take (RevealSsk bob)].
+Definition robbed : World := played (handshake ++ [Take (RevealSsk alice); Take (RevealSsk bob)]).
+
+Definition afterwards : summary robbed (honest_notes s) [RevealSsk alice; RevealSsk bob].
+Proof. as_played. Qed.
+
+Definition opened : knows_a_key robbed s.
+Proof. first_key_is_known. Qed.
 
 Theorem forward_secrecy : ~ ForwardSecrecy Original DefaultPsk (fun w v => X1 w v /\ X2 w v /\ X3 w v).
 Proof.
-  intros claim. assert (calm : summary (played handshake) honest_notes []) by as_played.
-  assert (sum : summary (played (handshake ++ thefts)) honest_notes [RevealSsk alice; RevealSsk bob]) by as_played.
+  intros claim. assert (calm : summary (played handshake) (honest_notes s) []) by as_played.
   destruct (nth_noted calm 3 eq_refl) as [r accept].
-  destruct (claim _ (played (handshake ++ thefts)) r _ s (is_reachable calm) (honest_link_in_setting _ _) accept)
-    as (_ & [excuse | excuse] & _); [| apply played_on | first_key_is_known | had_not sum excuse ..].
-  exact (no_leak_yet Original DefaultPsk calm).
+  destruct (claim _ robbed r _ s (is_reachable calm) (honest_link_in_setting _ _) accept
+              (no_leak_yet Original DefaultPsk calm) (played_on _ _) opened)
+    as (_ & [excuse | excuse] & _); had_not afterwards excuse.
+Qed.
+
+Theorem shared_key : ~ SharedKey Original DefaultPsk (fun w v => X1 w v /\ X2 w v /\ X3 w v).
+Proof.
+  intros claim.
+  assert (setting : in_setting Original DefaultPsk s) by apply honest_link_in_setting.
+  pose proof (both_accepted afterwards setting eq_refl) as pair.
+  destruct (claim _ s s pair eq_refl eq_refl opened) as (_ & [excuse | excuse] & _); had_not afterwards excuse.
 Qed.

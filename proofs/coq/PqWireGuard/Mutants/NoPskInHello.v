@@ -3,7 +3,7 @@
 From KemProof Require Import PqWireGuard.Mutants.Refutation.
 
 Definition forged : hello := forged_hello (honest_link Original SecretPsk).
-Definition moves : list Move := linked Responder forged PairsSecret ++ [hello_to_bob forged nothing].
+Definition moves : list Move := linked 1 Responder forged PairsSecret ++ [hello_to_bob 1 forged nothing].
 
 Theorem init_hello : ~ InitHello Original SecretPsk (fun w v => has w v Psk).
 Proof.

@@ -4,14 +4,13 @@ From KemProof Require Import PqWireGuard.Mutants.Refutation.
 
 Definition fooled : session := bobs_session (forged_hello l).
 Definition moves : list Move :=
-  linked Responder l ByDefault ++
-  [hello_to_bob fooled nothing; Hand 1 (packet l Responder "InitConf" [nothing; sid 1; nothing])].
+  linked 1 Responder l ByDefault ++
+  [hello_to_bob 1 fooled nothing; Hand 1 (packet l Responder "InitConf" [nothing; sid 1; nothing])].
 
 Theorem init_conf : ~ InitConf Original DefaultPsk X3.
 Proof.
   intros claim.
-  assert (sum : summary (played moves) [Greeted fooled; Answers fooled; Stores fooled; Accepts Responder fooled] [])
-    by as_played.
+  assert (sum : summary (played moves) (responders_notes fooled) []) by as_played.
   destruct (nth_noted sum 3 eq_refl) as [r accept].
   destruct (claim _ r fooled (is_reachable sum) (honest_link_in_setting _ _) accept)
     as [partner%(noted sum) | [excuse | [excuse _]]]; [no_such_note partner | had_not sum excuse ..].

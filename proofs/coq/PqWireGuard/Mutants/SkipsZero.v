@@ -4,9 +4,10 @@ From KemProof Require Import PqWireGuard.Mutants.Refutation.
 
 Definition fooled : session := forged_session s.
 Definition moves : list Move :=
-  linked Initiator l ByDefault ++
+  linked 0 Initiator l ByDefault ++
   [Hand 0 the_time;
-   Hand 0 (packet l Initiator "RespHello" [nothing; sid 0; ct2 fooled; Encaps (spk alice) (shk3 fooled) nothing; nothing])].
+   Hand 0 (packet l Initiator "RespHello"
+             [nothing; sid 0; ct2 fooled; Encaps (spk alice) (shk3 fooled) nothing; nothing])].
 
 Theorem resp_hello : ~ RespHello Original DefaultPsk X1.
 Proof.

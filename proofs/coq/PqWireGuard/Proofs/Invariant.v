@@ -66,7 +66,7 @@ Section Invariant.
   Theorem known_is_public t : knows pq_wireguard w t -> public t.
   Proof.
     apply (knows_only_public _ _ _ R).
-    { intros c happened. assert (lost (taken c)) by now exists c. destruct c; try left; assumption. }
+    { intros c happened. assert (lost (taken c)) by now exists c. destruct c; try exact I; try left; assumption. }
     intros earlier r u R' kept inputs sent.
     destruct (grounded R' _ _ sent) as
       [(me & h & -> & (own & fresh & _) & said%kept & now%inputs) |
@@ -129,7 +129,7 @@ Section Invariant.
 
   Ltac by_depth equal := apply (f_equal depth) in equal; discriminate equal.
 
-  Lemma public_time h : public (time h) -> (exists r, reported w r (Greets h)) \/ public (psk h).
+  Lemma public_time h : public (time h) -> (exists r, reported w r (Greets h)) \/ public (psk h) /\ public (shk1 h).
   Proof.
     intros [[[key _] _] | [(r & [(h' & ? & [equal | equal]) | [(s & _ & equal) | (s & _ & equal)]]) _]].
     - right. apply (public_step4 _ _ key).
@@ -161,7 +161,8 @@ Section Invariant.
 
   (** * From a public secret to its formula *)
 
-  Lemma lost_is_revealed c : lost (taken c) -> match c with RevealPsk _ _ => True | _ => compromised w c end.
+  Lemma lost_is_revealed c :
+    lost (taken c) -> match c with RevealPsk _ _ | SetClock _ _ => True | _ => compromised w c end.
   Proof. intros (c' & happened & equal). destruct c, c'; try easy; now injection equal as ->. Qed.
 
   Lemma public_psk v : public (psk (beginning v)) -> has w v Psk.

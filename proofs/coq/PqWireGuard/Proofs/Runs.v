@@ -51,7 +51,7 @@ Section Course.
 End Course.
 
 Definition hello_in (n : note) : hello :=
-  match n with Greets h | Greeted h | Stores h => h | Answers s | Accepts _ s => s end.
+  match n with Greets h | Greeted h => h | Answers s | Stores s | Accepts _ s => s end.
 
 Definition role_in (n : note) : role :=
   match n with Greets _ => Initiator | Accepts as_role _ => as_role | _ => Responder end.
@@ -79,7 +79,8 @@ Section Runs.
     | Report (Greeted h) => exists sid_i ct1, got r (init_hello h sid_i ct1)
     | Report (Answers s) => exists me, made_answer r me s
     | Report (Stores _) => True
-    | Report (Accepts Initiator s) => reported w r (Greets s) /\ exists sid_r ct3, got r (resp_hello s sid_r (sid r) ct3)
+    | Report (Accepts Initiator s) =>
+        reported w r (Greets s) /\ exists sid_r ct3, got r (resp_hello s sid_r (sid r) ct3)
     | Report (Accepts Responder s) => reported w r (Answers s) /\ exists sid_i, got r (init_conf s sid_i (sid r))
     | Send t =>
         (exists me (h : hello), t = init_hello h (sid r) (ciphertext (spk_r h) (hedged me r)) /\

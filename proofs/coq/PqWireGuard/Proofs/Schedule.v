@@ -71,7 +71,8 @@ Lemma unordered_commutes p key : unordered (spk p) key = unordered key (spk p).
 Proof.
   unfold unordered. destruct (owner key) as [q |] eqn:owned; [| reflexivity].
   apply owner_some in owned as ->. cbn.
-  destruct (Nat.leb_spec p q), (Nat.leb_spec q p); try reflexivity; [now rewrite (Nat.le_antisymm p q) | now destruct (Nat.lt_asymm p q)].
+  destruct (Nat.leb_spec p q), (Nat.leb_spec q p); try reflexivity;
+    [now rewrite (Nat.le_antisymm p q) | now destruct (Nat.lt_asymm p q)].
 Qed.
 
 Lemma unordered_cases a b : unordered a b = Pair a b \/ unordered a b = Pair b a.

@@ -67,7 +67,7 @@ Section Settings.
   Theorem init_hello_holds : InitHello p mode (fun w v => has w v Psk).
   Proof.
     intros w r h R _ (? & ? & sealed%(got_field R 4))%(grounded R).
-    destruct (public_time _ sealed); [now left | right; now apply public_psk].
+    destruct (public_time _ sealed) as [| []]; [now left | right; now apply public_psk].
   Qed.
 
   Theorem resp_hello_holds : RespHello p mode (psk_and mode X1).

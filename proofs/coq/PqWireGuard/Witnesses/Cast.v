@@ -1,6 +1,6 @@
 (** The parties and values of the concrete traces, and a summary of a trace. *)
 
-From KemProof Require Export Library.TraceFacts PqWireGuard.Conformance.
+From KemProof Require Export Library.TraceFacts PqWireGuard.Proofs.Events PqWireGuard.Conformance.
 
 Definition alice : party := party_of Initiator.
 Definition bob : party := party_of Responder.
@@ -8,6 +8,9 @@ Definition bob : party := party_of Responder.
 (** A key that the attacker registers, and values that it makes up. *)
 Definition outsider : term := Pk (Name 5).
 Definition made_up (n : nat) : term := Name (6 + n).
+
+(** No concrete trace lasts this long. *)
+Definition distant_future : term := Name 20.
 
 Definition source_of (mode : psk_mode) : psk_source :=
   match mode with SecretPsk => PairsSecret | DefaultPsk => ByDefault end.
@@ -24,23 +27,21 @@ Definition alices_hello (l : link) : hello := new_hello 0 alice l the_time.
 Definition bobs_session (h : hello) : session := new_session 1 bob h.
 Definition honest_session p mode : session := bobs_session (alices_hello (honest_link p mode)).
 
-Definition alices_packet (l : link) : term :=
-  init_hello (alices_hello l) (sid 0) (ciphertext (spk_r l) (hedged alice 0)).
+Definition honest_notes (s : session) : list note :=
+  [Greets s; Greeted s; Answers s; Accepts Initiator s; Stores s; Accepts Responder s].
+Definition responders_notes (s : session) : list note := [Greeted s; Answers s; Stores s; Accepts Responder s].
+
+Definition greeting_of (r : run) (h : hello) : term := init_hello h (sid r) (ciphertext (spk_r h) (hedged alice r)).
+Definition alices_packet (l : link) : term := greeting_of 0 (alices_hello l).
 Definition answer_of (host : party) (h : hello) (sid_i : term) : term :=
   resp_hello (new_session 1 host h) (sid 1) sid_i (ciphertext (spk_i h) (hedged host 1)).
 
 (** The attacker's own InitHello, and its own answer. *)
-Definition forged_hello (l : link) : hello := Hello (Offer l (Pk (made_up 0)) (made_up 1)) the_time.
+Definition forged_hello (l : link) : hello := Hello (Offer l (Pk (made_up 0)) (made_up 1)) distant_future.
 Definition forged_session (h : hello) : session :=
   Session h (Encaps (epk h) (made_up 2) nothing) (made_up 2) (made_up 3).
 
 (** * A summary of a trace *)
-
-Definition notes_in (events : list (event note compromise)) : list note :=
-  flat_map (fun e => match e with By _ (Report n) => [n] | _ => [] end) events.
-
-Definition reveals_in (events : list (event note compromise)) : list compromise :=
-  flat_map (fun e => match e with Compromised c => [c] | _ => [] end) events.
 
 Record summary (w : World) (notes : list note) (stolen : list compromise) : Prop := {
   is_reachable : reachable pq_wireguard w;
@@ -54,22 +55,31 @@ Section Summary.
   Context {w notes stolen} (summed : summary w notes stolen).
 
   Lemma noted n : (exists r, reported w r n) <-> In n notes.
-  Proof.
-    destruct summed as [_ <- _]. unfold notes_in. rewrite in_flat_map. split.
-    - intros [r ?]. exists (By r (Report n)). cbn. auto.
-    - intros ([| r [] |] & ? & found); try contradiction. destruct found as [<- | []]. now exists r.
-  Qed.
+  Proof. now rewrite <- in_notes, (all_notes _ _ _ summed). Qed.
 
   Lemma nth_noted place {n} : nth_error notes place = Some n -> exists r, reported w r n.
   Proof. now intros ?%nth_error_In%noted. Qed.
 
   Lemma was_stolen c : compromised w c <-> In c stolen.
+  Proof. now rewrite <- in_reveals, (all_reveals _ _ _ summed). Qed.
+
+  Lemma noted_in_order first second {n n'} :
+    nth_error (firstn second notes) first = Some n -> hd_error (skipn second notes) = Some n' -> precedes w n n'.
   Proof.
-    destruct summed as [_ _ <-]. unfold reveals_in. rewrite in_flat_map. split.
-    - intros ?. exists (Compromised c). cbn. auto.
-    - intros ([] & ? & found); try contradiction. now destruct found as [<- | []].
+    intros member%nth_error_In next. exists (firstn second notes), (tl (skipn second notes)). split; [| exact member].
+    rewrite (all_notes _ _ _ summed), <- (firstn_skipn second notes) at 1. f_equal.
+    destruct (skipn second notes); [discriminate | now injection next as ->].
   Qed.
 End Summary.
+
+Lemma both_accepted {p mode w stolen} {i r : session} :
+  summary w [Greets i; Greeted r; Answers r; Accepts Initiator i; Stores r; Accepts Responder r] stolen ->
+  both_in_setting p mode i r -> keys i = keys r -> same_keys p mode w i r.
+Proof.
+  intros sum setting equal.
+  exact (conj (is_reachable sum)
+    (conj setting (conj equal (conj (nth_noted sum 3 eq_refl) (nth_noted sum 5 eq_refl))))).
+Qed.
 
 Lemma no_leak_yet p mode {w notes} : summary w notes [] -> ~ long_term_leak w (Whole (honest_session p mode)).
 Proof.

@@ -32,7 +32,8 @@ Section Forging.
     destruct (owner a), (owner b); try destruct (_ <=? _)%nat; now apply MakePair.
   Qed.
 
-  Lemma make_m1_key l recipient : K (key_of l recipient) -> (profile_of l = Repaired -> K (psk l)) -> K (m1_key l recipient).
+  Lemma make_m1_key l recipient :
+    K (key_of l recipient) -> (profile_of l = Repaired -> K (psk l)) -> K (m1_key l recipient).
   Proof. unfold m1_key. destruct (profile_of l); intros; build; auto. Qed.
 
   Lemma make_packet l recipient kind fields : knows_link l -> Forall K fields -> K (packet l recipient kind fields).
@@ -64,7 +65,8 @@ Section Forging.
   Proof. intros (_ & _ & ?)%make_second_half. now apply make_kdf. Qed.
 
   (** The attacker encapsulates a secret that it knows, to any key. *)
-  Lemma make_init_hello h sid_i : knows_hello h -> K sid_i -> K (init_hello h sid_i (Encaps (spk_r h) (shk1 h) nothing)).
+  Lemma make_init_hello h sid_i :
+    knows_hello h -> K sid_i -> K (init_hello h sid_i (Encaps (spk_r h) (shk1 h) nothing)).
   Proof.
     intros all ?. destruct (make_first_half _ all) as (? & ? & _). destruct all as (link & ? & ? & _).
     apply make_packet; build. apply MakeEncaps; build. apply link.

@@ -25,9 +25,10 @@ Section Impersonation.
       - exact key.
       - exact (learn_shk1 x1 (take_field 2 hello)).
       - apply MakeEncaps; [exact key | apply AnyName | apply AnyConst]. }
-    pose proof (alice_greets l (reveal_first stolen) (honest_parties_link _ p mode Initiator)) as greeted.
+    pose proof (alice_greets (reveal_first stolen) 0 l 0 eq_refl (honest_parties_link _ p mode Initiator) eq_refl)
+      as greeted.
     assert (hello : derives (at_hand [alices_packet l] stolen) (alices_packet l)) by now apply (nth_packet 0).
-    destruct (alice_accepts fooled nothing nothing nothing greeted eq_refl) as [w stage].
+    destruct (alice_accepts greeted fooled nothing nothing nothing eq_refl eq_refl) as [w stage].
     { exact (make_resp_hello _ _ _ (all _ hello) (AnyConst _ _) (take_field 0 hello)). }
     exists w. split; [apply stage |]. split.
     - eexists. split; [now left |]. now apply (at_hand_is_known stage), make_a_key, all, (nth_packet 1).
@@ -57,9 +58,11 @@ Section Impersonation.
   Proof. intros psk. split; [exact (learn_link p mode psk) |]. repeat split; try apply MakePk; apply AnyName. Qed.
 
   Lemma false_hello : gives_psk mode set = true ->
-    possible None (Some (AtR3 nothing s)) [Greeted h; Answers s] [answer_of bob h nothing] stolen.
+    possible [None; Some (AtR3 nothing s); None] [Greeted h; Answers s] [answer_of bob h nothing] stolen.
   Proof.
-    intros psk. apply (host_answers bob h nothing nothing (reveal_first stolen) (honest_parties_link _ p mode Responder)).
+    intros psk.
+    apply (host_answers (reveal_first stolen) 1 bob h nothing nothing eq_refl
+      (honest_parties_link _ p mode Responder) eq_refl).
     exact (make_init_hello h _ (knows_its_own_hello _ psk) (AnyConst _ _)).
   Qed.
 
@@ -75,21 +78,29 @@ Section Impersonation.
 
   Definition poses_as_alice := gives_psk mode set && gives_X3 set && among [Psk; Ssk_i; Sigma_r; R_r] set.
 
-  Lemma false_initiator : poses_as_alice = true ->
-    exists w, summary w [Greeted h; Answers s; Stores s; Accepts Responder s] stolen /\
-              knows_a_key w s /\ ~ beyond mode set w (Whole s).
+  Lemma false_confirmation : poses_as_alice = true ->
+    possible [None; Some Connected; None] (responders_notes s) [answer_of bob h nothing] stolen /\
+    knows_session (at_hand [answer_of bob h nothing] stolen) s /\ fits set (Whole s).
   Proof.
     intros [[psk x3]%andb_true_iff within]%andb_true_iff. set (seen := at_hand [answer_of bob h nothing] stolen).
-    assert (answer : derives seen (answer_of bob h nothing)) by now apply (nth_packet 0).
+    assert (answer : derives seen (answer_of bob h nothing)) by apply last_packet.
     assert (all : knows_session seen s).
     { split; [exact (knows_its_own_hello _ psk) |]. split; [exact (take_field 2 answer) |]. split.
       - exact (TakeSecret _ _ _ _ (take_field 2 answer) (AnyName _ _)).
       - exact (learn_shk3 x3 (take_field 3 answer)). }
-    destruct (host_accepts (false_hello psk) (make_init_conf _ _ _ all (AnyConst _ _) (take_field 0 answer))) as [w stage].
-    exists w. split; [apply stage |]. split.
+    split; [| split; [exact all |]].
+    - exact (host_accepts (false_hello psk) nothing s eq_refl eq_refl
+        (make_init_conf _ _ _ all (AnyConst _ _) (take_field 0 answer))).
+    - subst s h l. clear - within psk. destruct mode; each_reveal_fits within.
+  Qed.
+
+  Lemma false_initiator : poses_as_alice = true ->
+    exists w, summary w (responders_notes s) stolen /\
+              knows_a_key w s /\ ~ beyond mode set w (Whole s).
+  Proof.
+    intros ([w stage] & all & fitting)%false_confirmation. exists w. split; [apply stage |]. split.
     - eexists. split; [now left |]. exact (at_hand_is_known stage (make_a_key _ all)).
-    - apply (not_beyond stage mode) with (p := p); [| reflexivity].
-      subst s h l. clear - within psk. destruct mode; each_reveal_fits within.
+    - exact (not_beyond stage mode _ fitting p eq_refl).
   Qed.
 
   Theorem attack_on_init_conf : poses_as_alice = true -> ~ InitConf p mode (beyond mode set).

@@ -5,63 +5,69 @@ From KemProof Require Export PqWireGuard.Witnesses.Sets.
 Section Passive.
   Variables (p : profile) (mode : psk_mode).
   Let l := honest_link p mode.
-  Let s := honest_session p mode.
-  Let notes := [Greets s; Greeted s; Answers s; Accepts Initiator s; Stores s; Accepts Responder s].
-  Let packets := [init_conf s (sid 0) (sid 1); answer_of bob s (sid 0); alices_packet l].
 
-  Lemma honest_handshake : possible (Some Connected) (Some Connected) notes packets [].
+  Definition packets_of (s : session) := [init_conf s (sid 0) (sid 1); answer_of bob s (sid 0); greeting_of 0 s].
+
+  Lemma handshake_at now stolen (s := bobs_session (new_hello 0 alice l (Name now))) :
+    timely [] stolen (Report (Greets s)) = true ->
+    possible [Some Connected; Some Connected; None] (honest_notes s) (packets_of s) stolen.
   Proof.
-    pose proof (alice_greets l (reveal_first []) (honest_parties_link _ p mode Initiator)) as stage.
-    apply (host_answers bob s (sid 0) (hedged alice 0)) in stage;
-      [| exact (honest_parties_link _ p mode Responder) | now apply (nth_packet 0)].
-    apply (alice_accepts s (sid 1) (ephemeral_coins 1) (hedged bob 1)) in stage;
-      [| reflexivity | now apply (nth_packet 0)].
-    apply (host_accepts stage). now apply (nth_packet 0).
+    intros clock.
+    pose proof (alice_greets (reveal_first stolen) 0 l now eq_refl (honest_parties_link _ p mode Initiator) clock)
+      as greeted.
+    pose proof (host_answers greeted 1 bob s (sid 0) (hedged alice 0) eq_refl (honest_parties_link _ p mode Responder)
+                  eq_refl (last_packet _)) as answered.
+    pose proof (alice_accepts answered s (sid 1) (ephemeral_coins 1) (hedged bob 1) eq_refl eq_refl (last_packet _))
+      as confirmed.
+    exact (host_accepts confirmed (sid 0) s eq_refl eq_refl (last_packet _)).
   Qed.
+
+  Let s := honest_session p mode.
+  Let notes := honest_notes s.
+  Let packets := packets_of s.
+
+  Lemma honest_handshake stolen : possible [Some Connected; Some Connected; None] notes packets stolen.
+  Proof. now apply (handshake_at 0). Qed.
 
   Lemma both_accept {w stolen} : summary w notes stolen -> same_keys p mode w s s.
-  Proof.
-    intros sum. split; [apply sum |]. split; [apply honest_link_in_setting |].
-    split; [reflexivity |]. split; [now apply (nth_noted sum 3) | now apply (nth_noted sum 5)].
-  Qed.
+  Proof. intros sum. exact (both_accepted sum (honest_link_in_setting _ _) eq_refl). Qed.
 
   Theorem completes : Completes p mode.
   Proof.
-    destruct honest_handshake as [w set]. exists w, s. split; [exact (both_accept set) |].
+    destruct (honest_handshake []) as [w set]. exists w, s. split; [exact (both_accept set) |].
     split; [intros c []%(was_stolen set) | now split].
   Qed.
 
-  Lemma overheard set : exists w, scene w (Some Connected) (Some Connected) notes packets (map reveal_of set).
-  Proof. destruct honest_handshake as [w (later & _ & ?)%(reveal (map reveal_of set))]. now exists later. Qed.
+  Definition opens_all set :=
+    gives_psk mode set && gives_X1 set && gives_X2 set && gives_X3 set &&
+    among [Psk; Ssk_i; Ssk_r; Sigma_i; Sigma_r; R_i; R_r; Esk; E] set.
 
-  Definition opens_all set := gives_psk mode set && gives_X1 set && gives_X2 set && gives_X3 set.
-
-  Lemma all_is_opened {w i r set} :
-    scene w i r notes packets (map reveal_of set) -> opens_all set = true ->
+  Lemma all_is_opened {w states set} :
+    scene w states notes packets (map reveal_of set) -> opens_all set = true ->
     knows_a_key w s /\ ~ beyond mode set w (Whole s).
   Proof.
-    intros stage [[[psk x1]%andb_true_iff x2]%andb_true_iff x3]%andb_true_iff. split.
+    intros stage [[[[psk x1]%andb_true_iff x2]%andb_true_iff x3]%andb_true_iff within]%andb_true_iff. split.
     - eexists. split; [now left |]. apply (at_hand_is_known stage), make_a_key.
       assert (hello : derives (at_hand packets (map reveal_of set)) (alices_packet l)) by now apply (nth_packet 2).
-      assert (answer : derives (at_hand packets (map reveal_of set)) (answer_of bob s (sid 0))) by now apply (nth_packet 1).
+      assert (answer : derives (at_hand packets (map reveal_of set)) (answer_of bob s (sid 0)))
+        by now apply (nth_packet 1).
       pose proof (take_field 1 hello) as key. pose proof (take_field 2 answer) as ct2.
       exact (conj (conj (learn_link p mode psk) (conj key (conj (learn_shk1 x1 (take_field 2 hello)) (AnyName _ _))))
                (conj ct2 (conj (learn_shk2 x2 key ct2) (learn_shk3 x3 (take_field 3 answer))))).
     - apply (not_beyond stage mode) with (p := p); [| reflexivity].
-      assert (within : among [Psk; Ssk_i; Ssk_r; Sigma_i; Sigma_r; R_i; R_r; Esk; E] set = true)
-        by (apply forallb_forall; now intros []).
       subst s. clear - within psk. destruct mode; each_reveal_fits within.
   Qed.
 
   Theorem attack_on_shared_key set : opens_all set = true -> ~ SharedKey p mode (beyond mode set).
   Proof.
-    intros enough claim. destruct (overheard set) as [w stage]. destruct (all_is_opened stage enough) as [known within].
+    intros enough claim. destruct (honest_handshake (map reveal_of set)) as [w stage].
+    destruct (all_is_opened stage enough) as [known within].
     exact (within (claim w s s (both_accept stage) eq_refl eq_refl known)).
   Qed.
 
   Theorem attack_on_forward_secrecy set : opens_all set = true -> ~ ForwardSecrecy p mode (beyond mode set).
   Proof.
-    intros enough claim. destruct honest_handshake as [w calm].
+    intros enough claim. destruct (honest_handshake []) as [w calm].
     destruct (reveal (map reveal_of set) calm) as (later & since & stage).
     destruct (all_is_opened stage enough) as [known within], (nth_noted calm 3 eq_refl) as [r accept].
     exact (within (claim w later r _ s (is_reachable calm) (honest_link_in_setting _ _) accept
@@ -71,7 +77,7 @@ Section Passive.
   Theorem attack_on_identity_key set :
     gives_X1 set && among [Ssk_r; Sigma_i; R_i] set = true -> ~ IdentityKey p mode (beyond mode set).
   Proof.
-    intros [x1 within]%andb_true_iff claim. destruct (overheard set) as [w stage].
+    intros [x1 within]%andb_true_iff claim. destruct (honest_handshake (map reveal_of set)) as [w stage].
     destruct (nth_noted stage 0 eq_refl) as [r said].
     apply (not_beyond stage mode (Early s)) with (p := p); [each_reveal_fits within | reflexivity |].
     apply (claim w r s (is_reachable stage) (honest_link_in_setting _ _) said), (at_hand_is_known stage).
@@ -84,12 +90,14 @@ Section Passive.
     match p with Original => among [] set | Repaired => gives_psk mode set && among [Psk] set end = true ->
     ~ M1Key p mode (beyond mode set).
   Proof.
-    intros enough claim. destruct (overheard set) as [w stage]. destruct (nth_noted stage 0 eq_refl) as [r said].
+    intros enough claim. destruct (honest_handshake (map reveal_of set)) as [w stage].
+    destruct (nth_noted stage 0 eq_refl) as [r said].
     apply (not_beyond stage mode (Early s)) with (p := p); [| reflexivity |].
     - subst s. clear - enough. destruct p; [each_reveal_fits enough |].
       apply andb_true_iff in enough as [psk within]. destruct mode; each_reveal_fits within.
     - apply (claim w r s Responder (is_reachable stage) (honest_link_in_setting _ _) (or_introl said)).
-      apply (at_hand_is_known stage), make_m1_key; [apply AnyPublicKey |]. intros repaired. change (p = Repaired) in repaired.
+      apply (at_hand_is_known stage), make_m1_key; [apply AnyPublicKey |]. intros repaired.
+      change (p = Repaired) in repaired.
       rewrite repaired in enough. apply andb_true_iff in enough as [psk _]. apply (learn_link p mode psk).
   Qed.
 End Passive.

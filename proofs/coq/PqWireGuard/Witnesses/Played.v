@@ -18,15 +18,14 @@ Lemma played_summary moves notes stolen :
   summary (played moves) notes stolen.
 Proof. intros [? ?]%pair_equal_spec. split; [apply played_is_reachable | assumption ..]. Qed.
 
-(** Begins this role's run, on this link. *)
-Definition linked (as_role : role) (l : link) (source : psk_source) : list Move :=
-  [Begin (run_of as_role) (Config (party_of as_role) as_role (profile_of l) source);
-   Hand (run_of as_role)
-     (Pair (if as_role then spk_r l else spk_i l) match source with AttackersChoice => psk l | _ => nothing end)].
+(** Begins a run of Alice as the initiator, or of Bob as the responder, on this link. *)
+Definition linked (r : run) (as_role : role) (l : link) (source : psk_source) : list Move :=
+  [Begin r (Config (party_of as_role) as_role (profile_of l) source);
+   Hand r (Pair (if as_role then spk_r l else spk_i l) match source with AttackersChoice => psk l | _ => nothing end)].
 
 (** The attacker passes on each packet as it is. *)
 Definition honest (p : profile) (mode : psk_mode) : list Move :=
   let l := honest_link p mode in
   let s := honest_session p mode in
-  linked Initiator l (source_of mode) ++ linked Responder l (source_of mode) ++
+  linked 0 Initiator l (source_of mode) ++ linked 1 Responder l (source_of mode) ++
   [Hand 0 the_time; Hand 1 (alices_packet l); Hand 0 (answer_of bob s (sid 0)); Hand 1 (init_conf s (sid 0) (sid 1))].

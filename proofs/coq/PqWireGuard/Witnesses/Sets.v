@@ -17,6 +17,7 @@ Definition reveal_of (a : atom) : compromise :=
   | Psk => RevealPsk (spk alice) (spk bob)
   | Ssk_i => RevealSsk alice | Sigma_i => RevealSigma alice | R_i => RevealR 0 | Esk => RevealEsk 0
   | Ssk_r => RevealSsk bob | Sigma_r => RevealSigma bob | R_r => RevealR 1 | E => RevealE 1
+  | Clock => SetClock alice distant_future
   end.
 
 (** * What a set gives *)
@@ -42,19 +43,22 @@ Section Learning.
   Lemma learn_shk1 : gives_X1 set = true ->
     derives seen (ciphertext (spk bob) (hedged alice 0)) -> derives seen (shared (spk bob) (hedged alice 0)).
   Proof.
-    intros [?%learn | [?%learn ?%learn]%andb_true_iff]%orb_true_iff ?; apply take_shared; auto using AnyPublicKey, make_hedged;
+    intros [?%learn | [?%learn ?%learn]%andb_true_iff]%orb_true_iff ?; apply take_shared;
+      auto using AnyPublicKey, make_hedged;
       apply AnyPublicKey.
   Qed.
 
   Lemma learn_shk3 : gives_X3 set = true ->
     derives seen (ciphertext (spk alice) (hedged bob 1)) -> derives seen (shared (spk alice) (hedged bob 1)).
   Proof.
-    intros [?%learn | [?%learn ?%learn]%andb_true_iff]%orb_true_iff ?; apply take_shared; auto using AnyPublicKey, make_hedged;
+    intros [?%learn | [?%learn ?%learn]%andb_true_iff]%orb_true_iff ?; apply take_shared;
+      auto using AnyPublicKey, make_hedged;
       apply AnyPublicKey.
   Qed.
 
   Lemma learn_shk2 : gives_X2 set = true -> derives seen (Pk (esk 0)) ->
-    derives seen (ciphertext (Pk (esk 0)) (ephemeral_coins 1)) -> derives seen (shared (Pk (esk 0)) (ephemeral_coins 1)).
+    derives seen (ciphertext (Pk (esk 0)) (ephemeral_coins 1)) ->
+    derives seen (shared (Pk (esk 0)) (ephemeral_coins 1)).
   Proof. intros [?%learn | ?%learn]%orb_true_iff ? ?; apply take_shared; auto. Qed.
 End Learning.
 
@@ -71,7 +75,7 @@ Qed.
 
 Definition others (mode : psk_mode) (set : list atom) : list atom :=
   filter (fun a => negb (holds match mode with SecretPsk => set | DefaultPsk => Psk :: set end a))
-    [Psk; Ssk_i; Ssk_r; Sigma_i; Sigma_r; R_i; R_r; Esk; E].
+    [Psk; Ssk_i; Ssk_r; Sigma_i; Sigma_r; R_i; R_r; Esk; E; Clock].
 
 (** The attacker has more than the set, or some reveal is no value of the handshake. These two
     unfold to the formulas that the runner spells out. *)
@@ -85,7 +89,8 @@ Definition fits (set : list atom) (v : view) : Prop :=
   forall b, In b set -> forall a, reveals (reveal_of b) v a <-> a = b.
 
 Lemma fits_among atoms set v :
-  among atoms set = true -> (forall b, holds atoms b = true -> holds set b = true -> forall a, reveals (reveal_of b) v a <-> a = b) ->
+  among atoms set = true ->
+  (forall b, holds atoms b = true -> holds set b = true -> forall a, reveals (reveal_of b) v a <-> a = b) ->
   fits set v.
 Proof. unfold among. rewrite forallb_forall. intros within each b member. apply each; [auto | now apply holds_iff]. Qed.
 
@@ -119,4 +124,4 @@ Ltac each_reveal_fits within :=
   try (exfalso; cbn [gives_psk] in *; rewrite member in *; discriminate); clear;
   intros []; (split; intros value;
     first [ reflexivity | contradiction value | discriminate value | eexists; reflexivity
-          | destruct value as [? value]; discriminate value ]).
+          | split; reflexivity | destruct value as [? value]; discriminate value ]).
