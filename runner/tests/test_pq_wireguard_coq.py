@@ -1,9 +1,6 @@
-"""The Coq model of PQ-WireGuard: what guards its definitions, and that it follows hacspec/."""
+"""The Coq model of PQ-WireGuard: what guards its definitions, and that it is held to hacspec/."""
 
-import os
 import re
-import shutil
-import subprocess
 
 import pytest
 
@@ -60,48 +57,13 @@ def test_each_property_has_a_mutant_that_refutes_a_statement_which_is_proved(evi
     assert {proved[statement].split("/")[-2] for statement in refuted} == properties
 
 
-def conformance(project):
-    return project.prove("--what-if", "--prover", "coq", "--only", "*/conformance/coq/*")
-
-
-def assert_differs(ran, where):
-    assert ran.status == 1
-    assert ran.verdicts == {f"conformance/coq/{setting}": "error" for setting in SETTINGS}
-    assert where in " ".join(ran.report["results"][0]["detail"].split())
-
-
 @needs_coq
 def test_a_model_with_another_key_schedule_does_not_conform(checkout):
     checkout.edit(f"{MODEL}/Messages.v", "hash [H5 s; ct2 s]", "hash [ct2 s; H5 s]")
-    assert_differs(
-        conformance(Project(checkout.folder, OURS)),
+    ran = Project(checkout.folder, OURS).prove("--what-if", "--only", "*/conformance/coq/*")
+    assert ran.status == 1
+    assert ran.verdicts == {f"conformance/coq/{setting}": "error" for setting in SETTINGS}
+    assert (
         "In Original SecretPsk the model differs from the specification."
-        ' Initiator: (Some "I2") Responder: (Some "R2")',
-    )
-
-
-@needs_coq
-@pytest.mark.alone
-@pytest.mark.skipif(not shutil.which("cargo"), reason="not checked here: no Rust")
-def test_nor_does_the_model_once_the_specification_has_changed(checkout):
-    for name in ("hacspec", "extracted"):
-        shutil.copytree(ROOT / name, checkout.folder / name)
-    for name in ("Makefile", "Cargo.toml", "Cargo.lock"):
-        shutil.copy(ROOT / name, checkout.folder)
-    checkout.edit(
-        "hacspec/pq-wireguard/src/handshake/party.rs",
-        "p.hash(&[Part::PublicKey(spk_i), Part::PublicKey(spk_r)])",
-        "p.hash(&[Part::PublicKey(spk_r), Part::PublicKey(spk_i)])",
-    )
-    subprocess.run(
-        ["make", "extract"],
-        cwd=checkout.folder,
-        env=os.environ | {"CARGO_TARGET_DIR": str(checkout.folder / "target")},
-        check=True,
-        timeout=900,
-    )
-    assert_differs(
-        conformance(Project(checkout.folder, OURS)),
-        "In Repaired SecretPsk the model differs from the specification."
-        ' Initiator: (Some "I1") Responder: (Some "R1")',
-    )
+        ' Initiator: (Some "I2") Responder: (Some "R2")'
+    ) in " ".join(ran.report["results"][0]["detail"].split())

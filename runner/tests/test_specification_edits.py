@@ -99,3 +99,22 @@ def test_the_hand_written_models_no_longer_conform(sources, edit, prover, verdic
     assert ran.verdicts == {"conformance/sauth": verdict}
     if prover == "coq":
         assert "Generated/Conforming.v" in ran.text
+
+
+@needs_coq
+def test_nor_does_the_coq_model_of_pq_wireguard(sources):
+    sources.edit(
+        "hacspec/pq-wireguard/src/handshake/party.rs",
+        "p.hash(&[Part::PublicKey(spk_i), Part::PublicKey(spk_r)])",
+        "p.hash(&[Part::PublicKey(spk_r), Part::PublicKey(spk_i)])",
+    )
+    build = os.environ | {"CARGO_TARGET_DIR": str(sources.folder / "target")}
+    subprocess.run(["make", "extract"], cwd=sources.folder, env=build, check=True, timeout=900)
+    ran = Project(sources.folder, "claims/pq-wireguard.toml").prove(
+        "--what-if", "--only", "pq-wireguard/conformance/coq/repaired-secret"
+    )
+    assert (ran.status, ran.verdicts) == (1, {"conformance/coq/repaired-secret": "error"})
+    assert (
+        "In Repaired SecretPsk the model differs from the specification."
+        ' Initiator: (Some "I1") Responder: (Some "R1")'
+    ) in " ".join(ran.report["results"][0]["detail"].split())

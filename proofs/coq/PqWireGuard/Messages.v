@@ -57,7 +57,8 @@ Definition H10 (s : session) := hash [H9 s; zero s].
 Definition conf (s : session) := seal (kappa10 s) (H10 s) nothing.
 
 (** tk_i, tk_r and the exported key. *)
-Definition keys (s : session) : list term := map (fun n => kdf n (C10 s) []) [1; 2; 3].
+Definition session_key (s : session) (n : nat) : term := kdf n (C10 s) [].
+Definition keys (s : session) : list term := map (session_key s) [1; 2; 3].
 
 (** * Packets *)
 

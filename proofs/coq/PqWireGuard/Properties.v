@@ -47,8 +47,8 @@ Definition X1 : formula := fun w v => has w v Ssk_r \/ has w v Sigma_i /\ has w 
 Definition X2 : formula := fun w v => has w v Esk \/ has w v E.
 Definition X3 : formula := fun w v => has w v Ssk_i \/ has w v Sigma_r /\ has w v R_r.
 
-(** Something was revealed that is no value of this handshake. An attack refutes a property even
-    with this excuse, and that of each compromise outside its set. *)
+(** The attacker has revealed a value of another handshake, or a session's key. An attack refutes a
+    property even with this excuse, and that of each compromise outside its set. *)
 Definition stray : formula := fun w v => exists c, compromised w c /\ forall a, ~ reveals c v a.
 
 (** * Settings *)
@@ -73,18 +73,20 @@ Section Properties.
   Definition accepted (w : World) (r : run) (as_role : role) (s : session) : Prop :=
     reported w r (Accepts as_role s).
 
+  (** It knows one that it has not revealed. It may have revealed any other, of this session too. *)
   Definition knows_a_key (w : World) (s : session) : Prop :=
-    exists key, In key (keys s) /\ knows pq_wireguard w key.
+    exists key, In key (keys s) /\ knows pq_wireguard w key /\
+                forall s' n, compromised w (RevealKey s' n) -> key <> session_key s' n.
 
   (** An initiator and a responder have accepted the same keys. *)
   Definition same_keys (w : World) (i r : session) : Prop :=
     reachable pq_wireguard w /\ both_in_setting i r /\ keys i = keys r /\
     (exists run, accepted w run Initiator i) /\ (exists run, accepted w run Responder r).
 
-  (** With no compromise, two parties accept one session. So no premise below is empty. *)
+  (** With no compromise, two parties accept one session. A psk that is not the default one is their secret. *)
   Definition Completes : Prop :=
     exists w s, same_keys w s s /\ (forall c, ~ compromised w c) /\
-                owner (spk_i s) <> None /\ owner (spk_r s) <> None.
+                ~ given s Ssk_i /\ ~ given s Ssk_r /\ (mode = SecretPsk -> ~ given s Psk).
 
   Variable fails : formula.
 

@@ -21,6 +21,7 @@ Inductive compromise :=
   | RevealR (r : run)
   | RevealEsk (r : run)
   | RevealE (r : run)
+  | RevealKey (s : session) (n : nat)
   | SetClock (p : party) (reading : term).
 
 Definition taken (c : compromise) : term :=
@@ -31,6 +32,7 @@ Definition taken (c : compromise) : term :=
   | RevealR r => randomness r
   | RevealEsk r => esk r
   | RevealE r => ephemeral_coins r
+  | RevealKey s n => session_key s n
   | SetClock _ _ => nothing
   end.
 

@@ -9,7 +9,7 @@ Definition afterwards : summary robbed (honest_notes s) [RevealSsk alice; Reveal
 Proof. as_played. Qed.
 
 Definition opened : knows_a_key robbed s.
-Proof. first_key_is_known. Qed.
+Proof. key_is_known afterwards. Qed.
 
 Theorem forward_secrecy : ~ ForwardSecrecy Original DefaultPsk (fun w v => X1 w v /\ X2 w v /\ X3 w v).
 Proof.
@@ -24,6 +24,6 @@ Theorem shared_key : ~ SharedKey Original DefaultPsk (fun w v => X1 w v /\ X2 w 
 Proof.
   intros claim.
   assert (setting : in_setting Original DefaultPsk s) by apply honest_link_in_setting.
-  pose proof (both_accepted afterwards setting eq_refl) as pair.
+  pose proof (both_accepted (p := Original) (mode := DefaultPsk) afterwards setting eq_refl) as pair.
   destruct (claim _ s s pair eq_refl eq_refl opened) as (_ & [excuse | excuse] & _); had_not afterwards excuse.
 Qed.

@@ -21,7 +21,7 @@ Proof.
   intros claim. assert (sum : summary (played moves) [Greets s; Accepts Initiator fooled] [RevealR 0]) by as_played.
   destruct (nth_noted sum 1 eq_refl) as [r accept].
   destruct (claim _ r fooled (is_reachable sum) (honest_link_in_setting _ _) accept) as [excuse | [excuse _]];
-    [first_key_is_known | had_not sum excuse ..].
+    [key_is_known sum | had_not sum excuse ..].
 Qed.
 
 Definition answer : session := bobs_session (forged_hello l).
@@ -34,5 +34,5 @@ Proof.
   intros claim. assert (sum : summary (played answering) (responders_notes answer) [RevealR 1]) by as_played.
   destruct (nth_noted sum 3 eq_refl) as [r accept].
   destruct (claim _ r answer (is_reachable sum) (honest_link_in_setting _ _) accept) as [excuse | [excuse _]];
-    [first_key_is_known | had_not sum excuse ..].
+    [key_is_known sum | had_not sum excuse ..].
 Qed.

@@ -11,7 +11,7 @@ Definition hello_to_bob (r : run) (h : hello) (sid_i : term) : Move :=
 
 Ltac as_played := apply played_summary; vm_compute; reflexivity.
 Ltac is_known := apply surely_knows_sound; by_computation.
-Ltac first_key_is_known := eexists; split; [now left | is_known].
+Ltac key_is_known sum := apply (first_key_is_known sum); [reflexivity | is_known].
 
 (** The compromise is of the kind that this atom names. *)
 Definition may_reveal (a : atom) (c : compromise) : bool :=

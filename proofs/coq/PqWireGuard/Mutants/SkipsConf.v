@@ -13,5 +13,6 @@ Proof.
   assert (sum : summary (played moves) (responders_notes fooled) []) by as_played.
   destruct (nth_noted sum 3 eq_refl) as [r accept].
   destruct (claim _ r fooled (is_reachable sum) (honest_link_in_setting _ _) accept)
-    as [partner%(noted sum) | [excuse | [excuse _]]]; [no_such_note partner | had_not sum excuse ..].
+    as [partner | [excuse | [excuse _]]]; [| had_not sum excuse ..].
+  unfold accepted in partner. apply (noted sum) in partner. no_such_note partner.
 Qed.

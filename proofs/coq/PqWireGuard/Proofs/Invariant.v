@@ -17,6 +17,8 @@ Section Invariant.
       (exists s, reported w r (Answers s) /\ t = zero s) \/
       (exists s, reported w r (Accepts Initiator s) /\ t = conf s).
 
+  Definition lost_key (t : term) : Prop := exists s n, compromised w (RevealKey s n) /\ t = session_key s n.
+
   (** Coins are given out with a ciphertext, unless it is for a key that is still secret. *)
   Definition issued (t : term) : Prop :=
     match t with
@@ -25,6 +27,7 @@ Section Invariant.
         lost t \/ exists r s, t = ephemeral_coins r /\ reported w r (Answers s) /\
                               forall maker, epk s = Pk (esk maker) -> lost (esk maker)
     | Expand _ _ _ =>
+        lost_key t \/
         exists me r n, t = hedged me r /\ reported w r n /\ forall p, peer_key n = spk p -> lost (ssk p)
     | Hmac _ _ => True
     | Seal _ _ => honestly_sealed t
@@ -55,7 +58,7 @@ Section Invariant.
   Lemma long_term_ciphertext_is_public r n me :
     reported w r n -> public (ciphertext (peer_key n) (hedged me r)).
   Proof.
-    intros said. apply public_ciphertext. intros sk key opened. right. exists me, r, n.
+    intros said. apply public_ciphertext. intros sk key opened. right. right. exists me, r, n.
     repeat split; [exact said |]. rewrite key. now intros p [= ->].
   Qed.
 
@@ -66,7 +69,8 @@ Section Invariant.
   Theorem known_is_public t : knows pq_wireguard w t -> public t.
   Proof.
     apply (knows_only_public _ _ _ R).
-    { intros c happened. assert (lost (taken c)) by now exists c. destruct c; try exact I; try left; assumption. }
+    { intros c happened. assert (lost (taken c)) by now exists c.
+      destruct c as [| | | | | | s n |]; [try left; assumption .. | right; left; now exists s, n | exact I]. }
     intros earlier r u R' kept inputs sent.
     destruct (grounded R' _ _ sent) as
       [(me & h & -> & (own & fresh & _) & said%kept & now%inputs) |
@@ -90,12 +94,23 @@ Section Invariant.
 
   (** * Down the key schedule *)
 
+  (** Each kind of key, and so each kind of sealed field, lies at a depth of its own. *)
+  Fixpoint depth (t : term) : nat :=
+    match t with
+    | Seal (Pair key _) _ => depth key
+    | Expand (Extract key _) _ _ => S (depth key)
+    | _ => 0
+    end.
+
+  Ltac by_depth equal := apply (f_equal depth) in equal; discriminate equal.
+
   Lemma public_kdf n m key input first rest :
     public (kdf n (kdf m key input) (first :: rest)) -> public (kdf m key input) /\ public first.
-  Proof. intros [[? [? _]] | (? & ? & ? & [=] & _)]. now split. Qed.
+  Proof. intros [[? [? _]] | [(? & ? & _ & [=]) | (? & ? & ? & [=] & _)]]. now split. Qed.
 
-  Lemma public_kdf_of_nothing n m key input : public (kdf n (kdf m key input) []) -> public (kdf m key input).
-  Proof. intros [[? _] | (? & ? & ? & [=] & _)]. assumption. Qed.
+  Lemma public_kdf_of_nothing n m key input (t := kdf n (kdf m key input) []) :
+    public t -> public (kdf m key input) \/ lost_key t.
+  Proof. intros [[? _] | [? | (? & ? & ? & [=] & _)]]; auto. Qed.
 
   Lemma public_step3 n o : public (step3 n o) -> public (shk1 o).
   Proof. now intros [_ ?]%public_kdf. Qed.
@@ -110,24 +125,16 @@ Section Invariant.
   Proof. now intros [[[[[_ ?]%public_step4 _]%public_kdf ?]%public_kdf ?]%public_kdf ?]%public_kdf. Qed.
 
   Lemma public_step10 n s : public (step10 n s) -> exposed s.
-  Proof. now intros ?%public_kdf_of_nothing%public_step9. Qed.
+  Proof. intros [?%public_step9 | (? & ? & _ & equal)]%public_kdf_of_nothing; [assumption | by_depth equal]. Qed.
 
   Lemma known_key s : knows_a_key w s -> exposed s.
   Proof.
-    intros (key & (n & <- & _)%in_map_iff & known%known_is_public%public_kdf_of_nothing).
-    exact (public_step10 _ _ known).
+    intros (key & (n & <- & _)%in_map_iff & known%known_is_public%public_kdf_of_nothing & unrevealed).
+    destruct known as [known | (? & ? & asked & equal)]; [exact (public_step10 _ _ known) |].
+    destruct (unrevealed _ _ asked equal).
   Qed.
 
-  (** * Who sealed a field. Each kind has its key at a depth of its own. *)
-
-  Fixpoint depth (t : term) : nat :=
-    match t with
-    | Seal (Pair key _) _ => depth key
-    | Expand (Extract key _) _ _ => S (depth key)
-    | _ => 0
-    end.
-
-  Ltac by_depth equal := apply (f_equal depth) in equal; discriminate equal.
+  (** * Who sealed a field *)
 
   Lemma public_time h : public (time h) -> (exists r, reported w r (Greets h)) \/ public (psk h) /\ public (shk1 h).
   Proof.
@@ -162,7 +169,7 @@ Section Invariant.
   (** * From a public secret to its formula *)
 
   Lemma lost_is_revealed c :
-    lost (taken c) -> match c with RevealPsk _ _ | SetClock _ _ => True | _ => compromised w c end.
+    lost (taken c) -> match c with RevealPsk _ _ | RevealKey _ _ | SetClock _ _ => True | _ => compromised w c end.
   Proof. intros (c' & happened & equal). destruct c, c'; try easy; now injection equal as ->. Qed.
 
   Lemma public_psk v : public (psk (beginning v)) -> has w v Psk.
@@ -174,12 +181,16 @@ Section Invariant.
     - left. intros equal. fold h in equal. now rewrite equal, same_refl in secret.
   Qed.
 
+  Lemma public_shared key coins : public (shared key coins) -> public coins.
+  Proof. intros [? | [(? & ? & _ & [=]) | (? & ? & ? & [=] & _)]]. assumption. Qed.
+
   Lemma public_long_term_secret r n me :
     reported w r n -> public (shared (peer_key n) (hedged me r)) ->
     (owner (peer_key n) = None \/ exists p, compromised w (RevealSsk p) /\ peer_key n = spk p) \/
     compromised w (RevealSigma me) /\ compromised w (RevealR r).
   Proof.
-    intros said [[(hedge & random & _) | (me' & r' & n' & [= _ <-] & said' & opened)] | (? & ? & ? & [=] & _)].
+    intros said coins%public_shared.
+    destruct coins as [(hedge & random & _) | [(? & ? & _ & [=]) | (me' & r' & n' & [= _ <-] & said' & opened)]].
     - right. destruct hedge as [? | (? & ? & [=] & _)], random as [? | (? & ? & [=] & _)].
       split; [now apply (lost_is_revealed (RevealSigma me)) | now apply (lost_is_revealed (RevealR r))].
     - left. destruct (owner (peer_key n)) as [p |] eqn:owned; [right | now left].
@@ -210,7 +221,7 @@ Section Invariant.
     reported w r (Answers s) -> epk s = Pk (esk maker) -> public (shk2 s) -> X2 w (Whole s).
   Proof.
     intros said fresh. destruct (grounded R _ _ said) as (me & _ & _ & made & _). rewrite made.
-    intros [[coins | (r' & s' & [= <-] & said' & opened)] | (? & ? & ? & [=] & _)].
+    intros [coins | (r' & s' & [= <-] & said' & opened)]%public_shared.
     - right; right. exists (RevealE r). split; [exact (lost_is_revealed (RevealE r) coins) | exact made].
     - left; right. exists (RevealEsk maker). split; [| exact fresh].
       apply (lost_is_revealed (RevealEsk maker)), opened.

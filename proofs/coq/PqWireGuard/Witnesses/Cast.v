@@ -63,6 +63,14 @@ Section Summary.
   Lemma was_stolen c : compromised w c <-> In c stolen.
   Proof. now rewrite <- in_reveals, (all_reveals _ _ _ summed). Qed.
 
+  Lemma first_key_is_known s :
+    forallb (fun c => match c with RevealKey _ _ => false | _ => true end) stolen = true ->
+    knows pq_wireguard w (session_key s 1) -> knows_a_key w s.
+  Proof.
+    intros none known. exists (session_key s 1). split; [now left |]. split; [exact known |].
+    intros ? ? asked%was_stolen. discriminate (proj1 (forallb_forall _ _) none _ asked).
+  Qed.
+
   Lemma noted_in_order first second {n n'} :
     nth_error (firstn second notes) first = Some n -> hd_error (skipn second notes) = Some n' -> precedes w n n'.
   Proof.

@@ -61,15 +61,20 @@ Section Forging.
     assert (K (H9 s)) by build. assert (K (zero s)) by build. repeat split; build.
   Qed.
 
-  Lemma make_a_key s : knows_session s -> K (kdf 1 (C10 s) []).
+  Lemma make_a_key s : knows_session s -> K (session_key s 1).
   Proof. intros (_ & _ & ?)%make_second_half. now apply make_kdf. Qed.
+
+  Lemma make_init_hello_around h sid_i ct1 : knows_hello h -> K sid_i -> K ct1 -> K (init_hello h sid_i ct1).
+  Proof.
+    intros all ? ?. destruct (make_first_half _ all) as (? & ? & _). destruct all as (? & ? & _).
+    apply make_packet; build.
+  Qed.
 
   (** The attacker encapsulates a secret that it knows, to any key. *)
   Lemma make_init_hello h sid_i :
     knows_hello h -> K sid_i -> K (init_hello h sid_i (Encaps (spk_r h) (shk1 h) nothing)).
   Proof.
-    intros all ?. destruct (make_first_half _ all) as (? & ? & _). destruct all as (link & ? & ? & _).
-    apply make_packet; build. apply MakeEncaps; build. apply link.
+    intros all ?. apply make_init_hello_around; [assumption .. |]. apply MakeEncaps; [apply all .. | apply AnyConst].
   Qed.
 
   Lemma make_resp_hello s sid_r sid_i :

@@ -31,7 +31,7 @@ Section Impersonation.
     destruct (alice_accepts greeted fooled nothing nothing nothing eq_refl eq_refl) as [w stage].
     { exact (make_resp_hello _ _ _ (all _ hello) (AnyConst _ _) (take_field 0 hello)). }
     exists w. split; [apply stage |]. split.
-    - eexists. split; [now left |]. now apply (at_hand_is_known stage), make_a_key, all, (nth_packet 1).
+    - now apply (opens_the_session _ stage), all, (nth_packet 1).
     - apply (not_beyond stage mode) with (p := p); [| reflexivity].
       subst fooled l. clear - within psk. destruct mode; each_reveal_fits within.
   Qed.
@@ -99,7 +99,7 @@ Section Impersonation.
               knows_a_key w s /\ ~ beyond mode set w (Whole s).
   Proof.
     intros ([w stage] & all & fitting)%false_confirmation. exists w. split; [apply stage |]. split.
-    - eexists. split; [now left |]. exact (at_hand_is_known stage (make_a_key _ all)).
+    - exact (opens_the_session _ stage all).
     - exact (not_beyond stage mode _ fitting p eq_refl).
   Qed.
 

@@ -35,7 +35,8 @@ Section Passive.
   Theorem completes : Completes p mode.
   Proof.
     destruct (honest_handshake []) as [w set]. exists w, s. split; [exact (both_accept set) |].
-    split; [intros c []%(was_stolen set) | now split].
+    split; [intros c []%(was_stolen set) |]. repeat split; [discriminate .. |].
+    subst s. intros -> other. now apply other.
   Qed.
 
   Definition opens_all set :=
@@ -47,7 +48,7 @@ Section Passive.
     knows_a_key w s /\ ~ beyond mode set w (Whole s).
   Proof.
     intros stage [[[[psk x1]%andb_true_iff x2]%andb_true_iff x3]%andb_true_iff within]%andb_true_iff. split.
-    - eexists. split; [now left |]. apply (at_hand_is_known stage), make_a_key.
+    - apply (opens_the_session _ stage).
       assert (hello : derives (at_hand packets (map reveal_of set)) (alices_packet l)) by now apply (nth_packet 2).
       assert (answer : derives (at_hand packets (map reveal_of set)) (answer_of bob s (sid 0)))
         by now apply (nth_packet 1).

@@ -94,6 +94,14 @@ Lemma fits_among atoms set v :
   fits set v.
 Proof. unfold among. rewrite forallb_forall. intros within each b member. apply each; [auto | now apply holds_iff]. Qed.
 
+Lemma opens_the_session {w states notes packets set} s :
+  scene w states notes packets (map reveal_of set) -> knows_session (at_hand packets (map reveal_of set)) s ->
+  knows_a_key w s.
+Proof.
+  intros stage all. apply (first_key_is_known stage); [| exact (at_hand_is_known stage (make_a_key _ all))].
+  now apply forallb_forall; intros c ([] & <- & _)%in_map_iff.
+Qed.
+
 Section Within.
   Context {w notes set} (summed : summary w notes (map reveal_of set)) (mode : psk_mode) (v : view).
   Hypothesis fitting : fits set v.

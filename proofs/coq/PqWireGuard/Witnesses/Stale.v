@@ -6,16 +6,16 @@ Section Stale.
   Variables (p : profile) (mode : psk_mode) (set : list atom).
   Let l := honest_link p mode.
 
-  (** The attacker opens Alice's InitHello, and seals it again with a later timestamp. *)
+  (** The attacker opens Alice's InitHello, and sends its ct1 again with a later timestamp. *)
   Theorem attack_on_replay : poses_as_bob mode set = true -> ~ Replay p mode (beyond mode set).
   Proof.
     intros [[psk x1]%andb_true_iff within]%andb_true_iff claim.
     set (s := honest_session p mode). set (h := Hello s distant_future).
-    destruct (host_answers (honest_handshake p mode (map reveal_of set)) 2 bob h nothing nothing eq_refl
+    destruct (host_answers (honest_handshake p mode (map reveal_of set)) 2 bob h nothing (hedged alice 0) eq_refl
                 (honest_parties_link _ p mode Responder)) as [w stage]; [now destruct p, mode | |].
     - assert (hello : derives (at_hand (packets_of s) (map reveal_of set)) (alices_packet l))
         by now apply (nth_packet 2).
-      apply (make_init_hello h); [| apply AnyConst].
+      apply (make_init_hello_around h); [| apply AnyConst | exact (take_field 2 hello)].
       exact (conj (learn_link p mode psk)
         (conj (take_field 1 hello) (conj (learn_shk1 x1 (take_field 2 hello)) (AnyName _ _)))).
     - destruct (nth_noted stage 0 eq_refl) as [r said].
