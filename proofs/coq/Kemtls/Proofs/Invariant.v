@@ -53,7 +53,7 @@ Section Invariant.
       destruct (is_pdk _); cbn; tauto.
     - specialize (echo s eq_refl). destruct own as (N & (n & _ & O & _) & S & C & _).
       unfold SH. rewrite N, O, S, C.
-      destruct (is_pdk _); repeat split; auto; now apply fresh_ciphertext_is_public.
+      destruct (is_pdk _); repeat split; auto; first [now apply fresh_ciphertext_is_public | now left].
     - cbn. tauto.
     - destruct own as (_ & (_ & n & _ & ->) & _). cbn. tauto.
     - cbn. tauto.
