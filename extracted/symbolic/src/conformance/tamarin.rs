@@ -148,7 +148,7 @@ fn nothing_else(run: &str, deeds: &[(Step, Deed)]) -> Vec<String> {
 }
 
 /// Without this, a model that uses one value twice would pass for a specification that draws two.
-fn distinct(values: &[&str]) -> Vec<String> {
+pub fn distinct(values: &[&str]) -> Vec<String> {
     let unlike_those_before = |(place, value): (usize, &&str)| {
         let cases = Vec::from_iter(
             values[..place]
@@ -200,7 +200,7 @@ fn party(role: Role) -> &'static str {
 }
 
 /// Joins the items, with `line_break` in place of the separator where a line is full.
-fn wrapped(items: &[String], separator: &str, line_break: &str) -> String {
+pub fn wrapped(items: &[String], separator: &str, line_break: &str) -> String {
     let mut lines: Vec<String> = Vec::new();
     for item in items {
         match lines.last_mut() {

@@ -5,6 +5,7 @@
 mod backend;
 mod event;
 mod run;
+pub mod tamarin;
 mod term;
 
 pub use backend::Terms;
@@ -16,5 +17,5 @@ use crate::{GeneratedFile, TraceError};
 
 /// All files that are written from this specification.
 pub fn files() -> Result<Vec<GeneratedFile>, TraceError> {
-    Ok(Vec::new())
+    Ok(vec![tamarin::file()])
 }
