@@ -1,23 +1,21 @@
 """PQ-WireGuard's Tamarin model: what its proofs may rest on, and that conformance can fail."""
 
-import os
 import re
-import shutil
-import subprocess
-
-import pytest
 
 from kemproof.provers.tamarin.source import without_comments
 from kemproof.workspace import Workspace
 from support import ROOT, Project, needs_tamarin
 
 CLAIMS = "claims/pq-wireguard.toml"
-MODEL = ROOT / "models/tamarin/pq-wireguard"
-HANDSHAKE = "hacspec/pq-wireguard/src/handshake"
+MODEL = "models/tamarin/pq-wireguard"
 
 
 def evidence():
     return [one for one in Workspace.open(ROOT / CLAIMS).evidence if one.prover == "tamarin"]
+
+
+def sources():
+    return {path: without_comments(path.read_text()) for path in (ROOT / MODEL).rglob("*.spthy")}
 
 
 def test_no_proof_is_narrowed():
@@ -40,40 +38,34 @@ def test_each_property_has_a_mutant_that_breaks_its_proof():
 
 def test_each_compromise_that_a_lemma_names_is_reported_by_a_rule():
     """Tamarin finds a misspelt fact, but not a misspelt constant."""
-    text = "".join(without_comments(path.read_text()) for path in MODEL.rglob("*.spthy"))
+    text = "".join(sources().values())
     named = set(re.findall(r"\b(?:Has|Had|Took)\(#\w+, '(\w+)'\)", text))
     assert named == set(re.findall(r"\bUses\('(\w+)', <", text))
     assert "psk" in named
 
 
-@needs_tamarin
-@pytest.mark.alone
-@pytest.mark.skipif(not shutil.which("cargo"), reason="not checked here: no Rust")
-def test_an_edit_to_the_specification_ends_conformance_where_it_applies(tmp_path):
-    for name in ("hacspec", "extracted", "claims", "models", "proofs"):
-        shutil.copytree(ROOT / name, tmp_path / name)
-    for name in ("Makefile", "Cargo.toml", "Cargo.lock"):
-        shutil.copy(ROOT / name, tmp_path)
-    sources = Project(tmp_path, CLAIMS)
-    # The first edit reaches the repaired profile alone, and the second the default psk alone.
-    sources.edit(
-        f"{HANDSHAKE}/key_schedule.rs",
-        "[Part::Secret(psk), Part::Value(pair)]",
-        "[Part::Value(pair), Part::Secret(psk)]",
-    )
-    sources.edit(
-        f"{HANDSHAKE}/party.rs",
-        "[Part::Xor(&host.spk, &spk)]",
-        "[Part::Label(M1_LABEL), Part::Xor(&host.spk, &spk)]",
-    )
-    build = {"CARGO_TARGET_DIR": str(tmp_path / "target"), "CARGO_PROFILE_DEV_OPT_LEVEL": "0"}
-    subprocess.run(["make", "extract"], cwd=tmp_path, env=os.environ | build, check=True)
+def test_the_manual_explains_each_restriction_that_a_proof_rests_on():
+    text = "".join(text for path, text in sources().items() if path.name != "scenarios.spthy")
+    restrictions = re.findall(r"\brestriction (\w+):", text)
+    page = (ROOT / "docs/pq-wireguard-tamarin.md").read_text()
+    section = page.split("\n## Restrictions\n")[1].split("\n## ")[0]
+    assert restrictions
+    assert sorted(restrictions) == sorted(re.findall(r"^\| `(\w+)` \|", section, re.MULTILINE))
 
-    ran = sources.prove("--what-if", "--only", "pq-wireguard/conformance/tamarin/*")
-    assert ran.status != 0
+
+@needs_tamarin
+def test_a_model_that_differs_in_one_profile_conforms_only_in_the_other(checkout):
+    """Both roles change alike, so the handshake still completes."""
+    checkout.edit(f"{MODEL}/parties.spthy", "hash2(spk_i, spk_r)", "hash2(spk_r, spk_i)")
+    ran = Project(checkout.folder, CLAIMS).prove(
+        *("--what-if", "--prover", "tamarin", "--jobs", "1"),
+        *("--only", "*/conformance/tamarin/*-secret"),
+        *("--only", "*/repaired/secret-psk/key-uniqueness/reachable"),
+    )
+    assert ran.status == 1
     assert ran.verdicts == {
         "conformance/tamarin/original-secret": "reachable",
-        "conformance/tamarin/original-default": "unreachable",
-        "conformance/tamarin/repaired-secret": "unreachable",
-        "conformance/tamarin/repaired-default": "unreachable",
+        "conformance/tamarin/repaired-secret": "inconclusive",
+        "repaired/secret-psk/key-uniqueness/reachable": "reachable",
     }
+    assert "no trace" in ran.rows["conformance/tamarin/repaired-secret"]["detail"]
