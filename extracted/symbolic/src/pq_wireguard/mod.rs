@@ -6,6 +6,7 @@ mod backend;
 pub mod coq;
 mod event;
 mod run;
+pub mod tamarin;
 mod term;
 
 pub use backend::Terms;
@@ -17,5 +18,5 @@ use crate::{GeneratedFile, TraceError};
 
 /// All files that are written from this specification.
 pub fn files() -> Result<Vec<GeneratedFile>, TraceError> {
-    Ok(coq::files())
+    Ok([coq::files(), vec![tamarin::file()]].concat())
 }

@@ -7,6 +7,7 @@ mod honest;
 mod notation;
 mod pq_wireguard;
 mod pq_wireguard_coq;
+mod pq_wireguard_tamarin;
 mod proverif;
 mod support;
 mod tracer;
