@@ -48,15 +48,16 @@ mod script;
 mod shape;
 mod term;
 mod tracer;
-mod tree;
+pub mod tree;
 
 pub use backend::{Terms, identity};
 pub use error::TraceError;
 pub use generated::GeneratedFile;
 pub use honest::{HonestRun, honest_run};
 pub use inputs::Inputs;
-pub use path::{Check, Ending, Entry, Event, Key, Outcome, Path, Sid, Stage, Variant};
+pub use path::{
+    Branch, Check, Ending, Entry, Event, Key, Next, Outcome, Path, Sid, Stage, Tree, Variant,
+};
 pub use shape::{Choice, Offer, PdkShape, Shape};
 pub use term::{Encapsulation, Function, Name, Node, Term, Variable};
 pub use tracer::{trace_client, trace_server};
-pub use tree::{Branch, Next, Tree};

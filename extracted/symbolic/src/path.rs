@@ -4,30 +4,30 @@ use kemtls_spec::algorithms::{Kem, Suite};
 use kemtls_spec::error::Error;
 use kemtls_spec::handshake::{KeyName, MessageKind, Role, Step};
 
+use crate::tree::{self, Traced};
 use crate::{Shape, Term};
 
 /// What one run did, in order.
 ///
 /// The specification hands out a step's actions only if the whole step succeeds. So each receive
 /// is followed first by all checks and new secrets of that step, and then by its actions.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Path {
-    /// The events.
-    pub entries: Vec<Entry>,
-    /// How the run ended.
-    pub ending: Ending,
-}
+pub type Path = tree::Path<Event>;
 
 /// An event and its step label.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Entry {
-    /// An action has the label that the specification gives it. A receive, and the checks and new
-    /// secrets after it, have the label of the step that reads the message. For a hello that is
-    /// `S1` or `C2` in all variants, as these checks are what settles the variant.
-    pub step: Step,
-    /// What happened.
-    pub event: Event,
-}
+///
+/// An action has the label that the specification gives it. A receive, and the checks and new
+/// secrets after it, have the label of the step that reads the message. For a hello that is
+/// `S1` or `C2` in all variants, as these checks are what settles the variant.
+pub type Entry = tree::Entry<Event>;
+
+/// A role as a process: some events in a row, and then a check or the end.
+pub type Tree = tree::Tree<Event>;
+
+/// What follows the entries of a [`Tree`].
+pub type Next = tree::Next<Event>;
+
+/// A check, and how the run goes on after each outcome.
+pub type Branch = tree::Branch<Event>;
 
 /// One thing that a run did.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -195,6 +195,32 @@ impl Event {
             | Self::Exporter(_)
             | Self::FallBack { .. } => true,
         }
+    }
+}
+
+impl Traced for Event {
+    type Step = Step;
+    type Check = Check;
+    type Outcome = Outcome;
+    type Ending = Ending;
+
+    fn checked(check: Check, outcome: Outcome) -> Self {
+        Self::Check(check, outcome)
+    }
+
+    fn as_check(&self) -> Option<(&Check, &Outcome)> {
+        match self {
+            Self::Check(check, outcome) => Some((check, outcome)),
+            _ => None,
+        }
+    }
+
+    fn acts(&self) -> bool {
+        self.is_action()
+    }
+
+    fn is_abort(ending: &Ending) -> bool {
+        matches!(ending, Ending::Abort(_))
     }
 }
 

@@ -6,7 +6,6 @@ use kemtls_spec::handshake::{client, server};
 
 use crate::backend::Unknowns;
 use crate::run::Run;
-use crate::script::Script;
 use crate::{Inputs, Path, Terms, TraceError, Tree};
 
 /// All that a client with this configuration can do, on any messages within `inputs`.
@@ -38,18 +37,10 @@ fn trace(
     role: impl Fn(&Terms) -> Result<Path, TraceError>,
 ) -> Result<Tree, TraceError> {
     let unknowns = Rc::new(unknowns);
-    let run = |script| {
+    Tree::explore(|script| {
         let terms = Terms::scripted(Rc::clone(&unknowns), script);
-        role(&terms).map(|path| (path, terms.into_script().advance()))
-    };
-    let (first, mut next) = run(Script::default())?;
-    let mut tree = Tree::from(first);
-    while let Some(script) = next {
-        let (path, following) = run(script)?;
-        tree.merge(path)?;
-        next = following;
-    }
-    Ok(tree)
+        role(&terms).map(|path| (path, terms.into_script()))
+    })
 }
 
 /// Gives the run unknown messages until it completes or aborts.

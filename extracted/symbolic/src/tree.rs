@@ -1,68 +1,132 @@
-//! The paths of a role, merged where they agree.
+//! The paths of a role, merged where they agree. Each protocol has events of its own.
 
-use kemtls_spec::handshake::Step;
+use std::fmt::Debug;
 
-use crate::{Check, Ending, Entry, Event, Outcome, Path, TraceError};
+use crate::TraceError;
+use crate::script::Script;
+
+/// The events of one protocol, as far as a [`Tree`] must know them.
+pub trait Traced: Clone + Debug + Eq {
+    /// The label of a step.
+    type Step: Copy + Debug + Eq;
+    /// A question that the specification asks of its primitives.
+    type Check: Clone + Debug + Eq;
+    /// The answer to it.
+    type Outcome: Clone + Debug + Eq;
+    /// How a run ends.
+    type Ending: Clone + Debug + Eq;
+
+    /// The event of making this check.
+    fn checked(check: Self::Check, outcome: Self::Outcome) -> Self;
+    /// The check and its outcome, if this is one.
+    fn as_check(&self) -> Option<(&Self::Check, &Self::Outcome)>;
+    /// Whether the specification's caller sees it.
+    fn acts(&self) -> bool;
+    /// Whether a run that ends so has given up.
+    fn is_abort(ending: &Self::Ending) -> bool;
+}
+
+/// An event and the label of its step.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Entry<E: Traced> {
+    /// The step.
+    pub step: E::Step,
+    /// What happened.
+    pub event: E,
+}
+
+/// What one run did, in order.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Path<E: Traced> {
+    /// The events.
+    pub entries: Vec<Entry<E>>,
+    /// How the run ended.
+    pub ending: E::Ending,
+}
 
 /// A role as a process: some events in a row, and then a check or the end.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Tree {
+pub struct Tree<E: Traced> {
     /// The events up to the next check. None of them is a check.
-    pub entries: Vec<Entry>,
+    pub entries: Vec<Entry<E>>,
     /// What follows them.
-    pub next: Next,
+    pub next: Next<E>,
 }
 
 /// What follows the entries of a [`Tree`].
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Next {
+pub enum Next<E: Traced> {
     /// A check.
-    Branch(Branch),
+    Branch(Branch<E>),
     /// The end of the run.
-    End(Ending),
+    End(E::Ending),
 }
 
 /// A check, and how the run goes on after each outcome.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Branch {
+pub struct Branch<E: Traced> {
     /// The label of the check, as in [`Entry::step`].
-    pub step: Step,
+    pub step: E::Step,
     /// The check.
-    pub check: Check,
+    pub check: E::Check,
     /// The outcomes, each once, with failure last.
-    pub arms: Vec<(Outcome, Tree)>,
+    pub arms: Vec<(E::Outcome, Tree<E>)>,
 }
 
-impl From<Path> for Tree {
-    fn from(path: Path) -> Self {
+impl<E: Traced> From<Path<E>> for Tree<E> {
+    fn from(path: Path<E>) -> Self {
         Self::of(&path.entries, path.ending)
     }
 }
 
-/// The entries before the first check, and the rest.
-fn split_at_check(entries: &[Entry]) -> (&[Entry], &[Entry]) {
-    let check = entries
-        .iter()
-        .position(|entry| matches!(entry.event, Event::Check(..)));
-    entries.split_at(check.unwrap_or(entries.len()))
+/// A check of a path, and the entries after it.
+struct Fork<'a, E: Traced> {
+    step: E::Step,
+    check: &'a E::Check,
+    outcome: &'a E::Outcome,
+    rest: &'a [Entry<E>],
 }
 
-impl Tree {
-    fn of(entries: &[Entry], ending: Ending) -> Self {
-        let (straight, rest) = split_at_check(entries);
-        let next = match rest {
-            [
-                Entry {
-                    step,
-                    event: Event::Check(check, outcome),
-                },
-                rest @ ..,
-            ] => Next::Branch(Branch {
-                step: *step,
-                check: check.clone(),
-                arms: vec![(outcome.clone(), Self::of(rest, ending))],
+/// The entries before the first check, and that check.
+fn split_at_check<E: Traced>(entries: &[Entry<E>]) -> (&[Entry<E>], Option<Fork<'_, E>>) {
+    for (index, entry) in entries.iter().enumerate() {
+        if let Some((check, outcome)) = entry.event.as_check() {
+            let fork = Fork {
+                step: entry.step,
+                check,
+                outcome,
+                rest: &entries[index + 1..],
+            };
+            return (&entries[..index], Some(fork));
+        }
+    }
+    (entries, None)
+}
+
+impl<E: Traced> Tree<E> {
+    /// Runs a role on each script in turn. It gives back the script with the decisions that it made.
+    pub(crate) fn explore(
+        role: impl Fn(Script) -> Result<(Path<E>, Script), TraceError>,
+    ) -> Result<Self, TraceError> {
+        let (first, mut done) = role(Script::default())?;
+        let mut tree = Self::from(first);
+        while let Some(script) = done.advance() {
+            let (path, decided) = role(script)?;
+            tree.merge(path)?;
+            done = decided;
+        }
+        Ok(tree)
+    }
+
+    fn of(entries: &[Entry<E>], ending: E::Ending) -> Self {
+        let (straight, fork) = split_at_check(entries);
+        let next = match fork {
+            Some(fork) => Next::Branch(Branch {
+                step: fork.step,
+                check: fork.check.clone(),
+                arms: vec![(fork.outcome.clone(), Self::of(fork.rest, ending))],
             }),
-            _ => Next::End(ending),
+            None => Next::End(ending),
         };
         Self {
             entries: straight.to_vec(),
@@ -71,46 +135,39 @@ impl Tree {
     }
 
     /// Adds a path, which may leave the tree only by a new outcome of a check.
-    pub(crate) fn merge(&mut self, path: Path) -> Result<(), TraceError> {
+    fn merge(&mut self, path: Path<E>) -> Result<(), TraceError> {
         self.merge_entries(&path.entries, path.ending)
     }
 
-    fn merge_entries(&mut self, entries: &[Entry], ending: Ending) -> Result<(), TraceError> {
-        let (straight, rest) = split_at_check(entries);
+    fn merge_entries(&mut self, entries: &[Entry<E>], ending: E::Ending) -> Result<(), TraceError> {
+        let (straight, fork) = split_at_check(entries);
         if self.entries != straight {
             return Err(TraceError::Nondeterministic);
         }
-        match (&mut self.next, rest) {
-            (
-                Next::Branch(branch),
-                [
-                    Entry {
-                        step,
-                        event: Event::Check(check, outcome),
-                    },
-                    rest @ ..,
-                ],
-            ) if branch.step == *step && branch.check == *check => {
+        match (&mut self.next, fork) {
+            (Next::Branch(Branch { step, check, arms }), Some(fork))
+                if *step == fork.step && check == fork.check =>
+            {
                 // Paths come depth first, so the search starts at the newest arm.
-                match branch.arms.iter_mut().rfind(|(known, _)| known == outcome) {
-                    Some((_, tree)) => return tree.merge_entries(rest, ending),
-                    None => branch.arms.push((outcome.clone(), Self::of(rest, ending))),
+                match arms.iter_mut().rfind(|(known, _)| known == fork.outcome) {
+                    Some((_, tree)) => return tree.merge_entries(fork.rest, ending),
+                    None => arms.push((fork.outcome.clone(), Self::of(fork.rest, ending))),
                 }
                 Ok(())
             }
-            (Next::End(known), []) if *known == ending => Ok(()),
+            (Next::End(known), None) if *known == ending => Ok(()),
             _ => Err(TraceError::Nondeterministic),
         }
     }
 
     /// Every path from the root to an end.
-    pub fn paths(&self) -> Vec<Path> {
+    pub fn paths(&self) -> Vec<Path<E>> {
         let mut paths = Vec::new();
         self.collect_paths(&mut Vec::new(), &mut paths);
         paths
     }
 
-    fn collect_paths(&self, prefix: &mut Vec<Entry>, paths: &mut Vec<Path>) {
+    fn collect_paths(&self, prefix: &mut Vec<Entry<E>>, paths: &mut Vec<Path<E>>) {
         prefix.extend_from_slice(&self.entries);
         match &self.next {
             Next::End(ending) => paths.push(Path {
@@ -120,7 +177,7 @@ impl Tree {
             Next::Branch(Branch { step, check, arms }) => {
                 let depth = prefix.len();
                 for (outcome, tree) in arms {
-                    let event = Event::Check(check.clone(), outcome.clone());
+                    let event = E::checked(check.clone(), outcome.clone());
                     prefix.push(Entry { step: *step, event });
                     tree.collect_paths(prefix, paths);
                     prefix.truncate(depth);
@@ -153,9 +210,9 @@ impl Tree {
     }
 
     pub(crate) fn only_aborts(&self) -> bool {
-        !self.entries.iter().any(|entry| entry.event.is_action())
+        !self.entries.iter().any(|entry| entry.event.acts())
             && match &self.next {
-                Next::End(ending) => matches!(ending, Ending::Abort(_)),
+                Next::End(ending) => E::is_abort(ending),
                 Next::Branch(branch) => branch.arms.iter().all(|(_, tree)| tree.only_aborts()),
             }
     }
@@ -164,9 +221,9 @@ impl Tree {
 #[cfg(test)]
 mod tests {
     use kemtls_spec::error::Error;
+    use kemtls_spec::handshake::Step;
 
-    use super::*;
-    use crate::Term;
+    use crate::{Check, Ending, Entry, Event, Outcome, Path, Term, TraceError, Tree};
 
     fn same(outcome: Outcome) -> Event {
         Event::Check(Check::Same(Term::public("a"), Term::public("b")), outcome)

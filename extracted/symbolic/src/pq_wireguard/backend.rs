@@ -7,11 +7,56 @@ use pqwg_spec::error::Error;
 use pqwg_spec::handshake::{InitConf, InitHello, Message, Part, Primitives, RespHello, Role};
 
 use super::{Check, Event, Function, Kem, Kind, Node, Outcome, Term};
+use crate::Variable;
+use crate::script::Script;
 
 /// Primitives that build terms, and note each check and each shared secret of one run.
+///
+/// The default decides a check by looking at its terms, which suits values that are fully known.
+/// The tracer has each check take all of its outcomes in turn.
 #[derive(Debug, Default)]
 pub struct Terms {
     events: RefCell<Vec<Event>>,
+    explorer: Option<RefCell<Explorer>>,
+}
+
+/// Gives checks on unknown values the outcomes that a script picks.
+#[derive(Debug, Default)]
+struct Explorer {
+    script: Script,
+    decided: Vec<(Check, Outcome)>,
+    stems: Vec<&'static str>,
+}
+
+impl Explorer {
+    fn variable(&mut self, stem: &'static str) -> Term {
+        self.stems.push(stem);
+        let number = self.stems.iter().filter(|&&used| used == stem).count();
+        Node::Variable(Variable { stem, number }).into()
+    }
+
+    /// The script's pick among the ways in which the check can succeed, and failure.
+    fn explore(&mut self, check: &Check) -> Outcome {
+        let known = evaluate(check);
+        if known != Outcome::Failed {
+            return known;
+        }
+        let successes = match check {
+            Check::Parse(_) => Kind::ALL.len(),
+            Check::Same(..) | Check::Later(..) | Check::Open { .. } => 1,
+        };
+        let pick = self.script.choose(successes + 1);
+        match check {
+            _ if pick == successes => Outcome::Failed,
+            Check::Same(..) | Check::Later(..) => Outcome::Passed,
+            Check::Open { .. } => Outcome::Found(self.variable("plaintext")),
+            Check::Parse(_) => {
+                let kind = Kind::ALL[pick];
+                let fields = kind.fields().iter().map(|field| self.variable(field));
+                Outcome::Found(Node::Apply(Function::Message(kind), fields.collect()).into())
+            }
+        }
+    }
 }
 
 /// The outcome that a check has on known terms.
@@ -46,13 +91,42 @@ fn to_term(part: &Part<'_, Terms>) -> Term {
 }
 
 impl Terms {
+    /// Primitives whose checks have the outcomes that the script picks.
+    pub(super) fn scripted(script: Script) -> Self {
+        let explorer = Explorer {
+            script,
+            ..Explorer::default()
+        };
+        Self {
+            explorer: Some(explorer.into()),
+            ..Self::default()
+        }
+    }
+
+    /// The decisions that the run has made.
+    pub(super) fn into_script(self) -> Script {
+        self.explorer.unwrap_or_default().into_inner().script
+    }
+
     /// The checks and shared secrets since the last call.
     pub(super) fn take_events(&self) -> Vec<Event> {
         self.events.take()
     }
 
+    /// In a trace, a check that the run has made before keeps its outcome, and is no new branch.
     fn decide(&self, check: Check) -> Outcome {
-        let outcome = evaluate(&check);
+        let outcome = match self.explorer.as_ref().map(RefCell::borrow_mut) {
+            None => evaluate(&check),
+            Some(mut explorer) => {
+                if let Some((_, outcome)) = explorer.decided.iter().find(|(made, _)| *made == check)
+                {
+                    return outcome.clone();
+                }
+                let outcome = explorer.explore(&check);
+                explorer.decided.push((check.clone(), outcome.clone()));
+                outcome
+            }
+        };
         (self.events.borrow_mut()).push(Event::Check(check, outcome.clone()));
         outcome
     }

@@ -1,17 +1,19 @@
 //! What a run does.
 
+use pqwg_spec::error::Error;
 use pqwg_spec::handshake::Step;
 
 use super::{Kem, Term};
+use crate::tree::{self, Traced};
 
 /// An event and the label of its step.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Entry {
-    /// The step.
-    pub step: Step,
-    /// What happened.
-    pub event: Event,
-}
+pub type Entry = tree::Entry<Event>;
+
+/// A role as a process.
+pub type Tree = tree::Tree<Event>;
+
+/// How a run ended: with its keys, or with this refusal.
+pub type Ending = Result<(), Error>;
 
 /// One thing that a run did. Shared secrets are noted as the primitives give them, and not taken
 /// from the key schedule, which would hide one that it forgets.
@@ -90,4 +92,33 @@ pub enum Outcome {
     Found(Term),
     /// The check failed.
     Failed,
+}
+
+impl Traced for Event {
+    type Step = Step;
+    type Check = Check;
+    type Outcome = Outcome;
+    type Ending = Ending;
+
+    fn checked(check: Check, outcome: Outcome) -> Self {
+        Self::Check(check, outcome)
+    }
+
+    fn as_check(&self) -> Option<(&Check, &Outcome)> {
+        match self {
+            Self::Check(check, outcome) => Some((check, outcome)),
+            _ => None,
+        }
+    }
+
+    fn acts(&self) -> bool {
+        matches!(
+            self,
+            Self::Greeted(_) | Self::Store(_) | Self::Send { .. } | Self::Accept { .. }
+        )
+    }
+
+    fn is_abort(ending: &Ending) -> bool {
+        ending.is_err()
+    }
 }

@@ -4,17 +4,22 @@
 
 mod backend;
 mod event;
+mod proverif;
 mod run;
 mod term;
+mod tracer;
 
 pub use backend::Terms;
-pub use event::{Check, Entry, Event, Outcome};
+pub use event::{Check, Ending, Entry, Event, Outcome, Tree};
 pub use run::{HonestRun, Setting, honest_run};
 pub use term::{Function, Kem, Kind, Name, Node, Term};
+pub use tracer::{Stored, trace_initiator, trace_responder};
 
 use crate::{GeneratedFile, TraceError};
 
 /// All files that are written from this specification.
 pub fn files() -> Result<Vec<GeneratedFile>, TraceError> {
-    Ok(Vec::new())
+    let mut files = Vec::new();
+    files.extend(proverif::files()?);
+    Ok(files)
 }

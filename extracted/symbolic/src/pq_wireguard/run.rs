@@ -107,6 +107,11 @@ impl<'a> Run<'a> {
         screen(self.log.terms, &self.host, &self.peers, packet)
     }
 
+    /// Sets what the host has stored of its peer, as other runs may between two steps of this one.
+    pub fn recall(&mut self, latest: Option<Term>) {
+        self.peers[0].latest = latest;
+    }
+
     /// I1.
     pub fn send_hello(&mut self) -> Result<(AwaitsResponse<Terms>, Packet<Terms>), Error> {
         let fresh = initiator::Fresh {

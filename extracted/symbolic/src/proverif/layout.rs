@@ -259,6 +259,8 @@ impl Names {
                 format!("let {pattern} = {} in", self.expr(value))
             }
             Guard::Equal(a, b) => format!("if {} = {} then", self.expr(a), self.expr(b)),
+            Guard::Differ(a, b) => format!("if {} <> {} then", self.expr(a), self.expr(b)),
+            Guard::Holds(condition) => format!("if {} then", self.expr(condition)),
         };
         (text, after)
     }

@@ -3,13 +3,14 @@
 //! The primitives, the attacker and the queries are written by hand, beside the folder that these
 //! files go to. `docs/proverif.md` says what the extraction covers and what it leaves out.
 
+pub(crate) mod bindings;
 mod forger;
-mod layout;
+pub(crate) mod layout;
 mod role;
 mod scope;
 mod setups;
-mod syntax;
-mod vocabulary;
+pub(crate) mod syntax;
+pub(crate) mod vocabulary;
 
 use kemtls_spec::algorithms::Kem;
 use kemtls_spec::handshake::{Identity, Role, client, server};
@@ -26,7 +27,7 @@ use crate::{GeneratedFile, Term, Terms, TraceError, Variable, Variant, honest_ru
 
 const FOLDER: &str = "models/proverif/kemtls/extracted";
 
-const READING: &str = "
+pub(crate) const READING: &str = "
    Read from the end: ProVerif wants each step that several runs share before its first use.
    A check that has no case for an outcome aborts on it.";
 
@@ -65,8 +66,12 @@ pub fn files() -> Result<Vec<GeneratedFile>, TraceError> {
 }
 
 fn file(name: &str, summary: &str, body: &str) -> GeneratedFile {
+    library(FOLDER, name, summary, body)
+}
+
+pub(crate) fn library(folder: &str, name: &str, summary: &str, body: &str) -> GeneratedFile {
     GeneratedFile {
-        path: format!("{FOLDER}/{name}.pvl"),
+        path: format!("{folder}/{name}.pvl"),
         text: format!(
             "(* Written by `make extract` from hacspec/. Do not edit.\n\n   {summary} *)\n{body}"
         ),

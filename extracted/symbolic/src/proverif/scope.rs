@@ -1,62 +1,33 @@
 //! Spells terms in ProVerif, and names each secret and transcript where a run first needs it.
 
-use std::mem;
-
 use kemtls_spec::algorithms::{Kem, Suite};
 use kemtls_spec::handshake::{KeyName, Role};
 
+use super::bindings::Bindings;
 use super::syntax::{Expr, Statement, Var};
 use super::vocabulary::{Vocabulary, named};
 use crate::notation::abbreviation;
 use crate::shape::to_message;
 use crate::{Encapsulation, Function, Name, Node, Stage, Term};
 
-/// What has a name at one point of a run.
+/// What has a name at one point of a KEMTLS run.
+pub type Scope<'a> = Bindings<Term, Context<'a>>;
+
+/// The symbols so far, and the transcripts and suites that have a name.
 #[derive(Clone)]
-pub struct Scope<'a> {
+pub struct Context<'a> {
     vocabulary: &'a Vocabulary,
-    terms: Vec<(Term, Var)>,
     logs: Vec<(Vec<Term>, Var)>,
     suites: Vec<(Suite, Var)>,
-    variables: usize,
-    /// The statements since the last [`Scope::take`].
-    statements: Vec<Statement>,
 }
 
 impl<'a> Scope<'a> {
     pub fn new(vocabulary: &'a Vocabulary) -> Self {
-        Self {
+        Self::within(Context {
             vocabulary,
-            terms: Vec::new(),
             logs: Vec::new(),
             suites: Vec::new(),
-            variables: 0,
-            statements: Vec::new(),
-        }
-    }
-
-    pub fn push(&mut self, statement: Statement) {
-        self.statements.push(statement);
-    }
-
-    pub fn take(&mut self) -> Vec<Statement> {
-        mem::take(&mut self.statements)
-    }
-
-    /// A variable that the run has not used.
-    pub fn variable(&mut self, name: &str) -> Var {
-        self.variables += 1;
-        Var {
-            name: name.to_owned(),
-            serial: self.variables,
-        }
-    }
-
-    /// A new variable that stands for the term from now on. The caller binds it.
-    pub fn introduce(&mut self, name: &str, term: &Term) -> Var {
-        let var = self.variable(name);
-        self.terms.push((term.clone(), var.clone()));
-        var
+        })
     }
 
     /// Gives the term this name.
@@ -65,30 +36,18 @@ impl<'a> Scope<'a> {
         self.bind(name, term, value)
     }
 
-    fn bind(&mut self, name: &str, term: &Term, value: Expr) -> Expr {
-        let var = self.introduce(name, term);
-        self.push(Statement::Let(var.clone(), value));
-        Expr::Use(var)
-    }
-
-    fn fresh(&mut self, name: &str, term: &Term, depends_on: Vec<Expr>) -> Expr {
-        let var = self.introduce(name, term);
-        self.push(Statement::New(var.clone(), depends_on));
-        Expr::Use(var)
-    }
-
-    fn lookup(&self, term: &Term) -> Option<&Var> {
-        let found = self.terms.iter().rfind(|(known, _)| known == term);
-        found.map(|(_, var)| var)
-    }
-
     /// The suite as a variable, so that the steps after a negotiation are the same for each outcome.
     pub fn suite(&mut self, suite: Suite) -> Expr {
-        if let Some((_, var)) = self.suites.iter().find(|(known, _)| *known == suite) {
+        if let Some((_, var)) = self
+            .context
+            .suites
+            .iter()
+            .find(|(known, _)| *known == suite)
+        {
             return Expr::Use(var.clone());
         }
         let var = self.variable("suite");
-        self.suites.push((suite, var.clone()));
+        self.context.suites.push((suite, var.clone()));
         self.push(Statement::Let(var.clone(), named(suite)));
         Expr::Use(var)
     }
@@ -96,6 +55,7 @@ impl<'a> Scope<'a> {
     /// A sequence of messages, named after its first and last as in the paper: `CH_SH`.
     pub fn log(&mut self, messages: &[Term]) -> Expr {
         let known = self
+            .context
             .logs
             .iter()
             .filter(|(log, _)| messages.starts_with(log));
@@ -116,7 +76,7 @@ impl<'a> Scope<'a> {
             name(last)
         };
         let var = self.variable(&format!("{}_{last}", name(first)));
-        self.logs.push((messages.to_vec(), var.clone()));
+        self.context.logs.push((messages.to_vec(), var.clone()));
         self.push(Statement::Let(var.clone(), log));
         Expr::Use(var)
     }
@@ -136,6 +96,7 @@ impl<'a> Scope<'a> {
                 Expr::Bind(self.introduce(field.stem, message))
             }
             (_, Some(message)) => self
+                .context
                 .vocabulary
                 .message(message, |field| self.pattern(&field)),
             _ => self.expr(message),
@@ -152,7 +113,10 @@ impl<'a> Scope<'a> {
         [
             Expr::constant(format!("stage{}", stage.number)),
             self.suite(stage.key.suite),
-            Expr::apply("Sid", [self.vocabulary.key_name(stage.sid.name), log]),
+            Expr::apply(
+                "Sid",
+                [self.context.vocabulary.key_name(stage.sid.name), log],
+            ),
             self.define(&name, &stage.key.secret),
         ]
     }
@@ -211,7 +175,10 @@ impl<'a> Scope<'a> {
 
     fn application(&mut self, term: &Term) -> Expr {
         if let Some(message) = to_message(term) {
-            return self.vocabulary.message(message, |field| self.expr(&field));
+            return self
+                .context
+                .vocabulary
+                .message(message, |field| self.expr(&field));
         }
         let Node::Apply(function, arguments) = term.node() else {
             return self.expr(term);
@@ -222,7 +189,7 @@ impl<'a> Scope<'a> {
             }
             Function::Expand(suite, label) => {
                 let (secret, context) = (self.expr(&arguments[0]), self.expr(&arguments[1]));
-                let label = self.vocabulary.label(label);
+                let label = self.context.vocabulary.label(label);
                 return Expr::apply("hkdf_expand", [self.suite(suite), secret, label, context]);
             }
             Function::SharedSecret(kem) => return self.encapsulation("shared_secret", kem, term),

@@ -36,6 +36,8 @@ pub enum Statement {
 pub enum Guard {
     Matches { pattern: Expr, value: Expr },
     Equal(Expr, Expr),
+    Differ(Expr, Expr),
+    Holds(Expr),
 }
 
 /// Some statements, and what follows them.
@@ -121,17 +123,20 @@ impl Guard {
     pub fn bound(&self) -> Vec<&Var> {
         match self {
             Self::Matches { pattern, .. } => pattern.bound(),
-            Self::Equal(..) => Vec::new(),
+            Self::Equal(..) | Self::Differ(..) | Self::Holds(_) => Vec::new(),
         }
     }
 
     fn used(&self) -> Vec<&Var> {
-        let (Self::Matches {
-            pattern: a,
-            value: b,
+        match self {
+            Self::Matches {
+                pattern: a,
+                value: b,
+            }
+            | Self::Equal(a, b)
+            | Self::Differ(a, b) => [a.used(), b.used()].concat(),
+            Self::Holds(condition) => condition.used(),
         }
-        | Self::Equal(a, b)) = self;
-        [a.used(), b.used()].concat()
     }
 }
 

@@ -52,7 +52,11 @@ impl Vocabulary {
         named(name)
     }
 
-    fn constructor<const N: usize>(&self, name: &str, fields: [(&'static str, Expr); N]) -> Expr {
+    pub fn constructor(
+        &self,
+        name: &str,
+        fields: impl IntoIterator<Item = (&'static str, Expr)>,
+    ) -> Expr {
         let (names, values): (_, Vec<_>) = fields.into_iter().unzip();
         self.constructors
             .borrow_mut()
@@ -154,13 +158,18 @@ impl Vocabulary {
 
     /// The declarations of all symbols.
     pub fn declarations(&self) -> String {
-        let constants = |names: Vec<String>| format!("const {}: bitstring.\n", names.join(", "));
         let mut text = String::from("\n(* Suites and KEMs. *)\n");
         text += &constants(Suite::ALL.map(|suite| format!("{suite:?}")).into());
         text += &constants(Kem::ALL.map(|kem| format!("{kem:?}")).into());
         text += "\n(* The names of the stage keys. *)\n";
         text += &constants(self.keys.borrow().iter().cloned().collect());
         text += "\n(* The labels of HKDF-Expand-Label, one for each text. *)\n";
+        text + &self.labels_and_messages()
+    }
+
+    /// The declarations that every protocol has. The caller says what the labels are for.
+    pub fn labels_and_messages(&self) -> String {
+        let mut text = String::new();
         for label in self.labels.borrow().iter() {
             text += &constants(vec![identifier(label)]);
         }
@@ -176,6 +185,10 @@ impl Vocabulary {
         }
         text
     }
+}
+
+fn constants(names: Vec<String>) -> String {
+    format!("const {}: bitstring.\n", names.join(", "))
 }
 
 pub fn flag(value: bool) -> Expr {
