@@ -154,7 +154,8 @@ impl Walk<'_> {
         match event {
             Event::Draw(term) => {
                 if let Node::Name(name) = *term.node() {
-                    self.scope.fresh(&spelling(name), term, Vec::new());
+                    let context = self.context();
+                    self.scope.fresh(&spelling(name), term, context);
                     self.drawn.push(name);
                 }
             }
@@ -171,6 +172,8 @@ impl Walk<'_> {
             }
             Event::Greeted(timestamp) => {
                 self.view.timestamp = Some(timestamp.clone());
+                let passed = [self.hello(), self.recall(step)];
+                self.report("find_fresh", passed);
                 let hello = self.hello();
                 self.report("greet", [hello]);
             }
@@ -192,6 +195,14 @@ impl Walk<'_> {
             }
             Event::Receive { .. } | Event::Check(..) => {}
         }
+    }
+
+    /// What ProVerif tells two random values apart by: the run's link, and the `epk` that it answers
+    /// or the timestamp that it sends. Otherwise a secret for a party would be one with the attacker's.
+    fn context(&mut self) -> Vec<Expr> {
+        let run = Expr::Use(self.run.clone());
+        let given = self.view.epk.clone().or(self.view.timestamp.clone());
+        vec![run, self.or_none(given.as_ref())]
     }
 
     fn send(&mut self, step: Step, body: &Term, m1: &Term, next: &Next<Event>) {
@@ -278,13 +289,12 @@ impl Walk<'_> {
         self.scope.push(Statement::Call(self.run.clone(), call));
     }
 
-    /// The stored timestamp. The attacker proposes it, and the model says which values will do.
+    /// The stored timestamp. The attacker proposes it, and the run reports what it makes of it.
     fn recall(&mut self, step: Step) -> Expr {
         let term = latest(step);
         if self.scope.lookup(&term).is_none() {
             let var = self.scope.introduce("latest", &term);
-            (self.scope).push(Statement::In(Expr::Use(self.net.clone()), var.clone()));
-            self.report("recall", [Expr::Use(var)]);
+            (self.scope).push(Statement::In(Expr::Use(self.net.clone()), var));
         }
         self.scope.spell(&term)
     }
