@@ -1,6 +1,7 @@
 """Our own claims and model."""
 
 import json
+import os
 import re
 
 import pytest
@@ -154,12 +155,14 @@ def test_coq_backs_tamarin_but_for_tightness_and_what_rests_on_sealed_records():
     assert alone <= tightness | {"finding", "sealed-certificate", "deniability"}
 
 
-def test_every_proverif_file_is_checked_and_none_restricts_the_attacker():
-    workspace = Workspace.open(ROOT / "claims/kemtls.toml")
-    checked = {path for one in workspace.evidence for path in workspace.snapshot(one).files}
-    files = set((ROOT / "models/proverif").rglob("*.pv*"))
+@pytest.mark.parametrize("protocol", sorted(os.listdir(ROOT / "models/proverif")))
+def test_every_proverif_file_is_checked_and_none_restricts_the_attacker(protocol):
+    workspace = Workspace.open(ROOT / f"claims/{protocol}.toml")
+    evidence = [one for one in workspace.evidence if one.prover == "proverif"]
+    checked = {path for one in evidence for path in workspace.snapshot(one).files}
+    files = set((ROOT / "models/proverif" / protocol).rglob("*.pv*"))
     assert files
-    assert files <= checked
+    assert files == checked
     for path in files:
         narrowing = r"^\s*(restriction|set attacker|set ignoreTypes)\b"
         assert not re.search(narrowing, path.read_text(), flags=re.MULTILINE), path

@@ -6,6 +6,7 @@ mod extract;
 mod honest;
 mod notation;
 mod pq_wireguard;
+mod pq_wireguard_tracer;
 mod proverif;
 mod support;
 mod tracer;

@@ -154,7 +154,7 @@ impl Walk<'_> {
         match event {
             Event::Draw(term) => {
                 if let Node::Name(name) = *term.node() {
-                    let context = self.context();
+                    let context = self.context(name);
                     self.scope.fresh(&spelling(name), term, context);
                     self.drawn.push(name);
                 }
@@ -197,12 +197,16 @@ impl Walk<'_> {
         }
     }
 
-    /// What ProVerif tells two random values apart by: the run's link, and the `epk` that it answers
-    /// or the timestamp that it sends. Otherwise a secret for a party would be one with the attacker's.
-    fn context(&mut self) -> Vec<Expr> {
-        let run = Expr::Use(self.run.clone());
+    /// What ProVerif tells two random values apart by, beside their run's number. Coins need their
+    /// recipient, or a secret for a party would be one with a secret for the attacker, and `r` also
+    /// needs the hello that it belongs to. More would only make the terms larger.
+    fn context(&mut self, name: Name) -> Vec<Expr> {
         let given = self.view.epk.clone().or(self.view.timestamp.clone());
-        vec![run, self.or_none(given.as_ref())]
+        match name {
+            Name::R(_) => vec![Expr::Use(self.run.clone()), self.or_none(given.as_ref())],
+            Name::E => vec![self.or_none(given.as_ref())],
+            _ => Vec::new(),
+        }
     }
 
     fn send(&mut self, step: Step, body: &Term, m1: &Term, next: &Next<Event>) {
