@@ -1,6 +1,7 @@
 """The ProVerif model of PQ-WireGuard: what guards its queries, and its charts."""
 
 import re
+import tomllib
 
 import pytest
 
@@ -34,15 +35,30 @@ def test_each_property_has_a_mutant_that_refutes_a_lemma_which_is_proved(evidenc
     assert properties(refuted) == properties(proved)
 
 
+def test_an_attack_refutes_an_instance_of_the_proofs_query_with_no_excuse():
+    claims = tomllib.loads((ROOT / "claims/pq-wireguard/proverif.toml").read_text())
+    templates = claims["formulas"]["proverif"]["property"]
+    model = "".join(path.read_text() for path in MODEL.glob("*.pvl"))
+    attacked = dict(re.findall(r"def (\w+)Always\(profile, kind\) \{.*?;(.*?)\.\n\}", model, re.S))
+    # One has no attack. Those of the other two fix the timestamps, and show the harm as well.
+    for name in sorted(set(templates) - {"key-uniqueness", "replay", "lockout"}):
+        query = templates[name]["holds"]["statement"].partition(";")[2]
+        query = query.replace("|| ({formula})", "").replace("{formula}", "false")
+        query = query.replace("{profile}", "profile").replace("{psk}_psk", "kind")
+        if "Holds" in query:
+            query = re.sub(r"\bkey\b", "kdf1(chain, none)", query).replace("role", "initiator")
+        assert attacked[name.title().replace("-", "")].split() == query.split(), name
+
+
 def test_only_the_mutants_are_slow_and_each_still_applies(workspace, evidence):
     for one in evidence:
         assert one.slow == (one.model.mutant is not None), one.claim
         assert workspace.snapshot(one).problem is None
 
 
-@pytest.mark.parametrize("entry", ["pq-wireguard", "confirmation", "timestamps", "clocks"])
+@pytest.mark.parametrize("entry", sorted(path.name for path in MODEL.glob("*.pv")))
 def test_each_entry_file_has_every_role_and_the_whole_attacker(entry):
-    process = (MODEL / f"{entry}.pv").read_text().split("\nprocess\n")[1]
+    process = (MODEL / entry).read_text().split("\nprocess\n")[1]
     roles = re.findall(r"^let (\w+) =", (MODEL / "parties.pvl").read_text(), flags=re.MULTILINE)
     assert len(roles) == 8
     links = ["PublicKeys", "AnyPeers", "SecretPsks", "ChosenPsks"]

@@ -85,6 +85,27 @@ def test_proverif_shows_the_attack(sources, edit, broken, intact):
     assert all(ran.rows[claim]["trace"] for claim in broken)
 
 
+@needs_proverif
+def test_proverif_shows_the_attack_on_pq_wireguard(sources):
+    """The repaired profile's key of m1 loses the pre-shared key."""
+    parts = "&[label, spk, Part::Secret(psk)]"
+    sources.edit("hacspec/pq-wireguard/src/handshake/party.rs", parts, f"{parts}[..2]")
+    target = {"CARGO_TARGET_DIR": str(sources.folder / "target")}
+    subprocess.run(
+        ["make", "extract"], cwd=sources.folder, env=os.environ | target, check=True, timeout=900
+    )
+    roles = "models/proverif/pq-wireguard/extracted/initiators.pvl"
+    assert (sources.folder / roles).read_text() != (ROOT / roles).read_text()
+
+    broken = "repaired/secret-psk/m1-key/holds"
+    intact = "repaired/secret-psk/identity-key/holds"
+    ran = Project(sources.folder, "claims/pq-wireguard.toml").prove(
+        "--what-if", "--prover", "proverif", "--only", f"*/{broken}", "--only", f"*/{intact}"
+    )
+    assert (ran.status, ran.verdicts) == (1, {broken: "attack", intact: "proved"})
+    assert ran.rows[broken]["trace"]
+
+
 @pytest.mark.parametrize(
     ("prover", "verdict"),
     [
