@@ -197,15 +197,15 @@ impl Walk<'_> {
         }
     }
 
-    /// What ProVerif tells two random values apart by, beside their run's number. Coins need their
-    /// recipient, or a secret for a party would be one with a secret for the attacker, and `r` also
-    /// needs the hello that it belongs to. More would only make the terms larger.
+    /// What ProVerif tells two random values apart by: the run's link, and the `epk` that it answers
+    /// or the timestamp that it sends. Otherwise a secret for a party would be one with the attacker's.
+    /// `esk` and `e` need less, and stand in so many terms that more would slow each proof.
     fn context(&mut self, name: Name) -> Vec<Expr> {
         let given = self.view.epk.clone().or(self.view.timestamp.clone());
         match name {
-            Name::R(_) => vec![Expr::Use(self.run.clone()), self.or_none(given.as_ref())],
+            Name::Esk => Vec::new(),
             Name::E => vec![self.or_none(given.as_ref())],
-            _ => Vec::new(),
+            _ => vec![Expr::Use(self.run.clone()), self.or_none(given.as_ref())],
         }
     }
 
