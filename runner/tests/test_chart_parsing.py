@@ -59,6 +59,8 @@ def test_different_terms_get_different_short_names(some):
         ("f(?x=g(_))", "f(h(a))", None),
         ("?f(_, ?y)", "Accept1(a, b)", {"f": "Accept1", "y": "b"}),
         ("(_, _)", "(a, b, c)", None),
+        ("f(_())", "f(a)", {}),
+        ("f(_())", "f(g(a))", None),
     ],
 )
 def test_patterns(pattern, term, bound):
@@ -112,6 +114,7 @@ PROVERIF = '{"components": {"1": "A"}, "quiet": []}\n' + (
     "new k: key creating k_1 at {1} in copy a\n"
     "out(net, f(~M)) with ~M = g(k_1) at {1} in copy a\n"
     "in(net, (a,~M)) with ~M = g(k_1) at {2}\n"
+    "get T(=k_1): else branch taken at {2}\n"
     "event E(k_1) at {2}\n"
     "The event E(k_1) is executed at {2}.\nThe attacker has the message h(~M) = k_1."
 )

@@ -61,6 +61,9 @@ class Term:
             pending += fresh
 
 
+_ATOM = Term("_(")
+
+
 def parse(text: str, names: Mapping[str, Term] | None = None) -> Term:
     """The term, with `names` written out. Raises TraceError."""
     reader = _Reader(text, names or {})
@@ -161,7 +164,8 @@ def variables(pattern: Term) -> set[str]:
 def match(
     pattern: Term, term: Term, bound: Mapping[str, Term] | None = None
 ) -> dict[str, Term] | None:
-    """`_` matches anything, `?x` binds a term and `?f(_)` a name, and `?x=f(_)` is both sides."""
+    """`_` matches anything and `_()` any term with no arguments. `?x` binds a term and `?f(_)` a
+    name, and `?x=f(_)` is both sides."""
     found = dict(bound or {})
     pending = [(pattern, term)]
     while pending:
@@ -178,6 +182,6 @@ def match(
             ]
         elif wanted.head == given.head and len(wanted.args) == len(given.args):
             pending += zip(wanted.args, given.args, strict=True)
-        elif wanted.head != "_":
+        elif wanted.head != "_" and (wanted is not _ATOM or given.args):
             return None
     return found

@@ -14,6 +14,7 @@ _NEW = re.compile(rf"new .* creating (\S+) {WHERE}")
 _EXECUTED = re.compile(rf"The event (.*?) (?:\(with environment.*\) )?is executed {WHERE}")
 _HAS = re.compile(r"The attacker has the message (?:.* = )?(.*?)(?: in phase \d+)?\.")
 _PRESENT = re.compile(r"The table element (.*?) is present.*")
+_NO_ENTRY = ": else branch taken"
 _HANDLE = re.compile(r"~M\w*")
 
 
@@ -61,7 +62,7 @@ class _Reader:
         if new := _NEW.match(line):
             self._made.setdefault(self._actor(new[2], new[3]), set()).add(new[1])
         found = ACTION.match(line)
-        if found is None:
+        if found is None or found[2].endswith(_NO_ENTRY):
             return
         kind, text, actor = cast(Kind, found[1]), found[2], self._actor(found[3], found[4])
         self._note(actor, text)
