@@ -8,6 +8,7 @@ mod notation;
 mod pq_wireguard;
 mod pq_wireguard_coq;
 mod pq_wireguard_tamarin;
+mod pq_wireguard_tracer;
 mod proverif;
 mod support;
 mod tracer;
