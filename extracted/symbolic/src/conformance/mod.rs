@@ -8,7 +8,7 @@
 pub(crate) mod coq;
 mod handshake;
 mod spelling;
-mod tamarin;
+pub(crate) mod tamarin;
 
 use kemtls_spec::algorithms::{Kem, Suite};
 

@@ -7,6 +7,8 @@ mod honest;
 mod notation;
 mod pq_wireguard;
 mod pq_wireguard_coq;
+mod pq_wireguard_tamarin;
+mod pq_wireguard_tracer;
 mod proverif;
 mod support;
 mod tracer;
