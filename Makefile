@@ -13,7 +13,9 @@ PQWG = $(CARGO) run --locked --quiet --package pqwg-cli --
 # What the extraction reads, summed up without Rust. `make extract` keeps the sum in EXTRACTED.
 SOURCE_SUM = find hacspec/kemtls/src hacspec/pq-wireguard/src/handshake extracted/symbolic/src -name '*.rs' | LC_ALL=C sort | xargs cat | tr -d '\r' | cksum
 EXTRACTED = extracted/symbolic/sources.cksum
-TIGHT = tight finding excuse mutant harmless
+# PQ-WireGuard's formulas are attacked in the default tier, so it has only mutants here.
+WITH_KEMTLS = $(filter-out pq-wireguard,$(or $(PROTOCOL),all))
+TIGHT = mutant $(if $(WITH_KEMTLS),tight finding excuse harmless)
 BENCH = --manifest-path bench/Cargo.toml
 BENCH_RESULTS = bench/results
 FUZZ_SECONDS ?= 600
@@ -45,7 +47,7 @@ prove-coq: extract-if-changed ## Prove with Coq; fail if it cannot be had
 
 prove-tight: extract-if-changed ## Attack each stronger claim, dropped excuse and mutant, then prove Tamarin's equivalences
 	@$(PROVE) --install any --prover tamarin --slow $(foreach kind,$(TIGHT),--only '*/$(kind)/*')
-	@$(PROVE) --install any --prover tamarin --slow --only '*/deniability/*'
+	@$(if $(WITH_KEMTLS),$(PROVE) --install any --prover tamarin --slow --only '*/deniability/*')
 
 extract: rust ## Write the ProVerif roles and the conformance lemmas from the specification
 	@$(CARGO) run --locked --quiet --package kemtls-symbolic

@@ -49,3 +49,12 @@ jobs:
       - name: Install the provers
         run: ./kemproof setup --prover tamarin --prover proverif --prover coq
       - run: make lint test-rust test-python
+
+  # That the benchmarks run, and Valgrind's check of our KEMs. No time decides anything here.
+  bench:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - run: sudo apt-get update && sudo apt-get install -y --no-install-recommends valgrind
+      - run: make constant-time bench QUICK=1
