@@ -92,7 +92,7 @@ test: lint test-rust test-python ## Linters, type checker, tests and proofs; dow
 
 test-python: $(TOOLS) ## The runner's tests, on the provers that can be had
 	@$(KEMPROOF) setup --registries-only
-	$(VENV)/bin/python -m pytest -m 'not alone' --numprocesses auto --maxprocesses 4 --dist loadfile
+	$(VENV)/bin/python -m pytest -m 'not alone' --numprocesses auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 	$(VENV)/bin/python -m pytest -m alone
 
 test-rust: rust ## The tests of the specification and the implementation

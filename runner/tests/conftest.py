@@ -11,6 +11,13 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+LONGEST = ("test_tutorial.py", "test_specification_edits.py", "test_kemtls.py")
+
+
+def pytest_collection_modifyitems(items):
+    """The longest files start first, so that no core is idle at the end."""
+    items.sort(key=lambda item: item.path.name not in LONGEST)
+
 
 @pytest.fixture(autouse=True)
 def private_cache(tmp_path_factory, monkeypatch):

@@ -9,10 +9,7 @@ import pytest
 
 from support import ROOT, Project, Ran, needs_coq, needs_proverif, needs_tamarin
 
-pytestmark = [
-    pytest.mark.alone,
-    pytest.mark.skipif(not shutil.which("cargo"), reason="not checked here: no Rust"),
-]
+pytestmark = pytest.mark.skipif(not shutil.which("cargo"), reason="not checked here: no Rust")
 
 SCHEDULE = "hacspec/kemtls/src/handshake/key_schedule.rs"
 LABELS = "hacspec/kemtls/src/handshake/primitives.rs"
