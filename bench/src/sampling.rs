@@ -27,7 +27,8 @@ impl<'a> Case<'a> {
         format!("{}/{}", self.table, self.row)
     }
 
-    /// The median of each column, over as many tries as fit the slice, and at least one.
+    /// The mean of each column, over as many tries as fit the slice, and at least one. A median
+    /// would hide the cost of an algorithm that tries again until it succeeds, as ML-DSA does.
     fn sample(&mut self, slice: Duration) -> Result<Vec<f64>> {
         let started = Instant::now();
         let mut tries = vec![(self.once)()?];
@@ -35,14 +36,9 @@ impl<'a> Case<'a> {
             tries.push((self.once)()?);
         }
         ensure!(tries.iter().all(|one| one.len() == tries[0].len()));
-        let column = |at: usize| median(tries.iter().map(|one| one[at]).collect());
+        let column = |at: usize| tries.iter().map(|one| one[at]).sum::<f64>() / tries.len() as f64;
         Ok((0..tries[0].len()).map(column).collect())
     }
-}
-
-fn median(mut numbers: Vec<f64>) -> f64 {
-    numbers.sort_by(f64::total_cmp);
-    numbers[numbers.len() / 2]
 }
 
 /// Each round samples every case once, in a new order. Prints a line of JSON for each case.
