@@ -1,0 +1,73 @@
+(* The primitives of KEMTLS, as arbitrary functions, and all the axioms of the proof: the two
+   counts are positive, and sampling always ends. *)
+require import AllCore List Distr.
+require import Session.
+
+op max_parties, max_sessions : int.
+axiom max_parties_positive : 0 < max_parties.
+axiom max_sessions_positive : 0 < max_sessions.
+
+(* A string of one hash length: a shared secret, a secret of the key schedule, or a MAC. *)
+type key.
+op zero : key.
+op random_key : key distr.
+axiom random_key_lossless : is_lossless random_key.
+
+type nonce.
+op random_nonce : nonce distr.
+axiom random_nonce_lossless : is_lossless random_nonce.
+
+(* Two KEMs, which may differ. Both draw their values from the same types. *)
+type kem = [ Ephemeral | LongTerm ].
+type pkey, skey, ciphertext, kem_coins.
+
+op keygen : kem -> (pkey * skey) distr.
+op random_kem_coins : kem -> kem_coins distr.
+op encapsulate : kem -> pkey -> kem_coins -> ciphertext * key.
+op decapsulate : kem -> skey -> ciphertext -> key.
+axiom keygen_lossless k : is_lossless (keygen k).
+axiom random_kem_coins_lossless k : is_lossless (random_kem_coins k).
+
+op kem_fails (k : kem) (pair : pkey * skey) (coins : kem_coins) =
+  let sent = encapsulate k pair.`1 coins in decapsulate k pair.`2 sent.`1 <> sent.`2.
+
+(* The least delta for which the KEM is delta-correct. *)
+op kem_error (k : kem) =
+  mu (keygen k `*` random_kem_coins k) (fun (x : _ * _) => kem_fails k x.`1 x.`2).
+
+type message = [
+  | ClientHello of nonce & pkey
+  | ServerHello of nonce & ciphertext
+  | EncryptedExtensions
+  | Certificate of party & pkey
+  | ClientKemCiphertext of ciphertext
+  | Finished of key
+].
+
+type label = [
+  | Derived         (* "derived" *)
+  | Chts            (* "c hs traffic" *)
+  | Shts            (* "s hs traffic" *)
+  | Cahts           (* "c ahs traffic" *)
+  | Sahts           (* "s ahs traffic" *)
+  | Cats            (* "c ap traffic" *)
+  | Sats            (* "s ap traffic" *)
+  | ClientFinished  (* "client" *)
+  | ServerFinished  (* "server" *)
+].
+
+type digest.
+op hash : message list -> digest.
+
+(* HKDF-Extract takes the salt first. HKDF-Expand-Label takes a label and perhaps a context. *)
+op extract : key -> key -> key.
+op expand : key -> label -> digest option -> key.
+op mac : key -> digest -> key.
+
+(* Encryption of handshake messages. The number is the message's place in the transcript.
+   Nothing is assumed of these two. *)
+type sealed.
+op seal : key -> int -> message -> sealed.
+op unseal : key -> int -> sealed -> message option.
+
+type wire = [ Clear of message | Sealed of sealed ].
