@@ -18,7 +18,7 @@ FUZZ_TARGETS ?= $(basename $(notdir $(wildcard fuzz/targets/*.rs)))
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help prove prove-all prove-tamarin prove-proverif prove-coq prove-tight report extract extract-if-changed record table demo vectors fuzz test test-python test-rust lint lint-python lint-rust format clean rust
+.PHONY: help prove prove-all prove-tamarin prove-proverif prove-coq prove-easycrypt prove-tight report extract extract-if-changed record table demo vectors fuzz test test-python test-rust lint lint-python lint-rust format clean rust
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-15s %s\n", $$1, $$2 }' Makefile
@@ -39,6 +39,9 @@ prove-proverif: extract-if-changed ## Prove with ProVerif; fail if it cannot be 
 
 prove-coq: extract-if-changed ## Prove with Coq; fail if it cannot be had
 	@$(PROVE) --install any --prover coq
+
+prove-easycrypt: extract-if-changed ## Check the computational proofs with EasyCrypt; fail if it cannot be had
+	@$(PROVE) --install any --prover easycrypt
 
 prove-tight: extract-if-changed ## Attack each stronger claim, dropped excuse and mutant, then prove Tamarin's equivalences
 	@$(PROVE) --install any --prover tamarin --slow $(foreach kind,$(TIGHT),--only '*/$(kind)/*')

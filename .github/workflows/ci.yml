@@ -13,7 +13,7 @@ concurrency:
   cancel-in-progress: true
 
 jobs:
-  # Both tiers, from nothing, with every prover required.
+  # Both tiers of the symbolic provers, from nothing, with each of them required.
   prove:
     runs-on: ubuntu-24.04
     timeout-minutes: 45
@@ -30,12 +30,30 @@ jobs:
       - name: Prove
         run: >-
           ./kemproof prove --slow --no-cache --require-all
+          --prover tamarin --prover proverif --prover coq
           --shard ${{ matrix.shard }}/${{ strategy.job-total }}
           --json results.json --junit results.xml
       - uses: actions/upload-artifact@v4
         if: ${{ !cancelled() }}
         with:
           name: results-${{ matrix.shard }}
+          path: results.*
+
+  # The computational proofs, in the image that EasyCrypt's makers publish. Shards would each
+  # check every file, so this is one job.
+  prove-easycrypt:
+    runs-on: ubuntu-24.04
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+      - name: Fetch EasyCrypt
+        run: ./kemproof setup --prover easycrypt
+      - name: Prove
+        run: ./kemproof prove --prover easycrypt --no-cache --json results.json --junit results.xml
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: results-easycrypt
           path: results.*
 
   # The Rust code, and the runner with its gate against the real provers.
@@ -47,5 +65,5 @@ jobs:
       - name: Install Nix, which has a prebuilt ProVerif
         uses: cachix/install-nix-action@v31
       - name: Install the provers
-        run: ./kemproof setup --prover tamarin --prover proverif --prover coq
+        run: ./kemproof setup --prover tamarin --prover proverif --prover coq --prover easycrypt
       - run: make lint test-rust test-python

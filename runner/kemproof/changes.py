@@ -66,5 +66,5 @@ def _compared(
 
 def _meaning(evidence: Evidence) -> tuple[object, ...]:
     mutant = evidence.model.mutant
-    words = "".join((evidence.statement or "").split())
+    words = "".join(f"{evidence.statement or ''} {evidence.condition or ''}".split())
     return evidence.expected, words, mutant.name if mutant else None

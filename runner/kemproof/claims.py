@@ -44,6 +44,8 @@ class Model:
     imports: tuple[str, ...] = ()
     """The modules in whose terms the claims are stated."""
     insertion: Insertion | None = None
+    axioms: tuple[tuple[str, str], ...] = ()
+    """The name and statement of each axiom that the proofs may assume."""
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,8 @@ class Evidence:
     limits: Limits = Limits()
     depth_first: bool = False
     """Whether the search follows each case to its end, which suits a scenario with few runs."""
+    condition: str | None = None
+    """What must hold by computation for a general theorem to cover this claim of the table."""
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from fnmatch import fnmatchcase
 from functools import partial
 from pathlib import Path
 
@@ -21,6 +22,7 @@ FORMAT_VERSION = 1
 _NAME = r"[A-Za-z0-9][A-Za-z0-9._-]*"
 _NAME_RULE = "made of letters, digits, `.`, `_` and `-`"
 _SETTINGS = ("file", "tier", "timeout", "memory")
+_NEVER_DEFAULTS = ("scenario", "covers")
 _PART_KEYS = ("mutants", "claim", "tightness", "formulas")
 
 
@@ -43,7 +45,7 @@ class _Reader:
         self._provers.allow_only(*PROVERS)
         for prover in self._provers:
             defaults = self._provers.table(prover)
-            shared = [key for key in PROVERS[prover].own_keys if key != "scenario"]
+            shared = [key for key in PROVERS[prover].own_keys if key not in _NEVER_DEFAULTS]
             flags = ["variants"] if "defines" in shared else []
             defaults.allow_only(*_SETTINGS, *shared, *flags, "statements")
             defaults.table("statements").allow_only(*KINDS)
@@ -54,9 +56,10 @@ class _Reader:
             part.allow_only(*_PART_KEYS)
         self._mutants = read_mutants(self._parts)
         self._claims: dict[str, Claim] = {}
+        self._cells: tuple[Cell, ...] = ()
 
     def read(self) -> ClaimsFile:
-        cells = tuple(self._table(self._root.table("table")))
+        cells = self._cells = tuple(self._table(self._root.table("table")))
         failures = self._formulas()
         variants = {claim.variant for claim in self._claims.values() if claim.variant}
         for part in self._parts:
@@ -174,6 +177,25 @@ class _Reader:
         sentence, source = table.text("sentence"), table.text("source", "")
         place = table.place("id")
         self._add(Claim(claim_id, sentence, source, expected, variant, place, evidence, about))
+        for one in evidence:
+            self._cover(one, table.table(one.prover))
+
+    def _cover(self, theorem: Evidence, own: Table) -> None:
+        """Makes a general theorem evidence for the claims of the table that it `covers`."""
+        patterns = own.words("covers", r"\S+")
+        if patterns and (theorem.expected is not Verdict.PROVED or theorem.model.mutant):
+            raise own.error("covers", "only a proof about the protocol itself can cover a cell")
+        table = {id: about for cell in self._cells for id, about in cell.properties().items()}
+        for pattern in patterns:
+            covered = [id for id in table if fnmatchcase(id, pattern)]
+            if not covered:
+                raise own.error("covers", f"`{pattern}` matches no claim of the table")
+            for claim in map(self._claims.__getitem__, covered):
+                if any(one.prover == theorem.prover for one in claim.evidence):
+                    raise own.error("covers", f"`{claim.id}` already has {theorem.prover} evidence")
+                condition = self._statement(theorem.prover, table[claim.id], own)
+                more = replace(theorem, claim=claim.id, condition=condition)
+                self._claims[claim.id] = replace(claim, evidence=(*claim.evidence, more))
 
     def _evidence(
         self,
@@ -204,6 +226,7 @@ class _Reader:
         if about and "statement" in own:
             raise own.error("statement", "the claim's `property` already gives the statement")
         mutant = self._mutants[own.choice("mutant", self._mutants)] if "mutant" in own else None
+        axioms = holder("axioms").table("axioms")
         return Evidence(
             claim=claim_id,
             prover=prover,
@@ -212,6 +235,7 @@ class _Reader:
                 holder("defines").words("defines"),
                 mutant,
                 holder("imports").words("imports", r"\w+(\.\w+)*"),
+                axioms=tuple(sorted((name, axioms.text(name)) for name in axioms)),
             ),
             lemma=_lemma(prover, own, about),
             expected=expected,

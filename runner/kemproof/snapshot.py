@@ -74,12 +74,13 @@ class Snapshot:
     def digest(self) -> str:
         texts = {self.relative(path): text for path, text in self.files.items()}
         entry = self.relative(self.model.file)
-        flags = [*sorted(self.model.defines), *self.model.imports]
+        flags = [*sorted(self.model.defines), *self.model.imports, *self.model.axioms]
         return digest_of(entry, flags, texts, self.problem is None)
 
     def inputs_of(self, evidence: Evidence) -> str:
         """The hash under which the record holds this evidence's verdict."""
-        return digest_of(self.digest, evidence.lemma, evidence.statement, sorted(evidence.scenario))
+        asked = [evidence.lemma, evidence.statement, sorted(evidence.scenario)]
+        return digest_of(self.digest, *asked, *filter(None, [evidence.condition]))
 
     def write(self, folder: Path) -> Path:
         """Copies the files into the folder, and returns the copy of the model's own file."""

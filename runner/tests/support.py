@@ -30,6 +30,8 @@ TAMARIN = _installation("tamarin")
 needs_tamarin = pytest.mark.skipif(TAMARIN is None, reason="not checked here: no Tamarin")
 COQ = _installation("coq")
 needs_coq = pytest.mark.skipif(COQ is None, reason="not checked here: no Coq")
+EASYCRYPT = _installation("easycrypt")
+needs_easycrypt = pytest.mark.skipif(EASYCRYPT is None, reason="not checked here: no EasyCrypt")
 PROVERIF = _installation("proverif")
 needs_proverif = pytest.mark.skipif(PROVERIF is None, reason="not checked here: no ProVerif")
 

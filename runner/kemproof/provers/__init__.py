@@ -2,7 +2,10 @@
 
 from kemproof.provers.base import Prover
 from kemproof.provers.coq import Coq
+from kemproof.provers.easycrypt import EasyCrypt
 from kemproof.provers.proverif import ProVerif
 from kemproof.provers.tamarin import Tamarin
 
-PROVERS: dict[str, Prover] = {prover.name: prover for prover in (Tamarin(), ProVerif(), Coq())}
+PROVERS: dict[str, Prover] = {
+    prover.name: prover for prover in (Tamarin(), ProVerif(), Coq(), EasyCrypt())
+}

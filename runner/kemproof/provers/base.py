@@ -83,6 +83,8 @@ class Prover(ABC):
     needs_statement = False
     """Whether a verdict means nothing unless the claims file gives the statement."""
     finds_traces = False
+    computational = False
+    """Whether its proofs bound probabilities, where the others take cryptography as perfect."""
     lemma_pattern = r"\w[\w']*(\.\w[\w']*)*"
     scenario_pattern = r"\w+"
     """What each entry of a scenario must look like."""

@@ -8,6 +8,7 @@ from kemproof.charts.names import Names
 from kemproof.claims import Evidence
 from kemproof.provers.base import Excerpt
 from kemproof.provers.coq import meaning as coq
+from kemproof.provers.easycrypt import meaning as easycrypt
 from kemproof.provers.proverif import meaning as proverif
 from kemproof.provers.proverif import moves
 from kemproof.provers.tamarin import graph
@@ -28,6 +29,7 @@ _READERS = {
     "tamarin": Reader(tamarin.definitions, tamarin.assumptions, graph.read_trace),
     "proverif": Reader(proverif.definitions, proverif.assumptions, moves.read_trace),
     "coq": Reader(coq.definitions, coq.assumptions),
+    "easycrypt": Reader(easycrypt.definitions, easycrypt.assumptions),
 }
 
 

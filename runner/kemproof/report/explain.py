@@ -10,6 +10,7 @@ from kemproof.narration import step_lines
 from kemproof.provers import PROVERS
 from kemproof.provers.base import Excerpt
 from kemproof.provers.reading import reader
+from kemproof.report.table import COMPUTATIONAL, labelled
 from kemproof.report.text import command_line, count
 from kemproof.standing import Origin, Standing, standing
 from kemproof.statements import own_statement
@@ -83,7 +84,9 @@ class _Explainer:
         yield from _entry("claimed at", str(claim.place))
         standings = [standing(self._workspace, one) for one in claim.evidence]
         for known in standings:
-            yield from ("", known.evidence.prover)
+            yield from ("", labelled(known.evidence.prover))
+            if PROVERS[known.evidence.prover].computational:
+                yield from _entry("evidence", *_wrapped([COMPUTATIONAL]))
             yield from self._statement(known.evidence)
             yield from self._assumptions(known.evidence)
             yield from self._verdict(known)
@@ -99,6 +102,7 @@ class _Explainer:
         yield from _entry("lemma", f"{evidence.lemma}, {place}")
         statement, others = own_statement(self._workspace, evidence)
         yield from _entry("statement", statement if declaration else "", sharing(others))
+        yield from _entry("covers it as", evidence.condition or "")
         for one in definitions_of(self._workspace, evidence):
             if self._is_new(one):
                 yield from _entry("definition", f"{one.name}, {one.place}")

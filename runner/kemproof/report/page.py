@@ -8,12 +8,13 @@ from collections.abc import Iterator
 from kemproof.cells import Cell
 from kemproof.charts import svg
 from kemproof.claims import Claim, ClaimsFile
+from kemproof.provers import PROVERS
 from kemproof.report import page_assets
 from kemproof.report.explain import cell_id
 from kemproof.report.markup import Content, Html, markup, tag
 from kemproof.report.page_claims import ClaimViews, badge, fold, seconds_text, state_of
 from kemproof.report.page_formulas import formula_folds, formula_tables
-from kemproof.report.table import NOTATION
+from kemproof.report.table import COMPUTATIONAL, NOTATION, labelled
 from kemproof.report.text import count
 from kemproof.standing import Origin, Standing
 from kemproof.verdict import Verdict
@@ -109,6 +110,8 @@ class _Page:
             tag("b", Origin.CACHE),
             " by an earlier run on this machine, for the models as they now are.",
         )
+        if any(PROVERS[one.evidence.prover].computational for one in self._all):
+            yield tag("p", f"Evidence that is marked computational is {COMPUTATIONAL}.")
         if states["fails"]:
             yield tag("p.banner.bad", f"Failing: {count(states['fails'], 'claim')}.")
         for origin, meaning in (
@@ -152,9 +155,12 @@ class _Page:
         for prover in dict.fromkeys(one.evidence.prover for one in own):
             known = [one for one in own if one.evidence.prover == prover]
             kind, word = state_of(known)
+            if kind == "good" and len(known) < len(cell.properties()):
+                continue  # it covers only a part of the cell
             took = seconds_text(sum(one.seconds for one in known))
             when = f"{word} {_dates(known)}" if kind == "good" else ""
-            words = f"{prover}, {took}" if kind == "good" else f"{prover}: {word}"
+            name = labelled(prover)
+            words = f"{name}, {took}" if kind == "good" else f"{name}: {word}"
             backers.setdefault(when, []).append(badge(known, words))
         attacks = [one for one in self._about[cell_id(cell)] if one.expected is Verdict.ATTACK]
         return tag(
@@ -173,7 +179,7 @@ class _Page:
             known = [o for o in self._all if (o.evidence.prover, o.evidence.slow) == (prover, slow)]
             current = [one for one in known if one.current]
             values = (
-                prover,
+                labelled(prover),
                 "slow" if slow else "default",
                 seconds_text(sum(one.seconds for one in current)) if current else "",
                 sum(one.holds for one in known),

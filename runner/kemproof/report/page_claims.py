@@ -14,6 +14,7 @@ from kemproof.provers import PROVERS
 from kemproof.provers.base import Excerpt
 from kemproof.report.explain import definitions_of, edits_of, sharing
 from kemproof.report.markup import Content, Html, tag
+from kemproof.report.table import labelled
 from kemproof.standing import Origin, Standing
 from kemproof.statements import own_statement
 from kemproof.verdict import Verdict
@@ -96,7 +97,7 @@ class ClaimViews:
         verdict += f", where {evidence.expected} is claimed" if known.fails else ""
         took = f", in {seconds_text(known.seconds)}" if known.current and known.seconds else ""
         said = (badge([known], verdict), " ", tag("small", known.provenance.replace("`", ""), took))
-        yield tag("p", tag("b", evidence.prover), " ", said)
+        yield tag("p", tag("b", labelled(evidence.prover)), " ", said)
         if known.detail:
             yield tag("pre", known.detail)
         if declaration := self.workspace.declaration(evidence):
@@ -106,6 +107,8 @@ class ClaimViews:
             statement, others = own_statement(self.workspace, evidence)
             note = tag("small", place, links, f"; {sharing(others)}" if others else "")
             yield tag("p", tag("code", statement), " ", note)
+        if evidence.condition:
+            yield tag("p", tag("small", "covers this claim as "), tag("code", evidence.condition))
         if evidence.scenario:
             yield tag("p", tag("small", f"scenario: {', '.join(evidence.scenario)}"))
         if evidence.model.mutant:

@@ -5,6 +5,7 @@ from dataclasses import asdict
 
 from kemproof.cells import Cell
 from kemproof.claims import ClaimsFile, Evidence, Formula
+from kemproof.provers import PROVERS
 from kemproof.report.formula_grid import formula_grid
 from kemproof.results import NOT_CHECKED, Run
 from kemproof.workspace import Workspace
@@ -13,6 +14,13 @@ FORMAT_VERSION = 1
 NOTATION = (
     "wfs1→fs@6: wfs1 on acceptance, fs once stage 6 accepts.  a6: authenticated at 6.  a-: never."
 )
+COMPUTATIONAL = (
+    "a bound on the attacker's advantage, where the other provers assume perfect cryptography"
+)
+
+
+def labelled(prover: str) -> str:
+    return f"{prover} (computational)" if PROVERS[prover].computational else prover
 
 
 def _backers(
@@ -40,10 +48,8 @@ def _recorded_formulas(workspace: Workspace) -> dict[Formula, list[str]]:
 
 
 def recorded_json(workspace: Workspace) -> dict[str, object]:
-    cells = [
-        asdict(cell) | {"proved_by": provers}
-        for cell, provers in _recorded_backers(workspace).items()
-    ]
+    backers = _recorded_backers(workspace)
+    cells = [asdict(cell) | {"proved_by": provers} for cell, provers in backers.items()]
     formulas = [
         {
             "protocol": formula.protocol,
@@ -55,7 +61,10 @@ def recorded_json(workspace: Workspace) -> dict[str, object]:
         }
         for formula, provers in _recorded_formulas(workspace).items()
     ]
-    more = {"formulas": formulas} if formulas else {}
+    more: dict[str, object] = {"formulas": formulas} if formulas else {}
+    named = {prover for provers in backers.values() for prover in provers}
+    if computational := sorted(prover for prover in named if PROVERS[prover].computational):
+        more["computational"] = computational
     return {"version": FORMAT_VERSION, "source": "record", "cells": cells, **more}
 
 
@@ -119,7 +128,7 @@ def _tally(backers: Collection[list[str]], what: str) -> list[str]:
         return []
     provers = sorted({prover for one in backers for prover in one})
     return [
-        f"{sum(prover in one for one in backers)} of {len(backers)} {what} by {prover}"
+        f"{sum(prover in one for one in backers)} of {len(backers)} {what} by {labelled(prover)}"
         for prover in provers
     ] or [f"0 of {len(backers)} {what}"]
 
