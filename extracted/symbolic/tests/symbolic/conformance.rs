@@ -34,12 +34,13 @@ fn assert_fails([tamarin, coq]: [String; 2], why: &str) {
 #[test]
 fn each_file_is_marked_and_covers_each_variant() {
     let files = files().unwrap();
-    assert_eq!(files.len(), 3);
+    assert_eq!(files.len(), 4);
     for file in files {
         assert!(file.path.to_lowercase().contains("/generated/"));
         assert!(file.text.lines().next().unwrap().contains("`make extract`"));
         assert!(!file.text.contains("No model conforms"), "{}", file.text);
-        for name in ["sauth", "mutual", "pdk_sauth", "pdk_mutual"] {
+        let names = ["sauth", "mutual", "pdk_sauth", "pdk_mutual"];
+        for name in &names[..if file.path.ends_with(".ec") { 1 } else { 4 }] {
             assert!(file.text.contains(&format!(" {name}_")), "{name}");
         }
     }
@@ -106,6 +107,25 @@ fn a_key_is_spelt_with_its_secret_label_and_transcript() {
     ] {
         assert!(coq.contains(line), "{coq}");
     }
+}
+
+#[test]
+fn easycrypt_gets_the_labels_and_the_transcripts_oldest_first() {
+    let text = &files().unwrap()[3].text;
+    for line in [
+        "cahts_key = expand secret3 label_c_ahs_traffic (Some (hash [ch; sh; ee; crt; ckc]))",
+        "cf = Finished (mac (expand secret4 label_client None) (hash [ch; sh; ee; crt; ckc]))",
+        "Sent (Sealed (seal cahts_key 5 cf))",
+    ] {
+        assert!(text.contains(line), "{text}");
+    }
+}
+
+#[test]
+fn easycrypt_conforms_to_no_run_that_it_has_no_words_for() {
+    let files = files_for(&[(Variant::Sauth, run_of(Variant::Mutual).unwrap())]);
+    assert!(files[3].text.contains("No model conforms"));
+    assert!(files[3].text.ends_with("deed list = [].\n"));
 }
 
 #[test]
