@@ -11,7 +11,8 @@ type run = message list session.
 type coins = nonce * ((pkey * skey) * (kem_coins * kem_coins)).
 
 op session_coins : coins distr =
-  random_nonce `*` (keygen Ephemeral `*` (random_kem_coins Ephemeral `*` random_kem_coins LongTerm)).
+  random_nonce `*` (keygen Ephemeral `*` (random_kem_coins Ephemeral `*` random_kem_coins
+    LongTerm)).
 
 op nonce_of (c : coins) = c.`1.
 op ephemeral_pair (c : coins) = c.`2.`1.

@@ -1,0 +1,306 @@
+(* The reductions that the theorems name. Each draws a plan, puts a KEM's challenge where the plan
+   says, and runs the simulator. *)
+require import AllCore List Distr DList DBool.
+require import Session Primitives Assumptions Sauth Simulator KeyTree.
+import MRat.
+
+(* ---- Plans ---- *)
+
+(* The target is one session. On a passive route the other end is the session whose hello it
+   received, and `serves` says that the target is a server. On the other routes the target is a
+   client, and the other end is the party that it names. *)
+type site = int * bool.
+
+type plan = { branch : route; target : int; other : int; serves : bool; flip : bool; coin : bool }.
+
+op sites (r : route) : site list =
+  if kem_of r = Ephemeral then allpairs (fun m b => (m, b)) (range 0 max_sessions) [false; true]
+  else map (fun v => (v, false)) (range 0 max_parties).
+
+op plan_at (r : route) (t : int) (s : site) (f c : bool) =
+  {| branch = r; target = t; other = s.`1; serves = s.`2; flip = f; coin = c |}.
+
+op plans_at (r : route) (t : int) (s : site) =
+  allpairs (plan_at r t s) [false; true] [false; true].
+
+op plans (r : route) = flatten (allpairs (plans_at r) (range 0 max_sessions) (sites r)).
+
+op attacked (p : plan) = kem_of p.`branch.
+
+(* The challenge key pair is the holder's, and the challenge ciphertext is the sender's. *)
+op holder (p : plan) = if attacked p = Ephemeral /\ !p.`serves then p.`target else p.`other.
+op sender (p : plan) = if attacked p = Ephemeral /\ !p.`serves then p.`other else p.`target.
+
+(* For secrecy, `flip` says whether the target's Tests are random; those of earlier sessions are,
+   and those of later ones are not. For authentication it says whether all Tests are. *)
+op border_of (p : plan) =
+  if p.`branch = Explicit then b2i p.`flip * max_sessions else p.`target + b2i p.`flip.
+
+op watched_of (p : plan) = if p.`branch = Explicit then p.`target else nobody.
+
+(* ---- The honest parties' secrets ---- *)
+
+type world = (pkey * skey) list * coins list.
+
+op random_world : world distr =
+  dlist (keygen LongTerm) max_parties `*` dlist session_coins max_sessions.
+
+op pair_in (w : world) (k : kem) (h : int) =
+  if k = Ephemeral then ephemeral_pair (nth witness w.`2 h) else nth witness w.`1 h.
+
+op coins_in (w : world) (k : kem) (n : int) = coins_for k (nth witness w.`2 n).
+
+op real_view (w : world) =
+  {| nonces = fun n => nonce_of (nth witness w.`2 n);
+     public_key = fun k h => (pair_in w k h).`1;
+     ciphertexts = fun n k pk => (encapsulate k pk (coins_in w k n)).`1;
+     secret_keys = fun u => (pair_in w LongTerm u).`2 |}.
+
+op holder_for (k : kem) (r : request) = if k = Ephemeral then r.`asker else r.`host.
+
+op real_secret (w : world) (r : request) (k : kem) =
+  if r.`side = encapsulator k then (encapsulate k (kem_key k r.`seen) (coins_in w k r.`asker)).`2
+  else decapsulate k (pair_in w k (holder_for k r)).`2 (kem_ciphertext k r.`seen).
+
+op derive (ss : kem -> key) (t : message list) (w : want) =
+  with w = StageKey i => traffic_key ss i t
+  with w = Tag sender => finished_tag ss sender t.
+
+op real_value (w : world) (r : request) = derive (real_secret w r) r.`seen r.`want.
+
+(* ---- The same, with a challenge in it ---- *)
+
+op embedded_view (p : plan) (w : world) (pk : pkey) (ct : ciphertext) =
+  let v = real_view w in
+  {| nonces = v.`nonces;
+     public_key = fun k h => if k = attacked p /\ h = holder p then pk else v.`public_key k h;
+     ciphertexts = fun n k pk => if k = attacked p /\ n = sender p then ct
+       else v.`ciphertexts n k pk;
+     secret_keys = fun u =>
+       if attacked p = LongTerm /\ u = holder p then witness else v.`secret_keys u |}.
+
+(* 0 for a value from HS, 1 from AHS, and 2 from MS. *)
+op rung (w : want) =
+  with w = StageKey i => if i <= 2 then 0 else if i <= 4 then 1 else 2
+  with w = Tag _ => 2.
+
+op depends_on (k : kem) (r : request) = k = Ephemeral \/ 0 < rung r.`want.
+
+op by_sender (p : plan) (r : request) =
+  depends_on (attacked p) r /\ r.`side = encapsulator (attacked p) /\ r.`asker = sender p.
+
+op by_holder (p : plan) (r : request) =
+  depends_on (attacked p) r /\ r.`side <> encapsulator (attacked p) /\
+  holder_for (attacked p) r = holder p.
+
+op received (p : plan) (r : request) = kem_ciphertext (attacked p) r.`seen.
+
+(* The value comes from the challenge's shared secret. *)
+op rooted (p : plan) (ct : ciphertext) (r : request) =
+  by_sender p r \/ (by_holder p r /\ received p r = ct).
+
+op value_with (p : plan) (w : world) (r : request) (ss : key) =
+  derive (fun k => if k = attacked p then ss else real_secret w r k) r.`seen r.`want.
+
+op embedded_value (p : plan) (w : world) (sk : skey) (ct : ciphertext) (root : key) (r : request) =
+  if rooted p ct r then value_with p w r root
+  else if by_holder p r then value_with p w r (decapsulate (attacked p) sk (received p r))
+  else real_value w r.
+
+(* ---- Where a rooted value lies in the tree ---- *)
+
+op next_salt = Expand (Derived, Some (hash [])).
+
+(* The other KEM's part in the path: ss_S below ss_e, and dHS below ss_S. *)
+op fork (k : kem) (ss : kem -> key) =
+  if k = Ephemeral then ss LongTerm else derived (handshake_secret ss).
+
+op spine (k : kem) (x : key) =
+  if k = Ephemeral then [Salt (derived early_secret); next_salt; Secret x; next_salt; Secret zero]
+  else [Salt x; next_salt; Secret zero].
+
+op leaf (t : message list) (w : want) =
+  with w = StageKey i => Expand (stage_label i, Some (hash t))
+  with w = Tag sender => Expand (finished_label sender, None).
+
+op address (p : plan) (w : world) (r : request) : path * digest =
+  let k = attacked p in
+  let length = 2 * rung r.`want + (if k = Ephemeral then 1 else -1) in
+  (rcons (take length (spine k (fork k (real_secret w r)))) (leaf r.`seen r.`want), hash r.`seen).
+
+op tree_queries (p : plan) (w : world) (ct : ciphertext) (rs : request list) =
+  map (address p w) (filter (rooted p ct) rs).
+
+(* ---- What a reduction outputs ---- *)
+
+op transcripts (g : books) =
+  allpairs (fun n k => take k (session g n).`state) (range 0 (size g.`sessions)) (range 0 8).
+
+op collisions (g : books) =
+  filter collide (allpairs (fun a b => (a, b)) (transcripts g) (transcripts g)).
+
+op origins (g : books) (n : int) = filter (heard_hello_of g n) (range 0 (size g.`sessions)).
+
+(* No hash collides, and each tested key is unrevealed and owes its secrecy to a passive attacker
+   or, on a route other than PassiveOnly, to a server that is never corrupted. *)
+op covered (wide : bool) (g : books) =
+  collisions g = [] /\
+  forall n i, is_tested g n i =>
+    !is_revealed g n i /\
+    (origins g n <> [] \/ (wide /\ (session g n).`role = Client /\ 3 <= i /\ !peer_corrupted g n)).
+
+(* The one site that a tested session belongs to. *)
+op site_of (g : books) (t : int) : (kem * site) option =
+  let x = session g t in
+  if !(exists i, is_tested g t i) then None
+  else if origins g t <> [] then Some (Ephemeral, (head witness (origins g t), x.`role = Server))
+  else Some (LongTerm, (oget (pid x), false)).
+
+op as_planned (p : plan) (g : books) =
+  covered (p.`branch <> PassiveOnly) g /\
+  site_of g p.`target = Some (attacked p, (p.`other, p.`serves)).
+
+op bet (p : plan) (g : books) (guess : bool) = (if as_planned p g then guess
+  else p.`coin) <> p.`flip.
+
+op last_request (p : plan) (s : simulation) = request s.`ledger p.`target (Tag Server).
+
+op conclude (p : plan) (w : world) (ct : ciphertext) (s : simulation) (guess : bool) =
+  let r = last_request p s in
+  let bit =
+    if p.`branch = Explicit then s.`delivered <> None /\ accepted s.`ledger p.`target 5 /\
+      rooted p ct r
+    else bet p s.`ledger guess in
+  (bit, address p w r, oget s.`delivered).
+
+(* What Use.main makes of that conclusion, if the tree is real and has this root. *)
+op verdict (p : plan) (w : world) (ct : ciphertext) (root : key) (s : simulation) (guess : bool) =
+  let c = conclude p w ct s guess in
+  c.`1 /\
+  (p.`branch = Explicit =>
+     !(c.`2 \in tree_queries p w ct s.`log) /\ c.`3 = finish c.`2 (walk root c.`2.`1)).
+
+(* ---- The reductions ---- *)
+
+op attack_on (k : kem) = if k = Ephemeral then OneCca else Cca.
+
+module Embedding = {
+  var plan : plan
+  var world : world
+  var challenge : ciphertext
+  var root : key
+  var value : request -> key
+  var cache : (ciphertext * key) option
+}.
+
+(* It remembers its last decapsulation, so that one query is enough for an ephemeral key. *)
+module KemVault (O : Decapsulation) : Vault = {
+  import var Embedding
+
+  proc one(r : request) : key = {
+    var y, ss;
+    if (rooted plan challenge r) {
+      y <- value_with plan world r root;
+    } elif (by_holder plan r) {
+      if (omap fst cache <> Some (received plan r)) {
+        ss <@ O.decapsulate(received plan r);
+        cache <- Some (received plan r, oget ss);
+      }
+      y <- value_with plan world r (oget cache).`2;
+    } else {
+      y <- real_value world r;
+    }
+    return y;
+  }
+
+  proc fetch(rs : request list) : key list = {
+    var y;
+    var values <- [];
+    while (rs <> []) {
+      y <@ one(last witness rs);
+      values <- y :: values;
+      rs <- take (size rs - 1) rs;
+    }
+    return values;
+  }
+}.
+
+module KemReduction (D : Driver) (O : Decapsulation) = {
+  import var Embedding
+
+  proc guess(r : route, pk : pkey, ct : ciphertext, ss : key) : bool = {
+    var guess;
+    plan <$ drat (plans r);
+    world <$ random_world;
+    challenge <- ct;
+    root <- ss;
+    cache <- None;
+    guess <@ Simulator(D, KemVault(O)).play(embedded_view plan world pk ct, border_of plan,
+      watched_of plan);
+    return verdict plan world ct ss Simulation.now guess;
+  }
+}.
+
+module TreeVault (S : Schedule) : Vault = {
+  import var Embedding
+
+  proc one(r : request) : key = {
+    var y;
+    if (rooted plan challenge r) {
+      y <@ S.ask(address plan world r);
+    } else {
+      y <- value r;
+    }
+    return y;
+  }
+
+  proc fetch(rs : request list) : key list = {
+    var y;
+    var values <- [];
+    while (rs <> []) {
+      y <@ one(last witness rs);
+      values <- y :: values;
+      rs <- take (size rs - 1) rs;
+    }
+    return values;
+  }
+}.
+
+(* It makes the challenge itself, drops its shared secret, and takes rooted values from the tree. *)
+module TreeUser (D : Driver) (S : Schedule) = {
+  import var Embedding
+
+  proc follow(chosen : plan) : bool * (path * digest) * key = {
+    var pair, coins, guess;
+    plan <- chosen;
+    world <$ random_world;
+    pair <$ keygen (attacked chosen);
+    coins <$ random_kem_coins (attacked chosen);
+    challenge <- (encapsulate (attacked chosen) pair.`1 coins).`1;
+    value <- embedded_value chosen world pair.`2 challenge witness;
+    guess <@ Simulator(D, TreeVault(S)).play(
+      embedded_view chosen world pair.`1 challenge, border_of chosen, watched_of chosen);
+    return conclude chosen world challenge Simulation.now guess;
+  }
+
+  proc main(r : route) : bool * (path * digest) * key = {
+    var p, result;
+    p <$ drat (plans r);
+    result <@ follow(p);
+    return result;
+  }
+}.
+
+module ToKem (A : Attacker) = KemReduction(Front(A)).
+module ToExtract (A : Attacker) = ExtractReduction(TreeUser(Front(A))).
+module ToExtractDual (A : Attacker) = ExtractDualReduction(TreeUser(Front(A))).
+module ToExpand (A : Attacker) = ExpandReduction(TreeUser(Front(A))).
+module ToMac (A : Attacker) = MacReduction(TreeUser(Front(A))).
+
+(* It plays the real game, and compares the hashes of all transcripts. *)
+module ToHash (A : Attacker) : Collider = {
+  proc find() : message list * message list = {
+    Secrecy(A).main(predT);
+    return head ([], []) (collisions Challenger.books);
+  }
+}.
