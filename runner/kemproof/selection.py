@@ -43,7 +43,10 @@ class Selection:
         chosen = self.matching(workspace)
         # Whoever names a prover, or claims, with only slow evidence means it to run.
         quick = {one.prover for one in chosen if not one.slow}
-        named = set(self.provers) | ({one.prover for one in chosen} if self.only else set())
+        # Naming a cell does not ask for the whole of a general theorem that covers it.
+        named = set(self.provers) | {
+            one.prover for one in chosen if self.only and not one.condition
+        }
         runs = {one: self.slow or not one.slow or one.prover in named - quick for one in chosen}
         to_run = [one for one in chosen if runs[one]]
         if self.shard:

@@ -1,6 +1,8 @@
 """What one claim asks of a lemma, which it may share with others."""
 
 from kemproof.claims import Evidence
+from kemproof.provers.easycrypt import EasyCrypt
+from kemproof.provers.easycrypt.gate import statement_of
 from kemproof.workspace import Workspace
 
 
@@ -9,6 +11,8 @@ def own_statement(workspace: Workspace, evidence: Evidence) -> tuple[str, int]:
 
     Claims that one trace must break share the lemma `(A) | (B) | ...`, in the order of the file.
     """
+    if evidence.prover == EasyCrypt.name:  # a lemma in a section does not show its premises
+        return statement_of(evidence), 0
     declaration = workspace.declaration(evidence)
     whole = declaration.statement if declaration else evidence.statement or ""
     parts = whole[1:-1].split(") | (")

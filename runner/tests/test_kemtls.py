@@ -35,9 +35,11 @@ def test_the_record_backs_the_44_cells_of_the_literature(checkout):
             fs_at, auth_at = (int(one) if one else None for one in later)
             where = {"protocol": "kemtls", "variant": variant, "role": role, "stage": stage}
             what = {"level": level, "fs_at": fs_at, "auth_at": auth_at}
-            expected.append(where | what | {"proved_by": sorted(PROVERS)})
+            provers = [one for one in sorted(PROVERS) if one != "easycrypt" or variant == "sauth"]
+            expected.append(where | what | {"proved_by": provers})
     assert len(expected) == 44
     printed = json.loads(checkout.run("table", "--json").text)
+    assert printed.pop("computational") == ["easycrypt"]
     assert printed == {"version": 1, "source": "record", "cells": expected}
 
 
@@ -52,6 +54,8 @@ def test_no_table_proof_is_narrowed():
     for evidence in Workspace.open(ROOT / "claims/kemtls.toml").evidence:
         if evidence.claim.startswith("kemtls/harmless/"):
             assert evidence.model.defines == ()
+        elif evidence.prover == "easycrypt":
+            assert evidence.model.mutant is None
         elif evidence.expected == "proved" and "/deniability/" not in evidence.claim:
             assert (evidence.model.defines, evidence.model.mutant, evidence.slow) == (
                 (),

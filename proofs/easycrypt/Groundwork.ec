@@ -1,0 +1,49 @@
+(* The theorems that give the main ones their meaning: the protocol is the specification's, the
+   axioms can be met, the game is not empty, and sessions match. *)
+require import AllCore List Distr StdOrder.
+require import Session Primitives Sauth HonestRun Conformance Handshakes Witnesses Match.
+require Conforming Instance Nonempty Matching.
+
+(* In an honest run, each role sends, reads and accepts what the specification's does. *)
+lemma sauth_conforms : conforms sauth_handshake.
+proof. exact Conforming.sauth_conforms. qed.
+
+(* One choice of primitives meets all six axioms, and the premises of the honest run. *)
+lemma axioms_can_be_met :
+  0 < Instance.Toy.max_parties /\ 2 <= Instance.Toy.max_sessions /\
+  is_lossless Instance.Toy.random_key /\ is_lossless Instance.Toy.random_nonce /\
+  (forall k, is_lossless (Instance.Toy.keygen k) /\ is_lossless (Instance.Toy.random_kem_coins k) /\
+             Instance.Toy.kem_error k = 0%r) /\
+  forall k n m, Instance.Toy.unseal k n (Instance.Toy.seal k n m) = Some m.
+proof.
+rewrite Instance.Toy.max_parties_positive Instance.Toy.random_key_lossless.
+rewrite Instance.Toy.random_nonce_lossless /=; do 2!split=> //; move=> k.
+by rewrite Instance.Toy.keygen_lossless Instance.Toy.random_kem_coins_lossless Instance.toy_kems_never_fail.
+qed.
+
+(* Unless a KEM fails, an honest run reaches a fresh Test at every stage, with either test bit. *)
+lemma every_stage_can_be_tested real &m :
+  opens_what_is_sealed => 2 <= max_sessions =>
+  1%r - (kem_error Ephemeral + kem_error LongTerm) <=
+  Pr[Play(TestsEveryStage).main(real) @ &m : every_stage_is_tested_and_fresh Challenger.books].
+proof. exact (Nonempty.honest_run_is_fresh real &m). qed.
+
+(* If the keys are constant, an attacker loses only when a random key is that constant. *)
+lemma constant_keys_are_told_from_random &m :
+  keys_are_constant => 2 <= max_sessions =>
+  Pr[MultiStage(SpotsTheConstant).main() @ &m : res] = 1%r - mu1 random_key zero / 2%r.
+proof. exact (Nonempty.constant_key_is_spotted &m). qed.
+
+(* If the MAC is constant too, an attacker always makes a client accept maliciously. *)
+lemma constant_tags_allow_impersonation &m :
+  keys_are_constant => tags_are_constant => opens_what_is_sealed => 2 <= max_sessions =>
+  Pr[Play(Impersonates).main(true) @ &m : some_malicious_acceptance Challenger.books] = 1%r.
+proof. exact (Nonempty.impersonation_wins &m). qed.
+
+(* Match security fails only if a KEM fails or two nonces collide (Theorem B.2). *)
+lemma match_security (A <: Attacker {-Challenger}) real &m :
+  Pr[MatchGame(A).main(real) @ &m : res] <=
+  (max_sessions * max_sessions)%r * kem_error Ephemeral +
+  (max_parties * max_sessions)%r * kem_error LongTerm +
+  (max_sessions * max_sessions)%r * p_max random_nonce.
+proof. exact (RealOrder.ler_trans _ _ _ (Matching.match_bound A real &m) Matching.mu_unlucky). qed.
