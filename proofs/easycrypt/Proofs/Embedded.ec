@@ -65,6 +65,7 @@ qed.
 lemma wanted_all_current w s q : all (current s.`ledger) (wanted w s q).
 proof. by apply/allP => r; apply wanted_current. qed.
 
+(* The checks that Use.main makes of a forgery's query always pass. *)
 lemma conclusion_checked v p w ct s guess : sound v s =>
   let c = conclude p w ct s guess in let asked = tree_queries p w ct s.`log in
   if c.`1 /\ p.`branch = Explicit then
@@ -77,7 +78,7 @@ move=> [_ [[alive staged] ^ root_here /rooted_depends depends]]; split.
     last by rewrite queries_cons root_here.
   by move=> r /= [->|/logged [] //]; rewrite /last_request current_request alive /=; case: staged.
 by rewrite /is_server_tag address_leaf address_size // /attacked explicit /last_request /request
-  /kem_of /finished_label.
+  /kem_of.
 qed.
 
 section.

@@ -105,7 +105,7 @@ have stays : forall c s k q, sound v s => tested s =>
 - move=> c s k q [order _] [i before]; exists i.
   by have [] := grows_tested v _ _ _ _ order (advance_grows v c nobody (real_value w) s k q) before.
 call (machines_diverge D D_ends v t nobody (real_value w) v (t + 1) nobody (real_value w) together
-  apart _ _ _ _ _ _) => //.
+  apart _ _ _ _ _ _).
 - by rewrite /together /tested sound_start /is_tested /start /no_books.
 - move=> s k q [ok [running _]];
     rewrite /together /apart !advance_sound // /tested !advance_serves ?never_stops //=.

@@ -63,12 +63,9 @@ case: q => [u peer r|n' m|n' i|u|n' i] /=.
 - case: (may_send g n' m) => /= [^ may [alive _]|_ -> //];
     rewrite live_after_step session_after_step //.
   by case: (n' = n) => [<- _|_ -> //]; right; right; exists m.
-- by case: (accepted g n' i) => _;
-    rewrite /live /session ?/record_reveal ?/record_corrupt ?/record_test /= => ->.
-- by case: (is_party u) => _;
-    rewrite /live /session ?/record_reveal ?/record_corrupt ?/record_test /= => ->.
-by case: (may_test g n' i) => _;
-  rewrite /live /session ?/record_reveal ?/record_corrupt ?/record_test /= => ->.
+- by rewrite /live /session /record_reveal; case: (accepted g n' i) => _ /= ->.
+- by rewrite /live /session /record_corrupt; case: (is_party u) => _ /= ->.
+by rewrite /live /session /record_test; case: (may_test g n' i) => _ /= ->.
 qed.
 
 (* Client t has not accepted stage 6, and each server that has ends with its own Finished. *)

@@ -166,6 +166,7 @@ rewrite !aims !chance_bet ?lossless /border_of /plan_at /= secrecy /= b2i0 b2i1 
 by ring.
 qed.
 
+(* The hybrid telescopes, and each of its steps splits by the target's site. *)
 lemma secrecy_sum wide :
   (forall t, step_at ends wide t None = 0%r) =>
   mean ends (guessed (covered wide)) - 1%r / 2%r =
@@ -231,6 +232,7 @@ have := mu_has_le (fun (x : ending) (y : int * int) => fooled y.`1 y.`2 x.`1) (e
 by rewrite {2}/pairs big_allpairs; apply.
 qed.
 
+(* A union bound over the client that is fooled and its peer. *)
 lemma authentication_sum :
   (forall c, chance (ends c) (fun g _ => repeated_hello g) <= nonce_collision) =>
   mean ends (happens goes_wrong) <= mean ends (happens has_collision) + nonce_collision + total ends

@@ -149,7 +149,7 @@ lemma mirrors_step real keys coins g v c w value s k q : mirrors real keys coins
 proof.
 move=> @/mirrors [#] -> -> -> -> running <- order;
   rewrite (advance_serves _ _ _ _ _ _ _ running (never_stops _ _)).
-by rewrite /mirrors /=; apply serve_in_order.
+by rewrite /=; apply serve_in_order.
 qed.
 
 lemma game_is_mixed (A <: Attacker {-Challenger, -Simulation, -Embedding}) :
@@ -176,7 +176,7 @@ call (: mirrors Challenger.real{1} Challenger.keys{1} Challenger.coins{1} Challe
   by rewrite context_key_of; case: (accepted _ _ _).
 - proc; inline *; wp; rnd {2}; wp; skip => &1 &2 [-> before]; rewrite random_key_lossless /= => k _.
   have /= [->] := mirrors_step _ _ _ _ _ _ _ _ _ k (Corrupt u{2}) before.
-  by rewrite /real_view /pair_in /context_of; case: (is_party _).
+  by rewrite /real_view /pair_in; case: (is_party _).
 - proc; inline *; wp; rnd; wp; skip => &1 &2 [[#] -> -> before] /= k -> /=.
   have /= [->] := mirrors_step _ _ _ _ _ _ _ _ _ k (Test n{2} i{2}) before.
   case: (may_test Challenger.books{1} n{2} i{2}) => //= -[[alive _] _].

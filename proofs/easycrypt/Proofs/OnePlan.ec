@@ -33,7 +33,7 @@ pose together := fun s => sound v s /\ sound v' s /\ s.`delivered = None /\
 pose apart := fun s t => sound v s /\ sound v' t /\ strays p pair.`1 s.`ledger /\
   strays p pair.`1 t.`ledger.
 conseq (machines_diverge D D_ends v (border_of p) nobody (real_value w') v' (border_of p) nobody
-  value together apart _ _ _ _ _ _) => //.
+  value together apart _ _ _ _ _ _).
 - move=> &1 &2 _ guess1 guess2 s t [[[-> ->] _] //|[[order _] [[order' _] [lost lost']]]].
   have key : v'.`public_key (attacked p) (holder p) = pair.`1 by rewrite /v' /embedded_view.
   rewrite /bet; have -> : !as_planned p s.`ledger by apply/negP =>
@@ -77,7 +77,7 @@ pose together := fun s => sound v s /\ sound v' s /\ s.`delivered = None /\
 pose apart := fun s t => sound v s /\ (t.`delivered <> None \/ strays p pair.`1 t.`ledger) /\
   (safe p.`target p.`other pair.`1 s.`ledger \/ verdict p w sent.`1 sent.`2 t true).
 conseq (machines_diverge D D_ends v (border_of p) nobody (real_value w') v' (border_of p) p.`target
-  value together apart _ _ _ _ _ _) => //.
+  value together apart _ _ _ _ _ _).
 - move=> &1 &2 _ guess1 guess2 s t
     [[[_ ->] [[order _] [_ [_ [_ before]]]]]|[[order _] [_ [is_safe|wins]]]] is_fooled.
   + case: is_fooled => _ [[alive staged] [client _]]; have := before _ alive _;

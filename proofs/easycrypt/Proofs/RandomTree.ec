@@ -23,6 +23,7 @@ module Hybrid (U : User) = {
   }
 }.
 
+(* The node that stands for the PRF's key is an inner one, so no query reads it. *)
 op is_inner (d : int) (p : path) = size p = d /\ (0 < d => !is_leaf (nth witness p (d - 1))).
 
 (* Levels.ask reads its table at this depth. *)
@@ -52,6 +53,7 @@ rewrite /reach /rank /is_inner; move: (nodes _ _) => ns /= newest.
 by rewrite take_take size_take 1:/#; smt(nth_take).
 qed.
 
+(* Its children stand for the PRF's outputs. *)
 op is_child (d : int) (p : path) = size p = d + 1.
 op link_at (d : int) (p : path) = nth witness p d.
 
@@ -88,8 +90,8 @@ proof. smt(max_sessions_positive). qed.
 
 section.
 
-declare module U <: User {-Tree, -Levels, -ExtractPrf.Oracle, -ExtractDualPrf.Oracle,
-  -ExpandPrf.Oracle}.
+declare module U <:
+  User {-Tree, -Levels, -ExtractPrf.Oracle, -ExtractDualPrf.Oracle, -ExpandPrf.Oracle}.
 
 (* One key, drawn at the start (RO) or at its first use (LRO). *)
 local clone import PROM.FullRO as Cell with
@@ -150,11 +152,12 @@ call (: ={arg, glob U} /\ same RO.m{1} Levels.table{2} Levels.depth{2} Levels.se
   + by inline *; wp; call (: ={Tree.route, Tree.asked} /\
       same RO.m{1} Levels.table{2} Levels.depth{2} Levels.settled{2}); [conseq step | auto].
   by if => //; wp; call step; auto.
-by inline *; auto => />; rewrite /same !emptyE.
+by inline *; auto => />; rewrite !emptyE.
 qed.
 
 (* ---- One level ---- *)
 
+(* A level has at most `width` inner nodes, so its last hybrid is the first of the next level. *)
 local lemma level_is_done r d &m : 0 <= d < 6 =>
   Pr[Hybrid(U).main((r, d), width r d) @ &m : res] = Pr[Hybrid(U).main((r, d + 1), 0) @ &m : res].
 proof.
@@ -222,8 +225,8 @@ local module RealChildren = {
 }.
 
 (* Two sources of children that agree on the links of one level look the same to a user. *)
-local lemma same_children (C1 <: Children {-U, -Tree, -Levels}) (C2 <: Children {-U, -Tree,
-  -Levels})
+local lemma same_children
+    (C1 <: Children {-U, -Tree, -Levels}) (C2 <: Children {-U, -Tree, -Levels})
     (inv : glob C1 -> glob C2 -> bool) d : 0 <= d =>
   equiv [C1.child ~ C2.child :
     ={arg} /\ fits_level d arg{1} /\ inv (glob C1){1} (glob C2){2} ==>
@@ -255,6 +258,7 @@ proc; seq 1 1 : (={r, bit, q, tag, Tree.route, Tree.asked, Levels.depth, Levels.
 by if => //; wp; call step; auto.
 qed.
 
+(* With the real PRF the reduction plays hybrid j, and with a random one hybrid j + 1. *)
 local lemma real_children r d j &m : 0 <= d =>
   Pr[RealChildren.main((r, d), j) @ &m : res] = Pr[Hybrid(U).main((r, d), j) @ &m : res].
 proof.

@@ -2,7 +2,7 @@
    either a coin or a forged MAC. *)
 require import AllCore List Distr StdBigop StdOrder.
 require import Session Primitives Assumptions Sauth Simulator KeyTree Reductions Bound.
-require import Partners Embedded RandomTree Forgery Ideal Guessing.
+require import Partners Embedded RandomTree Forgery FairTest Guessing.
 import Bigreal.BRA RealOrder MRat.
 
 op loss (a : advantages) (r : route) = if kem_of r = Ephemeral then ephemeral_loss a r
@@ -39,22 +39,20 @@ rewrite (eq_bigr _ _ (fun _ => big predT (fun _ => 2%r) (sites route))) => [t _ 
 by rewrite sum_constant; field; have := guesses_positive route; clear; smt().
 qed.
 
+(* The embedded game with the real secret, averaged over the plans, is near the random tree. *)
 lemma hops (a : advantages) r &m :
-  a.`on_kem r = `|Pr[Ind(KemReduction(D)).main(kem_of r, attack_on (kem_of r), true, r) @ &m :
-    res] -
-                  Pr[Ind(KemReduction(D)).main(kem_of r, attack_on (kem_of r), false, r) @ &m :
-                    res]| =>
+  a.`on_kem r =
+    `|Pr[Ind(KemReduction(D)).main(kem_of r, attack_on (kem_of r), true, r) @ &m : res] -
+      Pr[Ind(KemReduction(D)).main(kem_of r, attack_on (kem_of r), false, r) @ &m : res]| =>
   (forall x, a.`on_extract x =
     `|Pr[ExtractPrf.Game(ExtractReduction(TreeUser(D))).main(true, x) @ &m : res] -
-                                 Pr[ExtractPrf.Game(ExtractReduction(TreeUser(D))).main(false,
-                                   x) @ &m : res]|) =>
+      Pr[ExtractPrf.Game(ExtractReduction(TreeUser(D))).main(false, x) @ &m : res]|) =>
   (forall x, a.`on_extract_dual x =
     `|Pr[ExtractDualPrf.Game(ExtractDualReduction(TreeUser(D))).main(true, x) @ &m : res] -
-                                      Pr[ExtractDualPrf.Game(ExtractDualReduction(TreeUser(D))).main(false, x) @ &m : res]|) =>
-  (forall x, a.`on_expand x = `|Pr[ExpandPrf.Game(ExpandReduction(TreeUser(D))).main(true, x) @ &m :
-    res] -
-                                Pr[ExpandPrf.Game(ExpandReduction(TreeUser(D))).main(false,
-                                  x) @ &m : res]|) =>
+      Pr[ExtractDualPrf.Game(ExtractDualReduction(TreeUser(D))).main(false, x) @ &m : res]|) =>
+  (forall x, a.`on_expand x =
+    `|Pr[ExpandPrf.Game(ExpandReduction(TreeUser(D))).main(true, x) @ &m : res] -
+      Pr[ExpandPrf.Game(ExpandReduction(TreeUser(D))).main(false, x) @ &m : res]|) =>
   `|big predT (fun p => Pr[Embedded(D).main(true, p) @ &m : res]) (plans r) / (4%r * guesses r) -
     Pr[Hybrid(TreeUser(D)).main((r, height r), 0) @ &m : res]| <= loss a r - kem_error (kem_of r).
 proof.

@@ -73,7 +73,8 @@ have -> : ((n + 1) * (n + 1))%r * p_max (dmap d f) =
   (n * n)%r * p_max (dmap d f) + 2%r * (n%r * p_max (dmap d f)) + p_max (dmap d f)
     by rewrite !fromintM !fromintD; ring.
 have := mulr_ge0 n%r (p_max (dmap d f)) _ (pmax_ge0 _); first exact/le_fromint.
-by move: (n%r * p_max (dmap d f)) ((n * n)%r * p_max (dmap d f)); clear; smt().
+move: (n%r * p_max (dmap d f)) ((n * n)%r * p_max (dmap d f)) => once square.
+by move: (p_max (dmap d f)) (mu (dlist d n) _) (mu (d `*` dlist d n)); clear; smt().
 qed.
 
 (* A procedure run on a random member of a list. *)

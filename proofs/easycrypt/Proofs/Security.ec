@@ -12,6 +12,7 @@ move=> each; rewrite -count_plans -count_predT -Bigreal.sumr_const sumrD.
 by apply Bigreal.ler_sum_seq => p /each.
 qed.
 
+(* Two facts of arithmetic, kept apart so that the solvers see only linear goals. *)
 lemma scaled (n sum x bound : real) : 0%r < n => `|sum / n - x| <= bound => `|sum - n * x| <=
   n * bound.
 proof.
@@ -71,6 +72,7 @@ proof.
 move=> a on_hash on_mac; have [ends same] := endings_exist (Front(A)) front_ends &m.
 have orderly := endings_orderly (Front(A)) front_ends ends &m same.
 pose embedded := fun p => Pr[Embedded(Front(A)).main(true, p) @ &m : res].
+(* Each route: the real game is near the embedded one, and that is near the random tree. *)
 have route : forall r, `|big predT embedded (plans r) -
     4%r * guesses r * Pr[RandomTree.Hybrid(TreeUser(Front(A))).main((r, height r), 0) @ &m :
       res]| <=
@@ -95,6 +97,7 @@ have forgery : total ends Explicit <=
 - have := chained _ _ _ _ _ _ _ (guesses_positive Explicit) (above Explicit) (route Explicit)
     (random_tree_is_unforgeable (Front(A)) front_ends &m).
   by rewrite /loss /guesses /kem_of.
+(* The sums over all plans. *)
 have untested : forall wide t, step_at ends wide t None = 0%r.
 - move=> wide t; rewrite /step_at /lean !same.
   rewrite (untested_alike (Front(A)) front_ends t (fun g b => at_site wide t None g /\ b));
@@ -120,6 +123,7 @@ have wide : `|mean ends (guessed (covered true)) - 1%r / 2%r| <= secrecy_loss a.
   by do 2!(move: (total _ _) => ?); clear; smt().
 have plain : forall counts, Pr[Secrecy(A).main(counts) @ &m : res] = mean ends (guessed counts).
 - by move=> counts; rewrite (game_mean A ends counts (fun _ b => b) &m same).
+(* The four games differ from a covered attack only by a collision or a malicious acceptance. *)
 split; last split; last split.
 - rewrite plain hash; apply/(ler_trans _ _ _ (ler_dist_add (mean ends (guessed (covered false))) _
     _))/ler_add => //.

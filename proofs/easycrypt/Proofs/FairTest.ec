@@ -13,6 +13,7 @@ op [smt_opaque] spoiled (p : plan) (ct : ciphertext) (g : books) =
 op hidden (p : plan) (w : world) (g : books) (x : path) =
   exists i, is_tested g p.`target i /\ x = (address p w (request g p.`target (StageKey i))).`1.
 
+(* A Test of the target's stage i that the attacker may still win with. *)
 op is_challenge (p : plan) (ct : ciphertext) (g : books) (i : int) =
   may_test g p.`target i /\ !is_revealed g p.`target i /\
     rooted p ct (request g p.`target (StageKey i)).
@@ -75,6 +76,7 @@ case: (may_test g n j) => //= -[_ [untested _]]; apply/negP => ->>; move: wants;
 by apply untested; move: acc' listed'; rewrite /request /is_tested /= => -> ->.
 qed.
 
+(* Keys are read only when used, and Test refuses a key that was. So its leaf is not yet drawn. *)
 lemma challenge_is_new v p w ct s i : sound v s => collisions s.`ledger = [] =>
   is_challenge p ct s.`ledger i =>
   !((address p w (request s.`ledger p.`target (StageKey i))).`1 \in unzip1
@@ -151,6 +153,7 @@ qed.
 lemma leaf_is_key p w g n i y : finish (address p w (request g n (StageKey i))) (walk y []) = y.
 proof. by rewrite /finish address_leaf /request /is_finished_key /walk. qed.
 
+(* The same plan, with the target's Tests random. *)
 op flipped (p : plan) = {| p with flip = true |}.
 
 lemma flipped_rooted p : rooted (flipped p) = rooted p.
@@ -264,6 +267,8 @@ local lemma wanted_when_running s q : s.`delivered = None => wanted nobody s q =
   requests s.`ledger q.
 proof. by move=> running; rewrite /wanted /= running never_stops. qed.
 
+(* A query spoils both sides, or reads no tested key of the target, or is a Test of the target. In
+   the last case the left side's new leaf is the right side's random key, and the reverse. *)
 local equiv one_query v w ct :
   Simulator(D, TreeVault(Guard(Levels))).Desk.ask ~ Simulator(D, TreeVault(Guard(Levels))).Desk.ask
     :
