@@ -7,7 +7,7 @@ from kemproof.claims import Evidence, Limits
 from kemproof.provers.base import Bench, Declaration, Installation, Prover, RunError
 from kemproof.provers.easycrypt import install, project, source
 from kemproof.provers.easycrypt.build import Build
-from kemproof.provers.easycrypt.gate import judge
+from kemproof.provers.easycrypt.gate import judge, refuse_the_librarys_names
 from kemproof.snapshot import Snapshot
 from kemproof.verdict import Outcome
 
@@ -55,6 +55,8 @@ async def _build_and_judge(
     """An outcome for each piece of evidence, with the time shared out."""
     try:
         build = Build(bench, snapshot, Limits.widest(wanted))
+        build.refuse_unsound_commands()
+        await refuse_the_librarys_names(build)
         await build.check_each_file()
         outcomes = await judge(build, snapshot.model, wanted)
     except RunError as error:

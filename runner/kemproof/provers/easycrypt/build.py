@@ -80,7 +80,7 @@ class Build:
         )
         return "\n".join([line for line in text.splitlines() if line.strip()][:_MOST_ERROR_LINES])
 
-    async def check_each_file(self) -> None:
+    def refuse_unsound_commands(self) -> None:
         refused = [
             f"{Place(file, line)}: {reason}"
             for file in self.theories.values()
@@ -88,6 +88,8 @@ class Build:
         ]
         if refused:
             raise OutputError("\n".join(refused[:_MOST_ERROR_LINES]))
+
+    async def check_each_file(self) -> None:
         checks = _CHECKS.setdefault(self._bench.scheduler, {})
         # A file comes after those that it requires, so that the first error is the cause.
         inputs = {file: self._inputs(file) for file in self.theories.values()}

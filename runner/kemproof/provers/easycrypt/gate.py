@@ -35,7 +35,6 @@ def statement_of(evidence: Evidence) -> str:
 
 async def judge(build: Build, model: Model, wanted: list[Evidence]) -> list[Outcome]:
     """An outcome for each piece of evidence, in order."""
-    await _refuse_the_librarys_names(build)
     theory = theory_of(model.file)
     # Requiring a file also shows that it does not end inside a proof, a section or a theory.
     # Its names stay out of reach, so that it cannot redefine what the statements say.
@@ -67,7 +66,7 @@ async def judge(build: Build, model: Model, wanted: list[Evidence]) -> list[Outc
     ]
 
 
-async def _refuse_the_librarys_names(build: Build) -> None:
+async def refuse_the_librarys_names(build: Build) -> None:
     """The library would load such a file in place of its own, and its lemmas go unchecked."""
     commands = {theory: f"require {theory}" for theory in build.theories}
     for theory, answer in (await _ask(build, commands, library_only=True)).items():
