@@ -1,6 +1,6 @@
 //! HMAC-SHA-256 straight on the library's compression function.
 //!
-//! A handshake takes thirty HMACs of less than a block. At that size, the buffers of the general
+//! A handshake takes thirty HMACs of about one block. At that size, the buffers of the general
 //! code cost as much as the hashing does.
 
 use kemtls_spec::bytes::Secret;
@@ -9,17 +9,19 @@ use zeroize::optimization_barrier;
 
 const BLOCK: usize = 64;
 const TAG: usize = 32;
-/// The padding needs one byte, and eight for the length.
-const LONGEST: usize = BLOCK - 9;
+/// One byte, and eight for the length.
+const PADDING: usize = 9;
+const LONGEST: usize = 2 * BLOCK - PADDING;
 /// FIPS 180-4, Section 5.3.3.
 const START: [u32; 8] = [
     0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a, 0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19,
 ];
 
-/// Pads the last block of a hash that has taken one block before it.
-fn pad(block: &mut [u8; BLOCK], filled: usize) {
-    block[filled] = 0x80;
-    block[BLOCK - 8..].copy_from_slice(&(8 * (BLOCK + filled) as u64).to_be_bytes());
+/// Pads the last blocks of a hash that has taken one block before them.
+fn pad(blocks: &mut [u8], filled: usize) {
+    blocks[filled] = 0x80;
+    let last = blocks.len() - 8;
+    blocks[last..].copy_from_slice(&(8 * (BLOCK + filled) as u64).to_be_bytes());
 }
 
 fn write_state(state: &[u32; 8], block: &mut [u8; BLOCK]) {
@@ -28,38 +30,39 @@ fn write_state(state: &[u32; 8], block: &mut [u8; BLOCK]) {
     }
 }
 
-/// Nothing, if the key or the message is too long for one block.
+/// Nothing, if the key is too long for one block, or the message for two.
 pub(crate) fn short(key: &[u8], parts: &[&[u8]]) -> Option<Secret> {
     let length: usize = parts.iter().map(|part| part.len()).sum();
     if key.len() > BLOCK || length > LONGEST {
         return None;
     }
-    let mut blocks = [[0x36; BLOCK], [0x5c; BLOCK], [0; BLOCK], [0; BLOCK]];
-    let [inner_key, outer_key, message, digest] = &mut blocks;
+    let mut blocks = [0x36, 0x5c, 0, 0, 0].map(|byte| [byte; BLOCK]);
+    let [inner_key, outer_key, digest, message @ ..] = &mut blocks;
+    let message = &mut message[..(length + PADDING).div_ceil(BLOCK)];
     for ((inner, outer), byte) in inner_key.iter_mut().zip(&mut *outer_key).zip(key) {
         *inner ^= byte;
         *outer ^= byte;
     }
     let mut filled = 0;
     for part in parts {
-        message[filled..][..part.len()].copy_from_slice(part);
+        message.as_flattened_mut()[filled..][..part.len()].copy_from_slice(part);
         filled += part.len();
     }
-    pad(message, length);
+    pad(message.as_flattened_mut(), length);
     pad(digest, TAG);
 
     let mut states = [START; 2];
     let [inner, outer] = &mut states;
     compress256(inner, std::slice::from_ref(inner_key));
     compress256(outer, std::slice::from_ref(outer_key));
-    compress256(inner, std::slice::from_ref(message));
+    compress256(inner, message);
     write_state(inner, digest);
     compress256(outer, std::slice::from_ref(digest));
     write_state(outer, digest);
     let tag = Secret::new(&digest[..TAG]);
 
     // `zeroize` would wipe byte by byte.
-    (blocks, states) = ([[0; BLOCK]; 4], [[0; 8]; 2]);
+    (blocks, states) = ([[0; BLOCK]; 5], [[0; 8]; 2]);
     optimization_barrier(&blocks);
     optimization_barrier(&states);
     Some(tag)

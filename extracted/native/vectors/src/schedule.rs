@@ -1,6 +1,6 @@
 //! Reads the key schedule out of the HMAC calls that the specification made, and names its values.
 //!
-//! Nothing is derived here. A call in three parts is a block of HKDF-Expand, whose middle part is
+//! Nothing is derived here. A call in seven parts is a block of HKDF-Expand, whose middle parts are
 //! the HkdfLabel. Any other is HKDF-Extract, or under a finished key the MAC of a Finished.
 
 use std::collections::HashMap;
@@ -23,15 +23,13 @@ struct Expansion<'a> {
 }
 
 fn expansion(call: &Hmac) -> Option<Expansion<'_>> {
-    let [_, info, counter] = call.parts.as_slice() else {
+    let [_, head, _, label, _, context, counter] = call.parts.as_slice() else {
         return None;
     };
-    let (&[high, low, size], rest) = info.split_first_chunk()?;
-    let (label, context) = rest.split_at_checked(size.into())?;
     Some(Expansion {
-        length: u16::from_be_bytes([high, low]).into(),
-        label: str::from_utf8(label).ok()?.strip_prefix("tls13 ")?,
-        context: context.get(1..)?,
+        length: u16::from_be_bytes(*head.first_chunk()?).into(),
+        label: str::from_utf8(label).ok()?,
+        context,
         block: *counter.first()?,
     })
 }

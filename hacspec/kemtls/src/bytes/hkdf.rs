@@ -21,20 +21,24 @@ pub fn expand_label<C: Crypto>(
     context: &[u8],
     length: u16,
 ) -> Secret {
-    let size = |bytes: usize| [u8::try_from(bytes).unwrap_or(u8::MAX)];
+    let size = |bytes: usize| u8::try_from(bytes).unwrap_or(u8::MAX);
     let label_size = size(PREFIX.len().saturating_add(label.len()));
-    let info = [
-        &length.to_be_bytes(),
-        label_size.as_slice(),
-        PREFIX,
-        label,
-        &size(context.len()),
-        context,
-    ]
-    .concat();
+    let [high, low] = length.to_be_bytes();
+    let (head, context_size) = ([high, low, label_size], [size(context.len())]);
+    // The HkdfLabel stands between the last block and the counter.
+    let after = |block: &[u8], counter| {
+        let parts = [
+            block,
+            &head,
+            PREFIX,
+            label,
+            &context_size,
+            context,
+            &[counter],
+        ];
+        C::hmac(suite, secret.expose(), &parts)
+    };
     let length = usize::from(length);
-    let after =
-        |block: &[u8], counter| C::hmac(suite, secret.expose(), &[block, &info, &[counter]]);
     let mut block = after(&[], 1);
     if length <= block.expose().len() {
         return block.truncated(length);
