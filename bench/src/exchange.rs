@@ -53,16 +53,25 @@ impl<M: Meter> Party<M> {
     }
 }
 
+/// A frame by which a profile tells the server's work from the client's.
+#[inline(never)]
+fn on_the_server<T>(work: impl FnOnce() -> T) -> T {
+    std::hint::black_box(work())
+}
+
 /// The client, then the server, once both are connected and have sent the other a byte. That byte
 /// makes each derive its keys for data.
 pub fn handshake<M: Meter>(stack: &dyn Stack) -> Result<[Party<M>; 2]> {
     let mut wire = Vec::with_capacity(LONGEST_FLIGHT);
     let mut parties = [
         Party::new(|| stack.client())?,
-        Party::new(|| stack.server())?,
+        on_the_server(|| Party::new(|| stack.server()))?,
     ];
     for turn in 0..MOST_FLIGHTS {
-        parties[turn % 2].answer(&mut wire)?;
+        match turn % 2 {
+            0 => parties[0].answer(&mut wire)?,
+            _ => on_the_server(|| parties[1].answer(&mut wire))?,
+        }
         if wire.is_empty() {
             break;
         }
