@@ -13,7 +13,7 @@ from kemproof.selection import Selection
 from kemproof.workspace import Workspace
 
 _CLAIMS = Path(__file__).resolve().parents[2] / "claims"
-_PROVERS = ("tamarin", "proverif", "coq")
+_PROVERS = ("tamarin", "proverif", "coq", "easycrypt")
 _VARIANTS = {
     "kemtls": ("sauth", "mutual", "pdk-sauth", "pdk-mutual"),
     "pq-wireguard": ("original", "repaired"),
@@ -21,10 +21,13 @@ _VARIANTS = {
 
 
 def _seconds(workspace: Workspace, prover: str, variant: str) -> float | None:
-    """None if the prover is absent."""
+    """None if the prover is absent, or has no proof for the variant."""
     ids = f"{workspace.files[0].protocol}/{variant}/*"
+    selection = Selection((prover,), (ids,), variant)
+    if not any(map(selection.admits, workspace.evidence)):
+        return None
     options = Options(jobs=usable_cores(), use_cache=False, what_if=True)
-    run = prove(workspace, Selection((prover,), (ids,), variant), options)
+    run = prove(workspace, selection, options)
     if run.interrupted:
         raise KeyboardInterrupt
     if run.absent:

@@ -113,8 +113,9 @@ _TABLES = (
         "proofs",
         "Proof time",
         "One run each, with no cache, on all cores: a variant's row of the KEMTLS table, or a"
-        " profile's failure formulas. Tamarin's KEMTLS model holds that variant alone.",
-        _columns("s", "Tamarin", "ProVerif", "Coq"),
+        " profile's failure formulas. Tamarin's KEMTLS model holds that variant alone. EasyCrypt"
+        " covers only sauth.",
+        _columns("s", "Tamarin", "ProVerif", "Coq", "EasyCrypt"),
         (),
     ),
     Table(

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
-/// Which table and row some numbers belong to. `bench/tables.py` names the columns.
+/// Which table and row some numbers belong to. `bench/kembench/tables.py` names the columns.
 pub struct Case<'a> {
     table: String,
     row: String,

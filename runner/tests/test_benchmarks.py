@@ -74,8 +74,8 @@ def test_a_published_figure_is_no_peer_and_a_higher_rate_is_better():
 
 
 def test_an_absent_prover_leaves_a_gap():
-    (table,) = tables_of({"proofs": {"kemtls sauth": [[None, None, 3.0]]}})
-    assert table.rows[0].cells == (None, None, Spread(3, 3, 3))
+    (table,) = tables_of({"proofs": {"kemtls sauth": [[None, None, 3.0, None]]}})
+    assert table.rows[0].cells == (None, None, Spread(3, 3, 3), None)
     texts = ElementTree.fromstring(standalone_plot(table)).findall(".//{*}text")
     assert [text.text for text in texts] == ["Coq (s)", "kemtls sauth", "3"]
 
