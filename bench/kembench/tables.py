@@ -114,7 +114,7 @@ _TABLES = (
         "Proof time",
         "One run each, with no cache, on all cores: a variant's row of the KEMTLS table, or a"
         " profile's failure formulas. Tamarin's KEMTLS model holds that variant alone. EasyCrypt"
-        " covers only sauth.",
+        " proves all variants at once, and is listed where it covers the row.",
         _columns("s", "Tamarin", "ProVerif", "Coq", "EasyCrypt"),
         (),
     ),

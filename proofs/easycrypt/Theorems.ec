@@ -1,7 +1,7 @@
-(* The multi-stage security of KEMTLS with server authentication. Each theorem holds for any
-   number of Test queries. Bound.ec spells out the losses, and docs/easycrypt.md explains them. *)
+(* The multi-stage security of KEMTLS. Each theorem holds for each variant and any number of Test
+   queries. Bound.ec spells out the losses, and docs/easycrypt.md explains them. *)
 require import AllCore.
-require import Primitives Assumptions Sauth Simulator KeyTree Reductions Bound.
+require import Primitives Assumptions Variants Kemtls Simulator KeyTree Reductions Bound.
 require Security.
 
 section.
@@ -14,8 +14,8 @@ declare axiom A_ends (O <: Queries {-A}) :
   islossless O.new_session => islossless O.send => islossless O.reveal =>
   islossless O.corrupt => islossless O.test => islossless A(O).guess.
 
-(* All six stages of both roles are wfs1, with no assumption on the long-term KEM or the MAC. *)
-lemma sauth_wfs1 &m :
+(* All stages but an early one are wfs1, with no assumption on the long-term KEM or the MAC. *)
+lemma kemtls_wfs1 &m :
   let a = {|
     on_kem = fun r =>
       `|Pr[Ind(ToKem(A)).main(kem_of r, attack_on (kem_of r), true, r) @ &m : res] -
@@ -33,8 +33,8 @@ lemma sauth_wfs1 &m :
     Pr[Collision(ToHash(A)).main() @ &m : res] + session_pairs * ephemeral_loss a PassiveOnly.
 proof. by have /= [] := Security.all_bounds A A_ends &m. qed.
 
-(* The client's stages 3 to 6 are also wfs2, with no assumption on the MAC. *)
-lemma sauth_wfs2 &m :
+(* Each stage has its level on acceptance, up to wfs2, with no assumption on the MAC. *)
+lemma kemtls_wfs2 &m :
   let a = {|
     on_kem = fun r =>
       `|Pr[Ind(ToKem(A)).main(kem_of r, attack_on (kem_of r), true, r) @ &m : res] -
@@ -52,9 +52,9 @@ lemma sauth_wfs2 &m :
     Pr[Collision(ToHash(A)).main() @ &m : res] + secrecy_loss a.
 proof. by have /= [_ []] := Security.all_bounds A A_ends &m. qed.
 
-(* A client that accepts stage 6 has exactly one partner at every stage, unless its peer was
-   corrupted before. *)
-lemma sauth_authentication &m :
+(* A session that has checked its peer's Finished has its due partner at each stage so far, unless
+   the peer was corrupted before. *)
+lemma kemtls_authentication &m :
   let a = {|
     on_kem = fun r =>
       `|Pr[Ind(ToKem(A)).main(kem_of r, attack_on (kem_of r), true, r) @ &m : res] -
@@ -70,11 +70,11 @@ lemma sauth_authentication &m :
         Pr[ExpandPrf.Game(ToExpand(A)).main(false, x) @ &m : res]| |} in
   Pr[MultiStage(A).main() @ &m : some_malicious_acceptance Challenger.books] <=
     Pr[Collision(ToHash(A)).main() @ &m : res] +
-    authentication_loss a Pr[EufCma(ToMac(A)).main() @ &m : res].
+    authentication_loss a (fun r => Pr[EufCma(ToMac(A)).main(r) @ &m : res]).
 proof. by have /= [_ [_ []]] := Security.all_bounds A A_ends &m. qed.
 
 (* Theorem B.6: every stage has the secrecy and the authentication that the table gives it. *)
-lemma sauth_multi_stage &m :
+lemma kemtls_multi_stage &m :
   let a = {|
     on_kem = fun r =>
       `|Pr[Ind(ToKem(A)).main(kem_of r, attack_on (kem_of r), true, r) @ &m : res] -
@@ -90,7 +90,7 @@ lemma sauth_multi_stage &m :
         Pr[ExpandPrf.Game(ToExpand(A)).main(false, x) @ &m : res]| |} in
   `|Pr[MultiStage(A).main() @ &m : res] - 1%r / 2%r| <=
     Pr[Collision(ToHash(A)).main() @ &m : res] + secrecy_loss a +
-    authentication_loss a Pr[EufCma(ToMac(A)).main() @ &m : res].
+    authentication_loss a (fun r => Pr[EufCma(ToMac(A)).main(r) @ &m : res]).
 proof. by have /= [_ [_ []]] := Security.all_bounds A A_ends &m. qed.
 
 end section.

@@ -48,19 +48,41 @@ def test_the_proof_runs_only_when_it_is_asked_for():
     assert runs(only=("kemtls/computational/match",))
 
 
+def compile_beside_ours(folder, name):
+    for file in [*FILES, PROOFS / "easycrypt.project"]:
+        if not (folder / file.name).exists():
+            shutil.copy(file, folder)
+    folder.chmod(0o755)
+    command = EASYCRYPT.command_line(["compile", "-no-eco", name], folder, Limits())
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=600)
+
+
+@needs_easycrypt
+def test_the_games_table_has_the_mutual_cells_too(checkout, tmp_path):
+    """The theorem does not cover these cells, so no run of the prover asks this."""
+    checkout.edit("claims/kemtls/easycrypt.toml", '"kemtls/sauth/*"', '"kemtls/*mutual/*/?/*"')
+    evidence = Workspace.open(checkout.folder / checkout.claims).evidence
+    conditions = [one.condition for one in evidence if one.condition and "mutual/" in one.claim]
+    assert len(conditions) == 62
+    stronger = "secrecy_in Mutual Server 3 3 = Wfs2"
+    lemmas = [
+        f"lemma cell{n} : {one} by cbv delta." for n, one in enumerate([*conditions, stronger])
+    ]
+    lines = ["require import AllCore List Session Variants.", *lemmas]
+    (tmp_path / "Cells.ec").write_text("\n".join(lines))
+    assert f"line {len(lines)} " in compile_beside_ours(tmp_path, "Cells.ec").stderr
+
+
 @needs_easycrypt
 def test_a_wrong_label_does_not_conform(tmp_path):
     """Only the one file that compares the runs is checked, to save time."""
-    for file in FILES:
-        shutil.copy(file, tmp_path)
-    tmp_path.chmod(0o755)
-    generated = tmp_path / "Handshakes.ec"
-    text = generated.read_text()
-    assert text.count("label_s_ap_traffic") == 1
-    generated.write_text(text.replace("label_s_ap_traffic", "label_c_ap_traffic"))
-    command = EASYCRYPT.command_line(["compile", "-no-eco", "Conforming.ec"], tmp_path, Limits())
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=600)
+    text = (PROOFS / "Generated/Handshakes.ec").read_text()
+    assert text.index("label_s_ap_traffic") < text.index("op mutual_handshake")
+    wrong = text.replace("label_s_ap_traffic", "label_c_ap_traffic", 1)
+    (tmp_path / "Handshakes.ec").write_text(wrong)
+    done = compile_beside_ours(tmp_path, "Conforming.ec")
     assert done.returncode != 0
-    last_step = len((tmp_path / "Conforming.ec").read_text().splitlines()) - 1
+    proofs = (tmp_path / "Conforming.ec").read_text()
+    last_step = proofs[: proofs.index("qed.", proofs.index("lemma sauth_conforms"))].count("\n")
     assert f"line {last_step} " in done.stderr
     assert "cannot close goals" in done.stderr

@@ -2,7 +2,7 @@
 
    What each role of the specification does in an honest run. *)
 require import AllCore List.
-require import Session Primitives Sauth HonestRun Conformance.
+require import Session Primitives Variants Kemtls HonestRun Conformance.
 
 op sauth_handshake (s : setup) (as_role : role) : deed list =
   let client_nonce = nonce_of (coins_of s Client) in
@@ -16,8 +16,8 @@ op sauth_handshake (s : setup) (as_role : role) : deed list =
   let chts_key = expand secret2 label_c_hs_traffic (Some (hash [ch; sh])) in
   let shts_key = expand secret2 label_s_hs_traffic (Some (hash [ch; sh])) in
   let ee = EncryptedExtensions in
-  let sk_s = server_pair s in
-  let crt = Certificate 0 sk_s.`1 in
+  let sk_s = long_term_pair s Server in
+  let crt = Certificate (party_of Server) sk_s.`1 in
   let ss_s = (encapsulation s Client LongTerm sk_s.`1).`2 in
   let ckc = ClientKemCiphertext ((encapsulation s Client LongTerm sk_s.`1).`1) in
   let secret3 = extract (expand secret2 label_derived (Some (hash []))) ss_s in
@@ -35,7 +35,7 @@ op sauth_handshake (s : setup) (as_role : role) : deed list =
      (* C2 *) AcceptedStage 2 (Shts, [ch; sh]) shts_key;
      (* C3 *) Read (Sealed (seal shts_key 2 ee));
      (* C3 *) Read (Sealed (seal shts_key 3 crt));
-     (* C3 *) TookPeer 0;
+     (* C3 *) TookPeer (party_of Server);
      (* C3 *) Sent (Sealed (seal chts_key 4 ckc));
      (* C3 *) AcceptedStage 3 (Cahts, [ch; sh; ee; crt; ckc]) cahts_key;
      (* C3 *) AcceptedStage 4 (Sahts, [ch; sh; ee; crt; ckc]) sahts_key;
@@ -58,5 +58,177 @@ op sauth_handshake (s : setup) (as_role : role) : deed list =
      (* S5 *) AcceptedStage 5 (Cats, [ch; sh; ee; crt; ckc; cf]) cats_key;
      (* S6 *) Sent (Sealed (seal sahts_key 6 sf));
      (* S6 *) AcceptedStage 6 (Sats, [ch; sh; ee; crt; ckc; cf; sf]) sats_key]
+  else
+    [].
+
+op mutual_handshake (s : setup) (as_role : role) : deed list =
+  let client_nonce = nonce_of (coins_of s Client) in
+  let sk_e = ephemeral_pair (coins_of s Client) in
+  let ch = ClientHello client_nonce sk_e.`1 in
+  let server_nonce = nonce_of (coins_of s Server) in
+  let ss_e = (encapsulation s Server Ephemeral sk_e.`1).`2 in
+  let sh = ServerHello server_nonce ((encapsulation s Server Ephemeral sk_e.`1).`1) in
+  let secret1 = extract zero zero in
+  let secret2 = extract (expand secret1 label_derived (Some (hash []))) ss_e in
+  let chts_key = expand secret2 label_c_hs_traffic (Some (hash [ch; sh])) in
+  let shts_key = expand secret2 label_s_hs_traffic (Some (hash [ch; sh])) in
+  let ee = EncryptedExtensions in
+  let cr = CertificateRequest in
+  let sk_s = long_term_pair s Server in
+  let crt = Certificate (party_of Server) sk_s.`1 in
+  let ss_s = (encapsulation s Client LongTerm sk_s.`1).`2 in
+  let ckc = ClientKemCiphertext ((encapsulation s Client LongTerm sk_s.`1).`1) in
+  let secret3 = extract (expand secret2 label_derived (Some (hash []))) ss_s in
+  let cahts_key = expand secret3 label_c_ahs_traffic (Some (hash [ch; sh; ee; cr; crt; ckc])) in
+  let sahts_key = expand secret3 label_s_ahs_traffic (Some (hash [ch; sh; ee; cr; crt; ckc])) in
+  let sk_c = long_term_pair s Client in
+  let ccrt = Certificate (party_of Client) sk_c.`1 in
+  let ss_c = (encapsulation s Server LongTerm sk_c.`1).`2 in
+  let skc = ServerKemCiphertext ((encapsulation s Server LongTerm sk_c.`1).`1) in
+  let secret4 = extract (expand secret3 label_derived (Some (hash []))) ss_c in
+  let cf = Finished (mac (expand secret4 label_client None) (hash [ch; sh; ee; cr; crt; ckc; ccrt; skc])) in
+  let cats_key = expand secret4 label_c_ap_traffic (Some (hash [ch; sh; ee; cr; crt; ckc; ccrt; skc; cf])) in
+  let sf = Finished (mac (expand secret4 label_server None) (hash [ch; sh; ee; cr; crt; ckc; ccrt; skc; cf])) in
+  let sats_key = expand secret4 label_s_ap_traffic (Some (hash [ch; sh; ee; cr; crt; ckc; ccrt; skc; cf; sf])) in
+  if as_role = Client then
+    [(* C1 *) Sent (Clear ch);
+     (* C2 *) Read (Clear sh);
+     (* C2 *) AcceptedStage 1 (Chts, [ch; sh]) chts_key;
+     (* C2 *) AcceptedStage 2 (Shts, [ch; sh]) shts_key;
+     (* C3 *) Read (Sealed (seal shts_key 2 ee));
+     (* C3 *) Read (Sealed (seal shts_key 3 cr));
+     (* C3 *) Read (Sealed (seal shts_key 4 crt));
+     (* C3 *) TookPeer (party_of Server);
+     (* C3 *) Sent (Sealed (seal chts_key 5 ckc));
+     (* C3 *) AcceptedStage 3 (Cahts, [ch; sh; ee; cr; crt; ckc]) cahts_key;
+     (* C3 *) AcceptedStage 4 (Sahts, [ch; sh; ee; cr; crt; ckc]) sahts_key;
+     (* C3 *) Sent (Sealed (seal cahts_key 6 ccrt));
+     (* C4 *) Read (Sealed (seal sahts_key 7 skc));
+     (* C5 *) Sent (Sealed (seal cahts_key 8 cf));
+     (* C5 *) AcceptedStage 5 (Cats, [ch; sh; ee; cr; crt; ckc; ccrt; skc; cf]) cats_key;
+     (* C6 *) Read (Sealed (seal sahts_key 9 sf));
+     (* C6 *) AcceptedStage 6 (Sats, [ch; sh; ee; cr; crt; ckc; ccrt; skc; cf; sf]) sats_key]
+  else
+  if as_role = Server then
+    [(* S1 *) Read (Clear ch);
+     (* S1 *) Sent (Clear sh);
+     (* S1 *) AcceptedStage 1 (Chts, [ch; sh]) chts_key;
+     (* S1 *) AcceptedStage 2 (Shts, [ch; sh]) shts_key;
+     (* S2 *) Sent (Sealed (seal shts_key 2 ee));
+     (* S2 *) Sent (Sealed (seal shts_key 3 cr));
+     (* S2 *) Sent (Sealed (seal shts_key 4 crt));
+     (* S3 *) Read (Sealed (seal chts_key 5 ckc));
+     (* S3 *) AcceptedStage 3 (Cahts, [ch; sh; ee; cr; crt; ckc]) cahts_key;
+     (* S3 *) AcceptedStage 4 (Sahts, [ch; sh; ee; cr; crt; ckc]) sahts_key;
+     (* S4 *) Read (Sealed (seal cahts_key 6 ccrt));
+     (* S4 *) TookPeer (party_of Client);
+     (* S4 *) Sent (Sealed (seal sahts_key 7 skc));
+     (* S5 *) Read (Sealed (seal cahts_key 8 cf));
+     (* S5 *) AcceptedStage 5 (Cats, [ch; sh; ee; cr; crt; ckc; ccrt; skc; cf]) cats_key;
+     (* S6 *) Sent (Sealed (seal sahts_key 9 sf));
+     (* S6 *) AcceptedStage 6 (Sats, [ch; sh; ee; cr; crt; ckc; ccrt; skc; cf; sf]) sats_key]
+  else
+    [].
+
+op pdk_sauth_handshake (s : setup) (as_role : role) : deed list =
+  let client_nonce = nonce_of (coins_of s Client) in
+  let sk_e = ephemeral_pair (coins_of s Client) in
+  let sk_s = long_term_pair s Server in
+  let ss_s = (encapsulation s Client LongTerm sk_s.`1).`2 in
+  let ch = PdkClientHello client_nonce sk_e.`1 (party_of Server) sk_s.`1 ((encapsulation s Client LongTerm sk_s.`1).`1) false in
+  let secret1 = extract zero ss_s in
+  let ets_key = expand secret1 label_c_e_traffic (Some (hash [ch])) in
+  let server_nonce = nonce_of (coins_of s Server) in
+  let ss_e = (encapsulation s Server Ephemeral sk_e.`1).`2 in
+  let sh = ServerHello server_nonce ((encapsulation s Server Ephemeral sk_e.`1).`1) in
+  let secret2 = extract (expand secret1 label_derived (Some (hash []))) ss_e in
+  let chts_key = expand secret2 label_c_hs_traffic (Some (hash [ch; sh])) in
+  let shts_key = expand secret2 label_s_hs_traffic (Some (hash [ch; sh])) in
+  let ee = EncryptedExtensions in
+  let secret3 = extract (expand secret2 label_derived (Some (hash []))) zero in
+  let sf = Finished (mac (expand secret3 label_server None) (hash [ch; sh; ee])) in
+  let sats_key = expand secret3 label_s_ap_traffic (Some (hash [ch; sh; ee; sf])) in
+  let cf = Finished (mac (expand secret3 label_client None) (hash [ch; sh; ee; sf])) in
+  let cats_key = expand secret3 label_c_ap_traffic (Some (hash [ch; sh; ee; sf; cf])) in
+  if as_role = Client then
+    [(* PC1 *) TookPeer (party_of Server);
+     (* PC1 *) Sent (Clear ch);
+     (* PC1 *) AcceptedStage 1 (Ets, [ch]) ets_key;
+     (* PC2 *) Read (Clear sh);
+     (* PC2 *) AcceptedStage 2 (Chts, [ch; sh]) chts_key;
+     (* PC2 *) AcceptedStage 3 (Shts, [ch; sh]) shts_key;
+     (* PC3 *) Read (Sealed (seal shts_key 2 ee));
+     (* PC4 *) Read (Sealed (seal shts_key 3 sf));
+     (* PC4 *) AcceptedStage 4 (Sats, [ch; sh; ee; sf]) sats_key;
+     (* PC5 *) Sent (Sealed (seal chts_key 4 cf));
+     (* PC5 *) AcceptedStage 5 (Cats, [ch; sh; ee; sf; cf]) cats_key]
+  else
+  if as_role = Server then
+    [(* PS1 *) Read (Clear ch);
+     (* PS1 *) AcceptedStage 1 (Ets, [ch]) ets_key;
+     (* PS3 *) Sent (Clear sh);
+     (* PS3 *) AcceptedStage 2 (Chts, [ch; sh]) chts_key;
+     (* PS3 *) AcceptedStage 3 (Shts, [ch; sh]) shts_key;
+     (* PS4 *) Sent (Sealed (seal shts_key 2 ee));
+     (* PS5 *) Sent (Sealed (seal shts_key 3 sf));
+     (* PS5 *) AcceptedStage 4 (Sats, [ch; sh; ee; sf]) sats_key;
+     (* PS6 *) Read (Sealed (seal chts_key 4 cf));
+     (* PS6 *) AcceptedStage 5 (Cats, [ch; sh; ee; sf; cf]) cats_key]
+  else
+    [].
+
+op pdk_mutual_handshake (s : setup) (as_role : role) : deed list =
+  let client_nonce = nonce_of (coins_of s Client) in
+  let sk_e = ephemeral_pair (coins_of s Client) in
+  let sk_s = long_term_pair s Server in
+  let ss_s = (encapsulation s Client LongTerm sk_s.`1).`2 in
+  let ch = PdkClientHello client_nonce sk_e.`1 (party_of Server) sk_s.`1 ((encapsulation s Client LongTerm sk_s.`1).`1) true in
+  let secret1 = extract zero ss_s in
+  let ets_key = expand secret1 label_c_e_traffic (Some (hash [ch])) in
+  let sk_c = long_term_pair s Client in
+  let ccrt = Certificate (party_of Client) sk_c.`1 in
+  let server_nonce = nonce_of (coins_of s Server) in
+  let ss_e = (encapsulation s Server Ephemeral sk_e.`1).`2 in
+  let sh = ServerHello server_nonce ((encapsulation s Server Ephemeral sk_e.`1).`1) in
+  let secret2 = extract (expand secret1 label_derived (Some (hash []))) ss_e in
+  let chts_key = expand secret2 label_c_hs_traffic (Some (hash [ch; ccrt; sh])) in
+  let shts_key = expand secret2 label_s_hs_traffic (Some (hash [ch; ccrt; sh])) in
+  let ee = EncryptedExtensions in
+  let ss_c = (encapsulation s Server LongTerm sk_c.`1).`2 in
+  let skc = ServerKemCiphertext ((encapsulation s Server LongTerm sk_c.`1).`1) in
+  let secret3 = extract (expand secret2 label_derived (Some (hash []))) ss_c in
+  let sf = Finished (mac (expand secret3 label_server None) (hash [ch; ccrt; sh; ee; skc])) in
+  let sats_key = expand secret3 label_s_ap_traffic (Some (hash [ch; ccrt; sh; ee; skc; sf])) in
+  let cf = Finished (mac (expand secret3 label_client None) (hash [ch; ccrt; sh; ee; skc; sf])) in
+  let cats_key = expand secret3 label_c_ap_traffic (Some (hash [ch; ccrt; sh; ee; skc; sf; cf])) in
+  if as_role = Client then
+    [(* PC1 *) TookPeer (party_of Server);
+     (* PC1 *) Sent (Clear ch);
+     (* PC1 *) AcceptedStage 1 (Ets, [ch]) ets_key;
+     (* PC1 *) Sent (Sealed (seal ets_key 1 ccrt));
+     (* PC2 *) Read (Clear sh);
+     (* PC2 *) AcceptedStage 2 (Chts, [ch; ccrt; sh]) chts_key;
+     (* PC2 *) AcceptedStage 3 (Shts, [ch; ccrt; sh]) shts_key;
+     (* PC3 *) Read (Sealed (seal shts_key 3 ee));
+     (* PC3 *) Read (Sealed (seal shts_key 4 skc));
+     (* PC4 *) Read (Sealed (seal shts_key 5 sf));
+     (* PC4 *) AcceptedStage 4 (Sats, [ch; ccrt; sh; ee; skc; sf]) sats_key;
+     (* PC5 *) Sent (Sealed (seal chts_key 6 cf));
+     (* PC5 *) AcceptedStage 5 (Cats, [ch; ccrt; sh; ee; skc; sf; cf]) cats_key]
+  else
+  if as_role = Server then
+    [(* PS1 *) Read (Clear ch);
+     (* PS1 *) AcceptedStage 1 (Ets, [ch]) ets_key;
+     (* PS2 *) Read (Sealed (seal ets_key 1 ccrt));
+     (* PS2 *) TookPeer (party_of Client);
+     (* PS3 *) Sent (Clear sh);
+     (* PS3 *) AcceptedStage 2 (Chts, [ch; ccrt; sh]) chts_key;
+     (* PS3 *) AcceptedStage 3 (Shts, [ch; ccrt; sh]) shts_key;
+     (* PS4 *) Sent (Sealed (seal shts_key 3 ee));
+     (* PS4 *) Sent (Sealed (seal shts_key 4 skc));
+     (* PS5 *) Sent (Sealed (seal shts_key 5 sf));
+     (* PS5 *) AcceptedStage 4 (Sats, [ch; ccrt; sh; ee; skc; sf]) sats_key;
+     (* PS6 *) Read (Sealed (seal chts_key 6 cf));
+     (* PS6 *) AcceptedStage 5 (Cats, [ch; ccrt; sh; ee; skc; sf; cf]) cats_key]
   else
     [].

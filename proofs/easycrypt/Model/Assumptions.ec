@@ -1,10 +1,10 @@
 (* The assumptions of Appendix A of the KEMTLS paper, as games. A game hands its argument `advice`
    to the attacker unchanged, so that one module can stand for several reductions. *)
 require import AllCore List Distr FMap.
-require import Primitives.
+require import Session Primitives.
 
-(* The branch of the proof that a reduction serves. *)
-type route = [ PassiveOnly | Passive | Implicit | Explicit ].
+(* The branch of the proof that a reduction serves. Explicit names the role that checks a Finished. *)
+type route = [ PassiveOnly | Passive | Implicit | Explicit of role ].
 
 (* ---- IND-1CCA and IND-CCA (Figure 6) ----
    The advantage is the distance between Pr[res] with real = true and with real = false. *)
@@ -122,7 +122,7 @@ module type Tagging = {
 }.
 
 module type Forger (O : Tagging) = {
-  proc forge() : digest * key
+  proc forge(advice : route) : digest * key
 }.
 
 module MacOracle : Tagging = {
@@ -136,11 +136,11 @@ module MacOracle : Tagging = {
 }.
 
 module EufCma (B : Forger) = {
-  proc main() : bool = {
+  proc main(advice : route) : bool = {
     var h, tag;
     MacOracle.key <$ random_key;
     MacOracle.tagged <- [];
-    (h, tag) <@ B(MacOracle).forge();
+    (h, tag) <@ B(MacOracle).forge(advice);
     return tag = mac MacOracle.key h /\ !(h \in MacOracle.tagged);
   }
 }.

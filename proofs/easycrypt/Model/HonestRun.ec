@@ -1,44 +1,52 @@
 (* One client and one server, between which all messages pass unchanged. *)
 require import AllCore List.
-require import Session Primitives Sauth.
+require import Session Primitives Variants Kemtls.
 
-(* The client is session 0 and the server session 1. Party 0 owns both. *)
+(* The client is session 0 and the server session 1. Party 0 owns the server. It owns the client
+   too, except with mutual authentication, where a session refuses its own party as peer. *)
 op number (r : role) = if r = Client then 0 else 1.
+op party_of (r : role) : party = if r = Client /\ mutual then 1 else 0.
 
 op two_sessions =
-  open_session (open_session no_books 0 (Some 0) Client) 0 None Server.
+  let one = open_session no_books (party_of Client) (Some (party_of Server)) Client in
+  open_session one (party_of Server) None Server.
 
-(* Forward delivers the oldest message that is on its way. *)
-type action = [ Start | Resume | Forward ].
+(* Prompt makes a session send its next message. Forward delivers the oldest one that is on its way. *)
+type action = [ Prompt | Resume | Forward ].
 
 op input_for (m : action) (pending : wire list) : wire input =
-  with m = Start => Init
+  with m = Prompt => Init
   with m = Resume => Continue
   with m = Forward => Deliver (head witness pending).
 
 op still_pending (m : action) (pending : wire list) =
   if m = Forward then behead pending else pending.
 
+op pass_on (place : int) = [(author place, Prompt); (opposite (author place), Forward)].
+
+op resumption (i : int) = if i = 1 then [] else [(Client, Resume); (Server, Resume)].
+
+(* The number of messages that the stage before i covers. *)
+op length_before (i : int) = if i = 1 then 0 else stage_length (i - 1).
+
 (* The moves after which both sessions have just accepted stage i. *)
 op moves_to (i : int) : (role * action) list =
-  if i = 1 then [(Client, Start); (Server, Forward); (Client, Forward)]
-  else if i = 2 \/ i = 4 then [(Client, Resume); (Server, Resume)]
-  else if i = 3 then
-    [(Client, Resume); (Server, Resume); (Client, Forward); (Client, Forward); (Server, Forward)]
-  else if i = 5 then [(Client, Resume); (Server, Resume); (Server, Forward)]
-  else [(Client, Resume); (Server, Resume); (Client, Forward)].
+  resumption i ++ flatten (map pass_on (range (length_before i) (stage_length i))).
+
+op all_moves = flatten (map moves_to (range 1 (stages + 1))).
 
 op opens_what_is_sealed = forall k n m, unseal k n (seal k n m) = Some m.
 
 (* What the challenger draws at Setup. *)
 type setup = (pkey * skey) list * coins list.
 
-op server_pair (s : setup) = nth witness s.`1 0.
+op long_term_pair (s : setup) (r : role) = nth witness s.`1 (party_of r).
 op coins_of (s : setup) (r : role) = nth witness s.`2 (number r).
 
 op kems_agree (s : setup) =
   !kem_fails Ephemeral (ephemeral_pair (coins_of s Client)) (coins_for Ephemeral (coins_of s Server)) /\
-  !kem_fails LongTerm (server_pair s) (coins_for LongTerm (coins_of s Client)).
+  !kem_fails LongTerm (long_term_pair s Server) (coins_for LongTerm (coins_of s Client)) /\
+  (mutual => !kem_fails LongTerm (long_term_pair s Client) (coins_for LongTerm (coins_of s Server))).
 
 (* ---- The run as a function of the setup ---- *)
 

@@ -1,14 +1,15 @@
 (* Match security (Definition B.1 of the KEMTLS paper). The attacker gets all long-term keys by
    Corrupt, which has no bearing on these conditions. Conditions 1 to 4 speak of any two sessions
-   with the same sid, whatever their roles. *)
+   with the same sid, whatever their roles. Several servers may share an early stage. *)
 require import AllCore List.
-require import Session Primitives Sauth.
+require import Session Primitives Variants Kemtls.
 
 op same_keys keys coins (g : books) (n m i : int) =
   forall j, 1 <= j <= i =>
   key_of (context_of keys coins g n) g n j = key_of (context_of keys coins g m) g m j.
 
-op opposite_roles (g : books) (n m : int) = (session g n).`role <> (session g m).`role.
+op opposite_roles (g : books) (n m i : int) =
+  (session g n).`role <> (session g m).`role \/ (early i /\ (session g n).`role = Server).
 
 op same_cid (g : books) (n m i : int) =
   cid (session g n) i <> None /\ cid (session g n) i = cid (session g m) i.
@@ -22,11 +23,11 @@ op distinct_stages (g : books) =
   i = j.
 
 op no_third_partner (g : books) =
-  forall n m m' i, same_sid g n m i => same_sid g n m' i => n = m \/ n = m' \/ m = m'.
+  forall n m m' i, same_sid g n m i => same_sid g n m' i => early i \/ n = m \/ n = m' \/ m = m'.
 
 op sessions_match keys coins (g : books) =
   (forall n m i, n <> m => same_sid g n m i =>
-     same_keys keys coins g n m i /\ opposite_roles g n m /\ same_cid g n m i /\ right_peer g n m i) /\
+     same_keys keys coins g n m i /\ opposite_roles g n m i /\ same_cid g n m i /\ right_peer g n m i) /\
   distinct_stages g /\ no_third_partner g.
 
 (* The attacker's advantage is Pr[res]. *)

@@ -35,17 +35,23 @@ op kem_fails (k : kem) (pair : pkey * skey) (coins : kem_coins) =
 op kem_error (k : kem) =
   mu (keygen k `*` random_kem_coins k) (fun (x : _ * _) => kem_fails k x.`1 x.`2).
 
+(* A PdkClientHello adds the server's certificate in place of its hash, ct_S, and whether a
+   certificate follows. *)
 type message = [
   | ClientHello of nonce & pkey
+  | PdkClientHello of nonce & pkey & party & pkey & ciphertext & bool
   | ServerHello of nonce & ciphertext
   | EncryptedExtensions
+  | CertificateRequest
   | Certificate of party & pkey
   | ClientKemCiphertext of ciphertext
+  | ServerKemCiphertext of ciphertext
   | Finished of key
 ].
 
 type label = [
   | Derived         (* "derived" *)
+  | Ets             (* "c e traffic" *)
   | Chts            (* "c hs traffic" *)
   | Shts            (* "s hs traffic" *)
   | Cahts           (* "c ahs traffic" *)

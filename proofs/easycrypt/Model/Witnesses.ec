@@ -1,11 +1,11 @@
-(* Three attackers, which show that the game is not empty. *)
+(* Four attackers, which show that the game is not empty. *)
 require import AllCore List.
-require import Session Primitives Sauth HonestRun.
+require import Session Primitives Variants Kemtls HonestRun.
 
 module Network (O : Queries) = {
   proc open_both() : unit = {
-    O.new_session(0, Some 0, Client);
-    O.new_session(0, None, Server);
+    O.new_session(party_of Client, Some (party_of Server), Client);
+    O.new_session(party_of Server, None, Server);
   }
 
   proc make(moves : (role * action) list, pending : wire list) : unit = {
@@ -24,7 +24,7 @@ module (TestsEveryStage : Attacker) (O : Queries) = {
   proc guess(directory : party -> pkey) : bool = {
     var i <- 0;
     Network(O).open_both();
-    while (i < 6) {
+    while (i < stages) {
       i <- i + 1;
       Network(O).make(moves_to i, []);
       O.test(number Client, i);
@@ -37,7 +37,7 @@ module (TestsEveryStage : Attacker) (O : Queries) = {
    neither spoilt a Test nor won by a malicious acceptance. *)
 op every_stage_is_tested_and_fresh (g : books) =
   all_tests_fresh g /\ !some_malicious_acceptance g /\
-  forall i, 1 <= i <= 6 =>
+  forall i, 1 <= i <= stages =>
     is_tested g (number Client) i /\ is_tested g (number Server) i /\
     contributive_partners g (number Client) (number Server) i.
 
@@ -46,7 +46,7 @@ op every_stage_is_tested_and_fresh (g : books) =
 op keys_are_constant = forall secret label context, expand secret label context = zero.
 op tags_are_constant = forall k h, mac k h = zero.
 
-(* Relays the hellos, and looks whether Test gives the constant. *)
+(* Relays the first stage, and looks whether Test gives the constant. *)
 module (SpotsTheConstant : Attacker) (O : Queries) = {
   proc guess(directory : party -> pkey) : bool = {
     var answer;
@@ -57,19 +57,38 @@ module (SpotsTheConstant : Attacker) (O : Queries) = {
   }
 }.
 
-op forged_flight (pk : pkey) =
-  [Clear (ServerHello witness witness); Sealed (seal zero 2 EncryptedExtensions);
-   Sealed (seal zero 3 (Certificate 0 pk)); Sealed (seal zero 6 (Finished zero))].
+(* A message that claims to come from its author, and is made with no secret. *)
+op forged (directory : party -> pkey) (place : int) =
+  let guessed =
+    {| my_nonce = witness; my_share = witness; my_ciphertext = fun _ _ => witness;
+       certified_key = directory |} in
+  compose guessed zero (session two_sessions (number (author place))) (kind_at place).
 
-op client_alone =
-  map (fun a => (Client, a))
-    [Start; Forward; Resume; Resume; Forward; Forward; Resume; Resume; Resume; Forward].
+(* All that the victim expects to read from this place on. *)
+op forged_flight (directory : party -> pkey) (victim : role) (start : int) =
+  map (fun place => to_wire (fun _ => zero) place (forged directory place))
+    (filter (fun place => author place <> victim) (range start (size script))).
 
-(* Plays the server's part towards the client, and corrupts nobody. *)
-module (Impersonates : Attacker) (O : Queries) = {
-  proc guess(directory : party -> pkey) : bool = {
+op moves_of (r : role) (moves : (role * action) list) = filter (fun (m : _ * _) => m.`1 = r) moves.
+
+(* Plays the other role's part towards the victim, and corrupts nobody. *)
+module Impostor (O : Queries) = {
+  proc deceive(victim : role, directory : party -> pkey) : unit = {
     Network(O).open_both();
-    Network(O).make(client_alone, forged_flight (directory 0));
+    Network(O).make(moves_of victim all_moves, forged_flight directory victim 0);
+  }
+}.
+
+module (ImpersonatesServer : Attacker) (O : Queries) = {
+  proc guess(directory : party -> pkey) : bool = {
+    Impostor(O).deceive(Client, directory);
+    return true;
+  }
+}.
+
+module (ImpersonatesClient : Attacker) (O : Queries) = {
+  proc guess(directory : party -> pkey) : bool = {
+    Impostor(O).deceive(Server, directory);
     return true;
   }
 }.

@@ -1,37 +1,53 @@
 (* The key tree holds the values of the key schedule, and a handshake's queries are admissible. *)
 require import AllCore List.
-require import Session Primitives Assumptions Sauth Simulator KeyTree Reductions Invariant Partners
+require import Session Primitives Assumptions Variants Kemtls Simulator KeyTree Reductions Invariant Partners
   Tables.
 
-lemma rooted_depends p ct r : rooted p ct r => depends_on (attacked p) r.
+lemma rooted_depends p ct r : rooted p ct r => depends_on (in_play p r) r.
 proof. by case=> [[]|[[]]]. qed.
 
 lemma rung_range w : rung w = 0 \/ rung w = 1 \/ rung w = 2.
 proof. by case: w => /= /#. qed.
 
-lemma address_value p w r root : depends_on (attacked p) r =>
+lemma source_range s : rung_of s = 0 \/ rung_of s = 1 \/ rung_of s = 2.
+proof. smt(). qed.
+
+lemma input_with (ss : source -> key) s root j : is_used s => 0 <= j <= 2 =>
+  input (fun s' => if s' = s then root else ss s') j = if j = rung_of s then root else input ss j.
+proof. by rewrite /input /=; case: s => /= /#. qed.
+
+lemma spine_walk (ss : source -> key) s root j : is_used s => rung_of s <= j <= 2 =>
+  walk root (take (2 * (j - rung_of s) + 1) (spine s ss)) =
+  secret_at (fun s' => if s' = s then root else ss s') j.
+proof.
+move=> used; rewrite /secret_at /spine /salt_at /= => between.
+rewrite !input_with //; first by move: between; clear; smt().
+have : j = 0 \/ j = 1 \/ j = 2 by move: between; clear; smt().
+by move: between; case: (source_range s) => [|[]] -> + [|[]] ->> //= _; rewrite /walk /next_salt /derived.
+qed.
+
+lemma address_value p w r root : depends_on (in_play p r) r =>
   value_with p w r root = finish (address p w r) (walk root (address p w r).`1).
 proof.
-rewrite /depends_on /value_with /address /finish /walk /= last_rcons foldl_rcons /is_finished_key.
-rewrite /spine /fork /next_salt; case: (r.`want) => [i|sender] /=.
-- rewrite /traffic_key; case: (i <= 2) => _; last case: (i <= 4) => _.
-  + by case: (attacked p) => //=; reflexivity.
-  + by case: (attacked p) => /=; reflexivity.
-  by case: (attacked p) => /=; reflexivity.
-by rewrite /finished_label; case: sender; case: (attacked p) => /=; reflexivity.
+case=> used above; rewrite /value_with /address /finish /walk /= last_rcons foldl_rcons -/(walk _ _).
+rewrite spine_walk //; first by have := rung_range r.`want; move: above; clear; smt().
+rewrite /is_finished_key; case: (r.`want) => [i|sender] /=.
+- by rewrite /traffic_key.
+by rewrite /finished_tag /finished_label; case: sender.
 qed.
 
-lemma address_size p w r : depends_on (attacked p) r =>
-  size (address p w r).`1 = 2 * rung r.`want + (if attacked p = Ephemeral then 2 else 0).
+lemma address_size p w r : depends_on (in_play p r) r =>
+  size (address p w r).`1 = 2 * (rung r.`want - rung_of (in_play p r)) + 2.
 proof.
-rewrite /depends_on /address /= size_rcons /spine.
-by case: (rung_range r.`want) => [|[]] ->; case: (attacked p).
+case=> _; rewrite /address /= size_rcons /spine.
+by case: (rung_range r.`want) => [|[]] ->; (case: (source_range (in_play p r)) => [|[]] ->).
 qed.
 
-lemma address_short p w r : depends_on (attacked p) r => size (address p w r).`1 <=
-  height p.`branch.
-proof. by move/(address_size p w r) => ->; have := rung_range r.`want;
-  rewrite /height /attacked /#. qed.
+lemma address_short p w r : depends_on (in_play p r) r => size (address p w r).`1 <= height p.`branch.
+proof.
+move/(address_size p w r) => ->; have := rung_range r.`want; have := in_play_kem p r.
+by rewrite /height /attacked; move: (in_play p r) (rung _) (kem_of _); smt().
+qed.
 
 lemma address_leaf p w r : last witness (address p w r).`1 = leaf r.`seen r.`want.
 proof. by rewrite /address /= last_rcons. qed.
@@ -50,38 +66,63 @@ lemma well_formed_checked (p : path) : 0 < size p <= 6 =>
 proof. by move=> [some short] /allP each; split=> // d [ge0_d within]; apply each => //=;
   move: short ge0_d within; clear; smt(). qed.
 
-lemma address_well_formed p w r : depends_on (attacked p) r => well_formed (address p w r).`1.
+lemma address_well_formed p w r : depends_on (in_play p r) r => well_formed (address p w r).`1.
 proof.
 rewrite /depends_on /address /spine /next_salt /=;
   have [x [-> output]] := leaf_expands r.`seen r.`want.
-case: (rung_range r.`want) => [|[]] ->; case: (attacked p) => //=; apply well_formed_checked => //=;
+case=> _; case: (rung_range r.`want) => [|[]] ->; (case: (source_range (in_play p r)) => [|[]] -> //=);
+  apply well_formed_checked => //=;
 by rewrite /fits_level /is_leaf /get_as_Salt /get_as_Secret /get_as_Expand /= output.
 qed.
 
-lemma late_secret w g n want : 5 <= span want =>
-  real_secret w (request g n want) = real_secret w (request g n (StageKey 3)).
+(* A request that has seen all the session's messages. *)
+op latest (g : books) (n : int) =
+  let r = request g n (StageKey 1) in {| r with seen = (session g n).`state |}.
+
+lemma request_input w g n want j : 0 <= j <= rung want =>
+  input (real_secret w (request g n want)) j = input (real_secret w (latest g n)) j.
 proof.
-move=> late; apply fun_ext => k; rewrite /real_secret.
-have [-> ->] := request_messages g n want k _; first smt().
-have [-> ->] := request_messages g n (StageKey 3) k _; first smt().
-by rewrite /holder_for /request.
+move=> below; suff same : forall s, is_used s => rung_of s <= rung want =>
+  real_secret w (request g n want) s = real_secret w (latest g n) s.
+- have := same SsE; have := same SsS; have := same SsC; have := rung_range want; move: below.
+  by move: (real_secret w (request g n want)) (real_secret w (latest g n)) (rung want); clear; smt().
+move=> s used /(rung_span _ _ used) /(request_messages g n) [same_key same_ciphertext].
+by rewrite /real_secret /= same_key same_ciphertext /holder_for /latest /request.
+qed.
+
+lemma spine_prefix s (ss ss' : source -> key) top d : rung_of s <= top <= 2 =>
+  (forall j, 0 <= j <= top => input ss j = input ss' j) => d <= 2 * (top - rung_of s) + 1 =>
+  take d (spine s ss) = take d (spine s ss').
+proof.
+move=> + same; have := same 0; have := same 1; have := same 2; rewrite /spine /salt_at /=; clear same.
+by do 6!(move: (input _ _) => ?); case: (source_range s) => [|[]] -> /= /#.
 qed.
 
 (* The node at depth d on the way to any value of session n. *)
 op node_of (p : plan) (w : world) (g : books) (d n : int) =
-  take d (spine (attacked p) (fork (attacked p) (real_secret w (request g n (StageKey 3))))).
+  take d (spine (source_for p n (session g n).`role) (real_secret w (latest g n))).
 
-lemma address_node p w g r d : current g r => depends_on (attacked p) r =>
-  d < size (address p w r).`1 =>
-  take d (address p w r).`1 = node_of p w g d r.`asker.
+lemma address_node p w g r d : current g r => depends_on (in_play p r) r =>
+  d < size (address p w r).`1 => take d (address p w r).`1 = node_of p w g d r.`asker.
 proof.
-move=> [_ [same _]] depends ^ inner; rewrite (address_size _ _ _ depends) => shallow.
+move=> [_ [same _]] ^ depends [_ above] ^ inner; rewrite (address_size _ _ _ depends) => shallow.
+have within : d <= 2 * (rung r.`want - rung_of (in_play p r)) + 1.
+- by move: shallow; move: (2 * _); clear; smt().
 rewrite /address /= -cats1 take_catl; first by move: inner; rewrite /address /= size_rcons ltzS.
-rewrite take_take ifT; first by move: shallow; clear; smt().
-case: (0 < rung r.`want) => [late|early].
-- by rewrite {1}same late_secret //; move: late; case: (r.`want) => /=; clear; smt().
-have [kem top] : attacked p = Ephemeral /\ d <= 1 by move: depends shallow early; clear; smt().
-by rewrite /node_of kem /spine /=; case: (d <= 0) => // _; rewrite ifT 1:/# ifT 1:/#.
+rewrite take_take within /= /node_of (_ : (session g r.`asker).`role = r.`side) 1:same 1:/request //.
+apply (spine_prefix (in_play p r) _ _ (rung r.`want)) => //.
+- by rewrite above /=; have := rung_range r.`want; clear; smt().
+by move=> j below; rewrite {1}same request_input.
+qed.
+
+(* In a full handshake, nothing above AHS depends on the session. *)
+lemma top_nodes p w g d n : d < (if attacked p = Ephemeral /\ !pdk then 3 else 1) =>
+  node_of p w g d n = node_of p w g d 0.
+proof.
+case: (d <= 0) => [top _|deeper]; first by rewrite /node_of !take_le0.
+case: (attacked p = Ephemeral /\ !pdk) => [[kem full] top|/#].
+rewrite /node_of /source_for kem /= /spine /salt_at (_ : rung_of SsE = 0) 1:/# /=.
+by have [|] -> : d = 1 \/ d = 2 by smt().
 qed.
 
 lemma queries_mem p w ct rs q : q \in tree_queries p w ct rs <=> exists r, r \in rs /\
@@ -99,7 +140,7 @@ lemma queries_admissible v p w ct g rs asked :
 proof.
 move=> [few _] now from; split=> [|d level].
 - by apply/allP => q /from /queries_mem [r [_ [/rooted_depends ? ->]]]; apply address_well_formed.
-pose askers := if d < (if attacked p = Ephemeral then 3 else 1) then [0]
+pose askers := if d < (if attacked p = Ephemeral /\ !pdk then 3 else 1) then [0]
   else if attacked p = Ephemeral then [sender p; holder p] else range 0 max_sessions.
 have -> : width p.`branch d = size (map (node_of p w g d) askers).
 - rewrite size_map /askers /width -/(attacked p) !(fun_if size) size_range /=.
@@ -108,13 +149,13 @@ apply uniq_leq_size; first exact nodes_uniq.
 move=> x /nodes_mem [q [/from /queries_mem [r [/now here [root ->]]] [inner ->]]].
 rewrite (address_node p w g r d here (rooted_depends _ _ _ root) inner) /askers.
 case _: (d < _) => [top|_].
-- by rewrite /node_of /spine /=; move: top; case: (attacked p) => /=; clear; smt().
+- by rewrite /= top_nodes.
 apply (map_f (node_of p w g d)) => /=; case: (attacked p = Ephemeral) => [kem|_].
 - by move: root; rewrite /rooted /by_sender /by_holder /holder_for kem /= => -[|] />.
 by rewrite mem_range; case: here => + _; move: few; clear; smt().
 qed.
 
-lemma stage_label_injective i j : 1 <= i <= 6 => 1 <= j <= 6 => stage_label i = stage_label j =>
+lemma stage_label_injective i j : 1 <= i <= stages => 1 <= j <= stages => stage_label i = stage_label j =>
   i = j.
 proof. smt(). qed.
 
@@ -128,7 +169,8 @@ move=> order distinct ^ acc [alive staged] ^ now [alive' [same due]] place.
 have := address_leaf p w r; rewrite place address_leaf {2}/request /=.
 have := same_hash v g (request g t (StageKey i)) r order distinct _ now;
   first by rewrite current_request.
-case: (r.`want) same due => [j|//] /= same due equal [labels /equal].
+case: (r.`want) same due => [j|sender _ _ _] /=; last by clear; smt().
+move=> same due equal [labels /equal].
 have <<- : i = j.
 - apply stage_label_injective => //; first by have := shape_of v g t order alive; move: staged;
     clear; smt().

@@ -1,7 +1,7 @@
 (* The machine with a challenge in it. With the real shared secret and with a random one, it is the
    KEM's game (the paper's A2 and B2); with a random one it is also a user of the real key tree. *)
 require import AllCore List Distr FMap.
-require import Session Primitives Assumptions Sauth Simulator KeyTree Reductions.
+require import Session Primitives Assumptions Variants Kemtls Simulator KeyTree Reductions.
 require import Sampling Invariant Partners Machine Addresses RandomTree.
 import MRat.
 
@@ -37,48 +37,57 @@ lemma move_last (rs tail : request list) : rs <> [] =>
     size (take (size rs - 1) rs) < size rs.
 proof. by move/split_last=> same; rewrite -cat_rcons -same /= {3}same size_rcons ltzS. qed.
 
+op has_received (g : books) (n : int) (ct : ciphertext) =
+  live g n /\ ciphertext_place SsE < size (session g n).`state /\
+    ct = kem_ciphertext SsE (session g n).`state.
+
 (* The vault's memory is right, and for an ephemeral key it holds the one ciphertext that the
    holder will ever receive. *)
 op remembers (p : plan) (sk : skey) (g : books) (cache : (ciphertext * key) option) (asked : bool) =
   if cache = None then !asked
   else (oget cache).`2 = decapsulate (attacked p) sk (oget cache).`1 /\
        (attacked p = Ephemeral =>
-          accepted g (holder p) 1 /\
-            (oget cache).`1 = kem_ciphertext Ephemeral (session g (holder p)).`state).
+          has_received g (holder p) (oget cache).`1).
 
-lemma grows_remembers v p sk g h cache asked :
-  in_order v g => grows g h => remembers p sk g cache asked => remembers p sk h cache asked.
+lemma grows_remembers p sk g h cache asked :
+  grows g h => remembers p sk g cache asked => remembers p sk h cache asked.
 proof.
-move=> order growth; rewrite /remembers; case: (cache = None) => // _ [-> once] /= /once [acc ->].
-have [-> [_ same]] /= := grows_accepted v g h _ _ order growth acc.
-by rewrite /kem_ciphertext (same_start _ _ _ _ same).
+move=> growth; rewrite /remembers; case: (cache = None) => // _ [-> once] /= /once [alive [long ->]].
+have [alive' later] := grows_live g h _ growth alive.
+rewrite /has_received alive' /kem_ciphertext (continues_nth _ _ _ later long) /=.
+exact (StdOrder.IntOrder.ltr_le_trans _ _ _ long (continues_size _ _ later)).
 qed.
 
-lemma holder_received p g r : current g r => by_holder p r => attacked p = Ephemeral =>
-  accepted g (holder p) 1 /\ received p r = kem_ciphertext Ephemeral (session g (holder p)).`state.
+lemma holder_received v p g r : in_order v g => current g r => by_holder p r => attacked p = Ephemeral =>
+  has_received g (holder p) (received p r).
 proof.
-move=> [alive [same due]] [/depends_span long [_ +]] kem; rewrite kem /holder_for /= => <-.
-split; first by rewrite /accepted alive; move: due; case: (r.`want) => /=; clear; smt().
-by rewrite /received {1}same -kem; have [_ ->] := request_messages g r.`asker _ _ long.
+move=> order [alive [same due]] [/depends_span + [_ +]] kem.
+rewrite /received /in_play /source_for kem /holder_for /= => long <-.
+rewrite /has_received alive {2}same; have [_ ->] /= := request_messages g r.`asker _ _ long.
+exact (StdOrder.IntOrder.ltr_le_trans _ _ _ long (due_fits _ _ (shape_of v g _ order alive) due)).
 qed.
 
-lemma wanted_all_current w s q : all (current s.`ledger) (wanted w s q).
-proof. by apply/allP => r; apply wanted_current. qed.
+lemma wanted_all_current v w s q : sound v s => all (current s.`ledger) (wanted w s q).
+proof. by case=> order _; apply/allP => r; apply (wanted_current v). qed.
 
 (* The checks that Use.main makes of a forgery's query always pass. *)
 lemma conclusion_checked v p w ct s guess : sound v s =>
   let c = conclude p w ct s guess in let asked = tree_queries p w ct s.`log in
-  if c.`1 /\ p.`branch = Explicit then
-    admissible p.`branch (c.`2 :: asked) /\ is_server_tag c.`2.`1
+  if c.`1 /\ forges p.`branch then
+    admissible p.`branch (c.`2 :: asked) /\ is_peer_tag p.`branch c.`2.`1
   else true.
 proof.
-move=> [order logged] /=; rewrite /conclude /=; case: (p.`branch = Explicit) => //= explicit.
-move=> [_ [[alive staged] ^ root_here /rooted_depends depends]]; split.
+move=> [order logged] /=; rewrite /conclude /=; case: (forges p.`branch) => //= explicit.
+move=> [_ [[alive [place _]] [side ^ sends [depends [encapsulates _]]]]].
+have root_here : rooted p ct (last_request p s) by left.
+split.
 - apply (queries_admissible v p w ct s.`ledger (last_request p s :: s.`log) _ order);
     last by rewrite queries_cons root_here.
-  by move=> r /= [->|/logged [] //]; rewrite /last_request current_request alive /=; case: staged.
-by rewrite /is_server_tag address_leaf address_size // /attacked explicit /last_request /request
-  /kem_of.
+  move=> r /= [->|/logged [] //]; rewrite /last_request current_request alive /= place.
+  by rewrite -side /last_request /request.
+rewrite /is_peer_tag address_leaf address_size // /tag_depth.
+have := in_play_kem p (last_request p s); move: encapsulates; rewrite side; move: (in_play _ _) => source.
+by rewrite /last_request /request /attacked /=; move: explicit; move: (p.`branch) => route; clear; smt().
 qed.
 
 section.
@@ -87,7 +96,7 @@ declare module D <: Driver {-Simulation, -Embedding, -KemOracle, -Tree, -Levels}
 
 (* ---- The KEM ---- *)
 
-local lemma kem_vault p w sk0 ct root0 g rs0 :
+local lemma kem_vault v p w sk0 ct root0 g rs0 : in_order v g =>
   phoare [KemVault(KemOracle).fetch :
     rs = rs0 /\ all (current g) rs0 /\ remembers p sk0 g Embedding.cache KemOracle.asked /\
     (Embedding.plan, Embedding.world, Embedding.challenge, Embedding.root) = (p, w, ct, root0) /\
@@ -96,7 +105,7 @@ local lemma kem_vault p w sk0 ct root0 g rs0 :
     res = map (embedded_value p w sk0 ct root0) rs0 /\
       remembers p sk0 g Embedding.cache KemOracle.asked] = 1%r.
 proof.
-proc.
+move=> order; proc.
 while (all (current g) rs0 /\ remembers p sk0 g Embedding.cache KemOracle.asked /\
     (Embedding.plan, Embedding.world, Embedding.challenge, Embedding.root) = (p, w, ct, root0) /\
     (KemOracle.kem, KemOracle.attack, KemOracle.sk, KemOracle.challenge) =
@@ -114,10 +123,11 @@ call (: r = last witness left_over /\ current g r /\
     res = embedded_value p w sk0 ct root0 (last witness left_over) /\
       remembers p sk0 g Embedding.cache KemOracle.asked).
 - proc; inline *; wp; skip => &1 [#] <- now memory !->> /=.
-  have := holder_received p g r{1} now; move: memory;
+  have := holder_received v p g r{1} order now; move: memory;
     rewrite /embedded_value /rooted /remembers /attack_on.
   move: (by_sender _ _) (by_holder _ _) (received _ _) (value_with _ _ _) (real_value _ _)
-    (accepted _ _ _) (kem_ciphertext _ _) (attacked p).
+    (attacked p).
+  rewrite /has_received; move: (live _ _) (ciphertext_place _) (kem_ciphertext _ _).
   by clear; case: (Embedding.cache{1}) => /= /#.
 skip => &1 [#] ->> ^ /allP now -> -> !->> [tail [whole ->]] /(move_last _ tail) [moved shorter] <-
   /=.
@@ -150,14 +160,15 @@ call (: ={Simulation.view, Simulation.border, Simulation.watched, Simulation.now
 - by auto => &1 &2 [#] -> -> -> -> -> -> -> -> -> /=; rewrite sound_start /remembers /= =>
     r1 r2 d1 a c s1 d2 s2 [#] -> _ ->.
 proc; wp; rnd.
-exlim Embedding.plan{1}, Embedding.world{1}, KemOracle.sk{1}, Embedding.challenge{1},
+exlim Simulation.view{1}, Embedding.plan{1}, Embedding.world{1}, KemOracle.sk{1}, Embedding.challenge{1},
   Embedding.root{1},
-  Simulation.now{1}, (wanted Simulation.watched Simulation.now q){1} => p w sk ct root s rs.
-call {1} (kem_vault p w sk ct root s.`ledger rs); wp; skip.
+  Simulation.now{1}, (wanted Simulation.watched Simulation.now q){1} => v p w sk ct root s rs.
+case @[ambient]: (in_order v s.`ledger) => order; last by exfalso => &1 &2 [#] !->> [].
+call {1} (kem_vault v p w sk ct root s.`ledger rs order); wp; skip.
 move=> &1 &2 [#] !->> ok memory !->> /=.
-rewrite memory wanted_all_current /= => values cache asked [-> memory'] k -> /=;
+rewrite memory (wanted_all_current _ _ _ _ ok) /= => values cache asked [-> memory'] k -> /=;
   rewrite advance_lookup // advance_sound //=.
-by case: ok => order _; apply (grows_remembers _ _ _ _ _ _ _ order (advance_grows _ _ _ _ _ _ _)).
+by apply (grows_remembers _ _ _ _ _ _ (advance_grows _ _ _ _ _ _ _)).
 qed.
 
 (* ---- The real tree ---- *)
@@ -213,7 +224,7 @@ seq 3 3 : (={guess, Simulation.now} /\ r0{1} = route /\ Tree.route{1} = route /\
 - inline *; wp; skip => &1 &2 [#] ->> ->> ->> ->> <<- ->> ->> ->> ->> ok ->> /=.
   have /= := conclusion_checked _ p{2} w{2} ct{2} _ guess{2} ok; rewrite /verdict /=.
   move: (conclude _ _ _ _ _) (tree_queries _ _ _ _) => c asked.
-  by move: (admissible _ _) (is_server_tag _) (finish _ _) (c.`2 \in asked); clear; smt().
+  by move: (admissible _ _) (is_peer_tag _ _) (forges _) (finish _ _) (c.`2 \in asked); clear; smt().
 inline Simulator(D, TreeVault(Guard(RealTree))).play Machine(D).play; wp.
 exlim pair{1} => pair0.
 call (: ={Simulation.view, Simulation.border, Simulation.watched, Simulation.now} /\

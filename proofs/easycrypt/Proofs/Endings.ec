@@ -1,6 +1,6 @@
 (* The game's outcomes as one distribution for each hybrid, and what is known of them. *)
 require import AllCore List Distr DBool DList StdBigop StdOrder.
-require import Session Primitives Assumptions Sauth Simulator KeyTree Reductions Bound.
+require import Session Primitives Assumptions Variants Kemtls Simulator KeyTree Reductions Bound.
 require import Sampling Invariant Partners Machine Freshness Guessing.
 require Reflection.
 import Bigreal.BRA RealOrder.
@@ -119,7 +119,7 @@ skip => &1 &2 [#] <- -> -> -> -> /=;
   split=> // _ b b' s s' [[[-> ->] _] //|[_ [_ [@/tested /= seen seen']]]].
 have never : forall g b, (exists i, is_tested g t i) => !event g b.
 - by move=> g guess some; apply/negP => /untested; rewrite /site_of /= some /=;
-    case: (origins g t = []).
+    do !case: (_ /\ _).
 by rewrite !never.
 qed.
 

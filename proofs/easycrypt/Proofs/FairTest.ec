@@ -1,6 +1,6 @@
 (* In the random tree, a Test of the target gives a fresh random key whether it is real or not. *)
 require import AllCore List Distr FMap.
-require import Session Primitives Assumptions Sauth Simulator KeyTree Reductions.
+require import Session Primitives Assumptions Variants Kemtls Simulator KeyTree Reductions.
 require import Invariant Partners Machine Tables Addresses Embedded.
 
 (* The attacker can no longer win at this site. *)
@@ -61,13 +61,13 @@ lemma unspoiled_asks_nothing_hidden v p w ct g q r :
 proof.
 move=> order distinct harmless asked; apply/negP => -[i [^ tested [acc listed] place]].
 have [wants ^ twins [_ [acc' same]]] := same_address v p w g _ i r order distinct acc
-  (requests_current _ _ _ asked) place.
+  (requests_current v _ _ _ order asked) place.
 have listed' : name g r.`asker i \in unzip1 g.`tests by rewrite /name -same.
 case: q harmless asked => [u peer ro|n m|n j|u|n j] //= harmless.
 - case: (may_send g n m) => // _; apply/negP => /mapP [x [+ ->>]]; move: wants listed';
     rewrite /request /= => -> listed'.
-  rewrite mem_cat keys_wanted_mem /is_replaced /internal /tags_wanted; move: listed';
-    move: (unzip1 _) (name g n); clear; smt().
+  rewrite mem_cat keys_wanted_mem /is_replaced /tags_wanted; move: listed';
+    move: (unzip1 _) (name g n) internal; clear; smt().
 - case _: (accepted g n j /\ _) => //= _; apply/negP => ->>; move: wants; rewrite /request /=;
     apply/negP => ->>.
   by apply harmless; exists i; right; exists n; move: twins; rewrite /request /= tested.
@@ -96,22 +96,17 @@ qed.
 lemma planned_is_unspoiled p w pk ct g :
   in_order (embedded_view p w pk ct) g => as_planned p g => !spoiled p ct g.
 proof.
-move=> order ^ planned [[distinct each] _]; rewrite /spoiled distinct /=;
-  apply/negP => -[i [^ tested [[alive staged] _]]].
-have [-> _] /= := each _ _ tested; have /= [_] := planned_ends _ p g order planned.
-rewrite /rooted /by_sender /by_holder /depends_on /received /holder_for /encapsulator.
-have := request_messages g p.`target (StageKey i) Ephemeral _; first by clear; smt().
-case: (attacked p = Ephemeral) => kem; last first.
-- move=> _ [client [_ [_ [_ /(_ i tested) late]]]]; left.
-  by rewrite /request /sender /= kem client /=; move: late; clear; smt().
-rewrite kem => -[_ ->] [heard serves];
-  have /= [alive' [_]] := heard_hello _ g _ _ order alive heard.
-rewrite /request /sender /holder kem serves /=; case: ((session g p.`target).`role) =>
-  //= -[server [answered [_ same]]].
-have := own_messages_of _ g _ order alive'; rewrite /has_own_messages server answered /= =>
-  -[hello _].
-by rewrite /kem_ciphertext /key_place /= same hello /ciphertext_in /outfit_in /embedded_view /sender
-  /= kem; move: serves; smt().
+move=> order ^ planned [[distinct each] _]; rewrite /spoiled distinct /=.
+apply/negP => -[i [tested]]; have [-> _] /= := each _ _ tested.
+have [s] := planned_linked _ p g order planned.
+rewrite /is_linked /= => -[# alive used kem role long _ _ played /(_ i tested) above link].
+have [_ seen] := request_messages g p.`target (StageKey i) s (rung_span s (StageKey i) used above).
+have := own_ciphertext _ _ s (own_messages_of _ g _ order alive) used role long.
+rewrite kem /outfit_in /embedded_view /= => challenge.
+have source : in_play p (request g p.`target (StageKey i)) = s by rewrite /in_play /request.
+rewrite /rooted /by_sender /by_holder /received source seen /depends_on /holder_for /request /= used above /=.
+case: link => [->|[-> [<- ->]]] /=; first by rewrite role.
+by rewrite challenge -kem /kem_for; case: (s).
 qed.
 
 (* Two trees that agree outside `differ`, and hold only the leaves of known queries. *)
@@ -186,7 +181,7 @@ declare module D <: Driver {-Simulation, -Embedding, -Tree, -Levels}.
 declare axiom D_ends (O <: Desk {-D}) : islossless O.ask => islossless D(O).guess.
 
 declare op p : plan.
-declare axiom for_secrecy : p.`branch <> Explicit.
+declare axiom for_secrecy : !forges p.`branch.
 declare axiom unflipped : !p.`flip.
 
 local equiv plain_fetch v w ct differ g rs0 log : TreeVault(Guard(Levels)).fetch ~

@@ -1,58 +1,84 @@
-(* A client that accepts the server's Finished without a partner has taken a tag that no session
+(* A session that accepts its peer's Finished without a partner has taken a tag that no session
    asked the key tree for. *)
 require import AllCore List.
-require import Session Primitives Assumptions Sauth Simulator KeyTree Reductions.
+require import Session Primitives Assumptions Variants Kemtls Simulator KeyTree Reductions.
 require import Invariant Partners Addresses Planting.
 
-(* Client t accepted stage 6 with peer u, who was honest until then, and has no partner. *)
-op fooled (t : int) (u : party) (g : books) =
-  collisions g = [] /\ accepted g t 6 /\ (session g t).`role = Client /\
-    pid (session g t) = Some u /\
-  !((t, 6, u) \in g.`preceded) /\ forall m, !partners g t m 6.
+(* The place of the Finished that role c checks. *)
+op checked_place (c : role) = finished_place (opposite c).
+
+lemma checking_stage c : authenticates c =>
+  1 <= checks_at c <= stages /\ stage_rung (checks_at c) = 2 /\
+    stage_length (checks_at c) = checked_place c + 1 /\
+  is_used (peer_source c) /\ ciphertext_place (peer_source c) < checked_place c.
+proof. smt(). qed.
+
+lemma has_checked (x : run) c : authenticates c => has_shape x =>
+  checks_at c <= x.`stage <=> checked_place c < size x.`state.
+proof. smt(). qed.
+
+(* Session t of role c took the Finished of its peer u, who was honest until then, and has no
+   partner. *)
+op fooled (c : role) (t : int) (u : party) (g : books) =
+  authenticates c /\ collisions g = [] /\ accepted g t (checks_at c) /\ (session g t).`role = c /\
+  pid (session g t) = Some u /\ !((t, checks_at c, u) \in g.`preceded) /\
+  forall m, !partners g t m (checks_at c).
+
+op has_failed (c : role) (x : run) = x.`role <> c \/ (x.`status = Rejected /\
+  size x.`state <= checked_place c).
 
 (* It is too late for that. pk is the key of u. *)
-op safe (t : int) (u : party) (pk : pkey) (g : books) =
-  collisions g <> [] \/
-  (u \in g.`corrupted /\ (accepted g t 6 => (t, 6, u) \in g.`preceded)) \/
-  (live g t /\ ((session g t).`role = Server \/ (session g t).`status = Rejected)) \/
+op safe (c : role) (t : int) (u : party) (pk : pkey) (g : books) =
+  (collisions g <> [] \/ !authenticates c \/ is_own_peer g t u) \/
+  (u \in g.`corrupted /\ (accepted g t (checks_at c) => (t, checks_at c, u) \in g.`preceded)) \/
+  (live g t /\ has_failed c (session g t)) \/
   (exists other, other <> pk /\ live g t /\ has_encapsulated LongTerm (session g t) other) \/
-  (exists m, partners g t m 6).
+  (exists m, partners g t m (checks_at c)).
 
-lemma grows_safe v t u pk g h : in_order v g => in_order v h => grows g h => safe t u pk g =>
-  safe t u pk h.
+lemma grows_safe v c t u pk g h : in_order v g => in_order v h => grows g h => safe c t u pk g =>
+  safe c t u pk h.
 proof.
 move=> order order' growth
-  [clash|[[gone early]|[[alive over]|[[other [differs [alive sent]]]|[m
-  [[acc [acc' same]] opposite]]]]]].
-- by left; move: clash; apply/contra/(grows_collisions v).
+  [void|[[gone early]|[[alive over]|[[other [differs [alive sent]]]|[m [[acc [acc' same]] differ]]]]]].
+- left; case: void => [clash|[-> //|/(grows_own_peer g h _ _ growth) -> //]].
+  by left; move: clash; apply/contra/(grows_collisions v).
 - right; left; case: growth => _ [_ [_ [_ [corrupted [preceded late]]]]].
   by rewrite corrupted //= => /(late _ _ _ gone) [/early /preceded|].
-- right; right; left; have [-> [_ [role [_ [_ [_ [_ ended]]]]]]] /= :=
-    grows_live g h t growth alive.
-  by case: over => [<-|^ /ended -> ->]; rewrite ?role.
+- right; right; left; have [-> [_ [role [_ [_ [_ [_ ended]]]]]]] /= := grows_live g h t growth alive.
+  by case: over => [wrong|^ over [/ended -> _]]; [left; rewrite role | right].
 - by do 3!right; left; exists other; rewrite differs /=; apply (grows_encapsulated g).
 do 4!right; exists m; rewrite /partners /same_sid.
-have [-> ->] := grows_accepted v g h t 6 order growth acc;
-  have [-> ->] := grows_accepted v g h m 6 order growth acc'.
+have [-> ->] := grows_accepted v g h t _ order growth acc.
+have [-> ->] := grows_accepted v g h m _ order growth acc'.
 have [_ [_ [-> _]]] := grows_live g h t growth _; first by case: acc.
 by have [_ [_ [-> _]]] := grows_live g h m growth _; first by case: acc'.
 qed.
 
-lemma safe_not_fooled v t u g : in_order v g => fooled t u g =>
-  !safe t u (v.`public_key LongTerm u) g.
+lemma checker_knows_peer v c t g : in_order v g => authenticates c => accepted g t (checks_at c) =>
+  (session g t).`role = c =>
+  checked_place c < size (session g t).`state /\
+  exists u, pid (session g t) = Some u /\ 0 <= u < max_parties /\ (mutual => (session g t).`owner <> u) /\
+    kem_key (peer_source c) (session g t).`state = v.`public_key LongTerm u.
 proof.
-move=> order [distinct [^ acc [alive staged] [client [peer [honest alone]]]]].
-have [u' [+ [_ key]]] := client_peer v g t order alive client _; first by move: staged; clear;
-  smt().
-rewrite peer /= => <<-; have running : (session g t).`status <> Rejected.
-- by have := shape_of v g t order alive; move: staged; clear; smt().
-rewrite /safe distinct acc honest client running /has_encapsulated key /=.
-by apply/negP => -[[other [+ [_ [_ [_ /eq_sym]]]]] //|[m]]; apply alone.
+move=> order checks [alive [_ +]] role; rewrite (has_checked _ c checks (shape_of v g t order alive)) => long.
+have [# _ _ _ _ used before] := checking_stage c checks; have /= := known_peer v g t order alive.
+rewrite role long /=; apply => //; have := places_in_order (peer_source c).
+by move: before long; move: (key_place _) (ciphertext_place _) (checked_place c); clear; smt().
+qed.
+
+lemma safe_not_fooled v c t u g : in_order v g => fooled c t u g =>
+  !safe c t u (v.`public_key LongTerm u) g.
+proof.
+move=> order [checks [distinct [acc [role [peer [honest alone]]]]]].
+have [long [u' [+ [_ [another key]]]]] := checker_knows_peer v c t g order checks acc role.
+rewrite peer /= => <<-.
+rewrite /safe distinct checks acc honest /has_failed /is_own_peer /has_encapsulated /= role key lezNgt long /=.
+by move: another alone; move: (partners g t) (session g t) (live g t); clear; smt().
 qed.
 
 lemma serve_session v c value g k q n : live (serve v c value g k q).`1 n =>
   let y = session (serve v c value g k q).`1 n in
-  y.`stage = 0 \/ (live g n /\ y = session g n) \/
+  y.`state = [] \/ (live g n /\ y = session g n) \/
   exists m, q = Send n m /\ may_send g n m /\
     y = after_step (session g n) (reaction_to v value g n m).
 proof.
@@ -68,45 +94,55 @@ case: q => [u peer r|n' m|n' i|u|n' i] /=.
 by rewrite /live /session /record_test; case: (may_test g n' i) => _ /= ->.
 qed.
 
-(* Client t has not accepted stage 6, and each server that has ends with its own Finished. *)
-op before_finished (t : int) (value : request -> key) (g : books) =
-  forall n, live g n => (session g n).`stage = 6 =>
-    if (session g n).`role = Client then n <> t
-    else let r = request g n (Tag Server) in (session g n).`state = r.`seen ++ [Finished (value r)].
+(* Session t has not taken its peer's Finished, and each session of the other role that has come so
+   far has sent its own. *)
+op before_finished (c : role) (t : int) (value : request -> key) (g : books) =
+  forall n, live g n => checked_place c < size (session g n).`state =>
+    if (session g n).`role = c then n <> t
+    else nth witness (session g n).`state (checked_place c) =
+      Finished (value (request g n (Tag (opposite c)))).
 
-lemma serve_before_finished v c value t g k q : in_order v g => !stops t g q =>
-  before_finished t value g => before_finished t value (serve v c value g k q).`1.
+lemma serve_before_finished v border value c t g k q : in_order v g => !stops t g q =>
+  before_finished c t value g => before_finished c t value (serve v border value g k q).`1.
 proof.
-move=> order goes before n /serve_session /=; rewrite /request /=.
-case=> [-> //|[[alive ->]|[m [is_send [[alive ready] ->]]]]]; first by have := before n alive;
-  rewrite /request.
-have shape := shape_of v g n order alive; rewrite /after_step /reaction_to /=.
-pose tag := fun r => value (request g n (Tag r)); move=> staged.
-have [fifth long] : (session g n).`stage = 5 /\ size (session g n).`state = 6.
-- by move: staged ready shape; move: (react _ _ _ _ _) => r; clear; smt().
-case: ((session g n).`role = Client) => [client|server].
-- apply/negP => ->>; case: ((session g t).`status = Accepted) => [paused|waits].
-  + by move: staged; rewrite /react /client_step client paused fifth /wait.
-  apply goes; rewrite /stops is_send /input_of /get_as_Send /awaits_finished /= alive client fifth
-    /=.
-  by move: ready waits; clear; smt().
-have /= := last_step (outfit_in v n) (key_from value g n) tag _ m shape fifth _ _;
-  1,2: by move: ready shape fifth server; clear; smt().
-rewrite (_ : (session g n).`role = Server) /=; first by move: server; case: ((session g n).`role).
-case=> _ ->; rewrite take_size_cat // /tag /request /= take_oversize ?long //.
-by move: server; case: ((session g n).`role).
+move=> order goes before n /serve_session /=; rewrite /request /= -/(checked_place c).
+case=> [-> /=|[[alive ->]|[m [is_send [[alive ready] ->]]]]]; first by clear; smt().
+- by have := before n alive; rewrite /request /checked_place.
+have := before n alive; rewrite /request /= -/(checked_place c) /reaction_to.
+pose x := session g n; pose tag := fun r => value (request g n (Tag r)).
+pose r := react _ _ _ _ _; have later : continues x (after_step x r) by apply react_continues.
+case: (checked_place c < size x.`state) => /= [long|short].
+- by rewrite (continues_nth _ _ _ later long) (continues_take _ _ _ later (ltzW _ _ long)) /after_step.
+rewrite /after_step /= => long.
+have [waits place] : x.`status <> Accepted /\ size x.`state = checked_place c.
+- move: long; rewrite /r.
+  have /= [[_ ->]|[[_ [_ ->]]|[added sent [[waits _] ->]]]] :=
+    react_cases (outfit_in v n) (key_from value g n) tag x m;
+    rewrite /proceed /reject //= size_rcons.
+  by move: short waits; move: (checked_place c) (size _); clear; smt().
+case: (x.`role = c) => [role|other].
+- apply/negP => ->>; apply goes; rewrite /stops is_send /input_of /get_as_Send /awaits_finished /= alive -/x.
+  by rewrite place role; move: ready waits; rewrite -/x; clear; smt().
+have /= := finished_step (outfit_in v n) (key_from value g n) tag x m (opposite c) waits place.
+rewrite (_ : x.`role = opposite c) /=; first by move: other; clear; smt().
+rewrite -/r => ->; rewrite nth_rcons place /= -cats1 take_size_cat // /tag /request /= -/x.
+by rewrite -/(checked_place c) -place take_size; move: other; clear; smt().
 qed.
 
-lemma strays_safe v p pk value g : attacked p = LongTerm => in_order v g =>
-  before_finished p.`target value g =>
-  strays p pk g => safe p.`target p.`other pk g.
+lemma forging_plan p : is_plan p => forges p.`branch =>
+  attacked p = LongTerm /\ sender p = p.`target /\ holder p = p.`named.
+proof. smt(). qed.
+
+lemma strays_safe v p pk value g : is_plan p => forges p.`branch => in_order v g =>
+  before_finished (checker p.`branch) p.`target value g =>
+  strays p pk g => safe (checker p.`branch) p.`target p.`named pk g.
 proof.
-move=> kem order before; rewrite /strays /sender /holder kem /= => -[sent|gone];
-  first by do 3!right; left.
-case: (accepted g p.`target 6) => [[alive staged]|early]; last by right; left; rewrite gone early.
-right; right; left; rewrite alive /=; left; have := before _ alive _;
-  first by have := shape_of v g _ order alive; move: staged; clear; smt().
-by case: ((session g p.`target).`role).
+move=> valid forging order; rewrite /strays; have [# -> -> ->] /= := forging_plan p valid forging.
+move: (checker _) => c before [sent|[gone|own]]; [by do 3!right; left | | by left; rewrite own].
+case: (authenticates c) => [checks|never]; last by left; rewrite never.
+case: (accepted g p.`target (checks_at c)) => [[alive [_]]|early]; last by right; left; rewrite gone early.
+rewrite (has_checked _ c checks (shape_of v g _ order alive)) => /(before _ alive) /= other.
+by right; right; left; rewrite alive /=; left; move: other; case: (_ = c).
 qed.
 
 lemma same_place_same_value p w sk ct root r r' : rooted p ct r => rooted p ct r' => address p w r =
@@ -118,89 +154,102 @@ by rewrite (address_value _ _ _ _ (rooted_depends _ _ _ one))
   (address_value _ _ _ _ (rooted_depends _ _ _ two)) place.
 qed.
 
-(* If the target's tag was asked for before, then it was by a server that sent it, after the same
+(* If the target's tag was asked for before, then it was by a session that sent it, after the same
    messages. *)
 lemma asked_by_partner v p w sk ct root s :
-  let value = embedded_value p w sk ct root in let mine = last_request p s in
+  let value = embedded_value p w sk ct root in let mine = last_request p s in let c = checker p.`branch in
   attacked p = LongTerm => sound v s => collisions s.`ledger = [] =>
-    awaits_finished s.`ledger p.`target =>
-  before_finished p.`target value s.`ledger => rooted p ct mine =>
-    address p w mine \in tree_queries p w ct s.`log =>
-  exists m, live s.`ledger m /\ (session s.`ledger m).`role = Server /\
-    (session s.`ledger m).`stage = 6 /\
-    (session s.`ledger m).`state = mine.`seen ++ [Finished (value mine)].
+  awaits_finished s.`ledger p.`target => (session s.`ledger p.`target).`role = c =>
+  before_finished c p.`target value s.`ledger => by_sender p mine =>
+  address p w mine \in tree_queries p w ct s.`log =>
+  exists m, live s.`ledger m /\ (session s.`ledger m).`role <> c /\
+    checked_place c < size (session s.`ledger m).`state /\
+    take (checked_place c + 1) (session s.`ledger m).`state = rcons mine.`seen (Finished (value mine)).
 proof.
-move=> /= kem [order logged] distinct [alive [client [staged waits]]] before root_mine.
-case/queries_mem=> r [/logged [^ now [alive' [same _]] used] [root_r place]].
-have wants : r.`want = Tag Server.
-- have := address_leaf p w r; rewrite -place address_leaf /last_request /request /= /finished_label.
-  by case: (r.`want) => //= -[].
-have messages : (last_request p s).`seen = r.`seen.
-- apply (same_hash v s.`ledger) => //;
-    first by rewrite /last_request current_request alive /= staged.
-  by move: place; rewrite /address /= => -[].
-have [last_stage server] : (session s.`ledger r.`asker).`stage = 6 /\
-  (session s.`ledger r.`asker).`role = Server.
-- have side : r.`side = (session s.`ledger r.`asker).`role by rewrite {1}same /request.
-  move: used root_r; rewrite wants /rooted /by_sender /by_holder /sender kem side /encapsulator /=.
-  by move: staged waits; move: (depends_on _ _) (holder_for _ _) (holder p) (received _ _); clear;
-    smt().
-exists r.`asker; have := before _ alive' last_stage;
-  rewrite alive' server last_stage /= -wants -same => ->.
-by rewrite messages (same_place_same_value p w sk ct root _ _ root_mine root_r place).
+move=> value mine c kem [order logged] distinct [alive [place running]] role before sends.
+have root_mine : rooted p ct mine by left.
+case/queries_mem=> r [/logged [^ now [alive' [same _]] used] [root_r equal]].
+have [wanted [asker side]] : mine.`want = Tag (opposite c) /\ mine.`asker = p.`target /\ mine.`side = c.
+- by rewrite /mine /last_request /request.
+have wants : r.`want = Tag (opposite c).
+- have := address_leaf p w r; rewrite -equal address_leaf wanted /=.
+  by case: (r.`want) => //= sender; move: (opposite c); clear; smt().
+have messages : mine.`seen = r.`seen.
+- apply (same_hash v s.`ledger) => //; last by move: equal; rewrite /address /= => -[].
+  by rewrite /mine /last_request current_request alive /= place role.
+have source : in_play p r = in_play p mine.
+- have := address_size p w r (rooted_depends _ _ _ root_r).
+  rewrite -equal (address_size p w mine (rooted_depends _ _ _ root_mine)) wants wanted /=.
+  by move: (in_play p r) (in_play p mine); clear; smt().
+have [long other] : checked_place c < size (session s.`ledger r.`asker).`state /\
+  (session s.`ledger r.`asker).`role <> c.
+- have theirs : r.`side = (session s.`ledger r.`asker).`role by rewrite {1}same /request.
+  case: sends => _ [encapsulates is_sender]; move: used root_r.
+  rewrite wants /rooted /by_sender /by_holder source -encapsulates -is_sender asker side theirs /=.
+  move: place running role; rewrite /checked_place.
+  by move: finished_place (depends_on _ _) (holder_for _ _) (holder p) (received _ _)
+    (session s.`ledger); clear; smt().
+exists r.`asker; have := before _ alive' long; rewrite alive' other long /= -wants -same => sent.
+rewrite (take_nth witness) ?long; first by clear; smt().
+rewrite sent /value (same_place_same_value p w sk ct root _ _ root_mine root_r equal) messages.
+by congr; rewrite {2}same /request wants /checked_place.
 qed.
 
 (* The query at which the embedded machine stops. The real one checks the Finished. *)
-lemma at_finished v v' p w sk ct root c pk s k q guess :
-  let value = embedded_value p w sk ct root in
-  p.`branch = Explicit => sound v s => s.`delivered = None => stops p.`target s.`ledger q =>
-  before_finished p.`target value s.`ledger =>
-  safe p.`target p.`other pk (serve v c value s.`ledger k q).`1 \/
-  verdict p w ct root (advance v' c p.`target value s k q).`1 guess.
+lemma at_finished v v' p w sk ct root border pk s k q guess :
+  let value = embedded_value p w sk ct root in let c = checker p.`branch in
+  is_plan p => forges p.`branch => sound v s => s.`delivered = None => stops p.`target s.`ledger q =>
+  before_finished c p.`target value s.`ledger =>
+  safe c p.`target p.`named pk (serve v border value s.`ledger k q).`1 \/
+  verdict p w ct root (advance v' border p.`target value s k q).`1 guess.
 proof.
-move=> value explicit ^ ok [order _] running ^ stopped
-  [is_send [input ^ waits [alive [client [staged status]]]]] before.
-have kem : attacked p = LongTerm by rewrite /attacked explicit.
+move=> value c valid forging ^ ok [order _] running ^ stopped
+  [is_send [input ^ waits [alive [place status]]]] before.
+have [# kem is_sender _] := forging_plan p valid forging.
 have shape := shape_of v _ _ order alive.
-have may : may_send s.`ledger p.`target (input_of q)
-  by rewrite /may_send /= alive staged status input.
-have root_mine : rooted p ct (last_request p s).
-- by left; rewrite /by_sender /depends_on /last_request /request /sender /encapsulator /= kem
-    client.
-have order' := serve_in_order v c value _ k q order;
-  have growth := serve_grows v c value s.`ledger k q.
-case: (collisions s.`ledger = []) => [distinct|clash]; last by left;
-  apply (grows_safe v _ _ _ _ _ order order' growth); left.
-have ok' := advance_sound v c p.`target value s k q ok.
-move: ok'; rewrite /advance /= running stopped /=; pose s' := mk_simulation _ _ _; move=> ok'.
-have -> : (serve v c value s.`ledger k q).`1 =
+have may : may_send s.`ledger p.`target (input_of q).
+- by rewrite /may_send /= alive status input /=; move: shape status; clear; smt().
+have order' := serve_in_order v border value _ k q order.
+case: (collisions s.`ledger = [] /\ authenticates c /\ (session s.`ledger p.`target).`role = c); last first.
+- move=> void; left; apply (grows_safe v _ _ _ _ _ _ order order' (serve_grows _ _ _ _ _ _)).
+  by move: void; rewrite !negb_and => -[|[]] wrong; rewrite /safe /has_failed alive wrong.
+case=> distinct [checks role]; move: place; rewrite role => place.
+have [# first_stage _ _ length used _] := checking_stage c checks.
+have sends : by_sender p (last_request p s).
+- rewrite /by_sender /depends_on /in_play /source_for /last_request /request /= kem is_sender role used /=.
+  by rewrite used; clear; smt().
+have root_mine : rooted p ct (last_request p s) by left.
+have ok' := advance_sound v border p.`target value s k q ok.
+move: ok' order'; rewrite /advance /= running stopped /=; pose s' := mk_simulation _ _ _; move=> ok'.
+have -> : (serve v border value s.`ledger k q).`1 =
   record_step s.`ledger p.`target (reaction_to v value s.`ledger p.`target (input_of q)).
 - by rewrite {1}is_send /= may.
-have /= := last_step (outfit_in v p.`target) (key_from value s.`ledger p.`target)
-  (fun r => value (request s.`ledger p.`target (Tag r))) _ (input_of q) shape staged _ _;
-    1,2: by rewrite status ?client.
-rewrite client /= -/(reaction_to _ _ _ _ _) -/(last_request p s); move: (reaction_to _ _ _ _ _) =>
-  r.
-case: (opened (key_from value s.`ledger p.`target 4) 6 (input_of q) =
-  Some (Finished (value (last_request p s)))) => [genuine [accepts next]|_ rejects]; last first.
-- by left; right; right; left;
-    rewrite live_after_step session_after_step //= alive /after_step /= rejects.
+have /= := finished_step (outfit_in v p.`target) (key_from value s.`ledger p.`target)
+  (fun r => value (request s.`ledger p.`target (Tag r))) _ (input_of q) _ _ place; first by rewrite status.
+rewrite role (_ : c <> opposite c) /=; first by clear; smt().
+rewrite /reaction_to -/(last_request p s); move: (react _ _ _ _ _) => r.
+case: (from_wire (key_from value s.`ledger p.`target) (size (session s.`ledger p.`target).`state)
+  (input_of q) =
+  Some (Finished (value (last_request p s)))) => [genuine next order'|_ [rejects next] _]; last first.
+- left; right; right; left; rewrite live_after_step session_after_step //= alive /=.
+  by right; rewrite /after_step /= rejects next place.
 case: (address p w (last_request p s) \in tree_queries p w ct s'.`log) => [asked|new].
-- have [m [alive' [server [last_stage state]]]] := asked_by_partner v p w sk ct root s' kem ok'
-    distinct waits before root_mine asked.
-  move: alive' server last_stage state; rewrite /last_request /s' /= -/(last_request p s) =>
-    alive' server last_stage state.
-  have other : p.`target <> m by apply/negP => same; move: server; rewrite -same client.
+- have [m [alive' [other [long state]]]] :=
+    asked_by_partner v p w sk ct root s' kem ok' distinct waits role before sends asked.
+  move: alive' other long state;
+    rewrite /last_request /s' /= -/(last_request p s) -/c => alive' other long state.
+  have differ : p.`target <> m by apply/negP => same; move: other; rewrite -same role.
   have whole : (last_request p s).`seen = (session s.`ledger p.`target).`state.
-  + by rewrite /last_request /request /=; apply take_oversize; move: shape staged; clear; smt().
-  left; do 4!right; exists m;
-    rewrite /partners /same_sid /accepted !live_after_step !session_after_step // other alive alive'
-    /=.
-  by rewrite /sid /stage_messages /after_step /= accepts next staged state whole last_stage client
-    server b2i1.
-right; rewrite /verdict /conclude /= explicit /=; have -> : last_request p s' = last_request p s
-  by reflexivity.
-rewrite new root_mine /s' /= genuine /get_as_Finished /accepted alive staged /= /value
-  /embedded_value root_mine /=.
-exact/address_value/(rooted_depends _ _ _ root_mine).
+  + by rewrite /last_request /request /= -/c -place take_size.
+  have := has_checked _ c checks (shape_of v _ p.`target order' _); first by rewrite live_after_step.
+  rewrite session_after_step //= {2}/after_step /= next size_rcons place ltzS /= => staged.
+  left; do 4!right; exists m.
+  rewrite /partners /same_sid /accepted !live_after_step !session_after_step // differ alive alive' /=.
+  rewrite staged first_stage (has_checked _ c checks (shape_of v _ m order alive')) long.
+  rewrite /sid /stage_messages /after_step /= length state next whole role (eq_sym c) other /=.
+  by rewrite take_oversize // size_rcons place.
+right; rewrite /verdict /conclude /= forging /=.
+have -> : last_request p s' = last_request p s by reflexivity.
+rewrite new sends /s' /= waits genuine /get_as_Finished /= /value /embedded_value root_mine /=.
+by rewrite (address_value _ _ _ _ (rooted_depends _ _ _ root_mine)) /= /last_request /request.
 qed.

@@ -1,103 +1,136 @@
 (* From the paper's freshness and malicious acceptance to the cases of the proof. *)
 require import AllCore List.
-require import Session Primitives Assumptions Sauth Simulator KeyTree Reductions Bound.
+require import Session Primitives Assumptions Variants Kemtls Simulator KeyTree Reductions Bound.
 require import Invariant Partners Finished.
 
-lemma passive_covered v g : in_order v g => collisions g = [] => all_tests_passive g =
-  covered false g.
+lemma passive_covered v g : in_order v g => collisions g = [] => all_tests_passive g = covered false g.
 proof.
-move=> order distinct; rewrite /covered distinct /= eq_iff; split=> each n i ^ tested [acc _];
-by have := each n i tested; rewrite (passive_has_origin v g n i order acc).
+move=> order distinct; rewrite /covered /is_guarded distinct /= eq_iff.
+by split=> each n i ^ tested [acc _]; have := each n i tested; have := passive_has_origin v g n i order acc;
+  case: (early i) => //= _ ->.
 qed.
 
-lemma weakly_fresh_covered v g : in_order v g => collisions g = [] => all_tests_weakly_fresh g =
-  covered true g.
+lemma meets_by_level g n i j l : meets g n i j l =
+  if l = NoFs then
+    if (session g n).`role = Client then !peer_corrupted g n
+    else passive g n i /\ !((session g n).`owner \in g.`corrupted)
+  else passive g n i \/ (l = Wfs2 /\ !peer_corrupted g n) \/ (l = Fs /\ !peer_corrupted_before g n j).
+proof. by case: l. qed.
+
+(* The table gives a stage more than wfs1 on acceptance exactly where the proof can. *)
+lemma weakly_fresh_guarded v g n i : in_order v g => accepted g n i =>
+  let level = secrecy (session g n).`role i i in
+  meets g n i i (if level = Fs then Wfs2 else level) = is_guarded true g n i.
 proof.
-move=> order distinct; rewrite /covered distinct /= eq_iff; split=> each n i ^ tested [acc _];
-by have := each n i tested; rewrite (passive_has_origin v g n i order acc).
+move=> order ^ acc [alive staged]; have := passive_has_origin v g n i order acc.
+have : 1 <= i <= stages by have := shape_of v g n order alive; move: staged; clear; smt().
+rewrite /is_guarded /= meets_by_level.
+by move: (passive _ _ _) (origins _ _) (peer_corrupted _ _) (session g n); clear; smt().
 qed.
 
-(* A party that was corrupted before some acceptance is corrupted. *)
-op is_dated (g : books) = forall n j u, (n, j, u) \in g.`preceded => u \in g.`corrupted.
+lemma weakly_fresh_covered v g : in_order v g => collisions g = [] =>
+  all_tests_weakly_fresh g = covered true g.
+proof.
+move=> order distinct; rewrite /covered distinct /= eq_iff.
+by split=> each n i ^ tested [acc _]; have := each n i tested;
+  have /= <- := weakly_fresh_guarded v g n i order acc.
+qed.
+
+(* A party that was corrupted before some acceptance is corrupted, and was before each later one. *)
+op is_dated (g : books) = forall n j u, (n, j, u) \in g.`preceded =>
+  u \in g.`corrupted /\ forall j', j <= j' => accepted g n j' => (n, j', u) \in g.`preceded.
 
 lemma serve_dated v c value g k q : is_dated g => is_dated (serve v c value g k q).`1.
 proof.
-move=> dated; case: q => [u p r|n m|n i|u|n i] /=.
-- by case: (may_open g u) => _ /=; apply dated.
-- case: (may_send g n m) => //= _ n' j u; rewrite /record_step /= mem_cat => -[|/dated //].
-  by case: ((reaction_to v value g n m).`outcome = Accepted) =>
-    // _ /mapP [u' [gone /= [#] _ _ ->]].
-- by case: (accepted g n i) => _ /=; apply dated.
-- by case: (is_party u) => //= _ n j u'; rewrite /record_corrupt /= => /dated ->.
-by case: (may_test g n i) => _ /=; apply dated.
+move=> dated n j u; have [_ [_ [_ [_ [corrupted [preceded late]]]]]] := serve_grows v c value g k q.
+case: ((n, j, u) \in g.`preceded) => [/dated [gone after] _|new].
+- by rewrite corrupted //= => j' later /(late _ _ _ gone) [/(after _ later) /preceded|].
+clear corrupted preceded late; case: q => [u' p r|n' m|n' i|u'|n' i] /=.
+- by case: (may_open g u') => _ /=; rewrite /open_session /= new.
+- case: (may_send g n' m) => /= [[alive _]|_]; last by rewrite new.
+  move: (reaction_to _ _ _ _ _) => r; rewrite {1}/record_step /= mem_cat new /=.
+  case: (r.`outcome = Accepted) => // accepts ^ listed /mapP [u' [gone /= [#] <<- stage <<-]].
+  split=> [|j' later [_ [_]]]; first by rewrite /record_step.
+  rewrite session_after_step //= -stage => earlier; rewrite (_ : j' = j) 1:/#.
+  by rewrite /record_step /= accepts mem_cat listed.
+- by case: (accepted g n' i) => _ /=; rewrite /record_reveal /= new.
+- by case: (is_party u') => _ /=; rewrite /record_corrupt /= new.
+by case: (may_test g n' i) => _ /=; rewrite /record_test /= new.
 qed.
 
-(* Where nothing was maliciously accepted, fs adds no fresh stage: the client has a partner. *)
+(* Where nothing was maliciously accepted, fs adds no fresh stage: the session has a partner. *)
+lemma honest_peer_was_heard v g n j : in_order v g => is_dated g => !some_malicious_acceptance g =>
+  let c = (session g n).`role in
+  authenticates c => checks_at c <= j => accepted g n j => !peer_corrupted_before g n j =>
+  exists m, heard_hello_of g n m.
+proof.
+move=> order dated honest c checks later ^ acc [alive staged] uncorrupted.
+have [# first_stage last_stage rung _ _ _] := checking_stage c checks.
+have [m [partner _]] : has_due_partner g n (checks_at c).
+- apply negbNE; move: honest; apply contra => alone; exists n (checks_at c); split=> //.
+  exists (checks_at c); rewrite alone /=; split; first by move: checks; rewrite -/c; clear; smt().
+  split; first by split=> //; move: first_stage later staged; move: (checks_at c); clear; smt().
+  move: uncorrupted; apply contra; rewrite /peer_corrupted_before.
+  by case: (pid _) => //= u /dated [_]; apply.
+by exists m; apply (partner_was_heard v g n m (checks_at c) order) => //; move: rung; clear; smt().
+qed.
+
 lemma fresh_covered v g : in_order v g => is_dated g => collisions g = [] =>
-  !some_malicious_acceptance g =>
-  all_tests_fresh g = covered true g.
+  !some_malicious_acceptance g => all_tests_fresh g = covered true g.
 proof.
 move=> order dated distinct honest; rewrite -(weakly_fresh_covered v) // eq_iff.
-split=> each n i ^ tested [^ acc [alive staged] _]; have [unrevealed reason] := each n i tested.
-- rewrite unrevealed /=; case: reason => j [later [acc']]; rewrite /secrecy.
-  have [->|client] /= : (session g n).`role = Server \/ (session g n).`role = Client
-    by case: ((session g n).`role).
-  + done.
-  rewrite client /=; case: (j = 6) => [->>|_] /=; last first.
-  + by case: (i <= 2) => /= [_ -> //|]; rewrite -ltzNge ltzE /= => -> [] ->.
-  case=> [-> //|uncorrupted]; left.
-  have [m [partner _]] : has_due_partner g n i.
-  + apply negbNE; move: honest; apply contra => alone; exists n i; split;
-      first by move: staged later; clear; smt().
-    by exists 6; rewrite /authenticated_at client acc' alone uncorrupted.
-  by exists m; right; apply (partner_was_heard v g n m i).
-split=> //; exists i; rewrite acc /secrecy /=; case: reason => [quiet|[-> [late uncorrupted]]] /=.
-- by case: (_ = Server); case: (i = 6); case: (i <= 2); rewrite /= quiet.
-case: (i = 6) => [->>|_] /=; last by rewrite ifF /= ?uncorrupted //; move: late; clear; smt().
+split=> each n i ^ tested [^ acc [alive staged] _]; have /= [unrevealed reason] := each n i tested.
+- rewrite unrevealed /=; case: reason => j [later [acc']].
+  have /= := honest_peer_was_heard v g n j order dated honest; rewrite acc' /=.
+  have : (exists m, heard_hello_of g n m) => passive g n i by case=> m heard; exists m; right.
+  rewrite !meets_by_level.
+  move: later; move: (passive _ _ _) (exists m, heard_hello_of g n m) (peer_corrupted _ _).
+  by move: (peer_corrupted_before _ _ _) (session g n); clear; smt().
+split=> //; exists i; rewrite acc /=; move: reason; case: (secrecy _ _ _) => //= -[-> //|uncorrupted].
 right; move: uncorrupted; rewrite /peer_corrupted /peer_corrupted_before.
-by case: (pid _) => //= u; apply/contra/dated.
+by case: (pid _) => //= u; apply contra => /dated [].
 qed.
 
-(* Two servers sent the same ServerHello. *)
+op has_greeted (g : books) (n : int) =
+  live g n /\ hello_place (session g n).`role < size (session g n).`state.
+
+op own_hello (g : books) (n : int) = nth witness (session g n).`state (hello_place (session g n).`role).
+
+(* Two sessions sent the same hello. *)
 op repeated_hello (g : books) =
-  exists m m', m <> m' /\ accepted g m 1 /\ accepted g m' 1 /\
-    (session g m).`role = Server /\ (session g m').`role = Server /\
-    nth witness (session g m).`state 1 = nth witness (session g m').`state 1.
+  exists m m', m <> m' /\ has_greeted g m /\ has_greeted g m' /\ own_hello g m = own_hello g m'.
 
 lemma repeated_nonce v g : in_order v g => repeated_hello g =>
   exists m m', m <> m' /\ 0 <= m < max_sessions /\ 0 <= m' < max_sessions /\
     v.`nonces m = v.`nonces m'.
 proof.
-move=> ^ order [few _] [m m'
-  [differ [[alive [_ staged]] [[alive' [_ staged']] [server [server' same]]]]]].
+move=> ^ order [few _] [m m' [differ [[alive long] [[alive' long'] same]]]].
 exists m m'; rewrite differ /=; do 2!(split; first by move: alive alive' few; clear; smt()).
-have := own_messages_of v g m order alive; have := own_messages_of v g m' order alive'.
-by rewrite /has_own_messages server server' staged staged' /outfit_in /= same => -[-> _] [] /= [->].
+have := own_nonce _ _ (own_messages_of v g m order alive) long.
+have := own_nonce _ _ (own_messages_of v g m' order alive') long'.
+by move: same; rewrite /own_hello /outfit_in /= => -> -> ->.
 qed.
 
 lemma malicious_is_fooled v g : in_order v g => collisions g = [] => !repeated_hello g =>
   some_malicious_acceptance g =>
-  exists t u, 0 <= t < max_sessions /\ 0 <= u < max_parties /\ fooled t u g.
+  exists c t u, 0 <= t < max_sessions /\ 0 <= u < max_parties /\ fooled c t u g.
 proof.
-move=> ^ order [few _] distinct unique [t i [staged [j [+ [+ [alone uncorrupted]]]]]].
-rewrite /authenticated_at; case: ((session g t).`role = Client) =>
-  //= client <<- ^ acc [alive last_stage].
-have [u [peer [party _]]] := client_peer v g t order alive client _; first by move: last_stage;
-  clear; smt().
-exists t u; split; first by move: alive few; clear; smt().
-move: uncorrupted; rewrite party /fooled /peer_corrupted_before distinct acc client peer /= =>
-  -> /= m.
-move: alone; apply contra => -[[_ [[alive' last_stage'] [_ same]]] opposite].
-have partner : partners g t m i.
-- split=> //; do 2!(split; first by split=> //; move: staged last_stage last_stage'; clear; smt()).
-  by rewrite /sid /=; apply (same_prefix _ _ _ _ same); clear; smt().
-exists m; rewrite partner /=; right => m' partner'; apply negbNE; move: unique;
-  apply contra => differ.
-have /= [live1 [_]] := heard_hello v g t m order alive (partner_was_heard v _ _ _ _ order partner).
-have /= [live2 [_]] := heard_hello v g t m' order alive (partner_was_heard v _ _ _ _ order
-  partner').
-rewrite client /= => -[server2 [staged2 [_ hello2]]] [server1 [staged1 [_ hello1]]].
-by exists m' m; rewrite /accepted live1 live2 server1 server2 staged1 staged2 -hello1 -hello2.
+move=> ^ order [few _] distinct unique [t i [staged [j [due [+ [alone uncorrupted]]]]]].
+pose c := (session g t).`role.
+have [checks [->> earlier]] : authenticates c /\ j = checks_at c /\ i <= checks_at c.
+- by move: due; rewrite -/c; clear; smt().
+move=> ^ acc [alive _]; have [_ [u [peer [party _]]]] := checker_knows_peer v c t g order checks acc _ => //.
+exists c t u; split; first by move: alive few; clear; smt().
+move: uncorrupted; rewrite party /fooled /peer_corrupted_before checks distinct acc peer /= => -> /=.
+split=> // m; move: alone; apply contra => -[same differ].
+have partner : partners g t m i by split=> //; apply (earlier_sid _ _ _ _ _ same); case: staged.
+exists m; split=> //; case: (replayable (session g t).`role i) => once; [by left | right => m' partner'].
+have late : early i => (session g t).`role = Server by move: once; clear; smt().
+apply negbNE; move: unique; apply contra => two; exists m' m; rewrite two /has_greeted /own_hello.
+have := partner_was_heard v _ _ _ _ order late partner;
+  have := partner_was_heard v _ _ _ _ order late partner'.
+have /= -> := heard_hello g t m; have /= -> := heard_hello g t m'.
+by move=> [# -> role _ -> _ <-] [# -> role' _ -> _ <-]; rewrite role role'.
 qed.
 
 (* The sites at which a covered attack can test session t. *)
@@ -107,8 +140,9 @@ op cases (wide : bool) : (kem * site) option list =
 
 lemma sites_uniq r : uniq (sites r).
 proof.
-rewrite /sites; case: (kem_of r = Ephemeral) => _; last by rewrite map_inj_in_uniq // range_uniq.
-by apply allpairs_uniq => //; apply range_uniq.
+rewrite /sites; case: (kem_of r = Ephemeral) => _; first by apply allpairs_uniq => //; apply range_uniq.
+rewrite cat_uniq map_inj_in_uniq // allpairs_uniq ?range_uniq //=.
+by apply/hasPn => s /allpairsP [x [_ [_ ->]]]; rewrite mapP.
 qed.
 
 lemma cases_uniq wide : uniq (cases wide).
@@ -120,13 +154,25 @@ qed.
 
 lemma covered_case v wide t g : in_order v g => covered wide g => site_of g t \in cases wide.
 proof.
-move=> ^ order [few _] [_ each]; rewrite /site_of /cases /=.
-case: (exists i, is_tested g t i) => //= -[i ^ tested [[alive staged] _]]; rewrite mem_cat.
-case: (origins g t = []) => /= [none|/first_origin [alive' _]].
-- have := each t i tested; rewrite none /= => -[_ [-> [client [late _]]]] /=; right.
-  have [u [-> [party _]]] := client_peer v g t order alive client _; first by move: late staged;
-    clear; smt().
-  by apply mapP; exists (u, false); rewrite sites_mem /kem_of.
-left; apply mapP; exists (head witness (origins g t), (session g t).`role = Server).
-by rewrite sites_mem /kem_of /=; move: alive' few; move: (head _ _); clear; smt().
+move=> ^ order [few each_session] [_ each]; rewrite /site_of /cases /=.
+case: (exists i, is_tested g t i) => //= -[i ^ tested [[alive staged] _]].
+have origin : origins g t <> [] => 0 <= head witness (origins g t) < max_sessions.
+- by move/first_origin=> [alive' _]; move: alive' few; move: (head _ _); clear; smt().
+have peer : forall j, is_tested g t j => is_implicit (session g t).`role j =>
+  0 <= oget (pid (session g t)) < max_parties.
+- move=> j [[_ reached] _] [used above]; have /= inside := rung_span _ (StageKey j) used above.
+  have fits := stage_fits _ j (shape_of v g _ order alive) reached.
+  have /= /(_ used _) := known_peer v g _ order alive; last by case=> u [-> []].
+  by have := places_in_order (peer_source (session g t).`role); move: inside fits; clear; smt().
+have host := owner_is_party v g t order alive.
+have long_term : forall s, wide => is_site Implicit s => Some (LongTerm, s) \in behead (cases wide).
+- by move=> s -> valid; rewrite /cases /= mem_cat; right; apply/mapP; exists s; rewrite sites_mem.
+have ephemeral : forall s, is_site Passive s => Some (Ephemeral, s) \in behead (cases wide).
+- by move=> s valid; rewrite /cases /= mem_cat; left; apply/mapP; exists s; rewrite sites_mem.
+have := each t 1; have := each t i tested; have := peer 1; have := peer i tested.
+move: long_term ephemeral origin host; rewrite /cases /is_guarded /=.
+move: (map _ (sites Passive) ++ _) (head _ _) (oget _) => listed first_ u long_term ephemeral.
+have := long_term (first_, (session g t).`owner, true); have := long_term (0, u, false).
+have := ephemeral (first_, 0, (session g t).`role = Server); rewrite /is_site /kem_of /=.
+by move: (is_tested g t 1) (is_revealed g t) (origins g t) (peer_corrupted g t) (session g t); clear; smt().
 qed.

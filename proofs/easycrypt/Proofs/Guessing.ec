@@ -1,7 +1,7 @@
 (* The hybrid over the sessions and the guesses of a plan, as sums. `ends c` is the distribution of
    the final books and the attacker's guess, when Test is random for the sessions below c. *)
 require import AllCore List Distr StdBigop StdOrder.
-require import Session Primitives Assumptions Sauth Simulator KeyTree Reductions Bound.
+require import Session Primitives Assumptions Variants Kemtls Simulator KeyTree Reductions Bound.
 require import Invariant Partners Finished OnePlan Freshness.
 import Bigreal.BRA RealOrder.
 
@@ -16,18 +16,21 @@ rewrite big_flatten big_allpairs; apply eq_bigr => t _ /=; apply eq_bigr => s _ 
 by rewrite big_allpairs /= !big_consT !big_nil /= !big_consT !big_nil /=; ring.
 qed.
 
-op guesses (r : route) = if kem_of r = Ephemeral then session_pairs else session_peers.
+op guesses (r : route) =
+  if kem_of r = Ephemeral then session_pairs else if r = Implicit then implicit_guesses else session_peers.
 
 lemma sum_constant r x : bigi predT (fun _ => big predT (fun _ => x) (sites r)) 0 max_sessions =
   guesses r * x.
 proof.
-rewrite !Bigreal.sumr_const !count_predT /guesses /session_pairs /session_peers /sites.
+rewrite !Bigreal.sumr_const !count_predT /guesses /implicit_guesses /session_pairs /session_peers /sites.
 have sessions : size (range 0 max_sessions) = max_sessions by rewrite size_range;
   smt(max_sessions_positive).
 have parties : size (range 0 max_parties) = max_parties by rewrite size_range;
   smt(max_parties_positive).
-by case: (kem_of r = Ephemeral) => _;
-  rewrite ?size_allpairs ?size_map sessions ?parties /= ?fromintM; ring.
+case: (kem_of r = Ephemeral) => _; first by rewrite size_allpairs sessions /= fromintM; ring.
+rewrite size_cat size_allpairs size_map sessions parties.
+by case: (r = Implicit); case: pdk => _ _ /=;
+  rewrite ?b2i0 ?b2i1 /= ?sessions ?range_geq //= ?fromintD ?fromintM; ring.
 qed.
 
 lemma count_plans r : (size (plans r))%r = 4%r * guesses r.
@@ -40,8 +43,10 @@ lemma guesses_positive r : 0%r < guesses r.
 proof.
 have /lt_fromint sessions := max_sessions_positive;
   have /lt_fromint parties := max_parties_positive.
-by rewrite /guesses /session_pairs /session_peers; case: (kem_of r = Ephemeral) => _;
-  do !apply mulr_gt0.
+rewrite /guesses /implicit_guesses /session_pairs /session_peers.
+have more : 0%r < if pdk then 1%r + max_sessions%r else 1%r by move: sessions; clear; smt().
+case: (kem_of r = Ephemeral) => _; first by rewrite !mulr_gt0.
+by case: (r = Implicit) => _; rewrite !mulr_gt0.
 qed.
 
 (* The probability of an event, and how much more often the guess is true than false in it. *)
@@ -150,7 +155,7 @@ declare axiom orderly c : is_orderly (ends c).
 local lemma lossless c : is_lossless (ends c).
 proof. by case: (orderly c). qed.
 
-local lemma total_secrecy r : r <> Explicit => total ends r - 2%r * guesses r =
+local lemma total_secrecy r : !forges r => total ends r - 2%r * guesses r =
   bigi predT (fun t => big predT (fun s => step_at ends (r <> PassiveOnly) t (Some (kem_of r, s)))
     (sites r)) 0 max_sessions.
 proof.
@@ -160,7 +165,7 @@ rewrite sumrB; apply eq_bigr => s _ /=;
   pose event := at_site (r <> PassiveOnly) t (Some (kem_of r, s)).
 have aims : forall f c, aim (plan_at r t s f c) = fun g b => (if event g then b else c) <> f.
 - move=> f c; apply fun_ext => g; apply fun_ext => b.
-  by rewrite /aim /bet /as_planned /attacked /plan_at /= secrecy /event /at_site -pairS.
+  by rewrite /aim /bet /as_planned /attacked /plan_at /= secrecy /event /at_site; case: (s).
 rewrite !aims !chance_bet ?lossless /border_of /plan_at /= secrecy /= b2i0 b2i1 /step_at -/event
   /lean /=.
 by ring.
@@ -212,43 +217,53 @@ have := close 0 true true; have := close 0 true false; have := close max_session
 by rewrite /mean; clear; do 12!(move: (chance _ _) => ?); smt().
 qed.
 
-local lemma wrong_at_most c : chance (ends c) (fun g _ => goes_wrong g) <=
-  chance (ends c) (fun g _ => has_collision g) + chance (ends c) (fun g _ => repeated_hello g) +
-  bigi predT (fun t => big predT (fun (s : site) => chance (ends c) (fun g _ => fooled t s.`1 g))
-    (sites Explicit)) 0 max_sessions.
+local op fooling (c : int) (r : role) =
+  bigi predT (fun t => big predT (fun (s : site) => chance (ends c) (fun g _ => fooled r t s.`2 g))
+    (sites (Explicit r))) 0 max_sessions.
+
+local op some_fooled (r : role) (g : books) (_ : bool) =
+  exists t u, 0 <= t < max_sessions /\ 0 <= u < max_parties /\ fooled r t u g.
+
+local lemma some_fooled_at_most c r : chance (ends c) (some_fooled r) <= fooling c r.
 proof.
-pose pairs := allpairs (fun t (s : site) => (t, s.`1)) (range 0 max_sessions) (sites Explicit).
-pose some_fooled := fun g (_ : bool) => has (fun (x : int * int) => fooled x.`1 x.`2 g) pairs.
-apply (ler_trans (chance (ends c) (fun g b => (fun g _ => has_collision g \/
-  repeated_hello g) g b \/ some_fooled g b))).
-- apply (chance_le _ _ _ (orderly c)) => v g b order _ /= [-> //|malicious].
-  case: (has_collision g) => //= /negbNE distinct; case: (repeated_hello g) => //= unique.
-  have [t u [within [party is_fooled]]] := malicious_is_fooled v g order distinct unique malicious.
-  apply hasP; exists (t, u); split=> //; apply allpairsP; exists (t, (u, false)).
-  by rewrite /= mem_range sites_mem /kem_of.
-apply/(ler_trans _ _ _ (chance_or _ _ _))/ler_add.
-- exact (chance_or (ends c) (fun g _ => has_collision g) (fun g _ => repeated_hello g)).
-have := mu_has_le (fun (x : ending) (y : int * int) => fooled y.`1 y.`2 x.`1) (ends c) pairs.
-by rewrite {2}/pairs big_allpairs; apply.
+pose pairs := allpairs (fun t (s : site) => (t, s.`2)) (range 0 max_sessions) (sites (Explicit r)).
+have := mu_has_le (fun (x : ending) (y : int * int) => fooled r y.`1 y.`2 x.`1) (ends c) pairs.
+rewrite {2}/pairs big_allpairs; apply ler_trans; apply mu_le => x _ [t u [within [party is_fooled]]] /=.
+apply hasP; exists (t, u); split=> //; apply allpairsP; exists (t, (0, u, false)).
+by rewrite /= mem_range sites_mem /is_site /kem_of.
 qed.
 
-(* A union bound over the client that is fooled and its peer. *)
+local lemma wrong_at_most c : chance (ends c) (fun g _ => goes_wrong g) <=
+  chance (ends c) (fun g _ => has_collision g) + chance (ends c) (fun g _ => repeated_hello g) +
+  (fooling c Client + if mutual then fooling c Server else 0%r).
+proof.
+apply (ler_trans (chance (ends c) (fun g b => (fun g _ => has_collision g \/ repeated_hello g) g b \/
+  (fun g b => some_fooled Client g b \/ some_fooled Server g b) g b))).
+- apply (chance_le _ _ _ (orderly c)) => v g b order _ /= [-> //|malicious].
+  case: (has_collision g) => //= /negbNE distinct; case: (repeated_hello g) => //= unique.
+  by have [[] t u found] := malicious_is_fooled v g order distinct unique malicious; [left | right];
+    exists t u.
+apply/(ler_trans _ _ _ (chance_or _ _ _))/ler_add.
+- exact (chance_or (ends c) (fun g _ => has_collision g) (fun g _ => repeated_hello g)).
+apply/(ler_trans _ _ _ (chance_or _ _ _))/ler_add; first exact some_fooled_at_most.
+case: mutual => [_|one_sided]; first exact some_fooled_at_most.
+by rewrite /chance mu0_false // => x _ /=; apply/negP => -[t u [_ [_ [+ _]]]]; move: one_sided; clear; smt().
+qed.
+
+(* A union bound over the session that is fooled, its role and its peer. *)
 lemma authentication_sum :
   (forall c, chance (ends c) (fun g _ => repeated_hello g) <= nonce_collision) =>
-  mean ends (happens goes_wrong) <= mean ends (happens has_collision) + nonce_collision + total ends
-    Explicit / 4%r.
+  mean ends (happens goes_wrong) <= mean ends (happens has_collision) + nonce_collision +
+    (total ends (Explicit Client) + if mutual then total ends (Explicit Server) else 0%r) / 4%r.
 proof.
 move=> birthday.
-pose sum := fun c => bigi predT (fun t => big predT (fun (s : site) =>
-  chance (ends c) (fun g _ => fooled t s.`1 g)) (sites Explicit)) 0 max_sessions.
-have -> : total ends Explicit = 2%r * (sum 0 + sum max_sessions).
-- rewrite /total sum_plans /sum /= sumrD mulr_sumr; apply eq_bigr => t _ /=;
-    rewrite sumrD mulr_sumr; apply eq_bigr => s _ /=.
-  by rewrite /aim /border_of /plan_at /= b2i0 b2i1 /=; ring.
+have sum : forall r, total ends (Explicit r) = 2%r * (fooling 0 r + fooling max_sessions r).
+- move=> r; rewrite /total sum_plans /fooling /= sumrD mulr_sumr; apply eq_bigr => t _ /=.
+  rewrite sumrD mulr_sumr; apply eq_bigr => s _ /=.
+  by rewrite /aim /border_of /plan_at /forges /checker /get_as_Explicit /= b2i0 b2i1 /=; ring.
 have := wrong_at_most 0; have := wrong_at_most max_sessions; have := birthday 0;
   have := birthday max_sessions.
-rewrite /mean /happens /sum /=; clear; do 2!(move: (bigi _ _ _ _) => ?);
-  do 6!(move: (chance _ _) => ?); smt().
+rewrite !sum /mean /happens /=; clear; do 4!(move: (fooling _ _) => ?); do 6!(move: (chance _ _) => ?); smt().
 qed.
 
 end section.

@@ -1,107 +1,15 @@
 (* What holds of the challenger's books after any queries, whatever keys the sessions use. *)
 require import AllCore List.
-require import Session Primitives Sauth Simulator.
-
-(* ---- One session ---- *)
-
-op has_shape (x : run) =
-  let n = size x.`state in
-  let paused = x.`status = Accepted in
-  (x.`stage = 0 /\ !paused /\ 0 <= n <= b2i (x.`role = Client)) \/
-  (x.`stage = 1 /\ paused /\ n = 2) \/
-  (x.`stage = 2 /\ if paused then n = 2 else if x.`role = Client then 2 <= n <= 3 else n = 4) \/
-  (x.`stage = 3 /\ paused /\ n = 5) \/
-  (x.`stage = 4 /\ (x.`role = Client => paused) /\ n = 5) \/
-  (x.`stage = 5 /\ (x.`role = Server => paused) /\ n = 6) \/
-  (x.`stage = 6 /\ paused /\ n = 7).
-
-op has_own_messages (me : outfit) (x : run) =
-  let t = x.`state in
-  if x.`role = Client then
-    (1 <= size t => nth witness t 0 = ClientHello me.`my_nonce me.`my_share) /\
-    (3 <= x.`stage =>
-       valid_certificate me x (nth witness t 3) /\
-       nth witness t 4 = ClientKemCiphertext (me.`my_ciphertext LongTerm (kem_key LongTerm t)))
-  else
-    (1 <= x.`stage =>
-       nth witness t 1 = ServerHello me.`my_nonce
-         (me.`my_ciphertext Ephemeral (kem_key Ephemeral t))) /\
-    (4 <= size t => nth witness t 3 = Certificate x.`owner (me.`certified_key x.`owner)).
-
-op continues (x y : run) =
-  y.`owner = x.`owner /\ y.`role = x.`role /\ y.`intended = x.`intended /\ x.`stage <= y.`stage /\
-  (exists added, y.`state = x.`state ++ added) /\
-  (y.`stage = x.`stage => y.`status = Accepted => x.`status = Accepted) /\
-  (x.`status = Rejected => y = x).
-
-op is_ready (x : run) (m : wire input) =
-  x.`stage < 6 /\ x.`status <> Rejected /\ (x.`status = Accepted <=> m = Continue).
-
-lemma react_appends me key tag x m : exists added, (react me key tag x m).`next = x.`state ++ added.
-proof.
-have stays : exists added, x.`state = x.`state ++ added by exists []; rewrite cats0.
-have either : forall b (r r' : (message list, wire) reaction),
-    (exists added, r.`next = x.`state ++ added) => (exists added, r'.`next = x.`state ++ added) =>
-    exists added, (if b then r else r').`next = x.`state ++ added.
-- by move=> b r r' yes no; case: b => _; [apply yes | apply no].
-rewrite /react /client_step /server_step /=.
-by do !apply either; rewrite /accept /wait /reject //= /#.
-qed.
-
-lemma react_keeps_order me key tag x m :
-  has_shape x => has_own_messages me x => is_ready x m =>
-  has_shape (after_step x (react me key tag x m)) /\
-  has_own_messages me (after_step x (react me key tag x m)).
-proof.
-case: x => u v r i status t.
-rewrite /has_shape /has_own_messages /is_ready /after_step /react /valid_certificate /kem_key
-  /key_place /=.
-case: r => /=.
-- rewrite /client_step /accept /wait /reject /valid_certificate /= => shape own ready.
-  case: (status = Accepted) => paused.
-  + case: (i = 1 \/ i = 3) => ? /=; first by rewrite cats0 /#.
-    by case: (i = 4) => ? /=; rewrite size_cat !nth_cat /= /#.
-  case: (size t = 0) => ?; first by case: (m = Init) => ? /=; rewrite ?size_cat ?nth_cat /= /#.
-  case: (size t = 1) => ?; first by case: (oapp _ _ _) => /=; rewrite ?size_cat ?nth_cat /= /#.
-  case: (size t = 2) => ?; first by case: (opened _ _ _ = _) => /=;
-    rewrite ?size_cat ?nth_cat /= /#.
-  case: (size t = 3) => n.
-  + case: (opened _ _ _) => [/#|c] /=.
-    by case _: (c = _ /\ _) => ? /=; rewrite ?size_cat ?nth_cat n /= /#.
-  by case: (opened _ _ _ = _) => /=; rewrite ?size_cat ?nth_cat /= /#.
-rewrite /server_step /accept /wait /reject /= => shape own ready.
-case: (status = Accepted) => paused.
-- case: (i = 1 \/ i = 3) => ? /=; first by rewrite cats0 /#.
-  case: (i = 2) => ? /=; first by rewrite size_cat !nth_cat /= /#.
-  by case: (i = 4) => ? /=; rewrite size_cat !nth_cat /= /#.
-case: (i = 0) => ?; first by case: (oapp _ _ _) => /=; rewrite ?size_cat ?nth_cat /= /#.
-case: (i = 2) => ?; first by case: (oapp _ _ _) => /=; rewrite ?size_cat ?nth_cat /= /#.
-by case: (opened _ _ _ = _) => /=; rewrite ?size_cat ?nth_cat /= /#.
-qed.
-
-lemma continues_refl x : continues x x.
-proof. by rewrite /continues /=; exists []; rewrite cats0. qed.
-
-lemma react_continues me key tag x m :
-  is_ready x m => continues x (after_step x (react me key tag x m)).
-proof. by have := react_appends me key tag x m; rewrite /continues /after_step /= /#. qed.
-
-lemma continues_take x y k :
-  continues x y => k <= size x.`state => take k y.`state = take k x.`state.
-proof. by case=> _ [_ [_ [_ [[added ->] _]]]] ?; apply take_catl. qed.
-
-lemma continues_nth x y k :
-  continues x y => k < size x.`state => nth witness y.`state k = nth witness x.`state k.
-proof. by case=> _ [_ [_ [_ [[added ->] _]]]] within; rewrite nth_cat within. qed.
-
-lemma stage_fits (x : run) i : has_shape x => 1 <= i <= x.`stage => stage_length i <= size x.`state.
-proof. smt(). qed.
+require import Session Primitives Variants Kemtls Simulator Script.
+require export Steps.
 
 (* ---- The books ---- *)
 
 op in_order (v : view) (g : books) =
   size g.`sessions <= max_sessions /\
-  forall n, live g n => has_shape (session g n) /\ has_own_messages (outfit_in v n) (session g n).
+  forall n, live g n =>
+    is_party (session g n).`owner /\ has_shape (session g n) /\
+      has_own_messages (outfit_in v n) (session g n).
 
 op grows (g h : books) =
   size g.`sessions <= size h.`sessions /\
@@ -117,6 +25,9 @@ lemma in_order_start v : in_order v no_books.
 proof. smt(max_sessions_positive). qed.
 
 lemma shape_of v g n : in_order v g => live g n => has_shape (session g n).
+proof. by case=> _ each /each. qed.
+
+lemma owner_is_party v g n : in_order v g => live g n => is_party (session g n).`owner.
 proof. by case=> _ each /each. qed.
 
 lemma own_messages_of v g n :
@@ -152,7 +63,7 @@ case: q => [u p r|n m|n i|u|n i] /=.
   split; first by rewrite /record_step /= size_put.
   split.
   + move=> n' _; rewrite session_after_step //.
-    by case: (n = n') => [<-|_]; [apply react_continues | apply continues_refl].
+    by case: (n = n') => [<-|_]; [rewrite /reaction_to react_continues | apply continues_refl].
   pose r := reaction_to _ _ _ _ _.
   do 3!(split; first by rewrite /record_step).
   split; first by move=> x; rewrite /record_step /= mem_cat => ->.
@@ -173,11 +84,12 @@ move=> order; case: q => [u p r|n m|n i|u|n i] /=.
 - case: (may_open g u) => //= room; case: order => _ each.
   rewrite /in_order /live /session /open_session /= size_rcons; split=> [/#|n ?].
   rewrite nth_rcons; case: (n < size g.`sessions) => ?; first by apply each => /#.
-  by rewrite (_ : n = size g.`sessions) 1:/# /has_shape /has_own_messages /= /#.
+  by rewrite ifT 1:/#; have /= := new_in_order (outfit_in v n) u p r; case: room => _ ->.
 - case: (may_send g n m) => //= -[alive ready]; case: order => few each.
   split=> [|n']; first by rewrite /record_step /= size_put.
   rewrite live_after_step session_after_step //; case: (n = n') => [<- _|_ /each //].
-  by have [shape own] := each n alive; apply (react_keeps_order _ _ _ _ _ shape own ready).
+  have [party [shape own]] := each n alive; rewrite /reaction_to; split; first by rewrite /after_step.
+  exact (react_keeps_order _ _ _ _ _ shape own ready).
 - by case: (accepted g n i) => _ /=; apply order.
 - by case: (is_party u) => _ /=; apply order.
 by case: (may_test g n i) => _ /=; apply order.
@@ -199,7 +111,7 @@ qed.
 
 op is_due (x : run) (w : want) =
   with w = StageKey i => 1 <= i <= x.`stage
-  with w = Tag sender => (if sender = Client then 4 else 5) <= x.`stage.
+  with w = Tag sender => finished_place sender <= size x.`state.
 
 (* The session has all the messages that the request names. *)
 op current (g : books) (r : request) =
@@ -210,8 +122,8 @@ op has_used (g : books) (n : int) (w : want) =
     is_revealed g n i \/ name g n i \in unzip1 g.`tests \/
       (internal i /\ has_moved_on (session g n) i)
   with w = Tag sender =>
-    sender = Server =>
-    (session g n).`stage = 6 \/ ((session g n).`role = Client /\ (session g n).`status = Rejected).
+    finished_place sender < size (session g n).`state \/
+    ((session g n).`role <> sender /\ (session g n).`status = Rejected).
 
 (* The books show that the value was asked for. *)
 op spent (g : books) (r : request) = current g r /\ has_used g r.`asker r.`want.
@@ -230,7 +142,7 @@ lemma grows_request v g h n w : in_order v g => grows g h => live g n => is_due 
 proof.
 move=> order growth alive due; have [-> later] /= := grows_live g h n growth alive.
 rewrite /request /= (continues_take _ _ _ later); first by apply due_fits => //; apply (shape_of v).
-by case: w due => /= /#.
+by have := continues_size _ _ later; case: w due => /= /#.
 qed.
 
 lemma grows_current v g h r : in_order v g => grows g h => current g r => current h r.
@@ -246,63 +158,56 @@ case: now => alive [_ due]; have [alive' later] := grows_live g h _ growth alive
 case: (r.`want) due used => [i|sender] /= due.
 - have [_ same] := grows_accepted v g h r.`asker i order growth _; first done.
   by case: growth => _ [_ [? [? _]]]; rewrite /is_revealed /name same /has_moved_on /#.
-by have := shape_of v h _ order' alive'; smt().
+by have := continues_size _ _ later; move: later; clear; smt().
 qed.
 
 lemma keys_wanted_mem g n w : w \in keys_wanted g n <=>
-  exists i, w = StageKey i /\ 1 <= i <= 4 /\ i <= (session g n).`stage /\ !is_replaced g n i.
+  exists i, w = StageKey i /\ 1 <= i <= 4 /\ internal i /\ i <= (session g n).`stage /\ !is_replaced g n i.
 proof. by rewrite /keys_wanted mapP; apply exists_eq => i /=; rewrite mem_filter mem_range /#. qed.
 
-lemma requests_current g q r : r \in requests g q => current g r.
+lemma tags_wanted_mem (x : run) w : has_shape x =>
+  w \in tags_wanted x <=>
+  exists sender, w = Tag sender /\ x.`status <> Accepted /\ size x.`state = finished_place sender.
 proof.
-case: q => [u p ro|n m|n i|u|n i] //=.
-- case: (may_send g n m) => // -[alive _] /mapP [w [+ ->]].
-  rewrite current_request alive mem_cat keys_wanted_mem /tags_wanted /= => -[[i [-> ?]] /= /#|].
-  case: ((session g n).`stage = 4) => [/= + -> /#|_].
-  by case _: ((session g n).`stage = 5 /\ _) => //= + -> /#.
-- by case _: (accepted g n i /\ _) => //= ? ->; rewrite current_request /#.
-by case: (may_test g n i) => //= -[? _] ->; rewrite current_request /#.
+move=> shape; rewrite /tags_wanted /=; case: (x.`status = Accepted) => //= waits.
+have /= [_] := next_line x shape waits; move: (author _) (kind_at _) (sealed_by _) => r what sealer.
+by clear; case: (what = Confirmation) => /= /#.
 qed.
 
-lemma last_step me key tag (x : run) m :
-  has_shape x => x.`stage = 5 => x.`status <> Rejected => (x.`status = Accepted <=>
-    x.`role = Server) =>
-  let r = react me key tag x m in
-  if x.`role = Server \/ opened (key 4) 6 m = Some (Finished (tag Server))
-  then r.`outcome = Accepted /\ r.`next = x.`state ++ [Finished (tag Server)]
-  else r.`outcome = Rejected.
+lemma requests_current v g q r : in_order v g => r \in requests g q => current g r.
 proof.
-move=> shape staged ? ?; have long : size x.`state = 6 by smt().
-by rewrite /react /client_step /server_step staged long /= /#.
+move=> order; case: q => [u p ro|n m|n i|u|n i] //=.
+- case: (may_send g n m) => // -[alive _] /mapP [w [+ ->]].
+  rewrite current_request alive mem_cat keys_wanted_mem (tags_wanted_mem _ _ (shape_of v g n order alive)).
+  by case=> [[i [-> ?]] /= /#|[sender [-> [_ place]]] /=]; rewrite place.
+- by case _: (accepted g n i /\ _) => //= ? ->; rewrite current_request /#.
+by case: (may_test g n i) => //= -[? _] ->; rewrite current_request /#.
 qed.
 
 lemma requests_spent v c value g k q r :
   in_order v g => r \in requests g q => spent (serve v c value g k q).`1 r.
 proof.
 move=> order asked; split.
-- exact (grows_current v g _ _ order (serve_grows _ _ _ _ _ _) (requests_current _ _ _ asked)).
+- exact (grows_current v g _ _ order (serve_grows _ _ _ _ _ _) (requests_current v _ _ _ order asked)).
 case: q asked => [u p ro|n m|n i|u|n i] //=.
 - case: (may_send g n m) => // -[alive ready] /mapP [w [+ ->]].
   rewrite mem_cat keys_wanted_mem /request /= => -[[i [-> ?]] /=|].
   + by right; right; rewrite session_after_step //= /has_moved_on /after_step /= /#.
-  rewrite /tags_wanted; case: ((session g n).`stage = 4) => [_ /= -> //|_].
-  case _: ((session g n).`stage = 5 /\ _) => //= -[staged turn] -> /=.
+  case/(tags_wanted_mem _ _ (shape_of v g n order alive))=> sender [-> [waits place]] /=.
   rewrite session_after_step //= /after_step /reaction_to /=.
-  pose tag := fun r => value (request g n (Tag r)).
-  have /= := last_step (outfit_in v n) (key_from value g n) tag _ m (shape_of v g n order alive)
-    staged _ turn.
-  + smt().
-  by move: (react _ _ _ _ _) => result; case: ((session g n).`role) => /#.
+  have /= := finished_step (outfit_in v n) (key_from value g n) (fun r => value (request g n (Tag r)))
+    _ m sender waits place.
+  by rewrite -place; move: (react _ _ _ _ _) (from_wire _ _ _); clear; smt(size_rcons).
 - case: (accepted g n i) => //= _; case: (is_replaced g n i) => //= _ ->.
   by rewrite /request /=; left; rewrite /is_revealed /record_reveal /=; left.
 case: (may_test g n i) => //= _ ->.
 by rewrite /request /=; right; left; rewrite /record_test /=; left.
 qed.
 
-lemma wanted_current w s q r : r \in wanted w s q => current s.`ledger r.
+lemma wanted_current v w s q r : in_order v s.`ledger => r \in wanted w s q => current s.`ledger r.
 proof.
-rewrite /wanted /=; case: (s.`delivered = None) => //= _.
-case: (stops w s.`ledger q) => [[_ [_ [alive _]]]|_]; last exact requests_current.
+move=> order; rewrite /wanted /=; case: (s.`delivered = None) => //= _.
+case: (stops w s.`ledger q) => [[_ [_ [alive _]]]|_]; last exact (requests_current v).
 by case/mapP=> x [/keys_wanted_mem [i [-> ?]] ->]; rewrite current_request /#.
 qed.
 
@@ -331,23 +236,30 @@ exact (grows_spent v _ _ _ order order' (serve_grows _ _ _ _ _ _)).
 qed.
 
 lemma sound_current v w s q r : sound v s => r \in wanted w s q ++ s.`log => current s.`ledger r.
-proof. by case=> _ logged /mem_cat [/wanted_current|/logged []]. qed.
+proof. by case=> order logged /mem_cat [/(wanted_current v _ _ _ _ order)|/logged []]. qed.
 
 (* ---- A query depends on the values that it asks for, and no others ---- *)
 
+lemma wire_ext (key key' : int -> key) (x : run) : has_shape x => x.`status <> Accepted =>
+  (forall i, 1 <= i <= 4 => internal i => i <= x.`stage => key i = key' i) =>
+  to_wire key (size x.`state) = to_wire key' (size x.`state) /\
+  from_wire key (size x.`state) = from_wire key' (size x.`state).
+proof.
+move=> shape waits same; have /= [_ @/describes [#] _ _ _ _ _ _] := next_line x shape waits.
+case=> [clear_|[# ? ? ? ?]]; first by split; apply fun_ext => m; rewrite /to_wire /from_wire clear_.
+have := same (sealed_by (size x.`state)) _ _ _ => //; first by apply stage_reached => //; smt().
+by move=> equal; split; apply fun_ext => m; rewrite /to_wire /from_wire equal.
+qed.
+
 lemma react_ext me (key key' : int -> key) (tag tag' : role -> key) (x : run) m :
-  has_shape x => is_ready x m =>
-  (forall i, 1 <= i <= 4 => i <= x.`stage => key i = key' i) =>
+  has_shape x =>
+  (forall i, 1 <= i <= 4 => internal i => i <= x.`stage => key i = key' i) =>
   (forall r, Tag r \in tags_wanted x => tag r = tag' r) =>
   react me key tag x m = react me key' tag' x m.
 proof.
-move=> shape ready keys tags.
-have := keys 1; have := keys 2; have := keys 3; have := keys 4; have := tags Client;
-  have := tags Server.
-clear keys tags; rewrite /tags_wanted /react /client_step /server_step /=.
-have : x.`stage = 0 \/ x.`stage = 1 \/ x.`stage = 2 \/ x.`stage = 3 \/ x.`stage = 4 \/ x.`stage = 5
-  by smt().
-by do 5?case; move=> staged; move: shape; rewrite /has_shape staged /= /#.
+move=> shape keys; rewrite /tags_wanted /react /=; case: (x.`status = Accepted) => //= waits.
+have [-> ->] := wire_ext key key' x shape waits keys.
+by case: (kind_at _) => //= /(_ (author (size x.`state))) /= ->.
 qed.
 
 lemma key_from_ext (value value' : request -> key) g n i :
@@ -365,8 +277,8 @@ proof.
 move=> order; case: q => [u p ro|n m|n i|u|n i] //=.
 - case: (may_send g n m) => // -[alive ready] same.
   suff -> : reaction_to v value g n m = reaction_to v value' g n m by done.
-  apply react_ext => //; first exact (shape_of v).
-  + move=> i ? ?; apply key_from_ext => ?; apply same; apply (map_f (request _ _)).
+  rewrite /reaction_to; apply react_ext => //; first exact (shape_of v).
+  + move=> i ? ? ?; apply key_from_ext => ?; apply same; apply (map_f (request _ _)).
     by rewrite mem_cat keys_wanted_mem; left; exists i.
   by move=> r asked /=; apply same; apply (map_f (request _ _)); rewrite mem_cat asked.
 - case: (accepted g n i) => //= _ same; apply key_from_ext => kept.
@@ -380,8 +292,12 @@ lemma advance_ext v c w (value value' : request -> key) s k q : sound v s =>
 proof.
 case=> order _; rewrite /advance {1}/wanted /=; case: (s.`delivered = None) => //= _.
 case: (stops w s.`ledger q) => [[_ [_ waits]]|_] same; last by rewrite (serve_ext v c value value').
-rewrite (key_from_ext value value') // => ?; apply same; apply (map_f (request _ _)).
-by rewrite keys_wanted_mem; exists 4 => /#.
+case: waits => alive [_ running].
+have [_ -> //] := wire_ext (key_from value s.`ledger w) (key_from value' s.`ledger w) _
+  (shape_of v _ w order alive) _ _.
+- by rewrite running.
+move=> i ? ? ?; apply key_from_ext => ?; apply same; apply (map_f (request _ _)).
+by rewrite keys_wanted_mem; exists i.
 qed.
 
 lemma advance_lookup v c w value s k q : sound v s =>

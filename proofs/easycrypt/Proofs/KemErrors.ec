@@ -1,6 +1,6 @@
 (* How likely the challenger is to draw keys and coins on which a KEM fails. *)
 require import AllCore List Distr DList StdOrder.
-require import Session Primitives Sauth HonestRun.
+require import Session Primitives Variants Kemtls HonestRun.
 import RealOrder.
 
 lemma one_entry (d : 'a distr) n i : is_lossless d => 0 <= i < n =>
@@ -107,14 +107,19 @@ lemma mu_either (d : 'a distr) p q a b :
   mu d p <= a => mu d q <= b => mu d (fun x => p x \/ q x) <= a + b.
 proof. by have := mu_or d p q; have := ge0_mu d (predI p q); rewrite /predU /#. qed.
 
-lemma mu_kems_disagree : 2 <= max_sessions =>
-  mu setups (fun s => !kems_agree s) <= kem_error Ephemeral + kem_error LongTerm.
+lemma mu_kems_disagree : 2 <= max_sessions => (mutual => 2 <= max_parties) =>
+  mu setups (fun s => !kems_agree s) <=
+  kem_error Ephemeral + kem_error LongTerm + (if mutual then kem_error LongTerm else 0%r).
 proof.
-move=> room; have party := max_parties_positive.
+move=> room parties; have party := max_parties_positive.
 have ephemeral := mu_ephemeral_fails 0 1 _ _; 1,2: smt().
-have long_term := mu_long_term_fails 0 0 _ _; 1,2: smt().
-apply (ler_trans _ _ _ _ (mu_either _ _ _ _ _ ephemeral long_term)); apply mu_le => s _.
-by rewrite /kems_agree /ephemeral_fails /long_term_fails /coins_of /server_pair /number /= negb_and.
+have server := mu_long_term_fails 0 0 _ _; 1,2: smt().
+have client :
+  mu setups (fun s => mutual /\ long_term_fails s 1 1) <= if mutual then kem_error LongTerm else 0%r.
+- by case: mutual parties => /= [?|]; [apply mu_long_term_fails => /# | rewrite mu0].
+apply (ler_trans _ _ _ _ (mu_either _ _ _ _ _ (mu_either _ _ _ _ _ ephemeral server) client)).
+apply mu_le => s _; rewrite /kems_agree /ephemeral_fails /long_term_fails /coins_of /long_term_pair.
+by rewrite /party_of /number /=; case: mutual => _ /=; rewrite !negb_and ?orbA.
 qed.
 
 (* An event of the setup is no more likely once an attacker has played. *)

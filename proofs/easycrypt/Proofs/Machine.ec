@@ -1,6 +1,6 @@
 (* The simulator with a fixed function in place of its vault, and its equality with the game. *)
 require import AllCore List Distr DList.
-require import Session Primitives Assumptions Sauth Simulator Reductions Invariant Partners.
+require import Session Primitives Assumptions Variants Kemtls Simulator Reductions Invariant Partners.
 
 module Machine (D : Driver) = {
   import var Simulation
@@ -111,8 +111,10 @@ end section.
 lemma context_secret keys coins g n w :
   shared_secret (context_of keys coins g n) (session g n).`role (request g n w).`seen =
   real_secret (keys, coins) (request g n w).
-proof. by apply fun_ext => k; rewrite /shared_secret /real_secret /context_of /request /pair_in
-  /coins_in /holder_for; case: k. qed.
+proof.
+by apply fun_ext => s; rewrite /shared_secret /real_secret /context_of /request /pair_in /coins_in
+  /holder_for /kem_for; case: s.
+qed.
 
 lemma context_key keys coins g n i :
   stage_key (context_of keys coins g n) (session g n) i =
@@ -133,8 +135,7 @@ have -> : outfit_of (context_of keys coins g n) = outfit_in (real_view (keys, co
 - by rewrite /outfit_of /outfit_in /context_of /real_view /pair_in /coins_in /public_keys.
 apply react_ext => // r asked /=; rewrite /real_value -context_secret.
 suff -> : (request g n (Tag r)).`seen = (session g n).`state by rewrite /request.
-by rewrite /request /=; apply take_oversize; move: asked shape; rewrite /tags_wanted /has_shape /=;
-  clear; smt().
+by case/(tags_wanted_mem _ _ shape): asked => sender [/= -> [_ place]]; rewrite /request /= -place take_size.
 qed.
 
 op mirrors (real : bool) keys coins (g : books) v c w value (s : simulation) =

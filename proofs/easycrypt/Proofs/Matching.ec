@@ -1,6 +1,6 @@
 (* Match security: the six conditions hold unless two nonces collide or a KEM fails. *)
 require import AllCore List Distr DList StdOrder.
-require import Session Primitives Sauth HonestRun Match Invariant Sampling KemErrors.
+require import Session Primitives Variants Kemtls HonestRun Match Simulator Invariant Partners Sampling KemErrors.
 import RealOrder.
 
 op outfit_for (s : setup) (n : int) =
@@ -14,7 +14,7 @@ lemma open_is_orderly s g u v r : orderly s g => may_open g u => orderly s (open
 proof.
 case=> _ each room; rewrite /orderly /live /session /open_session /= size_rcons; split=> [/#|n ?].
 rewrite nth_rcons; case: (n < size g.`sessions) => ?; first by apply each => /#.
-by rewrite (_ : n = size g.`sessions) 1:/# /has_shape /has_own_messages /= /#.
+by rewrite ifT 1:/#; have /= := new_in_order (outfit_for s n) u v r.
 qed.
 
 lemma step_is_orderly keys coins g n key m : orderly (keys, coins) g => may_send g n m =>
@@ -32,7 +32,8 @@ lemma play_is_orderly (A <: Attacker {-Challenger}) :
     size Challenger.coins = max_sessions /\ orderly (Challenger.keys, Challenger.coins) Challenger.books].
 proof.
 proc; call (: orderly (Challenger.keys, Challenger.coins) Challenger.books).
-- by proc; auto => &hr order /=; case: (may_open Challenger.books{hr} u{hr}) => // room; exact (open_is_orderly _ _ _ _ _ order room).
+- by proc; auto => &hr order /=; case: (may_open Challenger.books{hr} u{hr}) => // room;
+    exact (open_is_orderly _ _ _ _ _ order room).
 - proc; auto => &hr order /=; case: (may_send Challenger.books{hr} n{hr} m{hr}) => // ready.
   exact (step_is_orderly _ _ _ _ _ _ order ready).
 - by proc; auto => &hr order /=; case: (accepted _ _ _) => /=; apply order.
@@ -72,20 +73,14 @@ qed.
 
 (* ---- The conditions ---- *)
 
+lemma same_messages (x y : run) i : sid x i = sid y i => stage_messages x i = stage_messages y i.
+proof. by rewrite /sid /=. qed.
+
 lemma same_message (x y : run) i k : sid x i = sid y i => 0 <= k < stage_length i =>
   nth witness x.`state k = nth witness y.`state k.
 proof.
 rewrite /sid /stage_messages /= => same ?.
 by rewrite -(nth_take witness (stage_length i) x.`state) 1,2:/# same nth_take /#.
-qed.
-
-lemma earlier_sid g n m i j : same_sid g n m i => 1 <= j <= i => same_sid g n m j.
-proof.
-case=> ? [? same] ?; split; first smt().
-split; first smt().
-have /(congr1 (take (stage_length j))) : stage_messages (session g n) i = stage_messages (session g m) i.
-- by case: same.
-by rewrite /sid /stage_messages !take_take (_ : stage_length j <= stage_length i) 1:/#.
 qed.
 
 section Lucky.
@@ -98,75 +93,102 @@ declare axiom order : orderly (keys, coins) g.
 declare axiom lucky : !unlucky (keys, coins).
 
 local lemma facts n i : accepted g n i =>
-  0 <= n < max_sessions /\ 1 <= i <= (session g n).`stage <= 6 /\
+  0 <= n < max_sessions /\ 1 <= i <= (session g n).`stage <= stages /\
   stage_length i <= size (session g n).`state /\
   has_own_messages (outfit_for (keys, coins) n) (session g n).
-proof. by case=> alive ?; have [few /(_ n alive) [shape ->]] := order; smt(). qed.
+proof. by case=> alive ?; have [few /(_ n alive) [shape ->]] := order; move: few shape; smt(). qed.
 
-local lemma roles_differ n m i : n <> m => same_sid g n m i => opposite_roles g n m.
+local lemma roles_differ n m i : n <> m => same_sid g n m i => opposite_roles g n m i.
 proof.
-move=> other [/facts [? [? [? mine]]] [/facts [? [? [? theirs]]] same]].
+move=> other [/facts [? [staged [long mine]]] [/facts [? [_ [long' theirs]]] same]].
 have differ : nonce_of (nth witness coins n) <> nonce_of (nth witness coins m).
 - have unique : uniq (map nonce_of coins) by have := lucky; rewrite /unlucky /nonces_collide /= /#.
   rewrite -!(nth_map witness witness nonce_of) ?enough //; apply: contra other => equal.
   by rewrite -(index_uniq witness n _ _ unique) 2:equal ?index_uniq ?size_map ?enough.
-have := same_message _ _ i 0 same _; first smt().
-have := same_message _ _ i 1 same _; first smt().
-move: mine theirs; rewrite /opposite_roles /has_own_messages /outfit_for /outfit_of /=.
-by case: ((session g n).`role); case: ((session g m).`role) => //= /#.
+have := same_message _ _ i (hello_place (session g n).`role) same.
+have := own_nonce _ _ mine; have := own_nonce _ _ theirs; rewrite /opposite_roles /outfit_for /outfit_of /=.
+by move: differ long long'; move: nonce_in (session g n) (session g m); clear; smt().
 qed.
 
-local lemma secrets_agree n m i k :
-  (session g n).`role = Client => (session g m).`role = Server => same_sid g n m i =>
-  (k = LongTerm => 3 <= i) =>
-  shared_secret (context_of keys coins g n) Client (stage_messages (session g n) i) k =
-  shared_secret (context_of keys coins g m) Server (stage_messages (session g n) i) k.
+(* Session n holds the key to which session m encapsulated the secret s. *)
+local lemma decapsulates n m i s : same_sid g n m i => is_used s => rung_of s <= stage_rung i =>
+  (session g n).`role <> encapsulator s => (session g m).`role = encapsulator s =>
+  let t = stage_messages (session g n) i in
+  shared_secret (context_of keys coins g n) (session g n).`role t s =
+  shared_secret (context_of keys coins g m) (session g m).`role t s.
 proof.
-move=> client server [/facts [? [? [? +]]] [/facts [? [? [? +]]] same]].
-rewrite /has_own_messages client server /valid_certificate /outfit_for /outfit_of /kem_key /key_place /=.
-move=> [hello later] [answer certificate].
-rewrite /shared_secret /context_of /kem_key /kem_ciphertext /key_place /encapsulator /stage_messages.
-case: k => /= [|?].
+move=> [/facts [first_ [_ [long mine]]] [/facts [second [_ [long' theirs]]] same]] used above receives sends /=.
+have /= inside := rung_span s (StageKey i) used above; have before := places_in_order s.
+have [# fit fit' fits] : key_place s < size (session g n).`state /\ key_place s < size (session g m).`state /\
+  ciphertext_place s < size (session g m).`state.
+- by move: inside before long long'; move: (key_place s) (ciphertext_place s) (stage_length i); clear; smt().
+have key : nth witness (session g n).`state (key_place s) = nth witness (session g m).`state (key_place s).
+- by apply (same_message _ _ i _ same); move: inside before; move: (key_place s) (ciphertext_place s);
+    clear; smt().
+rewrite (same_messages _ _ _ same); have [+ +] := request_messages g m (StageKey i) s inside.
+rewrite /shared_secret /context_of /request /stage_messages /= receives sends /= => -> ->.
+rewrite (own_ciphertext _ _ s theirs used sends fits) /outfit_for /outfit_of /=.
+case: (s = SsE) => [->>|lasting].
 - have works : !ephemeral_fails (keys, coins) n m by have := lucky; rewrite /unlucky /an_ephemeral_fails /#.
-  rewrite !nth_take 1..4:/# (same_message _ _ i 1 same) 1:/# answer 1:/#.
-  rewrite -(same_message _ _ i 0 same) 1:/# hello 1:/# /key_in /ciphertext_in /=.
-  by move: works; rewrite /ephemeral_fails (_ : n <> m) 1:/#.
-have [[_ [+ _]] sent] := later _; first smt().
-rewrite !nth_take 1..4:/# sent (same_message _ _ i 3 same) 1:/# certificate 1:/#.
-rewrite /subject_of /key_in /ciphertext_in /= => party.
-have : !long_term_fails (keys, coins) (session g m).`owner n.
-- by have := lucky; rewrite /unlucky /a_long_term_fails /#.
-by rewrite /long_term_fails /kem_fails /public_keys /= => ->.
+  have := own_share _ _ mine _ _; 1,2: by move: receives fit; clear; smt().
+  rewrite /kem_key key /outfit_for /outfit_of /= => ->; move: works; rewrite /ephemeral_fails /kem_for.
+  by rewrite (_ : n <> m) //; move: receives sends; clear; smt().
+have /= [certified] := own_certificate _ _ s theirs used lasting fit'; rewrite sends /= => -[party _].
+have /= [_] := own_certificate _ _ s mine used lasting fit; rewrite receives /= /key_holder key => <-.
+have : !long_term_fails (keys, coins) (key_holder s (session g m).`state) m.
+- by have := lucky; rewrite /unlucky /a_long_term_fails; move: party second; move: (key_holder _ _); smt().
+by rewrite certified /kem_for lasting /long_term_fails /kem_fails /outfit_for /outfit_of /public_keys /key_holder.
 qed.
 
-local lemma stage_keys_agree n m i :
-  (session g n).`role = Client => (session g m).`role = Server => same_sid g n m i =>
-  stage_key (context_of keys coins g n) (session g n) i =
-  stage_key (context_of keys coins g m) (session g m) i.
+(* The servers that share an early stage belong to the party that the hello names. *)
+local lemma replayed_secret n m i : same_sid g n m i => early i =>
+  (session g n).`role = Server => (session g m).`role = Server => (session g n).`owner = (session g m).`owner.
 proof.
-move=> client server same; have [_ [_ [_ /= messages]]] := same.
-rewrite /stage_key /= -messages client server /traffic_key /main_secret /authenticated_secret /handshake_secret.
-rewrite (secrets_agree n m i Ephemeral) //=; case: (i <= 2) => // ?.
-by rewrite (secrets_agree n m i LongTerm) // /#.
+move=> [/facts [_ [_ [long mine]]] [/facts [_ [_ [long' theirs]]] same]] is_early server server'.
+have /= := own_certificate _ _ SsS mine _ _ _; 1..3: by move: long is_early; clear; smt().
+have /= := own_certificate _ _ SsS theirs _ _ _; 1..3: by move: long' is_early; clear; smt().
+rewrite server server' /encapsulator /= => -[_ <-] [_ <-].
+by rewrite /key_holder (same_message _ _ i _ same) //; move: is_early; clear; smt().
+qed.
+
+local lemma secrets_agree n m i s : n <> m => same_sid g n m i => is_used s => rung_of s <= stage_rung i =>
+  let t = stage_messages (session g n) i in
+  shared_secret (context_of keys coins g n) (session g n).`role t s =
+  shared_secret (context_of keys coins g m) (session g m).`role t s.
+proof.
+move=> other ^ same [acc [acc' sids]] used above /=.
+case: ((session g n).`role = (session g m).`role) => [roles|differ].
+- have [//|[is_early server]] := roles_differ n m i other same.
+  have -> : s = SsS by move: above is_early; clear; smt().
+  by rewrite /shared_secret /context_of -roles server /encapsulator /= (replayed_secret n m i) // -roles.
+case: ((session g m).`role = encapsulator s) => sends.
+- by have /= := decapsulates n m i s same used above _ sends; first by rewrite -sends.
+rewrite (same_messages _ _ _ sids) eq_sym; have /= := decapsulates m n i s _ used above sends _ => //.
+- by rewrite /same_sid acc acc' sids.
+by move: differ sends; move: (encapsulator s); clear; smt().
 qed.
 
 local lemma keys_agree n m i : n <> m => same_sid g n m i => same_keys keys coins g n m i.
 proof.
-move=> other same j /(earlier_sid _ _ _ _ _ same) {same} same.
-have := roles_differ n m j other same; rewrite /opposite_roles => roles.
-have [_ [_ sids]] := same; rewrite /key_of /key_in_use /name sids.
-case: ((session g n).`role = Client) => ?; first by rewrite (stage_keys_agree n m j) // /#.
-by rewrite (stage_keys_agree m n j) // /#.
+move=> other same j /(earlier_sid _ _ _ _ _ same) {same} ^ same [_ [_ sids]].
+rewrite /key_of /key_in_use /name sids /stage_key /= -(same_messages _ _ _ sids) /traffic_key.
+rewrite (secret_ext _ (shared_secret (context_of keys coins g m) (session g m).`role
+  (stage_messages (session g n) j)) (stage_rung j)) //; first by clear; smt().
+by move=> s used above; have /= := secrets_agree n m j s other same used above.
 qed.
 
 local lemma peer_is_right n m i : n <> m => same_sid g n m i => right_peer g n m i.
 proof.
-move=> other same j a _ due ?; have := roles_differ n m i other same; rewrite /opposite_roles => roles.
-move: due; rewrite /authenticated_at; case: ((session g n).`role = Client) => // client /= last_stage.
-have server : (session g m).`role = Server by move: roles; rewrite client; case: ((session g m).`role).
-case: same => /facts [_ [? _]] [/facts [_ [_ [? +]]] same].
-rewrite /has_own_messages /pid client server /= ifT 1:/# (same_message _ _ i 3 same) 1:/#.
-by case=> _ -> //; smt().
+move=> other same j a _ due reached; have roles := roles_differ n m i other same.
+case: same => /facts [_ [_ [long _]]] [/facts [_ [_ [long' theirs]]] same].
+pose s := peer_source (session g n).`role.
+have [# used lasting receives first_place inside] :
+  is_used s /\ s <> SsE /\ (session g m).`role <> encapsulator s /\ 0 <= key_place s /\
+    key_place s < stage_length i.
+- by move: due reached roles; rewrite /s /opposite_roles; move: (session g n) (session g m); clear; smt().
+have /= [_] := own_certificate _ _ s theirs used lasting (IntOrder.ltr_le_trans _ _ _ inside long').
+rewrite receives /= /pid /= -/s used (IntOrder.ltr_le_trans _ _ _ inside long) /= => <-.
+by rewrite /key_holder (same_message _ _ i _ same).
 qed.
 
 lemma lucky_sessions_match : sessions_match keys coins g.

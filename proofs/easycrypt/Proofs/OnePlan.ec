@@ -1,12 +1,12 @@
 (* For one plan, the real game and the embedded one end alike, unless the KEM fails. *)
 require import AllCore List Distr StdOrder.
-require import Session Primitives Assumptions Sauth Simulator KeyTree Reductions.
+require import Session Primitives Assumptions Variants Kemtls Simulator KeyTree Reductions.
 require import Invariant Partners Machine Embedded Planting Finished.
 import RealOrder.
 
 (* What a plan asks of the real game. *)
 op aim (p : plan) (g : books) (guess : bool) =
-  if p.`branch = Explicit then fooled p.`target p.`other g else bet p g guess.
+  if forges p.`branch then fooled (checker p.`branch) p.`target p.`named g else bet p g guess.
 
 lemma starts_on_plan p pk : !strays p pk start.`ledger.
 proof. by rewrite /strays /start /no_books /live /= /#. qed.
@@ -58,33 +58,33 @@ exact (grows_strays _ _ _ _ (advance_grows _ _ _ _ _ _ _) lost').
 qed.
 
 local lemma forgery_planted p w pair x w' :
-  p.`branch = Explicit => planted p w pair x w' => !kem_fails (attacked p) pair x =>
+  is_plan p => forges p.`branch => planted p w pair x w' => !kem_fails (attacked p) pair x =>
   let sent = encapsulate (attacked p) pair.`1 x in
   equiv [Machine(D).play ~ Machine(D).play :
     ={glob D} /\ arg{1} = (real_view w', border_of p, nobody, real_value w') /\
     arg{2} = (embedded_view p w pair.`1 sent.`1, border_of p, p.`target,
       embedded_value p w pair.`2 sent.`1 sent.`2) ==>
-    fooled p.`target p.`other Simulation.now{1}.`ledger =>
+    fooled (checker p.`branch) p.`target p.`named Simulation.now{1}.`ledger =>
       verdict p w sent.`1 sent.`2 Simulation.now{2} res{2}].
 proof.
-move=> explicit is_planted correct sent; have keys := planted_keys p w pair x w' sent.`1 is_planted.
-have kem : attacked p = LongTerm by rewrite /attacked explicit.
+move=> valid explicit is_planted correct sent; have keys := planted_keys p w pair x w' sent.`1 is_planted.
+have [# kem _ holds] := forging_plan p valid explicit; pose c := checker p.`branch.
 pose v := real_view w'; pose v' := embedded_view p w pair.`1 sent.`1;
   pose value := embedded_value p w pair.`2 sent.`1 sent.`2.
 pose together := fun s => sound v s /\ sound v' s /\ s.`delivered = None /\
   !strays p pair.`1 s.`ledger /\
-  before_finished p.`target value s.`ledger.
+  before_finished c p.`target value s.`ledger.
 pose apart := fun s t => sound v s /\ (t.`delivered <> None \/ strays p pair.`1 t.`ledger) /\
-  (safe p.`target p.`other pair.`1 s.`ledger \/ verdict p w sent.`1 sent.`2 t true).
+  (safe c p.`target p.`named pair.`1 s.`ledger \/ verdict p w sent.`1 sent.`2 t true).
 conseq (machines_diverge D D_ends v (border_of p) nobody (real_value w') v' (border_of p) p.`target
   value together apart _ _ _ _ _ _).
 - move=> &1 &2 _ guess1 guess2 s t
     [[[_ ->] [[order _] [_ [_ [_ before]]]]]|[[order _] [_ [is_safe|wins]]]] is_fooled.
-  + case: is_fooled => _ [[alive staged] [client _]]; have := before _ alive _;
-      last by rewrite client.
-    by have := shape_of v _ _ order alive; move: staged; clear; smt().
-  + have := safe_not_fooled v _ _ _ order is_fooled.
-    by rewrite keys /embedded_view /holder /= kem /= is_safe.
+  + case: is_fooled => checks [_ [^ acc [alive _] [role _]]].
+    have [long _] := checker_knows_peer v c _ _ order checks acc role.
+    by have := before _ alive long; rewrite role.
+  + have := safe_not_fooled v _ _ _ _ order is_fooled.
+    by rewrite keys /embedded_view /= holds kem /= is_safe.
   by move: wins; rewrite /verdict /conclude /= explicit.
 - by rewrite keys.
 - by rewrite /together !sound_start starts_on_plan /start /before_finished /live /no_books /= /#.
@@ -94,13 +94,13 @@ conseq (machines_diverge D D_ends v (border_of p) nobody (real_value w') v' (bor
   have ledger_is : (advance v (border_of p) nobody (real_value w') s k q).`1.`ledger =
     (serve v (border_of p) value s.`ledger k q).`1.
   + rewrite advance_serves ?never_stops // /= (serve_ext v _ (real_value w') value) //.
-    by move=> r /requests_current;
+    by move=> r /(requests_current _ _ _ _ order);
       apply (planted_value _ _ _ _ _ _ _ _ is_planted correct order on_plan).
   case: (stops p.`target s.`ledger q) => [stopped|goes].
   + right; split=> //; split; first by rewrite /advance /= running stopped.
     by rewrite ledger_is; apply (at_finished v v' p w pair.`2 sent.`1 sent.`2).
-  have still := serve_before_finished v (border_of p) value p.`target _ k q order goes before.
-  have := strays_safe v p pair.`1 value _ kem (serve_in_order v (border_of p) value _ k q order)
+  have still := serve_before_finished v (border_of p) value c p.`target _ k q order goes before.
+  have := strays_safe v p pair.`1 value _ valid explicit (serve_in_order v (border_of p) value _ k q order)
     still.
   move: still; rewrite -ledger_is => still is_safe.
   have /= := planted_advance p w pair x w' (border_of p) p.`target s k q is_planted correct ok
@@ -113,7 +113,7 @@ conseq (machines_diverge D D_ends v (border_of p) nobody (real_value w') v' (bor
 - move=> s t k q [^ ok [order _] [parted either]].
   have ^ after [order' _] := advance_sound v (border_of p) nobody (real_value w') s k q ok.
   rewrite /apart after parted /=; case: either => [is_safe|-> //]; left.
-  exact (grows_safe v _ _ _ _ _ order order' (advance_grows _ _ _ _ _ _ _) is_safe).
+  exact (grows_safe v _ _ _ _ _ _ order order' (advance_grows _ _ _ _ _ _ _) is_safe).
 move=> s t k q ^ before [ok [parted either]]; case: (t.`delivered = None) => [running|stopped];
   last by rewrite /advance /= stopped.
 move: parted either; rewrite {1}/verdict /conclude /= explicit running /= => lost is_safe.
@@ -160,7 +160,7 @@ qed.
 
 local lemma planted_embedded p0 : is_plan p0 =>
   equiv [Planted.main ~ Embedded(D).main : ={glob D, p} /\ p{1} = p0 /\ real{2} ==>
-    !Planted.fails{1} => (res{1} => res{2}) /\ (p0.`branch <> Explicit => res{2} => res{1})].
+    !Planted.fails{1} => (res{1} => res{2}) /\ (!forges p0.`branch => res{2} => res{1})].
 proof.
 move=> valid; proc.
 seq 5 6 : (={glob D, p, w, pair, coins} /\ p{1} = p0 /\ planted p0 w{1} pair{1} coins{1} w'{1} /\
@@ -173,8 +173,8 @@ exlim w{1}, pair{1}, coins{1}, w'{1} => w pair x w'.
 have [[is_planted correct]|otherwise] :
   (planted p0 w pair x w' /\ !kem_fails (attacked p0) pair x) \/
   !(planted p0 w pair x w' /\ !kem_fails (attacked p0) pair x) by case: (_ /\ _).
-- have [explicit|secrecy] : p0.`branch = Explicit \/ p0.`branch <> Explicit by case: (_ = _).
-  + call (forgery_planted p0 w pair x w' explicit is_planted correct); skip.
+- have [explicit|secrecy] : forges p0.`branch \/ !forges p0.`branch by case: (forges _).
+  + call (forgery_planted p0 w pair x w' valid explicit is_planted correct); skip.
     by move=> &1 &2 [#] <<- <<- <<- <<- -> <<- <<- <<- <<- ->> _ _ ->> ->> @/watched_of @/aim;
       rewrite explicit /= => ? ? ? + _.
   call (secrecy_planted p0 w pair x w' is_planted correct); skip.
@@ -195,7 +195,7 @@ move=> valid; rewrite (planted_is_real p &m valid) Pr[mu_split Planted.fails] RF
 by apply (ler_trans _ _ _ _ (rarely_fails p &m)); rewrite Pr[mu_sub].
 qed.
 
-lemma aim_at_least p &m : is_plan p => p.`branch <> Explicit =>
+lemma aim_at_least p &m : is_plan p => !forges p.`branch =>
   Pr[Embedded(D).main(true, p) @ &m : res] <=
   Pr[Mixed(D).main(border_of p) @ &m : aim p Simulation.now.`ledger res] + kem_error (attacked p).
 proof.

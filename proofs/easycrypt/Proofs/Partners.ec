@@ -1,18 +1,18 @@
 (* What the books say of transcripts, hellos and plans. *)
 require import AllCore List.
-require import Session Primitives Assumptions Sauth Simulator KeyTree Reductions Invariant.
+require import Session Primitives Assumptions Variants Kemtls Simulator KeyTree Reductions Invariant.
 
 (* ---- Hash collisions ---- *)
 
 lemma transcript_listed v g n k : in_order v g => live g n =>
   take k (session g n).`state \in transcripts g.
 proof.
-move=> order alive; have short : size (session g n).`state <= 7
+move=> order alive; have short : size (session g n).`state <= 10
   by have := shape_of v g n order alive; smt().
-apply allpairsP; exists (n, if k < 0 then 0 else if 7 < k then 7 else k); rewrite /= !mem_range.
+apply allpairsP; exists (n, if k < 0 then 0 else if 10 < k then 10 else k); rewrite /= !mem_range.
 split=> //; split; first by clear; smt().
 case: (k < 0) => [?|_]; first by rewrite !take_le0 /#.
-by case: (7 < k) => // ?; rewrite !take_oversize /#.
+by case: (10 < k) => // ?; rewrite !take_oversize /#.
 qed.
 
 lemma no_collision g : collisions g = [] <=>
@@ -61,67 +61,82 @@ proof. by move=> same within; rewrite -(nth_take _ n s) 1,2:/# same nth_take /#.
 lemma same_prefix (s t : message list) n k : take n s = take n t => k <= n => take k s = take k t.
 proof. by move=> same within; have := take_take s k n; rewrite same take_take within /= => ->. qed.
 
-lemma heard_hello v g n m : in_order v g => live g n => heard_hello_of g n m =>
-  let x = session g n in let y = session g m in
-  live g m /\ nth witness x.`state 0 = nth witness y.`state 0 /\
-  if x.`role = Client
-  then y.`role = Server /\ 1 <= y.`stage /\ 1 <= size x.`state /\ nth witness x.`state 1 =
-    nth witness y.`state 1
-  else y.`role = Client /\ 1 <= x.`stage /\ 1 <= size y.`state.
+lemma earlier_sid g n m i j : same_sid g n m i => 1 <= j <= i => same_sid g n m j.
 proof.
-move=> order alive [^ alive' -> heard] /=;
-  move: heard (shape_of v g n order alive) (shape_of v g m order alive').
-move: (session g n) (session g m) => x y; clear;
-  rewrite /received_hello /sent_hello /first_messages.
-have := same_start x.`state y.`state 2 0; have := same_start x.`state y.`state 2 1;
-  have := same_start x.`state y.`state 1 0.
-by rewrite /has_shape; case: (x.`role); case: (y.`role) => //= /#.
+case=> [[alive staged] [[alive' staged'] [_ same]]] earlier.
+do 2!(split; first by split=> //; move: staged staged' earlier; clear; smt()).
+by rewrite /sid /=; apply (same_prefix _ _ _ _ same); move: earlier; clear; smt().
 qed.
 
-lemma partner_was_heard v g n m i : in_order v g => partners g n m i => heard_hello_of g n m.
+lemma heard_hello g n m :
+  let x = session g n in let y = session g m in let place = hello_place y.`role in
+  heard_hello_of g n m <=>
+  live g m /\ y.`role = opposite x.`role /\ place < size x.`state /\ place < size y.`state /\
+  nth witness x.`state 0 = nth witness y.`state 0 /\ nth witness x.`state place = nth witness y.`state place.
 proof.
-move=> order [[[alive staged] [[alive' staged'] [_ same]]] opposite].
-have := stage_fits _ i (shape_of v g n order alive) staged;
-  have := stage_fits _ i (shape_of v g m order alive') staged'.
-have := same_prefix _ _ _ 1 same; have := same_prefix _ _ _ 2 same.
-rewrite /heard_hello_of alive' /received_hello /sent_hello /first_messages /=; move: opposite;
-  clear.
-by case: ((session g n).`role); case: ((session g m).`role) => //= /#.
+rewrite /heard_hello_of /=; move: (session g n) (session g m) (live g m) => x y alive.
+by rewrite /received_hello /sent_hello /hello_of /opposite; case: (x.`role); case: (y.`role) => //= /#.
 qed.
 
-lemma passive_has_origin v g n i : in_order v g => accepted g n i => passive g n i <=>
-  origins g n <> [].
+lemma partner_was_heard v g n m i : in_order v g => (early i => (session g n).`role = Server) =>
+  partners g n m i => heard_hello_of g n m.
 proof.
-move=> order ^ acc [alive staged]; split=> [[m found]|/first_origin heard]; last first.
+move=> order late [[[alive staged] [[alive' staged'] [_ same]]] differ].
+have := stage_fits _ i (shape_of v g n order alive) staged.
+have := stage_fits _ i (shape_of v g m order alive') staged'.
+have := same_start _ _ _ 0 same; have := same_start _ _ _ (hello_place (session g m).`role) same.
+have /= -> := heard_hello g n m; move: alive' differ late.
+by move: (session g n) (session g m) (live g m); clear; smt().
+qed.
+
+lemma passive_has_origin v g n i : in_order v g => accepted g n i =>
+  (early i => (session g n).`role = Server) => passive g n i <=> origins g n <> [].
+proof.
+move=> order ^ acc [alive staged] late; split=> [[m found]|/first_origin heard]; last first.
 - by exists (head witness (origins g n)); right.
 suff : m \in origins g n by case: (origins g n).
-rewrite origins_mem; case: found => // -[alive' [opposite [_]]].
+rewrite origins_mem; case: found => // -[alive' [differ [_]]].
 rewrite /cid staged /=; case: (1 <= i <= (session g m).`stage) => [staged' same|_].
-- by apply (partner_was_heard v g n m i order); split=> //; split=> //; split=> //; apply someI.
-case _: (i = 1 /\ _) => //= -[->> _] [_] @/stage_messages same.
-have := stage_fits _ 1 (shape_of v g n order alive) staged;
-  have := size_take_le 1 (session g m).`state.
-by rewrite -same size_take /#.
+- by apply (partner_was_heard v g n m i order late); split=> //; split=> //; split=> //; apply someI.
+case _: (i = _ /\ _) => //= -[second _] [_] @/stage_messages same.
+have := stage_fits _ i (shape_of v g n order alive) staged; have := size_take_le 1 (session g m).`state.
+by rewrite -same size_take; move: second; clear; smt().
 qed.
 
-lemma client_peer v g n : in_order v g => live g n => (session g n).`role = Client =>
-  3 <= (session g n).`stage =>
-  exists u, pid (session g n) = Some u /\ 0 <= u < max_parties /\
-    kem_key LongTerm (session g n).`state = v.`public_key LongTerm u.
+lemma known_peer v g n : in_order v g => live g n =>
+  let x = session g n in let s = peer_source x.`role in
+  is_used s => key_place s < size x.`state =>
+  exists u, pid x = Some u /\ 0 <= u < max_parties /\ (mutual => x.`owner <> u) /\
+    kem_key s x.`state = v.`public_key LongTerm u.
 proof.
-move=> order alive client staged; have := own_messages_of v g n order alive.
-rewrite /has_own_messages /pid client staged /= => -[_ [[certificate [known _]] _]].
-exists (subject_of (nth witness (session g n).`state 3)); rewrite known /=.
-by rewrite /kem_key /key_place /= {1}certificate /key_in /outfit_in.
+move=> order alive x s used long; exists (key_holder s x.`state).
+have /= := own_certificate _ x s (own_messages_of v g n order alive) used _ long; first by clear; smt().
+by rewrite /pid /= -/s used long /outfit_in /=; move: (kem_key _ _) (key_holder _ _); smt().
 qed.
 
-lemma request_messages g n w k : key_place k + 2 <= span w =>
-  kem_key k (request g n w).`seen = kem_key k (session g n).`state /\
-  kem_ciphertext k (request g n w).`seen = kem_ciphertext k (session g n).`state.
-proof. by move=> long; rewrite /request /kem_key /kem_ciphertext /= !nth_take //#. qed.
+lemma places_in_order s : 0 <= key_place s <= ciphertext_place s.
+proof. smt(). qed.
 
-lemma depends_span k r : depends_on k r => key_place k + 2 <= span r.`want.
-proof. by rewrite /depends_on; case: (r.`want) => /= /#. qed.
+lemma request_messages g n w s : ciphertext_place s < span w =>
+  kem_key s (request g n w).`seen = kem_key s (session g n).`state /\
+  kem_ciphertext s (request g n w).`seen = kem_ciphertext s (session g n).`state.
+proof.
+move=> long; have := places_in_order s; rewrite /request /kem_key /kem_ciphertext /=.
+by move: long; move: (key_place s) (ciphertext_place s) (span w) => *; rewrite !nth_take //#.
+qed.
+
+lemma rung_span s w : is_used s => rung_of s <= rung w => ciphertext_place s < span w.
+proof. by case: w => /= /#. qed.
+
+lemma secret_ext (ss ss' : source -> key) j : 0 <= j <= 2 =>
+  (forall s, is_used s => rung_of s <= j => ss s = ss' s) => secret_at ss j = secret_at ss' j.
+proof. by move=> + same; have := same SsE; have := same SsS; have := same SsC; clear; smt(). qed.
+
+lemma depends_span s r : depends_on s r => ciphertext_place s < span r.`want.
+proof. by case; apply rung_span. qed.
+
+lemma in_play_kem p r : kem_for (in_play p r) = attacked p.
+proof. smt(). qed.
 
 (* ---- The simulator when it does not stop ---- *)
 
@@ -155,23 +170,25 @@ qed.
 
 (* ---- Plans ---- *)
 
-op is_plan (p : plan) =
-  0 <= p.`target < max_sessions /\
-  if attacked p = Ephemeral then 0 <= p.`other < max_sessions else 0 <= p.`other < max_parties /\
-    !p.`serves.
+op is_site (r : route) (s : site) =
+  if kem_of r = Ephemeral then 0 <= s.`1 < max_sessions /\ s.`2 = 0
+  else 0 <= s.`2 < max_parties /\
+    if s.`3 then pdk /\ r = Implicit /\ 0 <= s.`1 < max_sessions else s.`1 = 0.
 
-lemma sites_mem r (s : site) : s \in sites r <=>
-  if kem_of r = Ephemeral then 0 <= s.`1 < max_sessions else 0 <= s.`1 < max_parties /\ !s.`2.
+op is_plan (p : plan) = 0 <= p.`target < max_sessions /\ is_site p.`branch (p.`other, p.`named, p.`serves).
+
+lemma sites_mem r (s : site) : s \in sites r <=> is_site r s.
 proof.
-case: s => m b; rewrite /sites; case: (kem_of r = Ephemeral) => _ /=.
-- rewrite allpairsP; split=> [[x] /= [/mem_range ? [_ [-> _]]] //|?].
+case: s => m u b; rewrite /sites /is_site; case: (kem_of r = Ephemeral) => _ /=.
+- rewrite allpairsP; split=> [[x] /= [/mem_range ? [_ [-> [-> _]]]] //|?].
   by exists (m, b); rewrite /= mem_range /#.
-by rewrite mapP; split=> [[x] /= [/mem_range ? [-> ->]] //|[? ->]]; exists m; rewrite mem_range.
+rewrite mem_cat mapP allpairsP; split=> [[[x]|[x]] /=|?]; rewrite ?mem_range; 1,2: smt().
+case: (b) => ?; [right; exists (m, u) | left; exists u]; rewrite /= !mem_range /#.
 qed.
 
 lemma plan_at_is_plan r t s f c : 0 <= t < max_sessions => s \in sites r =>
   is_plan (plan_at r t s f c).
-proof. by move=> within /sites_mem; rewrite /is_plan /attacked /plan_at /= within. qed.
+proof. by move=> within /sites_mem; rewrite /is_plan /plan_at /= within; case: s. qed.
 
 lemma plans_mem r p : p \in plans r => p.`branch = r /\ is_plan p.
 proof.
@@ -179,21 +196,88 @@ case/flattenP=> ps [/allpairsP [ts [/mem_range ? [? ->]]]] /allpairsP [fc [_ [_ 
 by rewrite /= plan_at_is_plan // /plan_at.
 qed.
 
-(* On a passive route the sender answered the holder's hello. On the other the target is the
-   sender, and the holder is its peer. *)
-lemma planned_ends v p g : in_order v g => as_planned p g =>
+(* The sender has encapsulated the secret s to the holder's key, which is not corrupted. The target
+   is the sender or has received its ciphertext, and each of its tested keys takes in s. *)
+op is_linked (v : view) (p : plan) (g : books) (s : source) =
+  let x = session g p.`target in let y = session g (sender p) in
+  live g (sender p) /\ is_used s /\ kem_for s = attacked p /\
+  y.`role = encapsulator s /\ ciphertext_place s < size y.`state /\
+  kem_key s y.`state = v.`public_key (attacked p) (holder p) /\
+  (attacked p = LongTerm => !(holder p \in g.`corrupted) /\ (mutual => y.`owner <> holder p)) /\
+  source_for p p.`target x.`role = s /\
+  (forall i, is_tested g p.`target i => rung_of s <= stage_rung i) /\
+  (p.`target = sender p \/
+   (x.`role <> encapsulator s /\ (if s = SsE then p.`target else x.`owner) = holder p /\
+    kem_ciphertext s x.`state = kem_ciphertext s y.`state)).
+
+lemma early_linked v p g : in_order v g => pdk => is_tested g p.`target 1 =>
   let x = session g p.`target in
-  live g p.`target /\
-  if attacked p = Ephemeral then heard_hello_of g p.`target p.`other /\
-    p.`serves = (x.`role = Server)
-  else x.`role = Client /\ 3 <= x.`stage /\ pid x = Some p.`other /\ !(p.`other \in g.`corrupted) /\
-       forall i, is_tested g p.`target i => 3 <= i.
+  x.`role = Server => heard_hello_of g p.`target p.`other => !(x.`owner \in g.`corrupted) =>
+  attacked p = LongTerm => p.`named = x.`owner => p.`serves => is_linked v p g SsS.
+proof.
+move=> order is_early [[alive _] _] /= server + honest kem host serves.
+have /= -> := heard_hello g p.`target p.`other; rewrite server /opposite /=.
+case=> alive' [^ client ->]; rewrite /hello_place /= => -[long [long' [same _]]].
+have place : key_place SsS = 0 /\ ciphertext_place SsS = 0 by move: is_early; clear; smt().
+have /= := own_certificate _ _ SsS (own_messages_of v g _ order alive) _ _ _; 1..3: smt().
+have /= := own_certificate _ _ SsS (own_messages_of v g _ order alive') _ _ _; 1..3: smt().
+rewrite /is_linked /source_for /sender /holder /= kem serves host /= client server alive' honest.
+rewrite /kem_key /kem_ciphertext /key_holder /outfit_in; case: place => -> ->; rewrite same long' /=.
+move: client server is_early; move: (nth _ _ _) (is_tested _ _); clear; smt().
+qed.
+
+lemma passive_linked v p g i : in_order v g => is_tested g p.`target i =>
+  (forall j, is_tested g p.`target j => !early j) => heard_hello_of g p.`target p.`other =>
+  attacked p = Ephemeral => p.`serves = ((session g p.`target).`role = Server) => is_linked v p g SsE.
+proof.
+move=> order ^ tested [[alive staged] _] late + kem serves.
+have /= -> := heard_hello g p.`target p.`other; case=> alive' heard.
+have := stage_fits _ i (shape_of v g _ order alive) staged; have := late i tested.
+have := own_share _ _ (own_messages_of v g _ order alive).
+have := own_share _ _ (own_messages_of v g _ order alive').
+rewrite /is_linked /source_for /sender /holder /kem_key /kem_ciphertext /outfit_in /= kem serves /=.
+move: heard late alive alive'; case _: ((session g p.`target).`role) => /= role; rewrite ?role /=;
+  by move: role; move: (is_tested _ _) (key_in SsE) (live g) (session g _) (session g p.`other); clear; smt().
+qed.
+
+lemma implicit_linked v p g i : in_order v g => is_tested g p.`target i =>
+  let x = session g p.`target in
+  (forall j, is_tested g p.`target j => is_implicit x.`role j) => !peer_corrupted g p.`target =>
+  attacked p = LongTerm => p.`named = oget (pid x) => !p.`serves => is_linked v p g (peer_source x.`role).
+proof.
+move=> order ^ tested [[alive staged] _] /= implicit + kem peer serves;
+  have [used above] := implicit i tested.
+have /= inside := rung_span _ (StageKey i) used above.
+have fits := stage_fits _ i (shape_of v g _ order alive) staged.
+have /= /(_ used _) := known_peer v g _ order alive.
+- by have := places_in_order (peer_source (session g p.`target).`role); move: inside fits; clear; smt().
+case=> u [named_u [_ [another key]]]; rewrite /peer_corrupted named_u /= => honest.
+rewrite /is_linked /source_for /sender /holder /= kem serves /= peer named_u /= alive used key honest /=.
+by move: implicit another inside fits; move: (is_tested _ _) (session g _); clear; smt().
+qed.
+
+lemma planned_linked v p g : in_order v g => as_planned p g => exists s, is_linked v p g s.
 proof.
 move=> order [[_ each]]; rewrite /site_of /=.
-case: (exists i, is_tested g p.`target i) => //= -[i ^ tested [[alive staged] _]]; rewrite alive /=.
-case: (origins g p.`target = []) => /= [none [<- [<- _]]|/first_origin heard [<- [<- <-]] //] /=.
-have := each _ i tested; rewrite none /= => -[_ [_ [client [late safe]]]].
-have [u [peer _]] := client_peer v g _ order alive client _; first smt().
-move: safe; rewrite client /peer_corrupted peer /= => -> /=; split=> [/#|j /each].
-by rewrite none /= => />.
+case: (exists i, is_tested g p.`target i) => //= -[i tested].
+have guarded : forall j, is_tested g p.`target j => 1 <= j /\ is_guarded true g p.`target j.
+- move=> j ^ [[_ [-> _]] _] /each [_]; rewrite /is_guarded /=.
+  by case=> [[-> early_]|[_ ->]] //=; left => /early_ [_ ->].
+clear each; case: (pdk /\ is_tested g p.`target 1) => /= [[is_early first_]|late].
+- have [_] := guarded 1 first_; rewrite /is_guarded /= (_ : early 1) //=.
+  case: ((session g p.`target).`role = Server) => /= [server|client [implicit honest]].
+  + case=> [[/first_origin heard honest]|[+ _]]; last by rewrite server; clear; smt().
+    case=> /eq_sym kem [# origin /eq_sym host serves]; exists SsS.
+    by apply (early_linked v p g order is_early first_ server) => //; [rewrite -origin | rewrite -serves].
+  case=> /eq_sym kem [# _ /eq_sym peer serves]; exists (peer_source (session g p.`target).`role).
+  apply (implicit_linked v p g i order tested) => //; last by rewrite -serves.
+  by move=> j _; move: implicit; clear; smt().
+case: (origins g p.`target = []) => /= [none|/first_origin heard] [/eq_sym kem [# origin peer serves]].
+- exists (peer_source (session g p.`target).`role); apply (implicit_linked v p g i order tested) => //.
+  + by move=> j /guarded [_]; rewrite /is_guarded /= none /= => -[].
+  + by have [_] := guarded i tested; rewrite /is_guarded /= none /= => -[].
+  + by rewrite peer.
+  by rewrite -serves.
+exists SsE; apply (passive_linked v p g i order tested) => //; [| by rewrite -origin | by rewrite serves].
+by move=> j ^ /guarded [+ _]; move: late; move: (is_tested _ _); clear; smt().
 qed.

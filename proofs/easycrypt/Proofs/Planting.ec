@@ -1,7 +1,7 @@
 (* A world with a KEM's challenge planted in it looks like the embedded one, until the attacker
    strays from the plan. *)
 require import AllCore List Distr DList.
-require import Session Primitives Assumptions Sauth Simulator KeyTree Reductions.
+require import Session Primitives Assumptions Variants Kemtls Simulator KeyTree Reductions.
 require import Sampling Invariant Partners Machine Addresses.
 
 op edit_coins (w : world) (n : int) (f : coins -> coins) : world =
@@ -21,7 +21,10 @@ op plant (p : plan) (w : world) (pair : pkey * skey) (x : kem_coins) =
 lemma plan_ends p : is_plan p =>
   0 <= sender p < max_sessions /\ 0 <= holder p < (if attacked p = Ephemeral then max_sessions
     else max_parties).
-proof. by rewrite /is_plan /sender /holder; move: (attacked p) => k /#. qed.
+proof.
+rewrite /is_plan /is_site /sender /holder -/(attacked p) /=; have := max_sessions_positive.
+by case: (attacked p) => /= /#.
+qed.
 
 lemma pair_redrawn p : is_plan p =>
   redraws random_world (keygen (attacked p)) (plant_pair (attacked p) (holder p)).
@@ -85,58 +88,62 @@ qed.
 
 (* The session has encapsulated with this KEM to the key pk. *)
 op has_encapsulated (k : kem) (x : run) (pk : pkey) =
-  x.`role = encapsulator k /\ key_place k + 2 <= size x.`state /\ kem_key k x.`state = pk.
+  let s = if k = Ephemeral then SsE else peer_source x.`role in
+  is_used s /\ x.`role = encapsulator s /\ ciphertext_place s < size x.`state /\ kem_key s x.`state = pk.
 
-(* The sender encapsulated to another key than the challenge's, or the holder is corrupted. *)
+(* A session that could receive a ciphertext for the key to which it encapsulates. *)
+op is_own_peer (g : books) (n : int) (u : party) = mutual /\ live g n /\ (session g n).`owner = u.
+
+(* The sender encapsulated to another key than the challenge's, or the holder is corrupted or is the
+   sender's own party. *)
 op strays (p : plan) (pk : pkey) (g : books) =
   (exists other, other <> pk /\ live g (sender p) /\
     has_encapsulated (attacked p) (session g (sender p)) other) \/
-  (attacked p = LongTerm /\ holder p \in g.`corrupted).
+  (attacked p = LongTerm /\ (holder p \in g.`corrupted \/ is_own_peer g (sender p) (holder p))).
+
+lemma encapsulated_source s (x : run) : is_used s => x.`role = encapsulator s =>
+  ciphertext_place s < size x.`state => has_encapsulated (kem_for s) x (kem_key s x.`state).
+proof.
+by move=> + role; rewrite /has_encapsulated role /kem_for /peer_source /encapsulator; case: (s) => /= -> ->.
+qed.
 
 lemma grows_encapsulated g h n k pk : grows g h => live g n =>
-  has_encapsulated k (session g n) pk =>
-  live h n /\ has_encapsulated k (session h n) pk.
+  has_encapsulated k (session g n) pk => live h n /\ has_encapsulated k (session h n) pk.
 proof.
-move=> growth alive [role [long <-]]; have [-> later] /= := grows_live g h n growth alive.
-rewrite /has_encapsulated /kem_key (continues_nth _ _ _ later) 1:/# /=.
-by case: later => _ [-> [_ [_ [[added ->] _]]]]; rewrite role size_cat /=; have := size_ge0 added;
-  move: long; clear; smt().
+move=> growth alive; have [-> ^ later [_ [role _]]] /= := grows_live g h n growth alive.
+rewrite /has_encapsulated role /=; move: (if _ then SsE else _) => s [# -> -> long <-] /=.
+have := places_in_order s; have := continues_size _ _ later; move: long; rewrite /kem_key.
+by move: (key_place s) (ciphertext_place s) => *; rewrite (continues_nth _ _ _ later) /#.
+qed.
+
+lemma grows_own_peer g h n u : grows g h => is_own_peer g n u => is_own_peer h n u.
+proof.
+by move=> growth [both [alive <-]]; rewrite /is_own_peer; have [-> [-> _]] := grows_live g h n growth alive.
 qed.
 
 lemma grows_strays p pk g h : grows g h => strays p pk g => strays p pk h.
 proof.
-move=> growth [[other [differs [alive sent]]]|[kem gone]].
+move=> growth [[other [differs [alive sent]]]|[kem [gone|own]]].
 - by left; exists other; rewrite differs /=; apply (grows_encapsulated g).
-by right; rewrite kem /=; case: growth => _ [_ [_ [_ [kept _]]]]; apply kept.
+- by right; rewrite kem /=; left; case: growth => _ [_ [_ [_ [kept _]]]]; apply kept.
+by right; rewrite kem (grows_own_peer g h).
 qed.
 
 lemma planned_does_not_stray v p g : in_order v g => as_planned p g =>
   !strays p (v.`public_key (attacked p) (holder p)) g.
 proof.
-move=> order /(planned_ends v _ _ order) /= [alive];
-  rewrite /strays /has_encapsulated /sender /holder.
-case: (attacked p) => /=; last first.
-- case=> client [staged [peer [-> _]]] /=;
-    have [u [+ [_ ->]]] := client_peer v g _ order alive client staged.
-  by rewrite peer /= => ->; clear; smt().
-case=> heard ->; have /= [alive' [hello]] := heard_hello v g _ _ order alive heard.
-have := own_messages_of v g _ order alive; have := own_messages_of v g _ order alive'.
-rewrite /has_own_messages /kem_key /key_place /=; case: ((session g p.`target).`role) => /=.
-- by move=> _ [own _] [_ [_ [/own mine _]]]; rewrite -hello mine /key_in /outfit_in /=; clear;
-    smt().
-move=> + _ [client [_ long]]; rewrite client /= => -[/(_ long) mine _].
-by rewrite hello mine /key_in /outfit_in /=; clear; smt().
+move=> order /(planned_linked v _ _ order) [s] @/is_linked /= [# _ _ kem role _ <- honest _ _ _].
+rewrite /strays /has_encapsulated /is_own_peer /= role; move: honest; rewrite -kem.
+by move: (holder p) (session g _) (live _ _); clear; smt().
 qed.
 
-lemma derive_ext (ss ss' : kem -> key) (r : request) :
-  (forall k, depends_on k r => ss k = ss' k) => derive ss r.`seen r.`want =
-    derive ss' r.`seen r.`want.
+lemma derive_ext (ss ss' : source -> key) (r : request) :
+  (forall s, depends_on s r => ss s = ss' s) => derive ss r.`seen r.`want = derive ss' r.`seen r.`want.
 proof.
-move=> same; have := same LongTerm; have := same Ephemeral; rewrite /depends_on /= => ephemeral.
-case: (r.`want) => [i|sender] /=.
-- rewrite /traffic_key /main_secret /authenticated_secret /handshake_secret ephemeral.
-  by case: (i <= 2) => //= _; case: (i <= 4) => /= _ ->.
-by rewrite /finished_tag /main_secret /authenticated_secret /handshake_secret ephemeral => ->.
+move=> same; suff : secret_at ss (rung r.`want) = secret_at ss' (rung r.`want).
+- by case: (r.`want) => /= ? equal; rewrite /traffic_key /finished_tag equal.
+apply secret_ext => [|s used above]; last exact same.
+by have := rung_range r.`want; clear; smt().
 qed.
 
 lemma planted_value v p w pair x w' g r :
@@ -147,29 +154,36 @@ lemma planted_value v p w pair x w' g r :
     (encapsulate (attacked p) pair.`1 x).`2 r.
 proof.
 move=> [_ [pairs coins]] @/kem_fails /= correct order on_plan [alive [same due]].
-have right_key : by_sender p r => kem_key (attacked p) r.`seen = pair.`1.
-- case=> /depends_span long [side asker]; rewrite {1}same;
-    have [-> _] := request_messages g r.`asker _ _ long.
+have kem := in_play_kem p r.
+have [role owner] : (session g r.`asker).`role = r.`side /\ (session g r.`asker).`owner = r.`host.
+- by rewrite {2 4}same /request.
+have right_key : by_sender p r => kem_key (in_play p r) r.`seen = pair.`1.
+- case=> ^ [used _] /depends_span long [side asker]; rewrite {2}same.
+  have [-> _] := request_messages g r.`asker _ _ long.
   have fits := due_fits _ _ (shape_of v g _ order alive) due.
-  case: (kem_key (attacked p) (session g r.`asker).`state = pair.`1) => // differs; apply on_plan;
-    left.
-  exists (kem_key (attacked p) (session g r.`asker).`state);
-    rewrite -asker differs alive /has_encapsulated /= -side {2}same /request /=.
-  by move: long fits; clear; smt().
-have others : forall k, k <> attacked p => real_secret w' r k = real_secret w r k.
-- by move=> k differs; rewrite /real_secret pairs coins differs.
+  case: (kem_key (in_play p r) (session g r.`asker).`state = pair.`1) => // differs; apply on_plan; left.
+  exists (kem_key (in_play p r) (session g r.`asker).`state); rewrite -asker differs alive -kem /=.
+  by apply encapsulated_source => //; [rewrite role | apply (StdOrder.IntOrder.ltr_le_trans _ _ _ long fits)].
+have others : forall s, depends_on s r => s <> in_play p r => real_secret w' r s = real_secret w r s.
+- move=> s [used _] differs; rewrite /real_secret /= pairs coins.
+  have : !(attacked p = LongTerm /\ is_own_peer g (sender p) (holder p)).
+  + by move: on_plan; apply contra => -[lasting own]; right; rewrite own.
+  move: used differs alive owner; rewrite /in_play /source_for /is_own_peer /holder_for.
+  by move: (attacked p) (sender p) (holder p) (kem_key _ _) (kem_ciphertext _ _) (live g) (session g);
+    clear; smt().
 rewrite /embedded_value /rooted /value_with /real_value; case: (by_sender p r) =>
   [^ sends [_ [side asker]]|not_sender] /=.
-- apply derive_ext => k _ /=; case: (k = attacked p) => [->|/others //].
-  by rewrite /real_secret side coins asker /= right_key.
+- apply derive_ext => s depends /=; case: (s = in_play p r) => [->|/(others _ depends) //].
+  by rewrite /real_secret /= -side kem coins asker /= right_key.
 case: (by_holder p r) => [[_ [side holds]]|not_holder] /=.
-- have own : real_secret w' r (attacked p) = decapsulate (attacked p) pair.`2 (received p r).
-  + by rewrite /real_secret side pairs holds.
+- have own : real_secret w' r (in_play p r) = decapsulate (attacked p) pair.`2 (received p r).
+  + by rewrite /real_secret /= side kem pairs holds.
   case: (received p r = (encapsulate (attacked p) pair.`1 x).`1) => [challenge|_].
-  + by apply derive_ext => k _ /=; case: (k = attacked p) => [->|/others //]; rewrite own challenge.
-  by apply derive_ext => k _ /=; case: (k = attacked p) => [->|/others].
-apply derive_ext => k; case: (k = attacked p) => [-> depends|/others //].
-move: not_sender not_holder; rewrite /by_sender /by_holder depends /real_secret pairs coins /=.
+  + apply derive_ext => s depends /=; case: (s = in_play p r) => [->|/(others _ depends) //].
+    by rewrite own challenge.
+  by apply derive_ext => s depends /=; case: (s = in_play p r) => [->|/(others _ depends)].
+apply derive_ext => s; case: (s = in_play p r) => [-> depends|+ depends]; last exact others.
+move: not_sender not_holder; rewrite /by_sender /by_holder depends /real_secret /= kem pairs coins /=.
 by case: (r.`side = _) => /= [-> //|->].
 qed.
 
@@ -182,25 +196,24 @@ lemma react_outfit (me me' : outfit) key tag x m : has_shape x =>
     has_encapsulated k (after_step x (react me key tag x m)) pk /\
       has_encapsulated k (after_step x (react me' key tag x m)) pk.
 proof.
-move=> shape nonce share keys; have certificates : valid_certificate me x = valid_certificate me' x.
-- by apply fun_ext => c; rewrite /valid_certificate keys.
-rewrite /react /client_step /server_step /= nonce share keys certificates.
-case: (x.`status = Accepted) => // _; case: (x.`role = Client) => role.
-- case: (size x.`state = 0) => // _; case: (size x.`state = 1) => // _; case: (size x.`state = 2) =>
-    // _.
-  case: (size x.`state = 3) => // long; case: (oapp _ _ _) => //; pose c := oget _.
-  case: (me.`my_ciphertext LongTerm (key_in c) = me'.`my_ciphertext LongTerm (key_in c)) =>
-    [-> //|differs].
-  right; exists LongTerm (key_in c).
-  by rewrite differs /has_encapsulated /after_step /accept /kem_key /key_place /encapsulator /=
-    !size_cat !nth_cat long role.
-case: (x.`stage = 0) => // fresh; case: (oapp _ _ _) => //; pose c := oget _.
-case: (me.`my_ciphertext Ephemeral (key_in c) = me'.`my_ciphertext Ephemeral (key_in c)) =>
-  [-> //|differs].
-have [empty server] : size x.`state = 0 /\ x.`role = Server by move: shape fresh role; clear; smt().
-right; exists Ephemeral (key_in c).
-by rewrite differs /has_encapsulated /after_step /accept /kem_key /key_place /encapsulator /=
-  !size_cat !nth_cat empty server.
+move=> shape nonce share keys; rewrite /react /=; case: (x.`status = Accepted) => // waits.
+have /= [_] := next_line x shape waits; move: (author _) (kind_at _) (sealed_by _) => r what sealer line.
+case: (r = x.`role) => [own|_]; last by left; clear line; case: what => //=; rewrite keys.
+case: (lacks_peer x) => // _; rewrite /has_encapsulated /after_step /proceed /= !size_rcons.
+have earlier : forall s m, key_place s < size x.`state => kem_key s (rcons x.`state m) = kem_key s x.`state.
+- by move=> s added before; rewrite /kem_key nth_rcons before.
+case: what line => line //=; rewrite ?nonce ?share ?keys //.
+- case: pdk => // is_early; pose pk := me'.`certified_key _.
+  case: (me.`my_ciphertext LongTerm pk = me'.`my_ciphertext LongTerm pk) => [-> //|differs].
+  have [client /size_eq0 empty] : x.`role = Client /\ size x.`state = 0 by move: line own; clear; smt().
+  right; exists LongTerm pk; rewrite differs client empty /peer_source /kem_key /=.
+  by rewrite /is_used /encapsulator /ciphertext_place /key_place is_early /key_in /certificate_in.
+- pose pk := kem_key SsE x.`state.
+  case: (me.`my_ciphertext Ephemeral pk = me'.`my_ciphertext Ephemeral pk) => [-> //|differs].
+  by right; exists Ephemeral pk; rewrite differs /= !earlier -?/pk /=; move: line own; clear; smt().
+pose pk := kem_key (peer_source x.`role) x.`state.
+case: (me.`my_ciphertext LongTerm pk = me'.`my_ciphertext LongTerm pk) => [-> //|differs].
+by right; exists LongTerm pk; rewrite differs /= !earlier -?/pk /=; move: line own; clear; smt().
 qed.
 
 lemma planted_keys p w pair x w' ct : planted p w pair x w' =>
@@ -250,7 +263,7 @@ proof.
 move=> is_planted correct [order _] on_plan running goes;
   rewrite /= !advance_serves ?never_stops // /=.
 pose value := embedded_value _ _ _ _ _; rewrite (serve_ext _ c (real_value w') value) //.
-- by move=> r /requests_current;
+- by move=> r /(requests_current _ _ _ _ order);
     apply (planted_value _ _ _ _ _ _ _ _ is_planted correct order on_plan).
 by have /= [->|->] := planted_serve _ p w pair x w' c value _ k q is_planted order.
 qed.

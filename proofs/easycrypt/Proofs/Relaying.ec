@@ -1,216 +1,217 @@
-(* The honest run, move by move, whatever keys have been tested. *)
+(* The honest run, by induction along the script, whatever keys have been tested. *)
 require import AllCore List.
-require import Session Primitives Sauth HonestRun.
+require import Session Primitives Variants Kemtls HonestRun Script Moves.
 
-type tested = ((int * ident) * key) list.
+(* ---- The honest messages ---- *)
 
-op knows (s : setup) (r : role) : knowledge =
-  {| directory = public_keys s.`1; own_key = (server_pair s).`2; own_coins = coins_of s r |}.
+op pair_for (s : setup) (src : source) =
+  if src = SsE then ephemeral_pair (coins_of s Client) else long_term_pair s (opposite (encapsulator src)).
 
-op run_at (r : role) (i : int) (st : status) (t : message list) : run =
-  {| owner = 0; intended = if r = Client then Some 0 else None; role = r;
-     stage = i; status = st; state = t |}.
+op encapsulated (s : setup) (src : source) =
+  encapsulate (kem_for src) (pair_for s src).`1 (coins_for (kem_for src) (coins_of s (encapsulator src))).
 
-op books_of (c v : run) (tests : tested) =
-  {| sessions = [c; v]; revealed = []; tests = tests; corrupted = []; preceded = [] |}.
+op secrets s src = (encapsulated s src).`2.
 
-(* The client's stage, status and transcript, and then the server's. *)
-op [opaque] both_at i st t j st' t' tests (pending : wire list) : world =
-  (books_of (run_at Client i st t) (run_at Server j st' t') tests, pending).
+op message_after s (t : message list) =
+  let r = author (size t) in next_message (me s r) (finished_tag (secrets s) r t) t.
 
-op [opaque] keys_used (s : setup) (tests : tested) (r : role) (t : message list) (i : int) =
-  let own = stage_key (knows s r) (run_at r 0 Running t) i in
-  if internal i then odflt own (assoc tests (i, (stage_label i, take (stage_length i) t))) else own.
+(* The first n messages. *)
+op [opaque] transcript s n = iter n (fun t => rcons t (message_after s t)) [].
 
-lemma answer_at s i st t j st' t' tests p r a :
-  answer_to s (both_at i st t j st' t' tests p) (r, a) =
-  if r = Client then step (knows s r) (keys_used s tests r t) (run_at r i st t) (input_for a p)
-  else step (knows s r) (keys_used s tests r t') (run_at r j st' t') (input_for a p).
+abbrev message_at s n = message_after s (transcript s n).
+
+lemma transcript0 s : transcript s 0 = [].
+proof. by rewrite /transcript iter0. qed.
+
+lemma transcriptS s n : 0 <= n => transcript s (n + 1) = rcons (transcript s n) (message_at s n).
+proof. by move=> ?; rewrite /transcript iterS. qed.
+
+lemma size_transcript s n : 0 <= n => size (transcript s n) = n.
+proof. by elim: n => [|n ? ih]; rewrite ?transcript0 // transcriptS // size_rcons ih. qed.
+
+lemma take_transcript s k n : 0 <= k <= n => take k (transcript s n) = transcript s k.
 proof.
-pose g := books_of (run_at Client i st t) (run_at Server j st' t') tests.
-have known : context_of s.`1 s.`2 g (number r) = knows s r by case: r; cbv delta.
-have own : session g (number r) = if r = Client then run_at r i st t else run_at r j st' t'.
-- by rewrite /session /g /books_of /number; case: (r).
-have used : key_of (knows s r) g (number r) = keys_used s tests r (if r = Client then t else t').
-- apply fun_ext => k; rewrite /keys_used /key_of /key_in_use /name own.
-  by case: (r = Client) => _; rewrite /stage_key /sid /stage_messages /run_at /g /books_of.
-by rewrite /answer_to /both_at /= -/g known own used; case: (r = Client).
+elim/natind: n => [n ? ?|n ? ih ?]; first by rewrite (_ : k = n) 1:/# take_oversize // size_transcript /#.
+case: (k = n + 1) => [->|?]; first by rewrite take_oversize // size_transcript /#.
+by rewrite transcriptS // -cats1 take_catl 1:size_transcript // 1:/# ih /#.
 qed.
 
-op takes (i : int) (st : status) (a : action) =
-  i < 6 /\ st <> Rejected /\ (st = Accepted) = (a = Resume).
-
-lemma after_at s i st t j st' t' tests p r a :
-  (if r = Client then takes i st a else takes j st' a) =>
-  after_move s (both_at i st t j st' t' tests p) (r, a) =
-  let o = answer_to s (both_at i st t j st' t' tests p) (r, a) in
-  let gain = b2i (o.`outcome = Accepted) in
-  let p' = still_pending a p ++ o.`output in
-  if r = Client then both_at (i + gain) o.`outcome o.`next j st' t' tests p'
-  else both_at i st t (j + gain) o.`outcome o.`next tests p'.
+lemma nth_transcript s k n : 0 <= k < n => nth witness (transcript s n) k = message_at s k.
 proof.
-rewrite /after_move /=; move: (answer_to _ _ _) => o.
-rewrite /both_at /may_send /record_step /live /session /books_of /number /takes /run_at /after_step.
-have resumes : (input_for a p = Continue) = (a = Resume) by case: a.
-by case: r => /= ready; rewrite resumes ifT 1:/# /put /=.
+move=> ?; rewrite -(nth_take witness (k + 1)) 1,2:/# take_transcript 1:/# transcriptS 1:/#.
+by rewrite nth_rcons size_transcript /#.
 qed.
 
-(* ---- The honest messages and keys ---- *)
+(* ---- The honest secrets ---- *)
 
-abbrev me s r = outfit_of (knows s r).
-abbrev ch s = ClientHello (me s Client).`my_nonce (me s Client).`my_share.
-abbrev sh s =
-  ServerHello (me s Server).`my_nonce ((me s Server).`my_ciphertext Ephemeral (me s Client).`my_share).
-abbrev crt s = Certificate 0 ((me s Server).`certified_key 0).
-abbrev ckc s =
-  ClientKemCiphertext ((me s Client).`my_ciphertext LongTerm ((me s Server).`certified_key 0)).
-
-op secrets (s : setup) (k : kem) =
-  let pk = if k = Ephemeral then (ephemeral_pair (coins_of s Client)).`1 else (server_pair s).`1 in
-  (encapsulate k pk (coins_for k (coins_of s (encapsulator k)))).`2.
-
-op [opaque] tag_of s = finished_tag (secrets s).
-
-abbrev cf s = Finished (tag_of s Client [ch s; sh s; EncryptedExtensions; crt s; ckc s]).
-abbrev sf s = Finished (tag_of s Server [ch s; sh s; EncryptedExtensions; crt s; ckc s; cf s]).
-
-op transcript s = [ch s; sh s; EncryptedExtensions; crt s; ckc s; cf s; sf s].
-op messages_of s i = take (stage_length i) (transcript s).
-op honest_key s i = traffic_key (secrets s) i (messages_of s i).
-
-op [opaque] shared_key s (tests : tested) i =
-  odflt (honest_key s i) (assoc tests (i, (stage_label i, messages_of s i))).
-
-lemma ephemeral_secret s r t : kems_agree s =>
-  shared_secret (knows s r) r (ch s :: sh s :: t) Ephemeral = secrets s Ephemeral.
-proof. by case=> + _; case: r; cbv delta. qed.
-
-lemma both_secrets s r t : kems_agree s =>
-  shared_secret (knows s r) r (ch s :: sh s :: EncryptedExtensions :: crt s :: ckc s :: t) = secrets s.
+lemma honest_public_key s src n : is_used src => key_place src < n =>
+  kem_key src (transcript s n) = (pair_for s src).`1 /\
+  (src <> SsE => key_holder src (transcript s n) = party_of (opposite (encapsulator src))).
 proof.
-move=> agree; apply fun_ext; case; first exact ephemeral_secret.
-by case: agree => _; case: r; cbv delta.
+move=> used ?; have place := script_at (key_place src) _; first smt().
+rewrite /kem_key /key_holder nth_transcript 1:/# /message_after /next_message size_transcript 1:/# /=.
+have -> : author (key_place src) = if src = SsS /\ !pdk then Server else Client by smt().
+have -> : kind_at (key_place src) = if src = SsE \/ (src = SsS /\ pdk) then Hello else Identity by smt().
+rewrite /key_in /pair_for /encapsulator /opposite /run_at /outfit_of /knows.
+by case: (src); case: pdk => ahead; rewrite /= ?ahead.
 qed.
 
-lemma honest_stage_key s (x : run) i : kems_agree s => 1 <= i <= 6 =>
-  stage_messages x i = messages_of s i => stage_key (knows s x.`role) x i = honest_key s i.
+lemma honest_ciphertext s src n : is_used src => ciphertext_place src < n =>
+  kem_ciphertext src (transcript s n) = (encapsulated s src).`1.
 proof.
-move=> agree range same; rewrite /stage_key /honest_key same /= /messages_of /transcript.
-have : i = 1 \/ i = 2 \/ i = 3 \/ i = 4 \/ i = 5 \/ i = 6 by smt().
-case=> [->|[->|]]; 1,2: by rewrite /stage_length /traffic_key /handshake_secret /= ephemeral_secret.
-by do 3?case; move=> ->; rewrite /stage_length /= both_secrets.
+move=> used ?; have place := script_at (ciphertext_place src) _; first smt().
+rewrite /kem_ciphertext nth_transcript 1:/# /message_after /next_message size_transcript 1:/# /=.
+have -> : author (ciphertext_place src) = encapsulator src by smt().
+case: (src = SsS /\ pdk) => [[->> ahead]|later].
+- have -> : kind_at (ciphertext_place SsS) = Hello by smt().
+  by rewrite /= ahead; cbv delta.
+have [key _] := honest_public_key s src (ciphertext_place src) used _; first smt().
+have -> : kind_at (ciphertext_place src) = if src = SsE then Answer else Encapsulation by smt().
+by move: key; rewrite /encapsulated => <-; case: (src); cbv delta.
 qed.
 
-lemma honest_key_used s tests r t i : kems_agree s => 1 <= i <= 4 =>
-  take (stage_length i) t = messages_of s i => keys_used s tests r t i = shared_key s tests i.
+lemma honest_secret s r src n : kems_agree s => is_used src => ciphertext_place src < n =>
+  shared_secret (knows s r) r (transcript s n) src = secrets s src.
 proof.
-move=> agree range same; rewrite /keys_used /shared_key /= (_ : internal i) 1:/# /= same.
-have := honest_stage_key s (run_at r 0 Running t) i agree _ _; 1: smt().
-- by rewrite /stage_messages /run_at.
-by rewrite {1}/run_at /= => ->.
+case=> ephemeral [server client] used ?; have [key _] := honest_public_key s src n used _; first smt().
+rewrite /shared_secret /= key honest_ciphertext //; move: used ephemeral server client.
+rewrite /secrets /encapsulated /pair_for /kem_fails /is_used /kem_for /encapsulator /opposite /knows.
+by case: (src); case: r => //= -> .
 qed.
 
-(* ---- What the steps compute ---- *)
-
-abbrev up_to_ckc s t = ch s :: sh s :: EncryptedExtensions :: crt s :: ckc s :: t.
-
-lemma opened_seal : opens_what_is_sealed =>
-  forall k n m, opened k n (Deliver (Sealed (seal k n m))) = Some m.
-proof. by move=> opens k n m; move: (opens k n m); cbv delta. qed.
-
-lemma honest_values s tests : opens_what_is_sealed => kems_agree s =>
-  (forall r t, keys_used s tests r (ch s :: sh s :: t) 1 = shared_key s tests 1) /\
-  (forall r t, keys_used s tests r (ch s :: sh s :: t) 2 = shared_key s tests 2) /\
-  (forall r t, keys_used s tests r (up_to_ckc s t) 3 = shared_key s tests 3) /\
-  (forall r t, keys_used s tests r (up_to_ckc s t) 4 = shared_key s tests 4) /\
-  (forall r t, finished_tag (shared_secret (knows s r) r (up_to_ckc s t)) = tag_of s) /\
-  (forall k n m, opened k n (Deliver (Sealed (seal k n m))) = Some m).
+lemma honest_rung s r j n : kems_agree s => 0 <= j <= 2 =>
+  (forall src, is_used src => rung_of src <= j => ciphertext_place src < n) =>
+  secret_at (shared_secret (knows s r) r (transcript s n)) j = secret_at (secrets s) j.
 proof.
-move=> opens agree.
-do 4!(split; first by move=> r t; rewrite honest_key_used // /messages_of /transcript /stage_length /= take0).
-by split=> [r t|]; [rewrite both_secrets // /tag_of | apply opened_seal].
+move=> agree ? known.
+have same : forall k, 0 <= k <= j =>
+  input (shared_secret (knows s r) r (transcript s n)) k = input (secrets s) k.
+- move=> k ?; rewrite /input; case: (k = rung_of SsE) => ?; first by rewrite honest_secret // known /#.
+  case: (k = rung_of SsS) => ?; first by rewrite honest_secret // known /#.
+  by case: mutual => // both; rewrite honest_secret // ?known /#.
+rewrite /secret_at /salt_at /= (same 0) 1:/# (same j) 1:/#.
+by case: (j = 0) => // ?; case: (j = 1) => // ?; rewrite (same 1) 1:/#.
 qed.
 
-lemma honest_certificate s i st t : valid_certificate (me s Client) (run_at Client i st t) (crt s).
-proof. by rewrite /valid_certificate /subject_of /run_at /= max_parties_positive. qed.
+op honest_key s i = traffic_key (secrets s) i (transcript s (stage_length i)).
 
-abbrev sealed_as s tests i place m = Sealed (seal (shared_key s tests i) place m).
-abbrev does (t : message list) (sent : wire list) result = {| next = t; output = sent; outcome = result |}.
-
-(* The steps of a role whose transcript is the honest one so far. *)
-op [opaque] step_at s tests r i st t m = step (knows s r) (keys_used s tests r t) (run_at r i st t) m.
-
-lemma plain_steps s tests :
-  step_at s tests Client 0 Running [] Init = does [ch s] [Clear (ch s)] Running /\
-  step_at s tests Server 0 Running [] (Deliver (Clear (ch s))) =
-    does [ch s; sh s] [Clear (sh s)] Accepted /\
-  step_at s tests Client 0 Running [ch s] (Deliver (Clear (sh s))) = does [ch s; sh s] [] Accepted /\
-  (forall r t, step_at s tests r 1 Accepted t Continue = does t [] Accepted) /\
-  (forall r t, step_at s tests r 3 Accepted t Continue = does t [] Accepted) /\
-  (forall t, step_at s tests Client 2 Accepted t Continue = does t [] Running) /\
-  (forall t, step_at s tests Server 4 Accepted t Continue = does t [] Running) /\
-  (forall t, step_at s tests Client 5 Accepted t Continue = does t [] Running).
+lemma honest_stage_key s r j st n i : kems_agree s => 1 <= i <= stages => stage_length i <= n =>
+  stage_key (knows s r) (run_at r j st (transcript s n)) i = honest_key s i.
 proof.
-rewrite /step_at /step /react /client_step /server_step /run_at /accept /wait /=.
-rewrite /in_clear /is_client_hello /is_server_hello /key_in /=.
-by do !split; move=> *; rewrite cats0.
+move=> agree ? ?; rewrite /stage_key /stage_messages /run_at /= take_transcript 1:/#.
+by rewrite /honest_key /traffic_key honest_rung // /#.
 qed.
 
-lemma sealed_steps s tests : opens_what_is_sealed => kems_agree s =>
-  let ee = EncryptedExtensions in
-  step_at s tests Server 2 Accepted [ch s; sh s] Continue =
-    does [ch s; sh s; ee; crt s] [sealed_as s tests 2 2 ee; sealed_as s tests 2 3 (crt s)] Running /\
-  step_at s tests Client 2 Running [ch s; sh s] (Deliver (sealed_as s tests 2 2 ee)) =
-    does [ch s; sh s; ee] [] Running /\
-  step_at s tests Client 2 Running [ch s; sh s; ee] (Deliver (sealed_as s tests 2 3 (crt s))) =
-    does (up_to_ckc s []) [sealed_as s tests 1 4 (ckc s)] Accepted /\
-  step_at s tests Server 2 Running [ch s; sh s; ee; crt s] (Deliver (sealed_as s tests 1 4 (ckc s))) =
-    does (up_to_ckc s []) [] Accepted /\
-  step_at s tests Client 4 Accepted (up_to_ckc s []) Continue =
-    does (up_to_ckc s [cf s]) [sealed_as s tests 3 5 (cf s)] Accepted /\
-  step_at s tests Server 4 Running (up_to_ckc s []) (Deliver (sealed_as s tests 3 5 (cf s))) =
-    does (up_to_ckc s [cf s]) [] Accepted /\
-  step_at s tests Server 5 Accepted (up_to_ckc s [cf s]) Continue =
-    does (up_to_ckc s [cf s; sf s]) [sealed_as s tests 4 6 (sf s)] Accepted /\
-  step_at s tests Client 5 Running (up_to_ckc s [cf s]) (Deliver (sealed_as s tests 4 6 (sf s))) =
-    does (up_to_ckc s [cf s; sf s]) [] Accepted.
+lemma honest_tag s r n : kems_agree s => 0 <= n < message_count => kind_at n = Confirmation =>
+  tag_due s r (transcript s n) = finished_tag (secrets s) (author n) (transcript s n).
 proof.
-move=> opens agree; have [# key1 key2 key3 key4 tags unsealed] := honest_values s tests opens agree.
-have := honest_certificate s 2 Running [ch s; sh s; EncryptedExtensions].
-rewrite /step_at /step /react /client_step /server_step /run_at /accept /wait /= => valid.
-by rewrite !key1 !key2 !key3 !key4 !tags !unsealed /= valid /is_kem_ciphertext /key_in.
+move=> agree ^ ? /script_at place finished.
+by rewrite /tag_due size_transcript 1:/# /finished_tag honest_rung // /#.
 qed.
 
-lemma answer_is_step s i st t j st' t' tests p r a :
-  answer_to s (both_at i st t j st' t' tests p) (r, a) =
-  if r = Client then step_at s tests r i st t (input_for a p)
-  else step_at s tests r j st' t' (input_for a p).
-proof. by rewrite answer_at /step_at. qed.
+op shared_key s (tests : tested) i =
+  odflt (honest_key s i) (assoc tests (i, (stage_label i, transcript s (stage_length i)))).
+
+op wire_at s tests n = to_wire (shared_key s tests) n (message_at s n).
+
+lemma honest_wire s tests r n m : 0 <= n < message_count => sealed_by n = 0 \/ kems_agree s =>
+  to_wire (keys_used s tests r (transcript s n)) n m = to_wire (shared_key s tests) n m.
+proof.
+move=> /script_at @/describes [# _ _ _ _ _ _]; rewrite /to_wire.
+case: (sealed_by n = 0) => //= _ [# ? ? inner ?] agree.
+by rewrite /keys_used /= inner honest_stage_key // 1:/# take_transcript 1:/#.
+qed.
+
+(* ---- From message to message ---- *)
+
+(* The first stage needs no keys. *)
+op can_reach s i = enough_parties /\ 1 <= i <= stages /\ (i = 1 \/ (opens_what_is_sealed /\ kems_agree s)).
+
+lemma keys_if_needed s i n : can_reach s i => 0 <= n < stage_length i =>
+  0 <= n < message_count /\
+  ((sealed_by n = 0 /\ kind_at n <> Confirmation) \/ (opens_what_is_sealed /\ kems_agree s)).
+proof.
+case=> _ [range needed] ?; have within : 0 <= n < message_count by have := lengths_within i range; smt().
+rewrite within /=; case: needed => [->>|->] //; left; have := script_at n within; smt().
+qed.
+
+lemma honest_send s i n y tests : can_reach s i => 0 <= n < stage_length i =>
+  does s (author n) i (transcript s n) y tests [] Prompt [wire_at s tests n] i (transcript s (n + 1)).
+proof.
+move=> ^ reach [parties [range _]] ^ short [? ?]; have [within keys] := keys_if_needed s i n reach short.
+have := sends s (author n) i (transcript s n) y tests [] parties range; rewrite size_transcript //=.
+have -> : next_message (me s (author n)) (tag_due s (author n) (transcript s n)) (transcript s n) =
+          message_at s n.
+- rewrite /message_after /next_message size_transcript //=.
+  case: keys => [[_]|[_ agree]]; first by case: (kind_at n).
+  by have := honest_tag s (author n) n agree within; case: (kind_at n) => //= ->.
+by rewrite honest_wire // -?transcriptS //; [case: keys => [[->]|[_ ->]] | apply].
+qed.
+
+lemma honest_read s i n y tests : can_reach s i => 0 <= n < stage_length i =>
+  does s (opposite (author n)) i (transcript s n) y tests [wire_at s tests n] Forward
+    [] i (transcript s (n + 1)).
+proof.
+move=> ^ reach [parties [range _]] ^ short [? ?]; have [within keys] := keys_if_needed s i n reach short.
+rewrite transcriptS // /message_after /=; apply reads; rewrite ?size_transcript //.
+- by rewrite /opposite; case: (author n).
+- by case: keys => [[_ ->]|[_ agree]] //; apply honest_tag.
+rewrite /wire_at -(honest_wire s tests (opposite (author n))) //; first by case: keys => [[->]|[_ ->]].
+rewrite opened_wire; first by case: keys => -[->].
+by rewrite /message_after size_transcript.
+qed.
+
+(* Both sessions head for stage i, and have the first n messages. *)
+op together s i n tests =
+  facing Client (heading Client i (transcript s n)) (heading Server i (transcript s n)) tests [].
+
+lemma together_as r s i n tests : together s i n tests =
+  facing r (heading r i (transcript s n)) (heading (opposite r) i (transcript s n)) tests [].
+proof. by rewrite /together /facing /opposite; case: r. qed.
+
+lemma opposite_twice r : opposite (opposite r) = r.
+proof. by rewrite /opposite; case: r. qed.
+
+lemma next_place s i n tests : can_reach s i => 0 <= n < stage_length i =>
+  after_moves s (together s i n tests) (pass_on n) = together s i (n + 1) tests.
+proof.
+move=> reach short; rewrite /after_moves /pass_on /= (together_as (author n)).
+have [_ [_ ->]] := honest_send s i n (heading (opposite (author n)) i (transcript s n)) tests reach short.
+have [_ [_]] := honest_read s i n (heading (author n) i (transcript s (n + 1))) tests reach short.
+by rewrite /still_pending /= (facing_sym (author n)) (together_as (opposite (author n))) opposite_twice.
+qed.
 
 (* ---- From stage to stage ---- *)
 
-op paused_at s i tests =
-  if i = 0 then both_at 0 Running [] 0 Running [] tests []
-  else both_at i Accepted (messages_of s i) i Accepted (messages_of s i) tests [].
+op before_stage s i tests = together s (max 1 (i - 1)) (length_before i) tests.
 
-lemma at_the_start s : paused_at s 0 [] = (two_sessions, []).
-proof. by rewrite /paused_at /both_at; cbv delta. qed.
+lemma before_first s : before_stage s 1 [] = (two_sessions, []).
+proof. by rewrite (at_the_start Client) /before_stage /together /length_before /= transcript0. qed.
 
-lemma first_stage s tests : after_moves s (paused_at s 0 tests) (moves_to 1) = paused_at s 1 tests.
+lemma before_next s i tests : 1 <= i => before_stage s (i + 1) tests = together s i (stage_length i) tests.
+proof. by move=> ?; rewrite /before_stage /length_before /=; congr => /#. qed.
+
+lemma honest_resume s r i y tests : 1 <= i < stages =>
+  does s r i (transcript s (stage_length i)) y tests [] Resume [] (i + 1) (transcript s (stage_length i)).
+proof. by move=> ?; apply resumes; rewrite ?size_transcript /#. qed.
+
+lemma both_resume s i tests : 1 <= i <= stages =>
+  after_moves s (before_stage s i tests) (resumption i) = together s i (length_before i) tests.
 proof.
-have [# c1 s1 c2 _ _ _ _ _] := plain_steps s tests.
-rewrite /after_moves /paused_at /moves_to /messages_of /transcript /stage_length /=.
-by do 3!(rewrite after_at 1:// answer_is_step /= ?(c1, s1, c2) /b2i /still_pending /=).
+move=> ?; rewrite /resumption /after_moves; case: (i = 1) => [->|later] //=.
+have within : 1 <= i - 1 < stages by smt().
+rewrite (before_next s (i - 1)) 1:/# /length_before later /= /together.
+pose t := transcript s (stage_length (i - 1)).
+have [_ [_ ->]] /= := honest_resume s Client (i - 1) (heading Server (i - 1) t) tests within.
+have [_ [_]] /= := honest_resume s Server (i - 1) (heading Client i t) tests within.
+by rewrite !(facing_sym Client).
 qed.
 
-lemma next_stage s tests i : opens_what_is_sealed => kems_agree s => 1 <= i <= 6 =>
-  after_moves s (paused_at s (i - 1) tests) (moves_to i) = paused_at s i tests.
+lemma next_stage s i tests : can_reach s i =>
+  after_moves s (before_stage s i tests) (moves_to i) = together s i (stage_length i) tests.
 proof.
-move=> opens agree range; have [# _ _ _ p1 p2 p3 p4 p5] := plain_steps s tests.
-have /= [# q1 q2 q3 q4 q5 q6 q7 q8] := sealed_steps s tests opens agree.
-have [-> /=|] : i = 1 \/ i = 2 \/ i = 3 \/ i = 4 \/ i = 5 \/ i = 6 by smt().
-- exact first_stage.
-do 4?case; move=> ->; rewrite /after_moves /paused_at /moves_to /messages_of /transcript /stage_length /=;
-  by do !(rewrite after_at 1:// answer_is_step /= ?(p1, p2, p3, p4, p5, q1, q2, q3, q4, q5, q6, q7, q8)
-            /b2i /still_pending /=).
+move=> ^ reach [_ [range _]]; have [# ? ? _] := lengths_within i range.
+rewrite /moves_to after_both both_resume //.
+apply (along (fun n w => w = together s i n tests)) => //= n w ? ->.
+by apply next_place => // /#.
 qed.

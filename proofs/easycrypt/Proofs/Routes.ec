@@ -1,7 +1,7 @@
 (* One route of the proof from end to end: the KEM, then each level of the key tree, and then
    either a coin or a forged MAC. *)
 require import AllCore List Distr StdBigop StdOrder.
-require import Session Primitives Assumptions Sauth Simulator KeyTree Reductions Bound.
+require import Session Primitives Assumptions Variants Kemtls Simulator KeyTree Reductions Bound.
 require import Partners Embedded RandomTree Forgery FairTest Guessing.
 import Bigreal.BRA RealOrder MRat.
 
@@ -15,7 +15,7 @@ declare module D <: Driver {-Simulation, -Embedding, -Tree, -Levels, -Divert, -K
   -ExtractPrf.Oracle, -ExtractDualPrf.Oracle, -ExpandPrf.Oracle}.
 declare axiom D_ends (O <: Desk {-D}) : islossless O.ask => islossless D(O).guess.
 
-lemma random_tree_is_fair route &m : route <> Explicit =>
+lemma random_tree_is_fair route &m : !forges route =>
   Pr[Hybrid(TreeUser(D)).main((route, height route), 0) @ &m : res] = 1%r / 2%r.
 proof.
 move=> secrecy.
@@ -73,14 +73,10 @@ have even : forall d, d = 2 \/ d = 4 => `|level d - level (d + 1)| =
 move: first_level (odd 1) (even 2) (odd 3) (even 4) (odd 5);
   clear odd even scale extracts duals expands.
 move: level (Pr[OverPlans.Rand(Embedded(D)).f(drat (plans r), true) @ &m : res]) => level real.
-rewrite /loss /height /width /ephemeral_loss /long_term_loss; case: (kem_of r) => /=;
-  first by clear; smt().
-by rewrite !RField.mulrDr => + <- <- <- _ _; clear; smt().
+rewrite /loss /height /width /ephemeral_loss /long_term_loss; case: (kem_of r) => /=.
+- by case: pdk => _ /=; clear; smt().
+case: pdk => _ /=; rewrite !RField.mulrDr => + <- <- <-; first by move=> + <- <-; clear; smt().
+by move=> + _ _; clear; smt().
 qed.
-
-lemma random_tree_is_unforgeable &m :
-  Pr[Hybrid(TreeUser(D)).main((Explicit, height Explicit), 0) @ &m : res] <=
-  max_sessions%r * Pr[EufCma(MacReduction(TreeUser(D))).main() @ &m : res].
-proof. by rewrite /height /kem_of /= (unforgeable (TreeUser(D))). qed.
 
 end section.

@@ -1,7 +1,8 @@
 (* The routes and the sums, put together. *)
 require import AllCore List Distr StdBigop StdOrder.
-require import Session Primitives Assumptions Sauth Simulator KeyTree Reductions Bound.
+require import Session Primitives Assumptions Variants Kemtls Simulator KeyTree Reductions Bound.
 require import Partners Machine Embedded OnePlan Freshness Guessing Routes Endings.
+require Forgery.
 import Bigreal.BRA RealOrder.
 
 lemma sum_at_most (f g : plan -> real) r error :
@@ -59,7 +60,7 @@ lemma all_bounds &m :
     on_expand = fun x => `|Pr[ExpandPrf.Game(ToExpand(A)).main(true, x) @ &m : res] -
                            Pr[ExpandPrf.Game(ToExpand(A)).main(false, x) @ &m : res]| |} in
   let on_hash = Pr[Collision(ToHash(A)).main() @ &m : res] in
-  let on_mac = Pr[EufCma(ToMac(A)).main() @ &m : res] in
+  let on_mac = fun r => Pr[EufCma(ToMac(A)).main(r) @ &m : res] in
   `|Pr[Secrecy(A).main(all_tests_passive) @ &m : res] - 1%r / 2%r| <=
     on_hash + session_pairs * ephemeral_loss a PassiveOnly /\
   `|Pr[Secrecy(A).main(all_tests_weakly_fresh) @ &m : res] - 1%r / 2%r| <=
@@ -83,7 +84,7 @@ have above : forall r, total ends r <= big predT embedded (plans r) + 4%r * gues
   (kem_of r).
 - move=> r; apply sum_at_most => p /plans_mem [<- valid] /=; rewrite same.
   exact (aim_at_most (Front(A)) front_ends p &m valid).
-have secrecy : forall r, r <> Explicit => `|total ends r - 2%r * guesses r| <=
+have secrecy : forall r, !forges r => `|total ends r - 2%r * guesses r| <=
   4%r * (guesses r * loss a r).
 - move=> r not_explicit; have : big predT embedded (plans r) <=
     total ends r + 4%r * guesses r * kem_error (kem_of r).
@@ -92,10 +93,9 @@ have secrecy : forall r, r <> Explicit => `|total ends r - 2%r * guesses r| <=
   have := route r; have := above r;
     rewrite (random_tree_is_fair (Front(A)) front_ends) // RField.mulrBr -!RField.mulrA.
   by move: (big _ _ _) (total _ _) (guesses r * loss a r) (guesses r * kem_error _); clear; smt().
-have forgery : total ends Explicit <=
-  4%r * (session_peers * (long_term_loss a Explicit + max_sessions%r * on_mac)).
-- have := chained _ _ _ _ _ _ _ (guesses_positive Explicit) (above Explicit) (route Explicit)
-    (random_tree_is_unforgeable (Front(A)) front_ends &m).
+have forgery : forall c, total ends (Explicit c) <= 4%r * forgery_loss a on_mac c.
+- move=> c; have := chained _ _ _ _ _ _ _ (guesses_positive (Explicit c)) (above (Explicit c))
+    (route (Explicit c)) (Forgery.unforgeable (Explicit c) _ (TreeUser(Front(A))) &m); first done.
   by rewrite /loss /guesses /kem_of.
 (* The sums over all plans. *)
 have untested : forall wide t, step_at ends wide t None = 0%r.
@@ -110,8 +110,8 @@ have hash : on_hash = mean ends (happens has_collision).
 have wrong : mean ends (happens goes_wrong) <= on_hash + authentication_loss a on_mac.
 - have := authentication_sum ends orderly _; first by move=> c; rewrite same;
     apply (hellos_repeat_rarely (Front(A)) front_ends).
-  by move: forgery; rewrite -hash /authentication_loss;
-    move: (session_peers * _) (mean _ _) (total _ _); clear; smt().
+  have := forgery Client; have := forgery Server; rewrite -hash /authentication_loss.
+  by move: (forgery_loss a on_mac) (mean _ _) (total ends); clear; smt().
 have narrow : `|mean ends (guessed (covered false)) - 1%r / 2%r| <=
   session_pairs * ephemeral_loss a PassiveOnly.
 - rewrite (secrecy_sum ends orderly false (untested false)) /=; have := secrecy PassiveOnly _ => //.
@@ -119,7 +119,7 @@ have narrow : `|mean ends (guessed (covered false)) - 1%r / 2%r| <=
 have wide : `|mean ends (guessed (covered true)) - 1%r / 2%r| <= secrecy_loss a.
 - rewrite (secrecy_sum ends orderly true (untested true)) /=; have := secrecy Passive _ => //;
     have := secrecy Implicit _ => //.
-  rewrite /secrecy_loss /loss /guesses /kem_of /=; move: (session_pairs * _) (session_peers * _).
+  rewrite /secrecy_loss /loss /guesses /kem_of /=; move: (session_pairs * _) (implicit_guesses * _).
   by do 2!(move: (total _ _) => ?); clear; smt().
 have plain : forall counts, Pr[Secrecy(A).main(counts) @ &m : res] = mean ends (guessed counts).
 - by move=> counts; rewrite (game_mean A ends counts (fun _ b => b) &m same).

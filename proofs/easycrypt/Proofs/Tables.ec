@@ -1,6 +1,6 @@
 (* Paths, and a table of random nodes of which one part is kept in a second table. *)
 require import AllCore List FMap.
-require import Primitives Assumptions KeyTree.
+require import Session Primitives Variants Assumptions KeyTree.
 
 lemma store_get (t : ('a, key) fmap) x y z :
   (store t x y).[z] = if z = x /\ t.[x] = None then Some y else t.[z].

@@ -1,16 +1,16 @@
 (* The terms in which the theorems are stated. *)
 require import AllCore List Distr.
-require import Session Primitives Assumptions Sauth KeyTree.
+require import Session Primitives Assumptions Variants Kemtls KeyTree.
 
-(* Every tested key is unrevealed, and the attacker was passive. *)
+(* Every tested key is unrevealed and not early, and the attacker was passive. *)
 op all_tests_passive (g : books) =
-  forall n i, is_tested g n i => !is_revealed g n i /\ passive g n i.
+  forall n i, is_tested g n i => !is_revealed g n i /\ !early i /\ passive g n i.
 
-(* A client's stages from 3 on may instead have a server that is never corrupted. *)
+(* Every tested key is unrevealed and has its level on acceptance, with wfs2 in place of fs. *)
 op all_tests_weakly_fresh (g : books) =
   forall n i, is_tested g n i =>
-    !is_revealed g n i /\
-    (passive g n i \/ ((session g n).`role = Client /\ 3 <= i /\ !peer_corrupted g n)).
+    let level = secrecy (session g n).`role i i in
+    !is_revealed g n i /\ meets g n i i (if level = Fs then Wfs2 else level).
 
 (* The advantages of the reductions, for each advice. *)
 type advantages = {
@@ -22,23 +22,30 @@ type advantages = {
 
 (* What it costs to make the keys below one ss_e random: the paper's games A2 to A8. *)
 op ephemeral_loss (a : advantages) (r : route) =
-  kem_error Ephemeral + a.`on_kem r +
-  a.`on_extract (r, 0) + a.`on_expand (r, 1) + a.`on_extract_dual (r, 2) +
-  2%r * (a.`on_expand (r, 3) + a.`on_extract_dual (r, 4) + a.`on_expand (r, 5)).
+  let upper = a.`on_expand (r, 1) + a.`on_extract_dual (r, 2) in
+  kem_error Ephemeral + a.`on_kem r + a.`on_extract (r, 0) +
+  if pdk then 2%r * (upper + a.`on_expand (r, 3))
+  else upper + 2%r * (a.`on_expand (r, 3) + a.`on_extract_dual (r, 4) + a.`on_expand (r, 5)).
 
-(* What it costs to make the keys below one ss_S random: the paper's games B2 to B6. *)
+(* What it costs to make the keys below one ss_S or ss_C random: the paper's games B2 to B6. *)
 op long_term_loss (a : advantages) (r : route) =
   kem_error LongTerm + a.`on_kem r + a.`on_extract (r, 0) +
-  max_sessions%r * (a.`on_expand (r, 1) + a.`on_extract_dual (r, 2) + a.`on_expand (r, 3)).
+  max_sessions%r * (a.`on_expand (r, 1) + a.`on_extract_dual (r, 2) + a.`on_expand (r, 3) +
+                    if pdk then a.`on_extract_dual (r, 4) + a.`on_expand (r, 5) else 0%r).
 
-(* The number of guesses on a passive route, and on the others. *)
+(* The number of guesses on a passive route, on a route that forges, and on the route Implicit. *)
 op session_pairs = 2%r * max_sessions%r * max_sessions%r.
 op session_peers = max_sessions%r * max_parties%r.
+op implicit_guesses = session_peers * (if pdk then 1%r + max_sessions%r else 1%r).
 
 op nonce_collision = (max_sessions * max_sessions)%r * p_max random_nonce.
 
 op secrecy_loss (a : advantages) =
-  session_pairs * ephemeral_loss a Passive + session_peers * long_term_loss a Implicit.
+  session_pairs * ephemeral_loss a Passive + implicit_guesses * long_term_loss a Implicit.
 
-op authentication_loss (a : advantages) (on_mac : real) =
-  nonce_collision + session_peers * (long_term_loss a Explicit + max_sessions%r * on_mac).
+(* What it costs that sessions of one role are not fooled. *)
+op forgery_loss (a : advantages) (on_mac : route -> real) (r : role) =
+  session_peers * (long_term_loss a (Explicit r) + max_sessions%r * on_mac (Explicit r)).
+
+op authentication_loss (a : advantages) (on_mac : route -> real) =
+  nonce_collision + forgery_loss a on_mac Client + if mutual then forgery_loss a on_mac Server else 0%r.

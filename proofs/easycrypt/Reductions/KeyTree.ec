@@ -1,7 +1,7 @@
 (* The key schedule below one shared secret, as a tree of calls to HKDF, and the reductions that
    replace it by random values, one level at a time. Nothing here knows of sessions. *)
 require import AllCore List Distr FMap.
-require import Primitives Assumptions.
+require import Session Primitives Variants Assumptions.
 import MRat.
 
 (* A link derives a child from its parent. It holds the other arguments of the call. *)
@@ -49,12 +49,17 @@ op nodes (d : int) (asked : (path * digest) list) : path list =
 
 op kem_of (r : route) = if r = PassiveOnly \/ r = Passive then Ephemeral else LongTerm.
 
-op height (r : route) = if kem_of r = Ephemeral then 6 else 4.
+op forges (r : route) = get_as_Explicit r <> None.
+op checker (r : route) = oget (get_as_Explicit r).
 
-(* The two sessions that share ss_e may differ in ss_S. Any number of servers may get ct_S, each
-   with its own dHS. *)
+(* A tree has two levels for each rung from its root's on. *)
+op height (r : route) = if (kem_of r = Ephemeral) = pdk then 4 else 6.
+
+(* The two sessions that share ss_e may differ in every other secret. Any number of sessions may get
+   a ciphertext for a long-term key, each with its own salt. *)
 op width (r : route) (d : int) =
-  if kem_of r = Ephemeral then (if d < 3 then 1 else 2) else (if d < 1 then 1 else max_sessions).
+  if kem_of r = Ephemeral then (if d < (if pdk then 1 else 3) then 1 else 2)
+  else if d < 1 then 1 else max_sessions.
 
 op admissible (r : route) (asked : (path * digest) list) =
   all (fun (q : path * digest) => well_formed q.`1) asked /\
@@ -84,14 +89,19 @@ module Guard (S : Schedule) : Schedule = {
 }.
 
 (* ---- A user of the tree ----
-   It ends with a bit. On the route Explicit it also gives a query and a tag, and succeeds only if
-   that is the server's Finished for a query that it never made. *)
+   It ends with a bit. On a route that forges it also gives a query and a tag, and succeeds only if
+   that is the peer's Finished for a query that it never made. *)
 
 module type User (S : Schedule) = {
   proc main(r : route) : bool * (path * digest) * key
 }.
 
-op is_server_tag (p : path) = size p = 4 /\ last witness p = Expand (ServerFinished, None).
+(* The depth of the peer's Finished key, below the secret that the checker encapsulated. *)
+op tag_depth (r : route) = 6 - 2 * rung_of (peer_source (checker r)).
+
+op is_peer_tag (r : route) (p : path) =
+  size p = tag_depth r /\
+  last witness p = Expand (if checker r = Client then ServerFinished else ClientFinished, None).
 
 module Use (U : User) (S : Schedule) = {
   proc attempt(r : route) : bool * (path * digest) * key = {
@@ -105,8 +115,8 @@ module Use (U : User) (S : Schedule) = {
   proc main(r : route) : bool = {
     var bit, q, tag, expected;
     (bit, q, tag) <@ attempt(r);
-    if (bit /\ r = Explicit) {
-      bit <- is_server_tag q.`1 /\ !(q \in Tree.asked) /\ admissible r (q :: Tree.asked);
+    if (bit /\ forges r) {
+      bit <- is_peer_tag r q.`1 /\ !(q \in Tree.asked) /\ admissible r (q :: Tree.asked);
       expected <@ Guard(S).ask(q);
       bit <- bit /\ tag = expected;
     }
@@ -191,14 +201,14 @@ module ExtractDualReduction (U : User) (O : ExtractDualPrf.Function) = OneLevel(
 module ExpandReduction (U : User) (O : ExpandPrf.Function) = OneLevel(U, ByLabel(O)).
 
 (* ---- The reduction to the MAC ----
-   The server's Finished key below one MS, chosen at random, stands for the MAC's key. *)
+   The peer's Finished key below one MS, chosen at random, stands for the MAC's key. *)
 
 module Divert (O : Tagging) : Schedule = {
   var chosen : int
 
   proc ask(q : path * digest) : key = {
     var y;
-    if (is_server_tag q.`1 /\ rank 3 Tree.asked q.`1 = chosen) {
+    if (is_peer_tag Tree.route q.`1 /\ rank (tag_depth Tree.route - 1) Tree.asked q.`1 = chosen) {
       y <@ O.tag(q.`2);
     } else {
       y <@ Levels.ask(q);
@@ -208,11 +218,11 @@ module Divert (O : Tagging) : Schedule = {
 }.
 
 module MacReduction (U : User) (O : Tagging) = {
-  proc forge() : digest * key = {
+  proc forge(r : route) : digest * key = {
     var bit, q, tag;
     Divert.chosen <$ duniform (range 0 max_sessions);
-    Levels.reset(4, 0);
-    (bit, q, tag) <@ Use(U, Divert(O)).attempt(Explicit);
+    Levels.reset(height r, 0);
+    (bit, q, tag) <@ Use(U, Divert(O)).attempt(r);
     return (q.`2, tag);
   }
 }.

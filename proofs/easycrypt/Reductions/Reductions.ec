@@ -1,24 +1,30 @@
 (* The reductions that the theorems name. Each draws a plan, puts a KEM's challenge where the plan
    says, and runs the simulator. *)
 require import AllCore List Distr DList DBool.
-require import Session Primitives Assumptions Sauth Simulator KeyTree.
+require import Session Primitives Assumptions Variants Kemtls Simulator KeyTree.
 import MRat.
 
 (* ---- Plans ---- *)
 
-(* The target is one session. On a passive route the other end is the session whose hello it
-   received, and `serves` says that the target is a server. On the other routes the target is a
-   client, and the other end is the party that it names. *)
-type site = int * bool.
+(* The target is one session. On a passive route `other` is the session whose hello it received,
+   and `serves` says that the target is a server. On the other routes `named` holds the long-term
+   key. It is the target's peer; or, with `serves`, the target is its server and has taken an early
+   stage from the client `other`. *)
+type site = int * party * bool.
 
-type plan = { branch : route; target : int; other : int; serves : bool; flip : bool; coin : bool }.
+type plan = {
+  branch : route; target : int; other : int; named : party; serves : bool; flip : bool; coin : bool
+}.
 
 op sites (r : route) : site list =
-  if kem_of r = Ephemeral then allpairs (fun m b => (m, b)) (range 0 max_sessions) [false; true]
-  else map (fun v => (v, false)) (range 0 max_parties).
+  if kem_of r = Ephemeral then allpairs (fun m b => (m, 0, b)) (range 0 max_sessions) [false; true]
+  else
+    map (fun u => (0, u, false)) (range 0 max_parties) ++
+    allpairs (fun m u => (m, u, true)) (range 0 (b2i (pdk /\
+      r = Implicit) * max_sessions)) (range 0 max_parties).
 
 op plan_at (r : route) (t : int) (s : site) (f c : bool) =
-  {| branch = r; target = t; other = s.`1; serves = s.`2; flip = f; coin = c |}.
+  {| branch = r; target = t; other = s.`1; named = s.`2; serves = s.`3; flip = f; coin = c |}.
 
 op plans_at (r : route) (t : int) (s : site) =
   allpairs (plan_at r t s) [false; true] [false; true].
@@ -28,15 +34,17 @@ op plans (r : route) = flatten (allpairs (plans_at r) (range 0 max_sessions) (si
 op attacked (p : plan) = kem_of p.`branch.
 
 (* The challenge key pair is the holder's, and the challenge ciphertext is the sender's. *)
-op holder (p : plan) = if attacked p = Ephemeral /\ !p.`serves then p.`target else p.`other.
-op sender (p : plan) = if attacked p = Ephemeral /\ !p.`serves then p.`other else p.`target.
+op holder (p : plan) =
+  if attacked p = LongTerm then p.`named else if p.`serves then p.`other else p.`target.
+
+op sender (p : plan) = if (attacked p = Ephemeral) = p.`serves then p.`target else p.`other.
 
 (* For secrecy, `flip` says whether the target's Tests are random; those of earlier sessions are,
    and those of later ones are not. For authentication it says whether all Tests are. *)
 op border_of (p : plan) =
-  if p.`branch = Explicit then b2i p.`flip * max_sessions else p.`target + b2i p.`flip.
+  if forges p.`branch then b2i p.`flip * max_sessions else p.`target + b2i p.`flip.
 
-op watched_of (p : plan) = if p.`branch = Explicit then p.`target else nobody.
+op watched_of (p : plan) = if forges p.`branch then p.`target else nobody.
 
 (* ---- The honest parties' secrets ---- *)
 
@@ -58,11 +66,12 @@ op real_view (w : world) =
 
 op holder_for (k : kem) (r : request) = if k = Ephemeral then r.`asker else r.`host.
 
-op real_secret (w : world) (r : request) (k : kem) =
-  if r.`side = encapsulator k then (encapsulate k (kem_key k r.`seen) (coins_in w k r.`asker)).`2
-  else decapsulate k (pair_in w k (holder_for k r)).`2 (kem_ciphertext k r.`seen).
+op real_secret (w : world) (r : request) (s : source) =
+  let k = kem_for s in
+  if r.`side = encapsulator s then (encapsulate k (kem_key s r.`seen) (coins_in w k r.`asker)).`2
+  else decapsulate k (pair_in w k (holder_for k r)).`2 (kem_ciphertext s r.`seen).
 
-op derive (ss : kem -> key) (t : message list) (w : want) =
+op derive (ss : source -> key) (t : message list) (w : want) =
   with w = StageKey i => traffic_key ss i t
   with w = Tag sender => finished_tag ss sender t.
 
@@ -79,28 +88,36 @@ op embedded_view (p : plan) (w : world) (pk : pkey) (ct : ciphertext) =
      secret_keys = fun u =>
        if attacked p = LongTerm /\ u = holder p then witness else v.`secret_keys u |}.
 
-(* 0 for a value from HS, 1 from AHS, and 2 from MS. *)
 op rung (w : want) =
-  with w = StageKey i => if i <= 2 then 0 else if i <= 4 then 1 else 2
+  with w = StageKey i => stage_rung i
   with w = Tag _ => 2.
 
-op depends_on (k : kem) (r : request) = k = Ephemeral \/ 0 < rung r.`want.
+op depends_on (s : source) (r : request) = is_used s /\ rung_of s <= rung r.`want.
+
+(* The one secret of session n that may be the challenge's. A party has one long-term key for both
+   roles, so its clients may be given a challenge that was made for its servers, and the reverse. *)
+op source_for (p : plan) (n : int) (side : role) =
+  if attacked p = Ephemeral then SsE
+  else if n = sender p /\ is_used (peer_source side) then peer_source side
+  else peer_source (opposite side).
+
+op in_play (p : plan) (r : request) = source_for p r.`asker r.`side.
 
 op by_sender (p : plan) (r : request) =
-  depends_on (attacked p) r /\ r.`side = encapsulator (attacked p) /\ r.`asker = sender p.
+  depends_on (in_play p r) r /\ r.`side = encapsulator (in_play p r) /\ r.`asker = sender p.
 
 op by_holder (p : plan) (r : request) =
-  depends_on (attacked p) r /\ r.`side <> encapsulator (attacked p) /\
+  depends_on (in_play p r) r /\ r.`side <> encapsulator (in_play p r) /\
   holder_for (attacked p) r = holder p.
 
-op received (p : plan) (r : request) = kem_ciphertext (attacked p) r.`seen.
+op received (p : plan) (r : request) = kem_ciphertext (in_play p r) r.`seen.
 
 (* The value comes from the challenge's shared secret. *)
 op rooted (p : plan) (ct : ciphertext) (r : request) =
   by_sender p r \/ (by_holder p r /\ received p r = ct).
 
 op value_with (p : plan) (w : world) (r : request) (ss : key) =
-  derive (fun k => if k = attacked p then ss else real_secret w r k) r.`seen r.`want.
+  derive (fun s => if s = in_play p r then ss else real_secret w r s) r.`seen r.`want.
 
 op embedded_value (p : plan) (w : world) (sk : skey) (ct : ciphertext) (root : key) (r : request) =
   if rooted p ct r then value_with p w r root
@@ -111,22 +128,19 @@ op embedded_value (p : plan) (w : world) (sk : skey) (ct : ciphertext) (root : k
 
 op next_salt = Expand (Derived, Some (hash [])).
 
-(* The other KEM's part in the path: ss_S below ss_e, and dHS below ss_S. *)
-op fork (k : kem) (ss : kem -> key) =
-  if k = Ephemeral then ss LongTerm else derived (handshake_secret ss).
-
-op spine (k : kem) (x : key) =
-  if k = Ephemeral then [Salt (derived early_secret); next_salt; Secret x; next_salt; Secret zero]
-  else [Salt x; next_salt; Secret zero].
+(* The path from the secret s down to MS. It holds the other secrets. *)
+op spine (s : source) (ss : source -> key) =
+  Salt (salt_at ss (rung_of s)) ::
+  drop (2 * rung_of s) [next_salt; Secret (input ss 1); next_salt; Secret (input ss 2)].
 
 op leaf (t : message list) (w : want) =
   with w = StageKey i => Expand (stage_label i, Some (hash t))
   with w = Tag sender => Expand (finished_label sender, None).
 
 op address (p : plan) (w : world) (r : request) : path * digest =
-  let k = attacked p in
-  let length = 2 * rung r.`want + (if k = Ephemeral then 1 else -1) in
-  (rcons (take length (spine k (fork k (real_secret w r)))) (leaf r.`seen r.`want), hash r.`seen).
+  let s = in_play p r in
+  let length = 2 * (rung r.`want - rung_of s) + 1 in
+  (rcons (take length (spine s (real_secret w r))) (leaf r.`seen r.`want), hash r.`seen).
 
 op tree_queries (p : plan) (w : world) (ct : ciphertext) (rs : request list) =
   map (address p w) (filter (rooted p ct) rs).
@@ -134,42 +148,53 @@ op tree_queries (p : plan) (w : world) (ct : ciphertext) (rs : request list) =
 (* ---- What a reduction outputs ---- *)
 
 op transcripts (g : books) =
-  allpairs (fun n k => take k (session g n).`state) (range 0 (size g.`sessions)) (range 0 8).
+  allpairs (fun n k => take k (session g n).`state) (range 0 (size g.`sessions)) (range 0 11).
 
 op collisions (g : books) =
   filter collide (allpairs (fun a b => (a, b)) (transcripts g) (transcripts g)).
 
 op origins (g : books) (n : int) = filter (heard_hello_of g n) (range 0 (size g.`sessions)).
 
-(* No hash collides, and each tested key is unrevealed and owes its secrecy to a passive attacker
-   or, on a route other than PassiveOnly, to a server that is never corrupted. *)
-op covered (wide : bool) (g : books) =
-  collisions g = [] /\
-  forall n i, is_tested g n i =>
-    !is_revealed g n i /\
-    (origins g n <> [] \/ (wide /\ (session g n).`role = Client /\ 3 <= i /\ !peer_corrupted g n)).
+(* The stage's key takes in a secret that the role encapsulated to its peer. *)
+op is_implicit (r : role) (i : int) = is_used (peer_source r) /\ rung_of (peer_source r) <= stage_rung i.
 
-(* The one site that a tested session belongs to. *)
+(* The key owes its secrecy to a passive attacker or, if `wide`, to a party that is never corrupted. *)
+op is_guarded (wide : bool) (g : books) (n i : int) =
+  let x = session g n in
+  (origins g n <> [] /\ (early i => wide /\ x.`role = Server /\ !(x.`owner \in g.`corrupted))) \/
+  (wide /\ is_implicit x.`role i /\ !peer_corrupted g n).
+
+(* No hash collides, and each tested key is unrevealed and guarded. *)
+op covered (wide : bool) (g : books) =
+  collisions g = [] /\ forall n i, is_tested g n i => !is_revealed g n i /\ is_guarded wide g n i.
+
+(* The one site that a tested session belongs to. The long-term KEM that guards an early stage
+   guards the later ones too. *)
 op site_of (g : books) (t : int) : (kem * site) option =
   let x = session g t in
+  let origin = head witness (origins g t) in
+  let tested_early = pdk /\ is_tested g t 1 in
   if !(exists i, is_tested g t i) then None
-  else if origins g t <> [] then Some (Ephemeral, (head witness (origins g t), x.`role = Server))
-  else Some (LongTerm, (oget (pid x), false)).
+  else if tested_early /\ x.`role = Server then Some (LongTerm, (origin, x.`owner, true))
+  else if !tested_early /\ origins g t <> [] then Some (Ephemeral, (origin, 0, x.`role = Server))
+  else Some (LongTerm, (0, oget (pid x), false)).
 
 op as_planned (p : plan) (g : books) =
   covered (p.`branch <> PassiveOnly) g /\
-  site_of g p.`target = Some (attacked p, (p.`other, p.`serves)).
+  site_of g p.`target = Some (attacked p, (p.`other, p.`named, p.`serves)).
 
 op bet (p : plan) (g : books) (guess : bool) =
   (if as_planned p g then guess else p.`coin) <> p.`flip.
 
-op last_request (p : plan) (s : simulation) = request s.`ledger p.`target (Tag Server).
+op last_request (p : plan) (s : simulation) =
+  request s.`ledger p.`target (Tag (opposite (checker p.`branch))).
 
 op conclude (p : plan) (w : world) (ct : ciphertext) (s : simulation) (guess : bool) =
   let r = last_request p s in
   let bit =
-    if p.`branch = Explicit then
-      s.`delivered <> None /\ accepted s.`ledger p.`target 5 /\ rooted p ct r
+    if forges p.`branch then
+      s.`delivered <> None /\ awaits_finished s.`ledger p.`target /\
+      r.`side = checker p.`branch /\ by_sender p r
     else bet p s.`ledger guess in
   (bit, address p w r, oget s.`delivered).
 
@@ -177,7 +202,7 @@ op conclude (p : plan) (w : world) (ct : ciphertext) (s : simulation) (guess : b
 op verdict (p : plan) (w : world) (ct : ciphertext) (root : key) (s : simulation) (guess : bool) =
   let c = conclude p w ct s guess in
   c.`1 /\
-  (p.`branch = Explicit =>
+  (forges p.`branch =>
      !(c.`2 \in tree_queries p w ct s.`log) /\ c.`3 = finish c.`2 (walk root c.`2.`1)).
 
 (* ---- The reductions ---- *)

@@ -1,7 +1,7 @@
 (* One simulator of the KEMTLS game, which every reduction runs. It keeps the challenger's books
    and holds no secret of the key schedule: it asks a vault for each key and MAC at its use. *)
 require import AllCore List Distr.
-require import Session Primitives Sauth.
+require import Session Primitives Variants Kemtls.
 
 (* ---- The five oracles as one ---- *)
 
@@ -65,7 +65,7 @@ type want = [ StageKey of int | Tag of role ].
 
 op span (w : want) =
   with w = StageKey i => stage_length i
-  with w = Tag sender => if sender = Client then 5 else 6.
+  with w = Tag sender => finished_place sender.
 
 (* A session wants a value, which depends on the messages seen. *)
 type request = { asker : int; side : role; host : party; want : want; seen : message list }.
@@ -83,12 +83,11 @@ module type Vault = {
 op is_replaced (g : books) (n i : int) = internal i /\ name g n i \in unzip1 g.`tests.
 
 op keys_wanted (g : books) (n : int) =
-  map StageKey (filter (fun i => i <= (session g n).`stage /\ !is_replaced g n i) (range 1 5)).
+  map StageKey (filter (fun i => internal i /\ i <= (session g n).`stage /\ !is_replaced g n i) (range 1 5)).
 
 op tags_wanted (x : run) =
-  if x.`stage = 4 then [Tag Client]
-  else if x.`stage = 5 /\ (x.`status = Accepted <=> x.`role = Server) then [Tag Server]
-  else [].
+  let place = size x.`state in
+  if x.`status <> Accepted /\ kind_at place = Confirmation then [Tag (author place)] else [].
 
 op requests (g : books) (q : query) : request list =
   with q = NewSession _ _ _ => []
@@ -122,7 +121,7 @@ op serve (v : view) (border : int) (value : request -> key) (g : books) (random 
     if may_test g n i then (record_test g n i k, Key k) else (g, Refused).
 
 (* ---- The simulator ----
-   It can stop for good where the client `watched` is about to check the server's Finished. It
+   It can stop for good where the session `watched` is about to check its peer's Finished. It
    then keeps the tag that was delivered. *)
 
 type simulation = { ledger : books; log : request list; delivered : key option }.
@@ -132,7 +131,8 @@ op start = {| ledger = no_books; log = []; delivered = None |}.
 op nobody = -1.
 
 op awaits_finished (g : books) (n : int) =
-  let x = session g n in live g n /\ x.`role = Client /\ x.`stage = 5 /\ x.`status = Running.
+  let x = session g n in
+  live g n /\ size x.`state = finished_place (opposite x.`role) /\ x.`status = Running.
 
 op input_of (q : query) = (oget (get_as_Send q)).`2.
 
@@ -151,7 +151,7 @@ op advance (v : view) (border watched : int) (value : request -> key)
   let log = wanted watched s q ++ s.`log in
   if s.`delivered <> None then (s, Refused)
   else if stops watched g q then
-    let finished = opened (key_from value g watched 4) 6 (input_of q) in
+    let finished = from_wire (key_from value g watched) (size (session g watched).`state) (input_of q) in
     ({| ledger = g; log = log; delivered = Some (oget (obind get_as_Finished finished)) |}, Refused)
   else
     let served = serve v border value g random q in

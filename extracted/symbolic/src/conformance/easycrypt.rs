@@ -1,21 +1,20 @@
-//! Prints the `sauth` handshake as an EasyCrypt definition. EasyCrypt has no other variant.
-
-use kemtls_spec::handshake::Role;
+//! Prints each variant's handshake as an EasyCrypt definition.
 
 use super::handshake::{Deed, Handshake};
 use super::spelling::{Expression, Meaning, Random};
 use super::{NOTICE, Specified};
-use crate::{GeneratedFile, Variant};
+use crate::GeneratedFile;
 
 pub fn handshake(specified: &[Specified]) -> GeneratedFile {
     let mut text = format!(
         "(* {NOTICE}\n\n   \
          What each role of the specification does in an honest run. *)\n\
          require import AllCore List.\n\
-         require import Session Primitives Sauth HonestRun Conformance.\n"
+         require import Session Primitives Variants Kemtls HonestRun Conformance.\n"
     );
-    let header = "op sauth_handshake (s : setup) (as_role : role) : deed list =";
-    for (_, handshake) in specified.iter().filter(|one| one.0 == Variant::Sauth) {
+    for (variant, handshake) in specified {
+        let name = variant.identifier();
+        let header = format!("op {name}_handshake (s : setup) (as_role : role) : deed list =");
         text += &match handshake.as_ref().map_err(String::clone).and_then(body) {
             Ok(body) => format!("\n{header}\n{body}"),
             Err(why) => format!(
@@ -89,8 +88,7 @@ impl Printer<'_> {
         Ok(match origin {
             Random::Nonce(role) => format!("nonce_of (coins_of s {role:?})"),
             Random::EphemeralKey => "ephemeral_pair (coins_of s Client)".to_owned(),
-            Random::LongTermKey(Role::Server) => "server_pair s".to_owned(),
-            Random::LongTermKey(Role::Client) => return Err("a client has no key".to_owned()),
+            Random::LongTermKey(role) => format!("long_term_pair s {role:?}"),
             Random::SharedSecret { key, .. } => format!("{}.`2", self.encapsulation(origin, key)?),
         })
     }
@@ -112,10 +110,10 @@ impl Printer<'_> {
         let unknown = || format!("the model has no {expression:?}");
         Ok(match expression {
             Expression::Named(name) => variable(name),
-            Expression::Party(Role::Server) => "0".to_owned(),
+            Expression::Party(role) => format!("party_of {role:?}"),
             Expression::Text(text) if text == "0" => "zero".to_owned(),
             Expression::Tuple(items) => match &items[..] {
-                [Expression::Text(tag), fields @ ..] => self.applied(tag, fields)?,
+                [Expression::Text(tag), fields @ ..] => self.message(tag, fields)?,
                 _ => return Err(unknown()),
             },
             Expression::Apply(function, arguments) => match (*function, &arguments[..]) {
@@ -145,16 +143,54 @@ impl Printer<'_> {
         })
     }
 
-    /// The model's messages have no session id, server name or lists of algorithms.
-    fn applied(&self, function: &str, arguments: &[Expression]) -> Result<String, String> {
+    /// The model's messages have no session id, server name or lists of algorithms. Its
+    /// `PdkClientHello` has the certificate in place of its hash, and its `ServerHello` no echo.
+    fn message(&self, tag: &str, fields: &[Expression]) -> Result<String, String> {
+        use Expression::{Algorithms, Apply, Incidental, Text, Tuple};
+        let unknown = || format!("the model has no {tag} with {fields:?}");
+        let kept = |field: &&Expression| !matches!(field, Incidental(_) | Algorithms(_));
+        let kept = Vec::from_iter(fields.iter().filter(kept));
+        match (tag, &kept[..]) {
+            ("PdkClientHello", &[nonce, share, Apply("hash", hashed), ciphertext, Text(flag)]) => {
+                let [Tuple(certificate)] = &hashed[..] else {
+                    return Err(unknown());
+                };
+                let follows = match flag.as_str() {
+                    "certificate follows" => true,
+                    "no certificate" => false,
+                    _ => return Err(unknown()),
+                };
+                let fields = [nonce, share].into_iter().chain(certificate);
+                let hello = self.applied(tag, fields.chain([ciphertext]))?;
+                Ok(format!("{hello} {follows}"))
+            }
+            ("PdkServerHello", &[nonce, ciphertext, echo]) if self.is_offered(echo) => {
+                self.applied("ServerHello", [nonce, ciphertext])
+            }
+            ("PdkClientHello" | "PdkServerHello", _) => Err(unknown()),
+            _ => self.applied(tag, kept),
+        }
+    }
+
+    /// Whether this is the hash by which a `PdkClientHello` of the run names a certificate.
+    fn is_offered(&self, hash: &Expression) -> bool {
+        self.0.iter().any(|(_, meaning)| match meaning {
+            Meaning::Abbreviation(Expression::Tuple(items)) => matches!(
+                &items[..],
+                [Expression::Text(tag), .., offered, _, _] if tag == "PdkClientHello" && offered == hash
+            ),
+            _ => false,
+        })
+    }
+
+    fn applied<'a>(
+        &self,
+        function: &str,
+        arguments: impl IntoIterator<Item = &'a Expression>,
+    ) -> Result<String, String> {
         let mut text = function.to_owned();
         for argument in arguments {
-            if !matches!(
-                argument,
-                Expression::Incidental(_) | Expression::Algorithms(_)
-            ) {
-                text += &format!(" {}", self.argument(argument)?);
-            }
+            text += &format!(" {}", self.argument(argument)?);
         }
         Ok(text)
     }

@@ -4,7 +4,7 @@ use kemtls_spec::algorithms::{Kem, Suite};
 use kemtls_spec::handshake::server::ClientAuthentication;
 use kemtls_spec::handshake::{KeyName, client, server};
 use kemtls_symbolic::conformance::{files, files_for, run_of};
-use kemtls_symbolic::{Event, HonestRun, Term, Terms, Variant, honest_run};
+use kemtls_symbolic::{Event, HonestRun, Term, Terms, Variant, honest_run, identity};
 
 use crate::support::{self, VARIANTS, table};
 
@@ -39,8 +39,7 @@ fn each_file_is_marked_and_covers_each_variant() {
         assert!(file.path.to_lowercase().contains("/generated/"));
         assert!(file.text.lines().next().unwrap().contains("`make extract`"));
         assert!(!file.text.contains("No model conforms"), "{}", file.text);
-        let names = ["sauth", "mutual", "pdk_sauth", "pdk_mutual"];
-        for name in &names[..if file.path.ends_with(".ec") { 1 } else { 4 }] {
+        for name in ["sauth", "mutual", "pdk_sauth", "pdk_mutual"] {
             assert!(file.text.contains(&format!(" {name}_")), "{name}");
         }
     }
@@ -122,10 +121,57 @@ fn easycrypt_gets_the_labels_and_the_transcripts_oldest_first() {
 }
 
 #[test]
+fn easycrypt_gets_the_certificate_for_its_hash_and_a_plain_server_hello() {
+    for (variant, follows) in [(Variant::PdkSauth, false), (Variant::PdkMutual, true)] {
+        let text = &files_for(&[(variant, run_of(variant).unwrap())])[3].text;
+        let client_hello = format!(
+            "PdkClientHello client_nonce sk_e.`1 (party_of Server) sk_s.`1 \
+             ((encapsulation s Client LongTerm sk_s.`1).`1) {follows} in"
+        );
+        let server_hello =
+            "= ServerHello server_nonce ((encapsulation s Server Ephemeral sk_e.`1).`1) in";
+        assert!(text.contains(&client_hello), "{text}");
+        assert!(text.contains(server_hello), "{text}");
+        assert_eq!(text.contains("TookPeer (party_of Client)"), follows);
+    }
+}
+
+/// EasyCrypt's printer refuses the run, though Coq's takes it.
+fn assert_easycrypt_alone_fails(variant: Variant, run: HonestRun, why: &str) {
+    let files = files_for(&[(variant, run)]);
+    assert!(!files[1].text.contains("No model conforms"));
+    let text = &files[3].text;
+    assert!(
+        text.contains("No model conforms") && text.contains(why),
+        "{text}"
+    );
+    assert!(text.ends_with("deed list = [].\n"));
+}
+
+#[test]
 fn easycrypt_conforms_to_no_run_that_it_has_no_words_for() {
-    let files = files_for(&[(Variant::Sauth, run_of(Variant::Mutual).unwrap())]);
-    assert!(files[3].text.contains("No model conforms"));
-    assert!(files[3].text.ends_with("deed list = [].\n"));
+    let mut run = run_of(Variant::Sauth).unwrap();
+    for entry in &mut run.server.entries {
+        if let Event::Accept(stage) = &mut entry.event {
+            stage.key.secret = identity("server", support::KEM).chain;
+        }
+    }
+    assert_easycrypt_alone_fails(Variant::Sauth, run, "the model has no Tuple");
+}
+
+#[test]
+fn easycrypt_drops_only_an_echo_of_the_offered_hash() {
+    let mut client = support::client(Some("client"), false);
+    let mut server = support::server(ClientAuthentication::Off);
+    client.server_name = Some(Term::public("server"));
+    server.identity = identity("client", support::KEM);
+    let other = honest_run(&client, &server).unwrap().server.entries;
+    let mut sent = other
+        .into_iter()
+        .filter(|entry| matches!(entry.event, Event::Send { .. }));
+    let mut run = run_of(Variant::PdkSauth).unwrap();
+    run.server.entries.push(sent.next().unwrap());
+    assert_easycrypt_alone_fails(Variant::PdkSauth, run, "the model has no PdkServerHello");
 }
 
 #[test]
