@@ -82,10 +82,7 @@ op latest (g : books) (n : int) =
 lemma request_input w g n want j : 0 <= j <= rung want =>
   input (real_secret w (request g n want)) j = input (real_secret w (latest g n)) j.
 proof.
-move=> below; suff same : forall s, is_used s => rung_of s <= rung want =>
-  real_secret w (request g n want) s = real_secret w (latest g n) s.
-- have := same SsE; have := same SsS; have := same SsC; have := rung_range want; move: below.
-  by move: (real_secret w (request g n want)) (real_secret w (latest g n)) (rung want); clear; smt().
+move=> below; apply (input_ext _ _ (rung want)); first by have := rung_range want; move: below; clear; smt().
 move=> s used /(rung_span _ _ used) /(request_messages g n) [same_key same_ciphertext].
 by rewrite /real_secret /= same_key same_ciphertext /holder_for /latest /request.
 qed.

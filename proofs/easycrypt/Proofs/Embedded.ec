@@ -2,7 +2,7 @@
    KEM's game (the paper's A2 and B2); with a random one it is also a user of the real key tree. *)
 require import AllCore List Distr FMap.
 require import Session Primitives Assumptions Variants Kemtls Simulator KeyTree Reductions.
-require import Sampling Invariant Partners Machine Addresses RandomTree.
+require import Sampling Invariant Partners Plans Machine Addresses RandomTree.
 import MRat.
 
 clone Average as OverPlans with type input <- bool, type t <- plan proof *.

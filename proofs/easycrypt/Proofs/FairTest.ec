@@ -1,7 +1,7 @@
 (* In the random tree, a Test of the target gives a fresh random key whether it is real or not. *)
 require import AllCore List Distr FMap.
 require import Session Primitives Assumptions Variants Kemtls Simulator KeyTree Reductions.
-require import Invariant Partners Machine Tables Addresses Embedded.
+require import Invariant Partners Plans Machine Tables Addresses Embedded.
 
 (* The attacker can no longer win at this site. *)
 op [smt_opaque] spoiled (p : plan) (ct : ciphertext) (g : books) =

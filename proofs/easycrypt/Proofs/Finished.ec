@@ -2,7 +2,7 @@
    asked the key tree for. *)
 require import AllCore List.
 require import Session Primitives Assumptions Variants Kemtls Simulator KeyTree Reductions.
-require import Invariant Partners Addresses Planting.
+require import Invariant Partners Plans Addresses Planting.
 
 (* The place of the Finished that role c checks. *)
 op checked_place (c : role) = finished_place (opposite c).

@@ -1,7 +1,7 @@
 (* From the paper's freshness and malicious acceptance to the cases of the proof. *)
 require import AllCore List.
 require import Session Primitives Assumptions Variants Kemtls Simulator KeyTree Reductions Bound.
-require import Invariant Partners Finished.
+require import Invariant Partners Plans Finished.
 
 lemma passive_covered v g : in_order v g => collisions g = [] => all_tests_passive g = covered false g.
 proof.
@@ -141,7 +141,7 @@ op cases (wide : bool) : (kem * site) option list =
 lemma sites_uniq r : uniq (sites r).
 proof.
 rewrite /sites; case: (kem_of r = Ephemeral) => _; first by apply allpairs_uniq => //; apply range_uniq.
-rewrite cat_uniq map_inj_in_uniq // allpairs_uniq ?range_uniq //=.
+rewrite /= cat_uniq map_inj_in_uniq // allpairs_uniq ?range_uniq //=.
 by apply/hasPn => s /allpairsP [x [_ [_ ->]]]; rewrite mapP.
 qed.
 
@@ -154,16 +154,13 @@ qed.
 
 lemma covered_case v wide t g : in_order v g => covered wide g => site_of g t \in cases wide.
 proof.
-move=> ^ order [few each_session] [_ each]; rewrite /site_of /cases /=.
+move=> ^ order [few _] [_ each]; rewrite /site_of /cases /=.
 case: (exists i, is_tested g t i) => //= -[i ^ tested [[alive staged] _]].
 have origin : origins g t <> [] => 0 <= head witness (origins g t) < max_sessions.
 - by move/first_origin=> [alive' _]; move: alive' few; move: (head _ _); clear; smt().
 have peer : forall j, is_tested g t j => is_implicit (session g t).`role j =>
   0 <= oget (pid (session g t)) < max_parties.
-- move=> j [[_ reached] _] [used above]; have /= inside := rung_span _ (StageKey j) used above.
-  have fits := stage_fits _ j (shape_of v g _ order alive) reached.
-  have /= /(_ used _) := known_peer v g _ order alive; last by case=> u [-> []].
-  by have := places_in_order (peer_source (session g t).`role); move: inside fits; clear; smt().
+- by move=> j [acc _] /(implicit_peer v g t j order acc) [_ [u [-> []]]].
 have host := owner_is_party v g t order alive.
 have long_term : forall s, wide => is_site Implicit s => Some (LongTerm, s) \in behead (cases wide).
 - by move=> s -> valid; rewrite /cases /= mem_cat; right; apply/mapP; exists s; rewrite sites_mem.

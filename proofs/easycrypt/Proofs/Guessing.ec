@@ -2,7 +2,7 @@
    the final books and the attacker's guess, when Test is random for the sessions below c. *)
 require import AllCore List Distr StdBigop StdOrder.
 require import Session Primitives Assumptions Variants Kemtls Simulator KeyTree Reductions Bound.
-require import Invariant Partners Finished OnePlan Freshness.
+require import Invariant Partners Plans Finished OnePlan Freshness.
 import Bigreal.BRA RealOrder.
 
 type ending = books * bool.
@@ -28,9 +28,9 @@ have sessions : size (range 0 max_sessions) = max_sessions by rewrite size_range
 have parties : size (range 0 max_parties) = max_parties by rewrite size_range;
   smt(max_parties_positive).
 case: (kem_of r = Ephemeral) => _; first by rewrite size_allpairs sessions /= fromintM; ring.
-rewrite size_cat size_allpairs size_map sessions parties.
+rewrite /= size_cat size_allpairs size_map sessions parties.
 by case: (r = Implicit); case: pdk => _ _ /=;
-  rewrite ?b2i0 ?b2i1 /= ?sessions ?range_geq //= ?fromintD ?fromintM; ring.
+  rewrite ?sessions ?range_geq //= ?fromintD ?fromintM; ring.
 qed.
 
 lemma count_plans r : (size (plans r))%r = 4%r * guesses r.

@@ -78,10 +78,7 @@ proof. by rewrite /sid /=. qed.
 
 lemma same_message (x y : run) i k : sid x i = sid y i => 0 <= k < stage_length i =>
   nth witness x.`state k = nth witness y.`state k.
-proof.
-rewrite /sid /stage_messages /= => same ?.
-by rewrite -(nth_take witness (stage_length i) x.`state) 1,2:/# same nth_take /#.
-qed.
+proof. by move/same_messages; apply same_start. qed.
 
 section Lucky.
 

@@ -1,7 +1,7 @@
 (* For one plan, the real game and the embedded one end alike, unless the KEM fails. *)
 require import AllCore List Distr StdOrder.
 require import Session Primitives Assumptions Variants Kemtls Simulator KeyTree Reductions.
-require import Invariant Partners Machine Embedded Planting Finished.
+require import Invariant Partners Plans Machine Embedded Planting Finished.
 import RealOrder.
 
 (* What a plan asks of the real game. *)

@@ -2,7 +2,7 @@
    strays from the plan. *)
 require import AllCore List Distr DList.
 require import Session Primitives Assumptions Variants Kemtls Simulator KeyTree Reductions.
-require import Sampling Invariant Partners Machine Addresses.
+require import Sampling Invariant Partners Plans Machine Addresses.
 
 op edit_coins (w : world) (n : int) (f : coins -> coins) : world =
   (w.`1, put w.`2 n (f (nth witness w.`2 n))).

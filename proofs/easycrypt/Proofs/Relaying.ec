@@ -1,6 +1,7 @@
 (* The honest run, by induction along the script, whatever keys have been tested. *)
 require import AllCore List.
 require import Session Primitives Variants Kemtls HonestRun Script Moves.
+require Steps.
 
 (* ---- The honest messages ---- *)
 
@@ -83,14 +84,8 @@ lemma honest_rung s r j n : kems_agree s => 0 <= j <= 2 =>
   (forall src, is_used src => rung_of src <= j => ciphertext_place src < n) =>
   secret_at (shared_secret (knows s r) r (transcript s n)) j = secret_at (secrets s) j.
 proof.
-move=> agree ? known.
-have same : forall k, 0 <= k <= j =>
-  input (shared_secret (knows s r) r (transcript s n)) k = input (secrets s) k.
-- move=> k ?; rewrite /input; case: (k = rung_of SsE) => ?; first by rewrite honest_secret // known /#.
-  case: (k = rung_of SsS) => ?; first by rewrite honest_secret // known /#.
-  by case: mutual => // both; rewrite honest_secret // ?known /#.
-rewrite /secret_at /salt_at /= (same 0) 1:/# (same j) 1:/#.
-by case: (j = 0) => // ?; case: (j = 1) => // ?; rewrite (same 1) 1:/#.
+move=> agree within known; apply Steps.secret_ext => // src used above.
+by rewrite honest_secret // known.
 qed.
 
 op honest_key s i = traffic_key (secrets s) i (transcript s (stage_length i)).

@@ -1,8 +1,8 @@
-(* One route of the proof from end to end: the KEM, then each level of the key tree, and then
-   either a coin or a forged MAC. *)
+(* One route of the proof from end to end: the KEM, then each level of the key tree, and then,
+   for secrecy, a coin. *)
 require import AllCore List Distr StdBigop StdOrder.
 require import Session Primitives Assumptions Variants Kemtls Simulator KeyTree Reductions Bound.
-require import Partners Embedded RandomTree Forgery FairTest Guessing.
+require import Partners Plans Embedded RandomTree FairTest Guessing.
 import Bigreal.BRA RealOrder MRat.
 
 op loss (a : advantages) (r : route) = if kem_of r = Ephemeral then ephemeral_loss a r

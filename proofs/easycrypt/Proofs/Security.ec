@@ -1,7 +1,7 @@
 (* The routes and the sums, put together. *)
 require import AllCore List Distr StdBigop StdOrder.
 require import Session Primitives Assumptions Variants Kemtls Simulator KeyTree Reductions Bound.
-require import Partners Machine Embedded OnePlan Freshness Guessing Routes Endings.
+require import Partners Plans Machine Embedded OnePlan Freshness Guessing Routes Endings.
 require Forgery.
 import Bigreal.BRA RealOrder.
 

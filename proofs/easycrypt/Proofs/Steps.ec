@@ -165,6 +165,20 @@ rewrite /react /= waits writes kind peer /= /proceed /reject (eq_sym sender).
 by case: (x.`role = sender) => //= _; case: (from_wire _ _ _) => //= got; case: (got = _).
 qed.
 
+(* ---- A rung depends on the secrets up to it, and no others ---- *)
+
+lemma input_ext (ss ss' : source -> key) top j : 0 <= j <= top <= 2 =>
+  (forall s, is_used s => rung_of s <= top => ss s = ss' s) => input ss j = input ss' j.
+proof. by move=> + same; have := same SsE; have := same SsS; have := same SsC; clear; smt(). qed.
+
+lemma secret_ext (ss ss' : source -> key) j : 0 <= j <= 2 =>
+  (forall s, is_used s => rung_of s <= j => ss s = ss' s) => secret_at ss j = secret_at ss' j.
+proof.
+move=> within same; have := input_ext ss ss' j 0 _ same; first smt().
+have := input_ext ss ss' j j _ same; first smt().
+by have := input_ext ss ss' j 1; rewrite /secret_at /salt_at /=; smt().
+qed.
+
 (* ---- What the transcript says of a session ---- *)
 
 lemma own_nonce me (x : run) : has_own_messages me x => hello_place x.`role < size x.`state =>

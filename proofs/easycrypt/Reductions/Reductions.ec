@@ -19,9 +19,9 @@ type plan = {
 op sites (r : route) : site list =
   if kem_of r = Ephemeral then allpairs (fun m b => (m, 0, b)) (range 0 max_sessions) [false; true]
   else
+    let early_clients = range 0 (if pdk /\ r = Implicit then max_sessions else 0) in
     map (fun u => (0, u, false)) (range 0 max_parties) ++
-    allpairs (fun m u => (m, u, true)) (range 0 (b2i (pdk /\
-      r = Implicit) * max_sessions)) (range 0 max_parties).
+    allpairs (fun m u => (m, u, true)) early_clients (range 0 max_parties).
 
 op plan_at (r : route) (t : int) (s : site) (f c : bool) =
   {| branch = r; target = t; other = s.`1; named = s.`2; serves = s.`3; flip = f; coin = c |}.
