@@ -5,6 +5,7 @@ import subprocess
 
 from kemproof.claims import Limits
 from kemproof.provers.easycrypt import source
+from kemproof.provers.text import one_line
 from kemproof.selection import Selection
 from kemproof.workspace import Workspace
 from support import EASYCRYPT, ROOT, needs_easycrypt
@@ -69,8 +70,10 @@ def test_the_games_table_has_the_mutual_cells_too(checkout, tmp_path):
         f"lemma cell{n} : {one} by cbv delta." for n, one in enumerate([*conditions, stronger])
     ]
     lines = ["require import AllCore List Session Variants.", *lemmas]
-    (tmp_path / "Cells.ec").write_text("\n".join(lines))
-    assert f"line {len(lines)} " in compile_beside_ours(tmp_path, "Cells.ec").stderr
+    (tmp_path / "Cells.ec").write_text("\n".join(map(one_line, lines)))
+    done = compile_beside_ours(tmp_path, "Cells.ec")
+    assert f"line {len(lines)} " in done.stderr
+    assert "cannot close goals" in done.stderr
 
 
 @needs_easycrypt

@@ -121,9 +121,10 @@ op authenticated_in (v : variant) (r : role) (i : int) =
   if authenticates_in v r /\ i <= checks_at_in v r then Some (checks_at_in v r) else None.
 
 (* Several servers may accept one client's early stage. *)
-op replayable (r : role) (i : int) = r = Client /\ early i.
+op replayable_in (v : variant) (r : role) (i : int) = is_pdk v /\ r = Client /\ i <= 1.
 
 op authenticates = authenticates_in variant.
 op checks_at = checks_at_in variant.
 op secrecy = secrecy_in variant.
 op authenticated_at = authenticated_in variant.
+op replayable = replayable_in variant.
