@@ -10,9 +10,6 @@ CARGO ?= cargo
 RUST_VERSION = $(shell sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
 KEMTLS = $(CARGO) run --locked --quiet --package kemtls-cli --
 PQWG = $(CARGO) run --locked --quiet --package pqwg-cli --
-# What the extraction reads, summed up without Rust. `make extract` keeps the sum in EXTRACTED.
-SOURCE_SUM = find hacspec/kemtls/src hacspec/pq-wireguard/src/handshake extracted/symbolic/src -name '*.rs' | LC_ALL=C sort | xargs cat | tr -d '\r' | cksum
-EXTRACTED = extracted/symbolic/sources.cksum
 # PQ-WireGuard's formulas are attacked in the default tier, so it has only mutants here.
 WITH_KEMTLS = $(filter-out pq-wireguard,$(or $(PROTOCOL),all))
 TIGHT = mutant $(if $(WITH_KEMTLS),tight finding excuse harmless)
@@ -23,45 +20,39 @@ FUZZ_TARGETS ?= $(basename $(notdir $(wildcard fuzz/targets/*.rs)))
 
 .DEFAULT_GOAL := help
 .NOTPARALLEL:
-.PHONY: help prove prove-all prove-tamarin prove-proverif prove-coq prove-easycrypt prove-tight report extract extract-if-changed record table bench constant-time demo vectors fuzz test test-python test-rust lint lint-python lint-rust format clean rust
+.PHONY: help prove prove-all prove-tamarin prove-proverif prove-coq prove-easycrypt prove-tight report extract record table bench constant-time demo vectors fuzz test test-python test-rust lint lint-python lint-rust format clean rust
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "  make %-15s %s\n", $$1, $$2 }' Makefile
 	@echo "PROTOCOL=pq-wireguard proves one protocol, and VARIANT=sauth one variant alone."
 	@echo "ARGS='--no-cache' passes options to kemproof prove."
 
-prove: extract-if-changed ## Install the provers that can be had, run them, and print the table
+prove: ## Install the provers that can be had, run them, and print the table
 	@$(PROVE) --install any
 
-prove-all: extract-if-changed ## The same, with the slow tier
+prove-all: ## The same, with the slow tier
 	@$(PROVE) --install any --slow
 
-prove-tamarin: extract-if-changed ## Prove with Tamarin; fail if it cannot be had
+prove-tamarin: ## Prove with Tamarin; fail if it cannot be had
 	@$(PROVE) --install any --prover tamarin
 
-prove-proverif: extract-if-changed ## Prove with ProVerif; fail if it cannot be had
+prove-proverif: ## Prove with ProVerif; fail if it cannot be had
 	@$(PROVE) --install any --prover proverif
 
-prove-coq: extract-if-changed ## Prove with Coq; fail if it cannot be had
+prove-coq: ## Prove with Coq; fail if it cannot be had
 	@$(PROVE) --install any --prover coq
 
-prove-easycrypt: extract-if-changed ## Check the computational proofs with EasyCrypt; fail if it cannot be had
+prove-easycrypt: ## Check the computational proofs with EasyCrypt; fail if it cannot be had
 	@$(PROVE) --install any --prover easycrypt
 
-prove-tight: extract-if-changed ## Attack each stronger claim, dropped excuse and mutant, then prove Tamarin's equivalences
+prove-tight: ## Attack each stronger claim, dropped excuse and mutant, then prove Tamarin's equivalences
 	@$(PROVE) --install any --prover tamarin --slow $(foreach kind,$(TIGHT),--only '*/$(kind)/*')
 	@$(if $(WITH_KEMTLS),$(PROVE) --install any --prover tamarin --slow --only '*/deniability/*')
 
 extract: rust ## Write the ProVerif roles and the conformance lemmas from the specification
-	@$(CARGO) run --locked --quiet --package kemtls-symbolic
-	@$(SOURCE_SUM) > $(EXTRACTED)
+	@$(KEMPROOF) extract
 
-extract-if-changed:
-	@[ "$$($(SOURCE_SUM))" = "$$(tr -d '\r' < $(EXTRACTED))" ] || { \
-	  echo "The specification or the extraction has changed, so this extracts first."; \
-	  $(MAKE) --no-print-directory extract; }
-
-record: extract-if-changed ## Prove both tiers, and write the verdicts to the proof record
+record: ## Prove both tiers, and write the verdicts to the proof record
 	@$(PROVE) --install any --slow --update-record
 
 table: ## Print the table from the record, with no prover

@@ -12,6 +12,10 @@ concurrency:
   group: ${{ github.workflow }}-${{ github.ref }}
   cancel-in-progress: true
 
+env:
+  # A newer Clippy has new warnings, and any warning fails `make lint`.
+  RUSTUP_TOOLCHAIN: "1.95.0"
+
 jobs:
   # Both tiers of the symbolic provers, from nothing, with each of them required.
   prove:
@@ -66,6 +70,8 @@ jobs:
         uses: cachix/install-nix-action@v31
       - name: Install the provers
         run: ./kemproof setup --prover tamarin --prover proverif --prover coq --prover easycrypt
+      - name: Install Rust
+        run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
       - run: make lint test-rust test-python
 
   # That the benchmarks run, and Valgrind's check of our KEMs. No time decides anything here.
@@ -75,4 +81,6 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: sudo apt-get update && sudo apt-get install -y --no-install-recommends valgrind
+      - name: Install Rust
+        run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
       - run: make constant-time bench QUICK=1

@@ -16,7 +16,8 @@ from kemproof.benchmarks.plot import standalone_plot
 from kemproof.benchmarks.results import Results
 from kemproof.errors import Exit, KemproofError
 from kemproof.files import shown, write_text
-from kemproof.report.text import count, say
+from kemproof.report.console import say
+from kemproof.report.text import count
 from kemproof.scheduler import usable_cores
 
 _PARTS = ("cpu", "memory", "network", "loopback", "proofs")

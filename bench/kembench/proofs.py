@@ -7,7 +7,7 @@ from pathlib import Path
 from kembench.samples import Rounds, Samples
 from kemproof.errors import Exit, KemproofError
 from kemproof.prove import Options, prove
-from kemproof.report.text import say
+from kemproof.report.console import say
 from kemproof.scheduler import usable_cores
 from kemproof.selection import Selection
 from kemproof.workspace import Workspace

@@ -8,13 +8,16 @@ KINDS_AT_A_STAGE = ("fs", "auth")
 KINDS = ("none", "wfs1", "wfs2", *KINDS_AT_A_STAGE)
 
 _SENTENCES = {
-    "none": "{key} is secret if the server is never corrupted{honest_hello}.",
-    "wfs1": "{key} is secret if the attacker was passive.",
-    "wfs2": "{key} is secret if the attacker was passive or the peer is never corrupted.",
+    "none": "Unless it is revealed, {key} is secret if the server is never corrupted"
+    "{honest_hello}.",
+    "wfs1": "Unless it or the ephemeral key is revealed, {key} is secret if the attacker was"
+    " passive.",
+    "wfs2": "Unless it is revealed, {key} is secret if the peer is never corrupted, or if the"
+    " attacker was passive and the ephemeral key is not revealed.",
     "fs": "Once stage {at} accepts, {key} is secret if the attacker was passive"
-    " or the peer was not corrupted before.",
-    "auth": "Once stage {at} accepts, {stage} has {partners}, a run of the intended peer,"
-    " unless that peer was corrupted before.",
+    " or the peer was not corrupted before, unless that key or the ephemeral key is revealed.",
+    "auth": "Once stage {at} accepts, {stage} has {partners},"
+    " unless the intended peer was corrupted before.",
 }
 
 
@@ -46,7 +49,7 @@ class Property:
     @property
     def name(self) -> str:
         """What it calls the stage."""
-        name = {"none": "secret", "auth": "authenticated"}.get(self.kind, self.kind)
+        name = {"none": "at the level none", "auth": "authenticated"}.get(self.kind, self.kind)
         return name if self.at is None else f"{name} once stage {self.at} accepts"
 
     def stronger(self) -> "Property | None":

@@ -1,4 +1,4 @@
-"""How a run differs from what an earlier record vouches for."""
+"""How a run differs from what an earlier revision claims, and its record vouches for."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,10 +12,16 @@ from kemproof.workspace import Workspace
 
 class Kind(StrEnum):
     LOST = "lost"
+    RESTATED = "restated"
+    UNCONFIRMED = "unconfirmed"
     GAINED = "gained"
     FAILING = "failing, and not recorded before"
     UNCHANGED = "unchanged"
     NOT_CHECKED = NOT_CHECKED
+
+    @property
+    def fails(self) -> bool:
+        return self in (Kind.LOST, Kind.RESTATED, Kind.UNCONFIRMED, Kind.FAILING)
 
 
 @dataclass(frozen=True)
@@ -27,44 +33,57 @@ class Change:
     detail: str = ""
 
 
+@dataclass(frozen=True)
+class _Earlier:
+    workspace: Workspace
+    evidence: Evidence
+
+    @property
+    def held(self) -> bool:
+        return self.workspace.vouches_for(self.evidence)
+
+    def lost(self, detail: str) -> Change:
+        claim = self.workspace.claims[self.evidence.claim]
+        return Change(Kind.LOST, claim.id, claim.sentence, self.evidence.prover, detail)
+
+
 def changes(
     earlier: list[Workspace], now: Workspace, results: list[Result], selection: Selection
 ) -> list[Change]:
-    """One change for each piece of evidence, or two if it now says something else."""
-    held = {
-        (one.claim, one.prover): (one, workspace.claims[one.claim].sentence)
+    """At least one change for each piece of evidence."""
+    claimed = {
+        (one.claim, one.prover): _Earlier(workspace, one)
         for workspace in earlier
         for one in workspace.evidence
-        if selection.admits(one) and workspace.objection(one) is None
+        if selection.admits(one)
     }
     found: list[Change] = []
     for result in results:
-        before = held.pop((result.evidence.claim, result.evidence.prover), None)
-        found += _compared(before, result, now.claims[result.evidence.claim].sentence)
-    for one, sentence in held.values():
-        found.append(Change(Kind.LOST, one.claim, sentence, one.prover, "no longer claimed"))
-    return found
+        before = claimed.pop((result.evidence.claim, result.evidence.prover), None)
+        found += _compared(before, now, result)
+    return found + [one.lost("no longer claimed") for one in claimed.values() if one.held]
 
 
-def _compared(
-    before: tuple[Evidence, str] | None, result: Result, sentence: str
-) -> Iterator[Change]:
+def _compared(before: _Earlier | None, now: Workspace, result: Result) -> Iterator[Change]:
     evidence = result.evidence
-    if before and _meaning(before[0]) != _meaning(evidence):
-        detail = "the claim now says something else"
-        yield Change(Kind.LOST, evidence.claim, before[1], evidence.prover, detail)
-        before = None
-    if result.outcome is None:
-        kind, detail = Kind.NOT_CHECKED, ""
-    elif result.passed:
-        kind, detail = Kind.UNCHANGED if before else Kind.GAINED, str(result.words)
-    else:
-        kind = Kind.LOST if before else Kind.FAILING
+
+    def change(kind: Kind, detail: str = "") -> Change:
+        sentence = now.claims[evidence.claim].sentence
+        return Change(kind, evidence.claim, sentence, evidence.prover, detail)
+
+    held = before is not None and before.held
+    if before and held and before.evidence.expected is not evidence.expected:
+        yield before.lost("the claim now says something else")
+        held = False
+    elif before:
+        for part in now.meaning(evidence).changes_from(before.workspace.meaning(before.evidence)):
+            yield change(Kind.RESTATED, part)
+    if result.passed:
+        yield change(Kind.UNCHANGED if held else Kind.GAINED, result.words)
+    elif result.failed:
         detail = f"{result.words}, where `{evidence.expected}` is claimed"
-    yield Change(kind, evidence.claim, sentence, evidence.prover, detail)
-
-
-def _meaning(evidence: Evidence) -> tuple[object, ...]:
-    mutant = evidence.model.mutant
-    words = "".join(f"{evidence.statement or ''} {evidence.condition or ''}".split())
-    return evidence.expected, words, mutant.name if mutant else None
+        yield change(Kind.LOST if held else Kind.FAILING, detail)
+    elif held and not result.deferred and (objection := now.objection(evidence)):
+        yield change(Kind.UNCONFIRMED, objection)
+    else:
+        yield change(Kind.NOT_CHECKED)

@@ -81,6 +81,8 @@ class Evidence:
     """Whether the search follows each case to its end, which suits a scenario with few runs."""
     condition: str | None = None
     """What must hold by computation for a general theorem to cover this claim of the table."""
+    queries: tuple[Verdict, ...] = ()
+    """What each query of an attacked lemma comes to, where the claims file says so."""
 
 
 @dataclass(frozen=True)
@@ -136,6 +138,24 @@ class FormulaTable:
 
 
 @dataclass(frozen=True)
+class Specification:
+    """The sources that the models stand for, and the files that are extracted from them."""
+
+    place: Place
+    folder: Path
+    sources: tuple[str, ...]
+    generated: tuple[str, ...]
+    """Like the sources, globs within the folder."""
+    command: tuple[str, ...]
+    needs: str
+    """What must be installed for the command to run."""
+
+    @property
+    def stamp(self) -> Path:
+        return self.place.file.with_suffix(".extraction.json")
+
+
+@dataclass(frozen=True)
 class ClaimsFile:
     """All that is claimed of one protocol."""
 
@@ -149,6 +169,7 @@ class ClaimsFile:
     parts: tuple[Path, ...] = ()
     """The files that it includes."""
     failures: FormulaTable = field(default_factory=FormulaTable)
+    specification: Specification | None = None
 
     @property
     def evidence(self) -> list[Evidence]:

@@ -8,7 +8,15 @@ from functools import partial
 from pathlib import Path
 
 from kemproof.cells import KINDS, KINDS_AT_A_STAGE, LEVELS, ROLES, Cell, Property
-from kemproof.claims import Claim, ClaimsFile, Evidence, FormulaTable, Limits, Model
+from kemproof.claims import (
+    Claim,
+    ClaimsFile,
+    Evidence,
+    FormulaTable,
+    Limits,
+    Model,
+    Specification,
+)
 from kemproof.errors import InputError
 from kemproof.formulas import Formulas
 from kemproof.mutants import read_mutants
@@ -22,7 +30,7 @@ FORMAT_VERSION = 1
 _NAME = r"[A-Za-z0-9][A-Za-z0-9._-]*"
 _NAME_RULE = "made of letters, digits, `.`, `_` and `-`"
 _SETTINGS = ("file", "tier", "timeout", "memory")
-_NEVER_DEFAULTS = ("scenario", "covers")
+_NEVER_DEFAULTS = ("scenario", "covers", "queries")
 _PART_KEYS = ("mutants", "claim", "tightness", "formulas")
 
 
@@ -38,7 +46,9 @@ class _Reader:
             raise root.error(
                 "version", f"this is format {version}; this kemproof reads format {FORMAT_VERSION}"
             )
-        root.allow_only("version", "protocol", "include", "provers", "table", *_PART_KEYS)
+        root.allow_only(
+            "version", "protocol", "include", "specification", "provers", "table", *_PART_KEYS
+        )
         self._root = root
         self._protocol = root.name("protocol", _NAME, _NAME_RULE)
         self._provers = root.table("provers")
@@ -75,6 +85,9 @@ class _Reader:
         stated = ClaimsFile(
             self._root.file, self._protocol, dict(self._claims), cells, defines, {}, parts, failures
         )
+        if "specification" in self._root:
+            specification = _specification(self._root.table("specification"))
+            stated = replace(stated, specification=specification)
         sections = [part.table("tightness") for part in self._parts if "tightness" in part]
         if not sections:
             return stated
@@ -249,6 +262,7 @@ class _Reader:
                 holder("memory").positive("memory", Limits.memory_mib),
             ),
             depth_first=own.flag("depth_first"),
+            queries=_queries(own, expected),
         )
 
     def _statement(self, prover: str, about: Property, user: Table) -> str:
@@ -256,6 +270,41 @@ class _Reader:
         if about.kind not in templates:
             raise user.error(None, f"[provers.{prover}.statements] has no `{about.kind}`")
         return _filled(about, templates, about.kind, "statement")
+
+
+def _specification(table: Table) -> Specification:
+    table.allow_only("folder", "sources", "generated", "command", "needs")
+    lists = {key: table.words(key, r"[^\0]+") for key in ("sources", "generated", "command")}
+    for key, words in lists.items():
+        if not words:
+            raise table.error(key, f"`{key}` must be a list with at least one entry")
+    sources, generated = (_globs(table, key, lists[key]) for key in ("sources", "generated"))
+    folder = table.name("folder", r"[^\0]+", "a path", ".").replace("\\", "/")
+    return Specification(
+        table.place(),
+        (table.file.parent / folder).resolve(),
+        sources,
+        generated,
+        lists["command"],
+        table.text("needs", ""),
+    )
+
+
+def _globs(table: Table, key: str, words: tuple[str, ...]) -> tuple[str, ...]:
+    globs = tuple(word.replace("\\", "/") for word in words)
+    for glob in globs:
+        if any(part in ("", ".") or "**" in part != "**" for part in glob.split("/")):
+            raise table.error(key, f"`{glob}` must be a relative path, such as `src/**/*.rs`")
+    return globs
+
+
+def _queries(own: Table, expected: Verdict) -> tuple[Verdict, ...]:
+    words = own.words("queries", r".*")
+    if "queries" in own and expected is not Verdict.ATTACK:
+        raise own.error("queries", f"every query of a `{expected}` lemma has that verdict")
+    if "queries" in own and set(words) - {Verdict.PROVED} != {Verdict.ATTACK}:
+        raise own.error("queries", "`queries` lists `attack` or `proved` for each, with one attack")
+    return tuple(map(Verdict, words))
 
 
 def _filled(about: Property, table: Table, key: str, what: str) -> str:

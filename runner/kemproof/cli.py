@@ -1,21 +1,24 @@
 """The command line."""
 
 import argparse
+import errno
 import io
 import os
 import re
 import sys
+import tempfile
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from kemproof import __version__, commands
 from kemproof.errors import Exit, KemproofError
+from kemproof.files import shown
 from kemproof.provers import PROVERS
-from kemproof.report.text import say
+from kemproof.report.console import ReaderGoneError, say, write
 
 _STATUSES = (
     "exit status: 0 all as claimed, 1 a claim failed or the record is stale, 2 bad input,"
-    " 3 a required prover is absent"
+    " 3 nothing was checked, or a required prover is absent"
 )
 
 
@@ -69,6 +72,7 @@ def _add_prove_options(parser: argparse.ArgumentParser) -> None:
     add("--junit", type=Path, metavar="FILE", help="write the results as JUnit XML")
     record = parser.add_mutually_exclusive_group().add_argument
     record("--update-record", action="store_true", help="write the verdicts to the proof record")
+    record("--verdicts", type=Path, metavar="FILE", help="write them for `kemproof record` instead")
     record("--what-if", action="store_true", help="do not fail for a stale record")
 
 
@@ -98,6 +102,9 @@ def _parser() -> argparse.ArgumentParser:
         "revision", nargs="?", default="HEAD", metavar="REV", help="a git revision (default: HEAD)"
     )
     _add_run_options(diff)
+    record = command("record", commands.record_command, "take shards' verdicts into the record")
+    record.add_argument("files", nargs="+", type=Path, metavar="FILE", help="of `prove --verdicts`")
+    command("extract", commands.extract_command, "write the generated files from the specification")
     table = command("table", commands.table_command, "show the security table from the record")
     table.add_argument("--json", action="store_true", help="print it as JSON")
     _add_only(command("list", commands.list_command, "list the claims"))
@@ -133,17 +140,35 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    for stream in (sys.stdout, sys.stderr):
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name) or open(os.devnull, "w")  # noqa: SIM115
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    args = _parser().parse_args(argv)
+        setattr(sys, name, stream)
     try:
+        try:
+            args = _parser().parse_args(argv)
+        finally:
+            write("")  # what argparse has left in the buffer
         return int(args.run(args))
+    except ReaderGoneError as error:
+        return error.status
     except KemproofError as error:
         say(f"kemproof: {error}", sys.stderr)
         return error.status
+    except OSError as error:
+        say(f"kemproof: {_cause(error)}", sys.stderr)
+        return Exit.BAD_INPUT
     except KeyboardInterrupt:
         return Exit.INTERRUPTED
-    except BrokenPipeError:  # the reader has gone, as `head` does
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return Exit.FAILED
+
+
+def _cause(error: OSError) -> str:
+    """Other writes name their own file, so one that runs out of room is of a temporary file."""
+    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return (
+            f"cannot write in the temporary folder {tempfile.tempdir}: {error.strerror};"
+            " make room there, or set TMPDIR"
+        )
+    where = f"{shown(Path(os.fsdecode(error.filename)))}: " if error.filename else ""
+    return f"{where}{error.strerror or error}"

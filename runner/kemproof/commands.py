@@ -3,36 +3,42 @@
 import sys
 import tempfile
 from argparse import Namespace
+from collections.abc import Callable
+from contextlib import ExitStack, redirect_stdout
 from functools import partial
 from pathlib import Path
 
-from kemproof import __version__
+from kemproof import __version__, outputs
 from kemproof.benchmarks.results import load_results
 from kemproof.cache import Cache, cache_folder
-from kemproof.changes import Kind, changes
-from kemproof.charts.names import names_path
+from kemproof.changes import changes
 from kemproof.charts.svg import standalone_svg
 from kemproof.charts.terms import TraceError
 from kemproof.errors import Exit, InputError, KemproofError, ProverAbsentError
-from kemproof.files import json_text, shown, write_text
+from kemproof.files import json_text, shown, standard_stream
 from kemproof.narration import step_lines, story_of
+from kemproof.outputs import Output, refuse_to_overwrite
 from kemproof.prove import Options, prove, run_interruptibly
 from kemproof.provers import PROVERS
 from kemproof.provers.base import Bench, Installation
+from kemproof.recording import read_verdicts, update_records, verdicts_json
 from kemproof.report.changes import changes_text
+from kemproof.report.console import outlasting_its_reader, say
 from kemproof.report.explain import explanation
 from kemproof.report.machine import run_json, run_junit
 from kemproof.report.page import report_page
-from kemproof.report.summary import summary
+from kemproof.report.summary import restated_lines, summary
 from kemproof.report.table import recorded_json, recorded_table
-from kemproof.report.text import command_line, count, say
+from kemproof.report.text import command_line, count
+from kemproof.results import Run
 from kemproof.revision import claims_at
 from kemproof.scheduler import Scheduler, usable_cores
 from kemproof.selection import Selection
 from kemproof.standing import standing
-from kemproof.trace_record import traces_path
 from kemproof.verdict import Verdict
 from kemproof.workspace import BUNDLED, Workspace
+
+_STDOUT = 1
 
 
 def _set_up(name: str, policy: str) -> Installation:
@@ -46,50 +52,73 @@ def _set_up(name: str, policy: str) -> Installation:
     return prover.find()
 
 
-def _refuse_to_overwrite_inputs(workspace: Workspace, reports: list[Path], *others: Path) -> None:
-    inputs = {path.resolve() for path in (*others, *(file.path for file in workspace.files))}
-    inputs |= {part.resolve() for file in workspace.files for part in file.parts}
-    inputs |= {names_path(file.path).resolve() for file in workspace.files}
-    inputs |= {record.path.resolve() for record in workspace.records.values()}
-    inputs |= {traces_path(record).resolve() for record in workspace.records.values()}
-    sources = {path for one in workspace.evidence for path in workspace.snapshot(one).files}
-    inputs |= {path.resolve() for path in sources}
-    for report in reports:
-        if report.resolve() in inputs or report.is_dir():
-            raise InputError(
-                f"{shown(report)} is an input or a folder; name another for the report"
-            )
-    if len({report.resolve() for report in reports}) < len(reports):
-        raise InputError("--json and --junit name the same file")
+def _refuse_the_installed_record(workspace: Workspace) -> None:
+    if workspace.files[0].path.is_relative_to(BUNDLED):
+        raise InputError("the installed record is read-only; update the record in a checkout")
 
 
 def prove_command(args: Namespace) -> Exit:
     workspace = Workspace.open(args.claims)
-    if args.update_record and args.variant:
+    if (args.update_record or args.verdicts) and args.variant:
         raise InputError("the record holds all variants together; drop --variant to update it")
-    if args.update_record and workspace.files[0].path.is_relative_to(BUNDLED):
-        raise InputError("the installed record is read-only; run --update-record in a checkout")
-    _refuse_to_overwrite_inputs(workspace, [path for path in (args.json, args.junit) if path])
+    if args.update_record:
+        _refuse_the_installed_record(workspace)
+    workspace.extract()
+    renderers: list[tuple[Path | None, outputs.Kind, Callable[[Workspace, Run], str]]] = [
+        (args.json, outputs.JSON_REPORT, run_json),
+        (args.junit, outputs.JUNIT_REPORT, run_junit),
+        (args.verdicts, outputs.VERDICTS, verdicts_json),
+    ]
+    reports = [(Output(path, kind), render) for path, kind, render in renderers if path]
+    refuse_to_overwrite([output for output, _ in reports], workspace.own_files())
     selection = Selection(tuple(args.prover), tuple(args.only), args.variant, args.shard, args.slow)
     options = Options(
         jobs=args.jobs or usable_cores(),
         use_cache=not args.no_cache,
         require_all=args.require_all,
         update_record=args.update_record,
-        what_if=args.what_if,
+        what_if=args.what_if or bool(args.verdicts),
         set_up=partial(_set_up, policy=args.install),
     )
-    run = prove(workspace, selection, options)
-    say(summary(workspace, run, args.claims))
-    if args.json:
-        write_text(args.json, run_json(workspace, run))
-    if args.junit:
-        write_text(args.junit, run_junit(workspace, run))
+    with ExitStack() as console:
+        if reports or args.update_record:
+            console.enter_context(outlasting_its_reader())
+        if any(standard_stream(output.path) == _STDOUT for output, _ in reports):
+            console.enter_context(redirect_stdout(sys.stderr))
+        run = prove(workspace, selection, options)
+        say(summary(workspace, run, args.claims))
+        # One report that cannot be written does not cost the others.
+        with ExitStack() as writes:
+            for output, render in reports:
+                writes.callback(output.write, render(workspace, run))
     return run.status
+
+
+def record_command(args: Namespace) -> Exit:
+    workspace = Workspace.open(args.claims)
+    _refuse_the_installed_record(workspace)
+    workspace.extract()
+    verdicts = read_verdicts(workspace, args.files)
+    if not verdicts:
+        say("NOTHING RECORDED: these files hold no verdict")
+        return Exit.NOT_CHECKED
+    for line in restated_lines(update_records(workspace, verdicts)):
+        say(line)
+    say(f"took {count(len(verdicts), 'verdict')} into the record; no prover ran")
+    return _state_of_the_records(workspace)
+
+
+def extract_command(args: Namespace) -> Exit:
+    workspace = Workspace.open(args.claims)
+    if not any(file.specification for file in workspace.files):
+        raise InputError(f"{shown(workspace.files[0].path)} has no [specification] to extract from")
+    workspace.extract(always=True)
+    return Exit.OK
 
 
 def diff_command(args: Namespace) -> Exit:
     workspace = Workspace.open(args.claims)
+    workspace.extract()
     selection = Selection(tuple(args.prover), tuple(args.only), slow=args.slow)
     options = Options(
         jobs=args.jobs or usable_cores(),
@@ -102,8 +131,8 @@ def diff_command(args: Namespace) -> Exit:
         run = prove(workspace, selection, options)
         found = changes(earlier, workspace, run.results, selection)
     say(changes_text(found, run, args.revision, args.claims, cached=options.use_cache))
-    lost = any(change.kind is Kind.LOST for change in found)
-    return Exit.FAILED if lost and not run.interrupted else run.status
+    fails = any(change.kind.fails for change in found)
+    return Exit.FAILED if fails and not run.interrupted else run.status
 
 
 def table_command(args: Namespace) -> Exit:
@@ -135,16 +164,19 @@ def explain_command(args: Namespace) -> Exit:
 
 def report_command(args: Namespace) -> Exit:
     workspace = Workspace.open(args.claims)
-    _refuse_to_overwrite_inputs(workspace, [args.output], *filter(None, [args.bench]))
+    output = Output(args.output, outputs.PAGE)
+    refuse_to_overwrite([output], [*workspace.own_files(), *filter(None, [args.bench])])
     speed = load_results(args.bench) if args.bench else None
     workspace.read_names()
     standings = {
         claim.id: [standing(workspace, one) for one in claim.evidence]
         for claim in workspace.claims.values()
     }
-    write_text(args.output, report_page(workspace, standings, speed))
+    output.write(report_page(workspace, standings, speed))
     failing = sum(any(one.fails for one in known) for known in standings.values())
     unknown = sum(not one.current for known in standings.values() for one in known)
+    for line in workspace.unextracted:
+        say(line, sys.stderr)
     say(
         f"wrote {shown(args.output)}: {count(len(standings), 'claim')}, {failing} failing;"
         f" {count(unknown, 'check')} stale or not made. No prover ran.",
@@ -156,7 +188,8 @@ def report_command(args: Namespace) -> Exit:
 def chart_command(args: Namespace) -> Exit:
     workspace = Workspace.open(args.claims)
     claim = workspace.claim(args.id)
-    _refuse_to_overwrite_inputs(workspace, [args.output])
+    output = Output(args.output, outputs.CHART)
+    refuse_to_overwrite([output], workspace.own_files())
     chosen = [one for one in claim.evidence if args.prover in (None, one.prover)]
     if not chosen:
         raise InputError(f"`{claim.id}` has no evidence from {args.prover}")
@@ -172,10 +205,10 @@ def chart_command(args: Namespace) -> Exit:
         story = story_of(workspace, known.evidence, known.raw_trace)
     except TraceError as error:
         raise KemproofError(f"the trace of `{claim.id}` cannot be drawn: {error}") from error
-    what = "attack" if known.verdict is Verdict.ATTACK else "run"
+    what = "run" if known.verdict is Verdict.REACHABLE else "attack"
     title = f"{claim.id}: the {what} that {known.evidence.prover} found"
     caption = f"This claim fails: {claim.sentence}" if known.fails else claim.sentence
-    write_text(args.output, standalone_svg(story, title, caption))
+    output.write(standalone_svg(story, title, caption))
     say(f"wrote {shown(args.output)}, {known.provenance}", sys.stderr)
     return Exit.OK
 
@@ -188,7 +221,9 @@ def trace_command(args: Namespace) -> Exit:
     if not tracers:
         raise InputError(f"`{claim.id}` has no evidence from a prover that finds traces")
     workspace.read_names()
+    workspace.extract()
     evidence = Selection((tracers[0],), (claim.id,), args.variant).matching(workspace)[0]
+    workspace.refuse_endless([evidence])
     snapshot = workspace.snapshot(evidence)
     if snapshot.problem:
         raise KemproofError(snapshot.problem)
@@ -219,7 +254,7 @@ def setup_command(args: Namespace) -> Exit:
             say(f"{name}: {_set_up(name, policy).description}")
         except ProverAbsentError as error:
             say(f"{name}: absent: {error}")
-            status = Exit.PROVER_ABSENT if args.prover else status
+            status = Exit.NOT_CHECKED if args.prover else status
     return status
 
 
@@ -232,10 +267,18 @@ def doctor_command(args: Namespace) -> Exit:
             say(f"{name}: {installation.description}, at {installation.command[0]}")
         except ProverAbsentError as error:
             say(f"{name}: absent: {error}")
+    workspace.refuse_endless(workspace.evidence)
+    return _state_of_the_records(workspace)
+
+
+def _state_of_the_records(workspace: Workspace) -> Exit:
     status = Exit.OK
+    for line in workspace.unextracted:
+        say(line)
+        status = Exit.FAILED
     for file in workspace.files:
         record = workspace.records[file.protocol]
-        stale = sum(bool(workspace.objection(one)) for one in file.evidence)
+        stale = sum(not workspace.vouches_for(one) for one in file.evidence)
         stale += len(record.orphans(file))
         state = f"is stale in {count(stale, 'place')}" if stale else "matches the models"
         state = f"the record {state}" if record.exists else "there is no record"

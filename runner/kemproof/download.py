@@ -50,7 +50,8 @@ def install(archive: Archive) -> None:
             if not (unpacked / archive.program).is_file():
                 raise ProverAbsentError(f"{archive.url} holds no program `{archive.program}`")
             (unpacked / archive.program).chmod(0o755)
-            if not archive.executable.exists():
+            if not archive.executable.is_file():
+                shutil.rmtree(target, ignore_errors=True)  # what is left of an earlier copy
                 unpacked.rename(target)
     except (OSError, http.client.HTTPException, tarfile.TarError, zipfile.BadZipFile) as error:
         cause = error.reason if type(error) is urllib.error.URLError else error

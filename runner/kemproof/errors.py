@@ -7,7 +7,8 @@ class Exit(IntEnum):
     OK = 0
     FAILED = 1
     BAD_INPUT = 2
-    PROVER_ABSENT = 3
+    NOT_CHECKED = 3
+    """A required prover is absent, or nothing at all was checked."""
     INTERRUPTED = 130
 
 
@@ -26,4 +27,4 @@ class InputError(KemproofError):
 class ProverAbsentError(KemproofError):
     """A prover cannot be had. The message says why, and how to install it."""
 
-    status = Exit.PROVER_ABSENT
+    status = Exit.NOT_CHECKED

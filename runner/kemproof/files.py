@@ -1,13 +1,22 @@
 """Reading what people saved, and writing without losing what was there."""
 
-import codecs
+import contextlib
+import errno
+import fcntl
 import json
 import os
+import stat
 import uuid
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from kemproof.errors import InputError
+
+MIB = 1 << 20
+LARGEST_FILE_MIB = 16
+"""The limit on a claims file, a record and each file of a model."""
+_STANDARD_STREAMS = (1, 2)
 
 
 def shown(path: Path) -> str:
@@ -28,18 +37,28 @@ class Place:
         return shown(self.file) if self.line is None else f"{shown(self.file)}:{self.line}"
 
 
-def read_text(path: Path) -> str:
-    """The file's text, with no byte-order mark and with plain line ends."""
+def read_bytes(path: Path, most_mib: int = LARGEST_FILE_MIB) -> bytes:
     try:
-        data = path.read_bytes()
+        with path.open("rb") as file:
+            data = file.read(most_mib * MIB + 1)
     except OSError as error:
         raise InputError(f"{shown(path)}: cannot read it: {error.strerror}") from error
-    utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    if len(data) > most_mib * MIB:
+        raise InputError(f"{shown(path)}: it is larger than the limit of {most_mib} MiB")
+    return data
+
+
+def read_text(path: Path, most_mib: int = LARGEST_FILE_MIB) -> str:
+    """The file's text, with no byte-order mark and with plain line ends."""
+    data = read_bytes(path, most_mib)
     try:
-        text = data.decode("utf-16" if utf16 else "utf-8-sig")
+        return plain_line_ends(data.decode(json.detect_encoding(data)))
     except UnicodeDecodeError as error:
         place = Place(path, data.count(b"\n", 0, error.start) + 1)
         raise InputError(f"{place}: this is not UTF-8 text; save the file as UTF-8") from error
+
+
+def plain_line_ends(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -48,20 +67,59 @@ def write_text(path: Path, text: str) -> None:
 
 
 def write_bytes(path: Path, data: bytes) -> None:
-    """Replaces the file in one step, so that an interrupted write leaves the old one."""
-    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex}")
+    """Writes through links, pipes and devices, and keeps a file's mode."""
     try:
-        if path.exists() and not path.is_file():  # a device or a pipe, such as /dev/stdout
+        if stream := standard_stream(path):
+            with open(stream, "wb", closefd=False) as file:
+                file.write(data)
+        elif path.exists() and (not path.is_file() or path.stat().st_nlink > 1):
             path.write_bytes(data)
-            return
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            draft.write_bytes(data)
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+        else:
+            _replace(Path(os.path.realpath(path)), data)
     except OSError as error:
         raise InputError(f"{shown(path)}: cannot write it: {error.strerror}") from error
+
+
+def standard_stream(path: Path) -> int | None:
+    """The descriptor of standard output or error, if that is where the path leads."""
+    for stream in _STANDARD_STREAMS:
+        with contextlib.suppress(OSError):
+            if os.path.samestat(path.stat(), os.fstat(stream)):
+                return stream
+    return None
+
+
+def _replace(path: Path, data: bytes) -> None:
+    """In one step, so that an interrupted write leaves the old file."""
+    try:
+        old = path.stat()
+    except FileNotFoundError:
+        old = None
+    if old and not os.access(path, os.W_OK):
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".kemproof-{uuid.uuid4().hex}")
+    try:
+        draft.touch(mode=0o600 if old else 0o666, exist_ok=False)
+        draft.write_bytes(data)
+        if old:
+            with contextlib.suppress(PermissionError):
+                os.chown(draft, old.st_uid, old.st_gid)
+            draft.chmod(stat.S_IMODE(old.st_mode))
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+@contextlib.contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Waits until no other kemproof is rewriting files in the folder."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)
 
 
 def json_text(value: object) -> str:

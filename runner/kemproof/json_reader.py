@@ -8,8 +8,12 @@ from pathlib import Path
 from typing import Any, Self
 
 from kemproof.errors import InputError
-from kemproof.files import Place, read_text, shown
+from kemproof.files import LARGEST_FILE_MIB, Place, read_text, shown
 from kemproof.toml_reader import did_you_mean
+
+
+class FormatVersionError(InputError):
+    """The file may be sound, but another release wrote it."""
 
 
 @dataclass(frozen=True)
@@ -19,16 +23,24 @@ class JsonValue:
     where: str
 
     @classmethod
-    def read(cls, path: Path, format_version: int) -> Self:
+    def read(cls, path: Path, format_version: int, most_mib: int = LARGEST_FILE_MIB) -> Self:
+        return cls.parse(read_text(path, most_mib), path, format_version)
+
+    @classmethod
+    def parse(cls, text: str | bytes, path: Path, format_version: int) -> Self:
         try:
-            root = cls(json.loads(read_text(path)), path, "")
+            root = cls(json.loads(text), path, "")
         except json.JSONDecodeError as error:
             raise InputError(f"{Place(path, error.lineno)}: not valid JSON: {error.msg}") from error
+        except (RecursionError, ValueError) as error:
+            raise InputError(f"{shown(path)}: its JSON cannot be read: {error}") from error
         version = root.entries().get("version")
-        if version is None or version.value != format_version:
-            found = "it has no `version`"
-            found = f"this is format {json.dumps(version.value)}" if version else found
-            raise root.error(f"{found}; this kemproof reads format {format_version}")
+        known = f"this kemproof reads format {format_version}"
+        if version is None:
+            raise root.error(f"it has no `version`; {known}")
+        if version.value != format_version:
+            found = json.dumps(version.value)
+            raise FormatVersionError(f"{shown(path)}: this is format {found}; {known}")
         return root
 
     def error(self, cause: str) -> InputError:

@@ -5,18 +5,18 @@ import signal
 import tempfile
 import time
 from collections.abc import Callable, Coroutine
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from kemproof.cache import Cache, today
+from kemproof.cache import Cache
 from kemproof.claims import Evidence, Model
-from kemproof.errors import ProverAbsentError
+from kemproof.errors import KemproofError, ProverAbsentError
 from kemproof.files import Place
 from kemproof.last_runs import LastRuns
 from kemproof.provers import PROVERS
 from kemproof.provers.base import Bench, Installation
-from kemproof.record import Entry
+from kemproof.recording import recordable, update_records
 from kemproof.report.progress import Progress
 from kemproof.results import Result, Run, Unlisted
 from kemproof.scheduler import Scheduler
@@ -40,11 +40,12 @@ class Options:
 
 
 def run_interruptibly(work: Coroutine[Any, Any, T]) -> T:
-    """Ctrl-C, SIGTERM and SIGHUP stop the work's processes, then raise KeyboardInterrupt."""
+    """Each signal to stop ends the work's processes, then raises KeyboardInterrupt."""
 
     async def guarded() -> T:
         task = asyncio.ensure_future(work)
-        for stop in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        asyncio.get_running_loop().set_exception_handler(_unless_it_repeats_the_first_error)
+        for stop in (signal.SIGINT, signal.SIGQUIT, signal.SIGTERM, signal.SIGHUP):
             asyncio.get_running_loop().add_signal_handler(stop, task.cancel)
         return await task
 
@@ -54,10 +55,19 @@ def run_interruptibly(work: Coroutine[Any, Any, T]) -> T:
         raise KeyboardInterrupt from None
 
 
+def _unless_it_repeats_the_first_error(
+    loop: asyncio.AbstractEventLoop, context: dict[str, Any]
+) -> None:
+    """A full disk fails many tasks at once. The first ends the run, and is the one to tell."""
+    if not isinstance(context.get("exception"), OSError | KemproofError):
+        loop.default_exception_handler(context)
+
+
 def prove(workspace: Workspace, selection: Selection, options: Options) -> Run:
     started = time.monotonic()
-    to_run, recorded_only = selection.split(workspace)
+    to_run, recorded_only = selection.split(workspace, by_recorded_times=not options.update_record)
     workspace.read_names()  # a damaged file is refused before the proofs, not after them
+    workspace.refuse_endless(to_run)
     if options.update_record:
         for file in workspace.files:
             workspace.traces(file.protocol)
@@ -79,11 +89,14 @@ def prove(workspace: Workspace, selection: Selection, options: Options) -> Run:
         run_interruptibly(_check(workspace, runnable, options, run, outcomes))
     except KeyboardInterrupt:
         run.interrupted = True
+    run.results = [Result(one, outcomes.get(one)) for one in to_run]
+    run.results += [Result(one, None, deferred=True) for one in recorded_only]
     if options.update_record:
-        _update_records(workspace, run, outcomes)
-    for one in (*to_run, *recorded_only):
-        stale = workspace.objection(one) if is_recorded(one) else None
-        run.results.append(Result(one, outcomes.get(one), stale, one in recorded_only))
+        run.restated = update_records(workspace, recordable(workspace, run))
+    run.results = [
+        replace(one, stale=workspace.objection(one.evidence)) if is_recorded(one.evidence) else one
+        for one in run.results
+    ]
     run.orphans = [
         entry
         for file in workspace.files
@@ -134,7 +147,7 @@ async def _check(
             if unlisted not in run.unlisted:
                 run.unlisted.append(unlisted)
 
-    with tempfile.TemporaryDirectory(prefix="kemproof-") as scratch:
+    with tempfile.TemporaryDirectory(prefix="kemproof-", ignore_cleanup_errors=True) as scratch:
         async with Progress(len(evidence), scheduler) as progress:
             try:
                 await asyncio.gather(*(check_model(key[0], one) for key, one in models.items()))
@@ -160,32 +173,3 @@ def _unlisted(
             place = declared[0].place if declared else Place(snapshot.model.file)
             found.append(Unlisted(prover, lemma, place))
     return found
-
-
-def _update_records(workspace: Workspace, run: Run, outcomes: dict[Evidence, Outcome]) -> None:
-    """Writes the verdicts that provers gave, expected or not. Other entries stay as they are."""
-    # A model with a lemma that nobody listed has not passed, and no record may say that it has.
-    if run.unlisted:
-        return
-    for one, outcome in outcomes.items():
-        record = workspace.record(one)
-        if outcome.verdict.decisive:
-            entry = Entry(
-                one.claim,
-                one.prover,
-                outcome.verdict,
-                run.installations[one.prover].version,
-                outcome.cached_on or today(),
-                round(outcome.seconds, 1),
-                workspace.inputs(one),
-            )
-            record.put(entry)
-            if outcome.verdict is Verdict.ATTACK:
-                workspace.traces(one.claim.split("/")[0]).put(one, entry.inputs, outcome.raw_trace)
-    for file in workspace.files:
-        if any(one.claim in file.claims for one in outcomes):
-            record = workspace.records[file.protocol]
-            for orphan in record.orphans(file):
-                record.drop(orphan.claim, orphan.prover)
-            record.save()
-            workspace.traces(file.protocol).save(record)

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from kemproof.claims import ClaimsFile, Evidence
 from kemproof.errors import InputError
-from kemproof.files import Place, read_text, shown, write_text
+from kemproof.files import write_text
+from kemproof.json_reader import FormatVersionError, JsonValue
 from kemproof.verdict import Verdict
 
 FORMAT_VERSION = 1
@@ -23,6 +24,35 @@ class Entry:
     checked: str
     seconds: float
     inputs: str
+    meaning: str = ""
+    """A hash of the statement with all that it uses and stands under."""
+    queries: tuple[Verdict, ...] = ()
+    """The verdict on each query of a lemma that has several."""
+
+    @classmethod
+    def read(cls, row: JsonValue) -> "Entry":
+        fields = row.entries()
+        return cls(
+            row.field("claim").text(),
+            row.field("prover").text(),
+            _verdict(row.field("verdict")),
+            row.field("prover_version").text(),
+            row.field("checked").text(),
+            row.field("seconds").amount(),
+            row.field("inputs").text(),
+            fields["meaning"].text() if "meaning" in fields else "",
+            tuple(map(_verdict, fields["queries"].items())) if "queries" in fields else (),
+        )
+
+    def as_row(self) -> dict[str, object]:
+        optional = ("meaning", "queries")
+        return {key: one for key, one in asdict(self).items() if one or key not in optional}
+
+
+def _verdict(value: JsonValue) -> Verdict:
+    if value.text() not in [verdict for verdict in Verdict if verdict.decisive]:
+        raise value.error(f"`{value.text()}` is not a verdict that can be recorded")
+    return Verdict(value.text())
 
 
 @dataclass
@@ -36,26 +66,17 @@ class Record:
         path = claims.path.with_suffix(".record.json")
         if not path.exists():
             return cls(path)
-        remedy = "restore it, or delete it and run `kemproof prove --update-record`"
         try:
-            document = json.loads(read_text(path))
-            if document["version"] != FORMAT_VERSION:
-                raise InputError(
-                    f"{shown(path)}: this is format {document['version']};"
-                    f" this kemproof reads format {FORMAT_VERSION}"
-                )
-            entries = [
-                Entry(
-                    **row | {"verdict": Verdict(row["verdict"]), "seconds": float(row["seconds"])}
-                )
-                for row in document["entries"]
-            ]
-            return cls(path, True, {(entry.claim, entry.prover): entry for entry in entries})
-        except json.JSONDecodeError as error:
-            place = Place(path, error.lineno)
-            raise InputError(f"{place}: not valid JSON: {error.msg}; {remedy}") from error
-        except (KeyError, TypeError, ValueError) as error:
-            raise InputError(f"{shown(path)}: not a proof record ({error}); {remedy}") from error
+            rows = JsonValue.read(path, FORMAT_VERSION).field("entries").items()
+            entries = {(entry.claim, entry.prover): entry for entry in map(Entry.read, rows)}
+        except FormatVersionError:
+            raise
+        except InputError as error:
+            raise InputError(
+                f"{error}\nThis is not a proof record: restore it, or delete it and run"
+                " `kemproof prove --update-record`"
+            ) from error
+        return cls(path, True, entries)
 
     def entry(self, evidence: Evidence) -> Entry | None:
         return self.entries.get((evidence.claim, evidence.prover))
@@ -63,18 +84,7 @@ class Record:
     def seconds(self, evidence: Evidence) -> float:
         """How long this is likely to take, which steers scheduling and nothing else."""
         entry = self.entry(evidence)
-        return max(entry.seconds, 0.1) if entry else 5.0
-
-    def objection(self, evidence: Evidence, inputs: str) -> str | None:
-        """Why the record does not vouch for the evidence as it now stands, if it does not."""
-        entry = self.entry(evidence)
-        if entry is None:
-            return "it is not in the record"
-        if entry.inputs != inputs:
-            return "its inputs have changed since it was recorded"
-        if entry.verdict is not evidence.expected:
-            return f"the record says `{entry.verdict}`, and `{evidence.expected}` is claimed"
-        return None
+        return min(max(entry.seconds, 0.1), evidence.limits.seconds) if entry else 5.0
 
     def orphans(self, claims: ClaimsFile) -> list[Entry]:
         """Entries for evidence that the claims file no longer has."""
@@ -84,7 +94,7 @@ class Record:
     def put(self, entry: Entry) -> None:
         """Keeps an older entry that says the same, so that the file changes only with cause."""
         old = self.entries.get((entry.claim, entry.prover))
-        if old is None or (old.inputs, old.verdict) != (entry.inputs, entry.verdict):
+        if old is None or _content(old) != _content(entry):
             self.entries[entry.claim, entry.prover] = entry
 
     def drop(self, claim: str, prover: str) -> None:
@@ -92,7 +102,11 @@ class Record:
 
     def save(self) -> None:
         rows = ",\n".join(
-            f"  {json.dumps(asdict(self.entries[key]))}" for key in sorted(self.entries)
+            f"  {json.dumps(self.entries[key].as_row())}" for key in sorted(self.entries)
         )
         write_text(self.path, f'{{"version": {FORMAT_VERSION}, "entries": [\n{rows}\n]}}\n')
         self.exists = True
+
+
+def _content(entry: Entry) -> object:
+    return entry.inputs, entry.verdict, entry.meaning, entry.queries

@@ -57,6 +57,8 @@ class Run:
     absent: dict[str, str] = field(default_factory=dict)
     """For each prover that cannot be had, the reason."""
     required: set[str] = field(default_factory=set)
+    restated: list[Entry] = field(default_factory=list)
+    """The entries that this run wrote over one with another statement."""
     interrupted: bool = False
     seconds: float = 0.0
     peak_memory_mib: int = 0
@@ -67,13 +69,21 @@ class Run:
         return [result for result in self.results if result.stale and not result.failed]
 
     @property
+    def lacks_a_prover(self) -> bool:
+        return bool(self.required & self.absent.keys())
+
+    @property
+    def checked(self) -> bool:
+        return any(result.outcome for result in self.results)
+
+    @property
     def status(self) -> Exit:
         if self.interrupted:
             return Exit.INTERRUPTED
         if self.unlisted or any(result.failed for result in self.results):
             return Exit.FAILED
-        if self.required & self.absent.keys():
-            return Exit.PROVER_ABSENT
+        if self.lacks_a_prover:
+            return Exit.NOT_CHECKED
         if (self.stale or self.orphans) and not self.what_if:
             return Exit.FAILED
-        return Exit.OK
+        return Exit.OK if self.checked else Exit.NOT_CHECKED

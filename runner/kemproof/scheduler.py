@@ -10,18 +10,18 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO
 
 from kemproof.claims import Limits
+from kemproof.files import MIB
 from kemproof.verdict import Outcome, Verdict
 
 _POLL_SECONDS = 0.02
 _POLLS_PER_MEMORY_CHECK = 25
 _STDERR_TAIL_BYTES = 1 << 16
-_MIB = 1 << 20
 
 
 def usable_cores() -> int:
@@ -87,27 +87,32 @@ class Scheduler:
     async def run(self, job: Job) -> Finished:
         """Runs the job when its turn comes. Nothing that it started outlives this call."""
         async with self._slot(job.priority):
-            with tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
+            with (
+                tempfile.TemporaryFile() as stdout,
+                tempfile.TemporaryFile() as stderr,
+                _process_group() as group,
+            ):
                 started = time.monotonic()
                 try:
-                    process = _spawn(job, stdout, stderr)
+                    process = _spawn(job, group, stdout, stderr)
                 except OSError as error:
                     cause = f"cannot start {job.command[0]}: {error.strerror}"
                     return Finished(-1, "", "", 0.0, Outcome(Verdict.ERROR, cause))
                 self.running[process.pid] = (job.label, started)
                 try:
-                    stopped = await self._watch(process, job.limits, started)
+                    stopped = await self._watch(process, group, job.limits, started)
                 finally:
                     del self.running[process.pid]
-                    with contextlib.suppress(ProcessLookupError, PermissionError):
-                        os.killpg(process.pid, signal.SIGKILL)
+                    _kill(group)
+                    process.kill()
                     process.wait()
                 seconds = time.monotonic() - started
+                _refuse_a_full_folder()
                 output = _read(stdout), _read(stderr, _STDERR_TAIL_BYTES)
                 return Finished(process.returncode, *output, seconds, stopped)
 
     async def _watch(
-        self, process: subprocess.Popen[bytes], limits: Limits, started: float
+        self, process: subprocess.Popen[bytes], group: int, limits: Limits, started: float
     ) -> Outcome | None:
         for poll in itertools.count():
             seconds = time.monotonic() - started
@@ -116,7 +121,7 @@ class Scheduler:
             if seconds > limits.seconds:
                 return Outcome(Verdict.TIMEOUT, f"no verdict within {limits.seconds} s", seconds)
             if poll % _POLLS_PER_MEMORY_CHECK == 0:
-                used = _group_memory_mib(process.pid)
+                used = _group_memory_mib(group)
                 self.peak_memory_mib = max(self.peak_memory_mib, used)
                 if used > limits.memory_mib:
                     return out_of_memory(limits, seconds)
@@ -131,8 +136,37 @@ def out_of_memory(limits: Limits, seconds: float) -> Outcome:
     return Outcome(Verdict.MEMORY, f"no verdict within {limits.memory_mib} MiB", seconds)
 
 
-def _spawn(job: Job, stdout: IO[bytes], stderr: IO[bytes]) -> subprocess.Popen[bytes]:
-    """Starts the job in a process group of its own, so that its children can be stopped too."""
+@contextlib.contextmanager
+def _process_group() -> Iterator[int]:
+    """A new group that cannot outlive the runner, even if that is killed.
+
+    Its leader waits on a pipe that only the runner holds, and kills the group when that closes.
+    """
+    with subprocess.Popen(
+        ["/bin/sh", "-c", "trap '' HUP INT QUIT TERM; read line; kill -s KILL 0"],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        process_group=0,
+    ) as leader:
+        try:
+            yield leader.pid
+        finally:
+            _kill(leader.pid)
+
+
+def _kill(group: int) -> None:
+    with contextlib.suppress(ProcessLookupError, PermissionError):
+        os.killpg(group, signal.SIGKILL)
+
+
+def _refuse_a_full_folder() -> None:
+    """A prover that could not write all of its output may seem to have said something else."""
+    with tempfile.TemporaryFile() as probe:
+        probe.write(b"\0")
+
+
+def _spawn(job: Job, group: int, stdout: IO[bytes], stderr: IO[bytes]) -> subprocess.Popen[bytes]:
     with open(job.script or os.devnull, "rb") as stdin:
         return subprocess.Popen(
             job.command,
@@ -141,7 +175,7 @@ def _spawn(job: Job, stdout: IO[bytes], stderr: IO[bytes]) -> subprocess.Popen[b
             stdin=stdin,
             stdout=stdout,
             stderr=subprocess.STDOUT if job.script else stderr,
-            start_new_session=True,
+            process_group=group,
         )
 
 
@@ -158,4 +192,4 @@ def _group_memory_mib(group: int) -> int:
             fields = stat.read_bytes().rpartition(b")")[2].split()
             if int(fields[2]) == group:
                 pages += int(fields[21])
-    return pages * os.sysconf("SC_PAGE_SIZE") // _MIB
+    return pages * os.sysconf("SC_PAGE_SIZE") // MIB

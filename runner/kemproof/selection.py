@@ -38,8 +38,13 @@ class Selection:
         named = any(fnmatchcase(evidence.claim, glob) for glob in self.only or ("*",))
         return named and (evidence.prover in self.provers or not self.provers)
 
-    def split(self, workspace: Workspace) -> tuple[list[Evidence], list[Evidence]]:
-        """The evidence to run, and the slow evidence of which only the record is checked."""
+    def split(
+        self, workspace: Workspace, *, by_recorded_times: bool = True
+    ) -> tuple[list[Evidence], list[Evidence]]:
+        """The evidence to run, and the slow evidence of which only the record is checked.
+
+        Shards that write the record cannot go by its times, as each would see other ones.
+        """
         chosen = self.matching(workspace)
         # Whoever names a prover, or claims, with only slow evidence means it to run.
         quick = {one.prover for one in chosen if not one.slow}
@@ -50,7 +55,8 @@ class Selection:
         runs = {one: self.slow or not one.slow or one.prover in named - quick for one in chosen}
         to_run = [one for one in chosen if runs[one]]
         if self.shard:
-            to_run = shard_of(to_run, workspace.estimate, *self.shard)
+            seconds = workspace.estimate if by_recorded_times else lambda _: 1.0
+            to_run = shard_of(to_run, seconds, *self.shard)
         return to_run, [one for one in chosen if not runs[one]]
 
     def _of_variant(self, workspace: Workspace) -> list[Evidence]:

@@ -13,7 +13,7 @@ from functools import cached_property
 from pathlib import Path
 
 from kemproof.claims import Evidence, Model
-from kemproof.files import shown
+from kemproof.files import plain_line_ends, read_bytes, shown
 
 
 def digest_of(*parts: object) -> str:
@@ -22,7 +22,7 @@ def digest_of(*parts: object) -> str:
 
 def read_source(path: Path) -> str:
     """The text with plain line ends, so that a checkout with CRLF has the same hash."""
-    return path.read_text(encoding="utf-8-sig", errors="surrogateescape")
+    return plain_line_ends(read_bytes(path).decode("utf-8-sig", "surrogateescape"))
 
 
 @dataclass(frozen=True)
@@ -78,9 +78,9 @@ class Snapshot:
         return digest_of(entry, flags, texts, self.problem is None)
 
     def inputs_of(self, evidence: Evidence) -> str:
-        """The hash under which the record holds this evidence's verdict."""
+        """A hash of all that the prover is given for this evidence."""
         asked = [evidence.lemma, evidence.statement, sorted(evidence.scenario)]
-        return digest_of(self.digest, *asked, *filter(None, [evidence.condition]))
+        return digest_of(self.digest, *asked, *filter(None, [evidence.condition, evidence.queries]))
 
     def write(self, folder: Path) -> Path:
         """Copies the files into the folder, and returns the copy of the model's own file."""

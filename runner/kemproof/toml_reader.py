@@ -30,10 +30,14 @@ _TOKEN = re.compile(
 )
 
 
+def close_match(word: str, choices: Collection[str]) -> str | None:
+    return next(iter(difflib.get_close_matches(word, choices, n=1)), None)
+
+
 def did_you_mean(word: str, choices: Collection[str], *, list_all: bool = True) -> str:
     """The end of a message about an unknown word."""
-    if close := difflib.get_close_matches(word, choices, n=1):
-        return f"did you mean `{close[0]}`?"
+    if close := close_match(word, choices):
+        return f"did you mean `{close}`?"
     if not list_all:
         return "`kemproof list` shows them all"
     return f"expected one of: {', '.join(choices)}" if choices else "none is defined"
@@ -128,6 +132,8 @@ class Table:
             at = re.search(r"at line (\d+)", str(error))
             line = int(at[1]) if at else text.rstrip("\n").count("\n") + 1
             raise InputError(f"{Place(file, line)}: not valid TOML: {error}") from error
+        except ValueError as error:
+            raise InputError(f"{shown(file)}: a value cannot be read: {error}") from error
         except RecursionError as error:
             raise InputError(f"{shown(file)}: values are nested too deeply") from error
         return cls(file, _LineFinder(text).lines, (), values)

@@ -7,11 +7,14 @@ from types import ModuleType
 
 from kemproof.claims import Evidence
 from kemproof.errors import InputError
-from kemproof.files import shown, write_bytes
-from kemproof.record import Record
+from kemproof.files import MIB, read_bytes, shown, write_bytes
+from kemproof.json_reader import FormatVersionError, JsonValue
+from kemproof.record import Entry, Record
 from kemproof.verdict import Verdict
 
 FORMAT_VERSION = 1
+LARGEST_TRACES_MIB = 256
+"""Unpacked."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,32 @@ def _lzma(path: Path) -> ModuleType:
     return lzma
 
 
+def _unpacked(path: Path) -> bytes:
+    lzma, limit = _lzma(path), LARGEST_TRACES_MIB * MIB
+    unpacker = lzma.LZMADecompressor(memlimit=limit)
+    try:
+        data: bytes = unpacker.decompress(read_bytes(path, LARGEST_TRACES_MIB), limit + 1)
+    except lzma.LZMAError as error:
+        raise InputError(f"{shown(path)}: cannot unpack it: {error}") from error
+    if len(data) > limit:
+        raise InputError(f"{shown(path)}: it unpacks past the limit of {LARGEST_TRACES_MIB} MiB")
+    if not unpacker.eof:
+        raise InputError(f"{shown(path)}: it is cut off")
+    return data
+
+
+def _attacks(root: JsonValue) -> dict[tuple[str, str], _Attack]:
+    traces = root.field("traces").texts()
+    attacks = {}
+    for row in root.field("entries").items():
+        number = row.field("trace")
+        if type(number.value) is not int or not 0 <= number.value < len(traces):
+            raise number.error("expected the index of a trace")
+        key = row.field("claim").text(), row.field("prover").text()
+        attacks[key] = _Attack(row.field("inputs").text(), traces[number.value])
+    return attacks
+
+
 @dataclass
 class TraceRecord:
     path: Path
@@ -44,37 +73,26 @@ class TraceRecord:
         path = traces_path(record)
         if not path.exists():
             return cls(path)
-        lzma = _lzma(path)
         try:
-            document = json.loads(lzma.decompress(path.read_bytes()))
-            if document["version"] != FORMAT_VERSION:
-                raise InputError(
-                    f"{shown(path)}: this is format {document['version']};"
-                    f" this kemproof reads format {FORMAT_VERSION}"
-                )
-            traces = [str(trace) for trace in document["traces"]]
-            attacks = {
-                (row["claim"], row["prover"]): _Attack(row["inputs"], traces[row["trace"]])
-                for row in document["entries"]
-            }
-        except OSError as error:
-            raise InputError(f"{shown(path)}: cannot read it: {error.strerror}") from error
-        except (lzma.LZMAError, LookupError, TypeError, ValueError) as error:
+            return cls(path, _attacks(JsonValue.parse(_unpacked(path), path, FORMAT_VERSION)))
+        except FormatVersionError:
+            raise
+        except InputError as error:
             raise InputError(
-                f"{shown(path)}: not a file of traces ({error}); restore it, or delete it and run"
+                f"{error}\nThis is not a file of traces: restore it, or delete it and run"
                 " `kemproof prove --slow --update-record`"
             ) from error
-        return cls(path, attacks)
 
     def trace(self, evidence: Evidence, inputs: str) -> str:
         """The attack that was found for just these inputs, or nothing."""
         attack = self._attacks.get((evidence.claim, evidence.prover))
         return attack.trace if attack and attack.inputs == inputs else ""
 
-    def put(self, evidence: Evidence, inputs: str, trace: str) -> None:
+    def put(self, entry: Entry, trace: str) -> None:
         """Keeps an older attack on the same inputs, so that the file changes only with cause."""
-        if trace and not self.trace(evidence, inputs):
-            self._attacks[evidence.claim, evidence.prover] = _Attack(inputs, trace)
+        old = self._attacks.get((entry.claim, entry.prover))
+        if trace and not (old and old.trace and old.inputs == entry.inputs):
+            self._attacks[entry.claim, entry.prover] = _Attack(entry.inputs, trace)
             self._changed = True
 
     def save(self, record: Record) -> None:
@@ -99,5 +117,11 @@ class TraceRecord:
             for claim, prover in sorted(kept, key=lambda key: key[::-1])
         ]
         document = {"version": FORMAT_VERSION, "entries": entries, "traces": list(numbers)}
-        write_bytes(self.path, _lzma(self.path).compress(json.dumps(document, indent=0).encode()))
+        data = json.dumps(document, indent=0).encode()
+        if len(data) > LARGEST_TRACES_MIB * MIB:
+            raise InputError(
+                f"{shown(self.path)}: the attacks pass the limit of {LARGEST_TRACES_MIB} MiB,"
+                " so only their verdicts are recorded"
+            )
+        write_bytes(self.path, _lzma(self.path).compress(data))
         self._attacks, self._changed = kept, False

@@ -11,6 +11,8 @@ class Verdict(StrEnum):
     ATTACK = "attack"
     REACHABLE = "reachable"
     UNREACHABLE = "unreachable"
+    OTHER_ATTACK = "other-attack"
+    """A trace breaks a query that is claimed to hold, in a lemma that is claimed to fail."""
     INCONCLUSIVE = "inconclusive"
     TIMEOUT = "timeout"
     MEMORY = "memory"
@@ -26,7 +28,11 @@ class Verdict(StrEnum):
 
     @property
     def has_trace(self) -> bool:
-        return self in (Verdict.ATTACK, Verdict.REACHABLE)
+        return self.is_attack or self is Verdict.REACHABLE
+
+    @property
+    def is_attack(self) -> bool:
+        return self in (Verdict.ATTACK, Verdict.OTHER_ATTACK)
 
 
 EXPECTABLE = (Verdict.PROVED, Verdict.ATTACK, Verdict.REACHABLE)
@@ -45,3 +51,5 @@ class Outcome:
     """The attack or the run, if the prover's adapter reads it along with the verdict."""
     raw_trace: str = ""
     """The prover's own text of the attack or the run, from which charts are drawn."""
+    queries: tuple[Verdict, ...] = ()
+    """The verdict on each query of a lemma that has several, where all are known."""

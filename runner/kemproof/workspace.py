@@ -1,5 +1,6 @@
 """The claims that a command works on, with their records and their models."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -7,13 +8,16 @@ from kemproof.charts.names import Names, load_names, names_path
 from kemproof.claims import Claim, ClaimsFile, Evidence, Model
 from kemproof.claims_file import load_claims
 from kemproof.errors import InputError
+from kemproof.extraction import Extraction, extract
 from kemproof.files import Place, shown
+from kemproof.meaning import Meaning, Part
 from kemproof.provers import PROVERS
 from kemproof.provers.base import Declaration
+from kemproof.provers.reading import reader
 from kemproof.record import Record
-from kemproof.snapshot import Snapshot
+from kemproof.snapshot import Snapshot, digest_of
 from kemproof.toml_reader import did_you_mean
-from kemproof.trace_record import TraceRecord
+from kemproof.trace_record import TraceRecord, traces_path
 
 _PACKAGE = Path(__file__).resolve().parent
 BUNDLED = _PACKAGE / "bundled"
@@ -43,6 +47,7 @@ class Workspace:
     _traces: dict[str, TraceRecord] = field(default_factory=dict)
     _names: dict[Path, dict[str, Names]] = field(default_factory=dict)
     _inputs: dict[tuple[str, Path], dict[Path, str]] = field(default_factory=dict)
+    _extractions: dict[str, Extraction] = field(default_factory=dict)
 
     @classmethod
     def open(cls, claims_file: Path | None) -> "Workspace":
@@ -88,7 +93,55 @@ class Workspace:
         return self._traces[protocol]
 
     def inputs(self, evidence: Evidence) -> str:
-        return self.snapshot(evidence).inputs_of(evidence)
+        """The hash under which the record holds this evidence's verdict."""
+        given = self.snapshot(evidence).inputs_of(evidence)
+        extraction = self.extraction(self.file(evidence))
+        return digest_of(given, extraction.digest) if extraction else given
+
+    def extraction(self, file: ClaimsFile) -> Extraction | None:
+        """The specification as it was when first asked for."""
+        if file.specification and file.protocol not in self._extractions:
+            self._extractions[file.protocol] = Extraction.of(file.specification)
+        return self._extractions.get(file.protocol)
+
+    def extract(self, *, always: bool = False) -> None:
+        """Brings the generated files up to date. It must come before any model is read."""
+        for file in self.files:
+            if file.specification:
+                self._extractions[file.protocol] = extract(file.specification, always=always)
+
+    @property
+    def unextracted(self) -> list[str]:
+        """For each protocol whose models are not those of its specification, why not."""
+        found = ((file.protocol, self.extraction(file)) for file in self.files)
+        return [f"{protocol}: {one.objection}" for protocol, one in found if one and one.objection]
+
+    def own_files(self) -> Iterator[Path]:
+        """All that the claims rest on, and all that is written for them."""
+        for file in self.files:
+            record = self.records[file.protocol]
+            yield from (file.path, *file.parts, names_path(file.path))
+            yield from (record.path, traces_path(record))
+            if file.specification:
+                yield file.specification.stamp
+        for one in self.evidence:
+            self.snapshot(one)
+        yield from (path for files in self._inputs.values() for path in files)
+
+    def meaning(self, evidence: Evidence) -> Meaning:
+        mutant = evidence.model.mutant
+        asked = {
+            "the claimed statement": evidence.statement,
+            "the condition on which it covers the claim": evidence.condition,
+            "the verdicts of its queries": ", ".join(evidence.queries),
+            "the mutant": mutant and mutant.name,
+        }
+        stated = [Part(label, text) for label, text in asked.items() if text]
+        return reader(evidence.prover).meaning(self.snapshot(evidence), evidence, stated)
+
+    def known_bugs(self, evidence: Evidence, version: str) -> list[str]:
+        """The prover's known soundness bugs that could touch this verdict."""
+        return reader(evidence.prover).known_bugs(self.snapshot(evidence), evidence, version)
 
     def estimate(self, evidence: Evidence) -> float:
         return self.record(evidence).seconds(evidence)
@@ -97,18 +150,38 @@ class Workspace:
         """The evidence's model as it was when first asked for."""
         prover, model = evidence.prover, evidence.model
         if (prover, model.file) not in self._inputs:
-            try:
-                self._inputs[prover, model.file] = PROVERS[prover].read_inputs(model.file)
-            except OSError as error:
-                unread = shown(Path(error.filename or model.file))
-                raise InputError(f"{unread}: cannot read it: {error.strerror}") from error
+            self._inputs[prover, model.file] = PROVERS[prover].read_inputs(model.file)
         if (prover, model) not in self._snapshots:
             self._snapshots[prover, model] = Snapshot.of(model, self._inputs[prover, model.file])
         return self._snapshots[prover, model]
 
+    def refuse_endless(self, evidence: Iterable[Evidence]) -> None:
+        for one in evidence:
+            PROVERS[one.prover].refuse_endless(self.snapshot(one), one)
+
+    def vouches_for(self, evidence: Evidence) -> bool:
+        """Whether the record has the claimed verdict for the evidence as it now stands."""
+        entry = self.record(evidence).entry(evidence)
+        wanted = (self.inputs(evidence), evidence.expected)
+        return entry is not None and (entry.inputs, entry.verdict) == wanted
+
     def objection(self, evidence: Evidence) -> str | None:
         """Why the record does not vouch for the evidence, if it does not."""
-        return self.record(evidence).objection(evidence, self.inputs(evidence))
+        if self.vouches_for(evidence):
+            return None
+        entry, extraction = (
+            self.record(evidence).entry(evidence),
+            self.extraction(self.file(evidence)),
+        )
+        if extraction and extraction.objection:
+            return extraction.objection
+        if entry is None:
+            return "it is not in the record"
+        if entry.inputs == self.inputs(evidence):
+            return f"the record says `{entry.verdict}`, and `{evidence.expected}` is claimed"
+        if entry.meaning not in ("", self.meaning(evidence).digest):
+            return "it has been restated since it was recorded"
+        return "its inputs have changed since it was recorded"
 
     def declaration(self, evidence: Evidence) -> Declaration | None:
         found = PROVERS[evidence.prover].declarations(self.snapshot(evidence), evidence.lemma)

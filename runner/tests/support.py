@@ -115,6 +115,22 @@ class Project:
         """An environment in which no prover can be found."""
         return {"PATH": str(self.folder / "empty"), "KEMPROOF_CACHE": str(self.folder / "empty")}
 
+    def with_git_alone(self):
+        programs = self.folder / ".git" / "bin"
+        programs.mkdir(exist_ok=True)
+        if not (programs / "git").exists():
+            (programs / "git").symlink_to(shutil.which("git"))
+        return self.without_provers() | {"PATH": str(programs)}
+
+    def git(self, *words):
+        author = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
+        return subprocess.check_output(["git", *author, *words], cwd=self.folder, text=True)
+
+    def commit(self):
+        self.git("init", "--quiet")
+        self.git("add", "--all")
+        self.git("commit", "--quiet", "--no-gpg-sign", "--message", "Save")
+
 
 def processes():
     """The id, parent, process group and command of every live process."""

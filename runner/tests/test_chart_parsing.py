@@ -161,7 +161,7 @@ def test_conditions_mean_what_they_do_in_python(condition, flags):
 def test_the_preprocessor_follows_flags_and_includes():
     files = {
         Path("/a"): '#ifdef X\n#define Y\n#else\nno_x\n#endif\n#include "b"\nlast // comment\n',
-        Path("/b"): '#ifdef Y\ny\n#endif\n#include "a"\n',
+        Path("/b"): "#ifdef Y\ny\n#endif\n",
     }
 
     def words(*flags):

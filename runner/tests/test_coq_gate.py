@@ -1,6 +1,7 @@
 """Each way in which Coq can seem to succeed, on the real prover."""
 
 import os
+import shlex
 
 import pytest
 
@@ -167,8 +168,8 @@ def test_lost_output_fails(project, program):
     folder.mkdir()
     for name in ("coqc", "coqtop", "coqchk"):
         damage = " 2>&1 | sed -n 1p" if name == program else ""
-        real = os.path.join(os.path.dirname(COQ.command[0]), name)
-        (folder / name).write_text(f'#!/bin/sh\n"{real}" "$@"{damage}\n')
+        real = shlex.join(COQ.program(name))
+        (folder / name).write_text(f'#!/bin/sh\n{real} "$@"{damage}\n')
         (folder / name).chmod(0o755)
     ran = project.prove(env={"PATH": f"{folder}{os.pathsep}{os.environ['PATH']}"})
     assert (ran.status, set(ran.verdicts.values())) == (1, {"error"})
@@ -183,3 +184,27 @@ def test_one_file_needs_no_project_and_no_imports(project):
     project.edit("claims.toml", 'imports = ["Doubling.Definitions"]', "")
     ran = project.prove()
     assert ran.status == 0, ran.text
+
+
+@pytest.mark.skipif(not (COQ and COQ.version.startswith("9.")), reason="not checked here: no Rocq")
+def test_rocq_needs_none_of_coqs_names(project):
+    folder = project.folder / "bin"
+    folder.mkdir()
+    rocq = os.path.join(os.path.dirname(COQ.command[0]), "rocq")
+    (folder / "rocq").write_text(
+        f'#!/bin/sh\nPATH={shlex.quote(os.environ["PATH"])} exec {shlex.quote(rocq)} "$@"\n'
+    )
+    (folder / "rocq").chmod(0o755)
+    assert project.prove(env={"PATH": str(folder)}).status == 0
+    project.append(FACTS, "Lemma unused : False. Admitted.\n")
+    assert (
+        "assumed, not proved: Doubling.Facts.unused"
+        in project.prove(env={"PATH": str(folder)}).text
+    )
+
+
+def test_a_missing_standard_library_is_named(project):
+    project.append(FACTS, "From Stdlib Require Import Gone.\n")
+    ran = project.prove()
+    assert ran.status == 1
+    assert "libcoq-stdlib on Debian" in ran.text

@@ -59,7 +59,7 @@ def test_a_mistake_in_coq_evidence_is_named(tmp_path, old, new, cause):
             0,
             {"apt-get": 100},
             "could not install Coq: refused",
-            ["apt-get update", "apt-get install -y --no-install-recommends coq"],
+            ["apt-get update", "apt-get install -y --no-install-recommends coq libcoq-stdlib"],
         ),
     ],
     ids=["not Debian", "no sudo", "sudo wants a password", "apt fails"],
@@ -77,5 +77,7 @@ def test_where_coq_cannot_be_installed_the_one_command_is_given(
     monkeypatch.setattr(os, "geteuid", lambda: user)
     with pytest.raises(ProverAbsentError, match=cause) as error:
         install.install()
-    assert str(error.value).endswith("sudo apt-get install -y --no-install-recommends coq")
+    assert str(error.value).endswith(
+        "sudo apt-get install -y --no-install-recommends coq libcoq-stdlib"
+    )
     assert log.read_text().splitlines() == calls

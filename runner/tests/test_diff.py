@@ -1,8 +1,5 @@
 """`kemproof diff`, in a user's own repository."""
 
-import shutil
-import subprocess
-
 import pytest
 
 from proverif_models import write_project
@@ -14,28 +11,17 @@ MODEL = """\
 process event End(a)"""
 
 
-def git(project, *words):
-    author = ["-c", "user.name=test", "-c", "user.email=test@example.org"]
-    return subprocess.check_output(["git", *author, *words], cwd=project.folder, text=True)
-
-
-def commit(project):
-    git(project, "add", "--all")
-    git(project, "commit", "--quiet", "--no-gpg-sign", "--message", "Save")
-
-
 @pytest.fixture
 def repository(tmp_path):
     project = write_project(tmp_path, MODEL, secret="proved", ends="reachable")
-    git(project, "init", "--quiet")
-    commit(project)
+    project.commit()
     return project
 
 
 @pytest.fixture
 def recorded(repository):
     assert repository.run("prove", "--update-record").status == 0
-    commit(repository)
+    repository.commit()
     return repository
 
 
@@ -47,12 +33,12 @@ def totals(ran):
 def test_a_broken_claim_is_lost_and_nothing_is_written(recorded):
     assert totals(recorded.run("diff")) == (0, "0 lost, 0 gained, 2 unchanged, 0 not checked here")
     recorded.edit("model.pv", "process ", "process out(net, hidden); ")
-    git(recorded, "add", "--all")
+    recorded.git("add", "--all")
     ran = recorded.run("diff")
     assert totals(ran) == (1, "1 lost, 0 gained, 1 unchanged, 0 not checked here")
     assert "lost:\n  p/secret\n" in ran.text
     assert "proverif: attack, where `proved` is claimed" in ran.text
-    assert git(recorded, "status", "--short") == "M  model.pv\n"
+    assert recorded.git("status", "--short") == "M  model.pv\n"
 
 
 @needs_proverif
@@ -83,16 +69,21 @@ def test_a_claim_that_was_dropped_is_lost_unless_it_is_filtered_out(recorded):
 @needs_proverif
 def test_a_stale_record_vouches_for_nothing(recorded):
     recorded.append("model.pv", "; event End(b)")
-    commit(recorded)
+    recorded.commit()
     assert totals(recorded.run("diff")) == (0, "0 lost, 2 gained, 0 unchanged, 0 not checked here")
 
 
 @needs_proverif
-def test_without_the_prover_nothing_is_unchanged(recorded, tmp_path_factory):
-    only_git = tmp_path_factory.mktemp("bin")
-    (only_git / "git").symlink_to(shutil.which("git"))
-    ran = recorded.run("diff", env=recorded.without_provers() | {"PATH": str(only_git)})
-    assert totals(ran) == (0, "0 lost, 0 gained, 0 unchanged, 2 not checked here")
+def test_without_the_prover_nothing_is_unchanged(recorded):
+    ran = recorded.run("diff", env=recorded.with_git_alone())
+    assert totals(ran) == (3, "0 lost, 0 gained, 0 unchanged, 2 not checked here")
+
+
+@needs_proverif
+def test_without_the_prover_an_edit_is_unconfirmed(recorded):
+    recorded.edit("model.pv", "process ", "process out(net, hidden); ")
+    ran = recorded.run("diff", env=recorded.with_git_alone())
+    assert totals(ran) == (1, "0 lost, 0 gained, 2 unconfirmed, 0 unchanged, 0 not checked here")
 
 
 @pytest.mark.parametrize("revision", ["no-such-branch", "HEAD:claims.toml", "a b"])

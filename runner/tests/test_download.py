@@ -151,3 +151,29 @@ def test_downloaded_programs_are_found_and_run(publish, monkeypatch, tmp_path):
     monkeypatch.setattr(tamarin, "MAUDE_VERSIONS", ("0.1",))
     with pytest.raises(ProverAbsentError, match="which is not supported"):
         tamarin.find()
+
+
+@pytest.mark.parametrize("broken", ["maude", "tamarin-prover"])
+def test_a_download_that_cannot_start_says_why_and_is_kept(
+    publish, monkeypatch, tmp_path, capsys, broken
+):
+    scripts = {"maude": "echo 3.5.1", "tamarin-prover": "echo tamarin-prover 1.12.0"}
+    scripts[broken] = "echo libtinfo.so.6: cannot open shared object file >&2; exit 127"
+    for constant, name in (("MAUDE", "maude"), ("TAMARIN", "tamarin-prover")):
+        content = tar_of({name: f"#!/bin/sh\n{scripts[name]}\n".encode()})
+        monkeypatch.setattr(tamarin, constant, publish(content, name))
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(tamarin.platform, "system", lambda: "Linux")
+    monkeypatch.setattr(tamarin.platform, "machine", lambda: "x86_64")
+    for step in (tamarin.install, tamarin.find, tamarin.install):
+        with pytest.raises(ProverAbsentError, match="cannot open shared object file"):
+            step()
+    assert capsys.readouterr().err.count(f"/{broken}\n") == 1
+
+
+def test_a_folder_that_has_lost_its_program_is_replaced(publish):
+    archive = publish(tar_of(FILES))
+    download.install(archive)
+    archive.executable.unlink()
+    download.install(archive)
+    assert archive.executable.read_bytes() == b"the program"

@@ -86,6 +86,41 @@ def test_a_file_that_easycrypt_accepts_without_a_proof_fails(absurd, text, cause
     assert cause in refusal(absurd)
 
 
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (
+            "op debt = -3%r.\n"
+            "module Spin = { proc run() = { while (1 = 1) { } } }.\n"
+            "lemma low &m : Pr[Spin.run() @ &m : false] <= debt.\n"
+            "proof. byphoare => //; proc; while true; auto. qed.\n"
+            "lemma absurd : false.\n"
+            "proof. have : forall &m, false; last by done.\n"
+            "move=> &m; have := low &m; rewrite Pr[mu_false] /debt; smt(). qed.",
+            "Absurd.ec:4: the bound `debt` is refused",
+        ),
+        (
+            "module Idle = { proc run() = { } }.\n"
+            "lemma never : phoare [Idle.run : true ==> true] <= 0%r.\n"
+            "proof. by proc; seq 0 : true 1%r 1%r 1%r (1%r - 2%r). qed.",
+            "Absurd.ec:4: the bound `(1%r - 2%r)` is refused",
+        ),
+    ],
+    ids=["statement", "tactic"],
+)
+def test_a_false_lemma_that_easycrypt_proves_by_a_negative_bound_fails(absurd, text, cause):
+    (absurd.folder / "Absurd.ec").write_text(f"require import AllCore.\n{text}\n")
+    assert easycrypt_accepts(absurd)
+    assert cause in refusal(absurd)
+
+
+def test_a_project_names_its_solvers_with_or_without_a_version(project):
+    project.append("easycrypt.project", "provers = Z3\nprovers = Z3@99.1\n")
+    assert "Z3@99.1" in refusal(project)
+    project.edit("easycrypt.project", "provers = Z3@99.1\n", "")
+    assert project.prove().status == 0
+
+
 def test_a_false_lemma_in_a_required_file_fails(absurd):
     (absurd.folder / "Facts.ec").write_text("\nlemma no : false by done.\n")
     (absurd.folder / "Absurd.ec").write_text(

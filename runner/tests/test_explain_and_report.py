@@ -56,8 +56,9 @@ def record_all(project):
     record, traces = workspace.records[protocol], workspace.traces(protocol)
     for one in workspace.evidence:
         inputs = workspace.inputs(one)
-        record.put(Entry(one.claim, one.prover, one.expected, "1.0", "2001-02-03", 4.0, inputs))
-        traces.put(one, inputs, REPLAY)
+        entry = Entry(one.claim, one.prover, one.expected, "1.0", "2001-02-03", 4.0, inputs)
+        record.put(entry)
+        traces.put(entry, REPLAY)
     record.save()
     traces.save(record)
 
@@ -207,7 +208,8 @@ def test_the_report_never_overwrites_an_input(tmp_path, name):
     project = Project.copy_of("table", tmp_path)
     before = {path: path.read_bytes() for path in project.folder.rglob("*.*")}
     ran = project.run("report", "--output", name)
-    assert (ran.status, "is an input or a folder" in ran.text) == (2, True)
+    assert ran.status == 2
+    assert ("is a folder" if name == "parts" else "is an input") in ran.text
     assert {path: path.read_bytes() for path in project.folder.rglob("*.*")} == before
 
 
@@ -239,7 +241,7 @@ onload = () => {
 @pytest.mark.skipif(CHROMIUM is None, reason="not checked here: no Chromium")
 def test_in_a_browser_at_phone_width_a_link_unfolds_its_chart(checkout, tmp_path):
     claim = "kemtls/over-claim/3/stage-6"
-    checkout.edit(checkout.claims, "the client may never get", HOSTILE + "x" * 200)
+    checkout.edit(checkout.claims, "stage 6 is not authenticated", HOSTILE + "x" * 200)
     plant(checkout, claim, SAMPLES["tamarin", claim])
     Page(checkout)
     probe = checkout.folder / "probe.html"

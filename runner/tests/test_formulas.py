@@ -10,9 +10,9 @@ from support import Project, needs_tamarin
 
 GRID = """\
 letter
-  fails with    pin          no-pin
-  secrecy     ✓ pin and X  ✓ X
-  sent-once   ✓ never      ✓ never
+  property     pin                 no-pin
+  secrecy    ✓ unless pin and X  ✓ unless X
+  sent-once  ✓ holds             ✓ holds
 """
 
 
@@ -92,7 +92,7 @@ def test_a_protocol_that_differs_either_way_fails(letter, old, new, failing):
     letter.edit("model.spthy", old, new)
     ran = letter.prove()
     assert (ran.status, failures(ran)) == (1, failing)
-    assert "✗ pin and X  ✓ X" in ran.text
+    assert "✗ unless pin and X  ✓ unless X" in ran.text
 
 
 def test_a_sentence_spells_out_its_formula_or_its_set(letter):

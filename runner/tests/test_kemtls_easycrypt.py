@@ -2,9 +2,10 @@
 
 import shutil
 import subprocess
+from collections import Counter
 
 from kemproof.claims import Limits
-from kemproof.provers.easycrypt import source
+from kemproof.provers.easycrypt import bounds, project, source
 from kemproof.provers.text import one_line
 from kemproof.selection import Selection
 from kemproof.workspace import Workspace
@@ -23,6 +24,64 @@ def test_every_file_is_checked_and_holds_nothing_that_is_refused():
     workspace, evidence = ours()
     assert set(FILES) <= {path for one in evidence for path in workspace.snapshot(one).files}
     assert [file for file in FILES if any(source.refusals(file.read_text()))] == []
+
+
+VARYING_BOUNDS = {
+    "nonce_collision",
+    "(kem_error (attacked p0))",
+    "(mu setups event)",
+    "(mu setups kems_agree)",
+    "(1%r - mu1 random_key zero)",
+}
+"""The bounds that are not plain numbers. None reads a variable of a program."""
+
+GOALS_OF_BYPHOARE = {
+    "endings_orderly": ["1%r", "0%r"],
+    "hellos_repeat_rarely": ["nonce_collision"],
+    "rarely_fails": ["kem_error (attacked p0)"],
+    "match_bound": ["mu setups unlucky"],
+    "flips_add_up": ["1%r"],
+    "honest_run_is_fresh": ["mu setups kems_agree"],
+    "constant_key_is_spotted": ["1%r - mu1 random_key zero / 2%r"],
+    "client_is_deceived": ["1%r"],
+    "server_is_deceived": ["1%r"],
+}
+"""`byphoare` takes its bound from the goal. These are what EasyCrypt shows after each."""
+
+
+def our_proofs(extra=""):
+    texts = {file: file.read_text() for file in FILES}
+    return bounds.proofs(texts | {PROOFS / "Extra.ec": extra})
+
+
+def test_every_bound_that_a_phoare_rule_is_given_is_evidently_non_negative():
+    every = [bound for proof in our_proofs() for bound in proof.bounds]
+    given = [bound for bound in every if bound.rule != "Pr"]
+    assert [bound for bound in every if bound.negative] == []
+    assert [bound for bound in given if not bound.evidently_non_negative] == []
+    varying = {one.text for one in given if any(case.low != case.high for case in one.cases)}
+    assert varying == VARYING_BOUNDS
+
+
+def test_every_goal_of_byphoare_is_listed_and_evidently_non_negative():
+    uses = Counter(
+        proof.name
+        for proof in our_proofs()
+        for tree in proof.trees
+        for word in tree.sentence.words
+        if word in ("byphoare", "byehoare", "fel")
+    )
+    assert uses == {name: len(goals) for name, goals in GOALS_OF_BYPHOARE.items()}
+    goals = [goal for some in GOALS_OF_BYPHOARE.values() for goal in some]
+    text = "".join(f"conseq (: _ : <= ({goal})).\n" for goal in goals)
+    assert [one.evidently_non_negative for one in our_proofs(text)[-1].bounds] == [True] * len(
+        goals
+    )
+
+
+def test_the_solvers_are_the_tested_ones():
+    file = PROOFS / project.PROJECT_FILE
+    assert project.setting({file: file.read_text()}, "provers") == ["Z3@4.13", "CVC5@1.1"]
 
 
 def test_statements_are_read_in_files_that_hold_no_proof():

@@ -16,9 +16,3 @@ def test_an_old_rust_is_named(version, refused):
     done = subprocess.run(["make", "rust", cargo], cwd=ROOT, capture_output=True, text=True)
     assert (done.returncode != 0) == refused
     assert (f"needs Rust 1.89 or newer, and found {version}" in done.stderr) == refused
-
-
-def test_proving_needs_no_rust():
-    done = subprocess.run(["make", "-n", "prove"], cwd=ROOT, capture_output=True, text=True)
-    assert "kemproof prove" in done.stdout
-    assert "cargo" not in done.stdout, "the sources changed, and nobody ran `make extract`"

@@ -86,6 +86,14 @@ def test_the_readme_shows_the_formulas_of_the_claims(ours):
     assert grid.replace("•", "✓") in (ROOT / "README.md").read_text()
 
 
+def test_a_property_that_always_fails_looks_like_an_attack(ours, tmp_path):
+    rows = [line.split() for line in ours.run("table").text.splitlines() if "m1-key" in line]
+    assert [" ".join(row[1:]) for row in rows] == ["! ATTACK ! ATTACK", "• unless psk ! ATTACK"]
+    assert ours.run("report", "--output", str(tmp_path / "report.html")).status == 0
+    page = (tmp_path / "report.html").read_text()
+    assert page.count('class="cell attack"') == page.count("<b>ATTACK</b>") == 5
+
+
 def test_the_manual_explains_each_property():
     page = (ROOT / "docs/pq-wireguard.md").read_text()
     assert [name for name in formulas_with(PSK) if f"`{name}`" not in page] == []

@@ -54,17 +54,17 @@ def test_a_cache_that_cannot_be_written_is_no_failure(project, private_cache):
 
 def test_the_record_is_not_a_fresh_verdict(recorded):
     ran = recorded.prove(env=recorded.without_provers())
-    assert (ran.status, set(ran.verdicts.values())) == (0, {None})
+    assert (ran.status, set(ran.verdicts.values())) == (3, {None})
     assert "NOTHING CHECKED: 0 as claimed, 0 failed, 4 not checked here" in ran.text
 
 
 def test_an_edit_to_an_included_file_stales_the_record(recorded):
     recorded.edit(*HARMLESS)
-    for environment in (None, recorded.without_provers()):
+    for environment, what_if in ((None, 0), (recorded.without_provers(), 3)):
         ran = recorded.prove(env=environment)
         assert ran.status == 1
         assert "its inputs have changed" in ran.text
-        assert recorded.prove("--what-if", env=environment).status == 0
+        assert recorded.prove("--what-if", env=environment).status == what_if
     assert recorded.prove("--update-record").status == 0
     assert recorded.prove().status == 0
 
@@ -110,6 +110,14 @@ def test_only_a_prover_writes_the_record(recorded):
     recorded.edit("parts/rules.spthy", "rule receive:", "rule receive")
     assert recorded.prove("--update-record").status == 1
     assert recorded.record.read_bytes() == before
+
+
+@pytest.mark.parametrize("options", [[], ["--require-all"]])
+def test_a_run_in_which_every_claim_is_slow_has_checked_nothing(recorded, options):
+    recorded.edit("claims.toml", 'file = "model.spthy"', 'file = "model.spthy"\ntier = "slow"')
+    ran = recorded.prove(*options)
+    assert ran.status == 3
+    assert "NOTHING CHECKED" in ran.text
 
 
 def test_the_slow_tier_is_held_to_its_record(project):

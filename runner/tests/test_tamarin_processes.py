@@ -39,16 +39,16 @@ def endless(project):
 
 
 def endless_prover(runner):
-    """The process group of the Tamarin that is stuck, once its Maude runs too."""
+    """The id and the process group of the Tamarin that is stuck, once its Maude runs too."""
 
-    def group():
+    def found():
         rows = processes()
-        for pid, parent, _, command in rows:
+        for pid, parent, group, command in rows:
             if parent == runner.pid and "--prove=endless" in command:
-                return pid if sum(row[2] == pid for row in rows) > 1 else None
+                return (pid, group) if any(row[1] == pid for row in rows) else None
         return None
 
-    return wait_for(group)
+    return wait_for(found)
 
 
 def test_a_timeout_fails_and_is_not_cached(endless):
@@ -80,8 +80,8 @@ def test_running_out_of_memory_fails(endless):
 
 def test_a_killed_prover_fails_and_leaves_no_maude(endless):
     with endless.start() as runner:
-        group = endless_prover(runner)
-        os.kill(group, signal.SIGKILL)
+        pid, group = endless_prover(runner)
+        os.kill(pid, signal.SIGKILL)
         text = runner.stdout.read()
     assert runner.returncode == 1
     assert "FAIL envelope/endless: error" in text
@@ -89,11 +89,19 @@ def test_a_killed_prover_fails_and_leaves_no_maude(endless):
     wait_for(lambda: all(row[2] != group for row in processes()))
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_a_killed_runner_leaves_no_prover(endless):
+    with endless.start() as runner:
+        _, group = endless_prover(runner)
+        assert any("maude" in row[3] for row in processes() if row[2] == group)
+        runner.kill()
+    wait_for(lambda: all(row[2] != group for row in processes()))
+
+
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGQUIT, signal.SIGTERM, signal.SIGHUP])
 def test_an_interrupt_stops_every_process_and_keeps_results(endless, stop):
     with endless.start("--jobs", "2") as runner:
         assert all(" ok " in runner.stdout.readline() for _ in range(4))
-        group = endless_prover(runner)
+        _, group = endless_prover(runner)
         runner.send_signal(stop)
         text = runner.stdout.read()
     assert runner.returncode == 130

@@ -8,8 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from kemproof.files import MIB
 from kemproof.last_runs import LastRuns
 from kemproof.provers.tamarin.capture import graphs_by_lemma
+from kemproof.trace_record import LARGEST_TRACES_MIB
 from kemproof.verdict import Outcome, Verdict
 from kemproof.workspace import Workspace
 from support import needs_proverif, needs_tamarin
@@ -94,15 +96,26 @@ def test_a_recorded_attack_goes_when_its_inputs_change(envelope):
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
-        (b"not xz", "not a file of traces"),
+        (b"not xz, nor any other format", "cannot unpack it"),
+        (lzma.compress(b"[]")[:-8], "it is cut off"),
         (lzma.compress(b"[]"), "not a file of traces"),
         (lzma.compress(b'{"version": 2}'), "this is format 2"),
     ],
-    ids=["not xz", "not an object", "later format"],
+    ids=["not xz", "cut off", "not an object", "later format"],
 )
 def test_a_damaged_file_of_traces_is_refused_and_kept(project, data, cause):
     (project.folder / TRACES).write_bytes(data)
     ran = project.run("prove", "--update-record", env=project.without_provers())
     assert ran.status == 2
-    assert f"{TRACES}: {cause}" in ran.text
+    assert TRACES in ran.text
+    assert cause in ran.text
     assert (project.folder / TRACES).read_bytes() == data
+
+
+def test_traces_that_unpack_past_the_limit_are_refused(project):
+    packer = lzma.LZMACompressor(preset=0)
+    packed = [packer.compress(b" " * MIB) for _ in range(LARGEST_TRACES_MIB + 1)]
+    (project.folder / TRACES).write_bytes(b"".join([*packed, packer.flush()]))
+    ran = project.run("prove", "--update-record", env=project.without_provers())
+    assert ran.status == 2
+    assert f"{TRACES}: it unpacks past the limit of 256 MiB" in ran.text

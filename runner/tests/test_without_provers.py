@@ -26,9 +26,10 @@ def backers_other_than(project, prover):
     return {cell: [one for one in provers if one != prover] for cell, provers in found.items()}
 
 
-def test_a_fresh_record_passes_and_proves_nothing(checkout):
+def test_a_fresh_record_proves_nothing(checkout):
     ran = prove(checkout)
-    assert ran.status == 0, ran.text
+    assert ran.status == 3, ran.text
+    assert "NOTHING CHECKED" in ran.text
     assert {row["status"] for row in ran.report["results"]} == {"not checked here"}
     assert "tamarin: not checked here" in ran.text
     assert "coq: not checked here" in ran.text
@@ -52,7 +53,7 @@ def test_an_edit_to_an_included_file_fails(checkout):
     ran = prove(checkout)
     assert ran.status == 1
     assert "stale, not checked here" in ran.text
-    assert prove(checkout, "--what-if").status == 0
+    assert prove(checkout, "--what-if").status == 3
     assert checkout.run("doctor").status == 1
     assert backers(checkout) == others
 
@@ -67,7 +68,7 @@ def test_an_edit_to_a_required_coq_file_fails(checkout):
 def test_line_ends_do_not_stale_the_record(checkout):
     for path in checkout.folder.rglob("*.*"):
         path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
-    assert prove(checkout).status == 0
+    assert checkout.run("doctor").status == 0
 
 
 @pytest.mark.parametrize(
@@ -116,13 +117,26 @@ def test_a_bad_option_is_status_2(checkout, options, cause):
         ('{"version": 2, "entries": []}', "this is format 2"),
         ('{"version": 1, "entries": [{"claim": "kemtls/x"}]}', "not a proof record"),
         ("[]", "not a proof record"),
+        ("[" * 100_000, "not a proof record"),
     ],
+    ids=["merge conflict", "later format", "missing field", "not an object", "too deep"],
 )
 def test_a_damaged_record_is_refused_and_left_alone(checkout, text, cause):
     checkout.record.write_text(text)
     ran = prove(checkout, "--update-record")
     assert (ran.status, checkout.record.read_text()) == (2, text)
     assert cause in ran.text
+
+
+@pytest.mark.parametrize("field", ["checked", "seconds", "inputs", "prover_version", "meaning"])
+@pytest.mark.parametrize("command", ["prove", "table", "doctor", "report"])
+def test_a_null_in_the_record_is_named(checkout, command, field):
+    document = json.loads(checkout.record.read_text())
+    document["entries"][0][field] = None
+    checkout.record.write_text(json.dumps(document))
+    ran = checkout.run(command, env=checkout.without_provers())
+    assert ran.status == 2
+    assert f"entries[0].{field}" in ran.text
 
 
 def test_shards_cover_every_check_once(checkout):
@@ -138,7 +152,7 @@ def test_shards_cover_every_check_once(checkout):
 def test_explain_gives_the_sentence_the_statement_and_the_record(checkout):
     ran = checkout.run("explain", "kemtls/mutual/server/3")
     assert ran.status == 0
-    assert "The mutual server's stage 3 key is secret if the attacker was passive." in ran.text
+    assert "the mutual server's stage 3 key is secret if the attacker was passive." in ran.text
     assert "ForwardSecretAt('mutual', 'server', '3', '5')" in ran.text
     assert "`proved` was recorded on" in ran.text
     typo = checkout.run("explain", "kemtls/match/same-key")
@@ -166,7 +180,7 @@ def test_junit_has_a_failure_exactly_when_the_run_fails(checkout):
         assert (found.get("failures") == "0") == (ran.status == 0)
         return found
 
-    assert suite().get("skipped") == suite().get("tests")
+    assert [one.get("message") for one in suite().iter("failure")] == ["nothing checked"]
     assert suite("--require-all").get("failures") != "0"
     checkout.append(INCLUDED, "// edited")
     assert suite().find("testcase/failure").get("message") == "stale record"

@@ -32,11 +32,13 @@ impl Kem {
     pub const ALL: [Self; 3] = [Self::MlKem512, Self::MlKem768, Self::MlKem1024];
 }
 
-/// An ephemeral KEM as a hello names it. A server answers with the name that the client used.
+/// An ephemeral KEM as a hello names it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Group {
     /// The KEM.
     pub kem: Kem,
-    /// Whether it has the number from the KEMTLS authors' implementation, in place of IANA's.
+    /// Whether it has a number from the KEMTLS authors' implementation, in place of IANA's. There
+    /// it means the Kyber of that size, so neither role takes it. Only a recorded handshake, whose
+    /// shared secrets are given, is read with such a number.
     pub legacy: bool,
 }

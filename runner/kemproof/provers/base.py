@@ -1,8 +1,7 @@
 """What the runner needs from a prover's adapter."""
 
-import subprocess
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -93,6 +92,9 @@ class Prover(ABC):
     def read_inputs(self, file: Path) -> dict[Path, str]:
         """The text of the file and of all that it depends on. Needs no prover."""
 
+    def refuse_endless(self, snapshot: Snapshot, evidence: Evidence) -> None:  # noqa: B027
+        """Raises InputError for a model that the prover would never finish reading."""
+
     @abstractmethod
     def declarations(self, snapshot: Snapshot, lemma: str) -> list[Declaration]:
         """Where the lemma is written down. Needs no prover."""
@@ -114,20 +116,3 @@ class Prover(ABC):
     ) -> str:
         """Finds the evidence's trace, saves it in the folder, and describes it."""
         raise InputError(f"{self.name} does not search for traces")
-
-
-def version_output(command: Sequence[str], environment: Mapping[str, str] | None = None) -> str:
-    """What a program prints when asked for its version, or nothing if it does not run."""
-    try:
-        return subprocess.run(
-            command,
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            errors="replace",
-            timeout=60,
-            check=False,
-            env=environment,
-        ).stdout.strip()
-    except (OSError, subprocess.TimeoutExpired):
-        return ""

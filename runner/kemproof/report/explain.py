@@ -92,7 +92,7 @@ class _Explainer:
             yield from self._verdict(known)
         for known in standings:
             if known.raw_trace:
-                what = "attack" if known.verdict is Verdict.ATTACK else "run"
+                what = "run" if known.verdict is Verdict.REACHABLE else "attack"
                 yield from ("", f"{known.evidence.prover}'s {what}, {known.provenance}")
                 yield from step_lines(self._workspace, known.evidence, known.raw_trace)
 
@@ -102,6 +102,7 @@ class _Explainer:
         yield from _entry("lemma", f"{evidence.lemma}, {place}")
         statement, others = own_statement(self._workspace, evidence)
         yield from _entry("statement", statement if declaration else "", sharing(others))
+        yield from _entry("queries", ", ".join(evidence.queries))
         yield from _entry("covers it as", evidence.condition or "")
         for one in definitions_of(self._workspace, evidence):
             if self._is_new(one):
@@ -131,6 +132,8 @@ class _Explainer:
         if known.origin is Origin.CACHE:
             state = f"FAILS: `{known.verdict}`" if known.fails else f"`{known.verdict}`"
             yield from _entry("last run", f"{state}, {known.provenance}", *known.detail.split("\n"))
+        bugs = self._workspace.known_bugs(evidence, known.prover_version)
+        yield from _entry("prover bugs", *_wrapped(bugs))
         traced = evidence.expected.has_trace or known.verdict is Verdict.ATTACK
         if traced and PROVERS[evidence.prover].finds_traces:
             words = ["trace", evidence.claim, "--prover", evidence.prover]

@@ -2,7 +2,20 @@
 
 from kemproof.claims import Formula, FormulaTable
 
-MEANING = "Each property fails exactly when the attacker has what its formula says."
+ATTACK_MARK = "!"
+MEANING = "`unless F`: the property holds without F, and there is an attack with it."
+ALWAYS_BROKEN = "an attack that needs no further compromise"
+
+
+def is_broken(formula: Formula) -> bool:
+    """Whether the property fails whatever the attacker has."""
+    return formula.minimal_sets == ((),)
+
+
+def wording(formula: Formula) -> str:
+    if is_broken(formula):
+        return "ATTACK"
+    return f"unless {formula.fails}" if formula.minimal_sets else "holds"
 
 
 def shorthands(table: FormulaTable) -> list[str]:
@@ -15,14 +28,14 @@ def formula_grid(table: FormulaTable, marks: dict[Formula, str]) -> list[str]:
     for formula, mark in marks.items():
         family, _, column = formula.setting.rpartition("/")
         rows = blocks.setdefault(f"{formula.protocol} {family}".rstrip(), {})
-        rows.setdefault(formula.name, {})[column] = f"{mark} {formula.fails}"
-    first = max(len("fails with"), *(len(formula.name) for formula in marks)) + 2
-    width = max(max(len(one.fails), len(one.setting.rpartition("/")[2])) for one in marks) + 4
+        rows.setdefault(formula.name, {})[column] = f"{mark} {wording(formula)}"
+    first = max(len("property"), *(len(formula.name) for formula in marks)) + 2
+    width = max(max(len(wording(one)), len(one.setting.rpartition("/")[2])) for one in marks) + 4
     lines = []
     for title, rows in blocks.items():
         columns = dict.fromkeys(column for row in rows.values() for column in row)
         lines.append(title)
-        for name, row in {"fails with": {one: f"  {one}" for one in columns}, **rows}.items():
+        for name, row in {"property": {one: f"  {one}" for one in columns}, **rows}.items():
             texts = "".join(f"{row.get(column, ''):{width}}" for column in columns)
             lines.append(f"  {name:{first}}{texts}".rstrip())
     return [*lines, "", MEANING, *filter(None, ["   ".join(shorthands(table))])]

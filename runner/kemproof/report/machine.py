@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 from kemproof.errors import Exit
 from kemproof.files import json_text, shown
 from kemproof.narration import plain_steps
-from kemproof.report.summary import failure
+from kemproof.report.summary import failure, known_bugs_of
 from kemproof.report.text import plain
 from kemproof.results import NOT_CHECKED, Result, Run
 from kemproof.verdict import Verdict
@@ -25,7 +25,7 @@ def run_json(workspace: Workspace, run: Run) -> str:
             "peak_memory_mib": run.peak_memory_mib,
             "provers": {name: one.version for name, one in run.installations.items()},
             "absent": run.absent,
-            "results": [_result_json(workspace, result) for result in run.results],
+            "results": [_result_json(workspace, run, result) for result in run.results],
             "unlisted": [
                 {
                     "prover": one.prover,
@@ -42,7 +42,7 @@ def run_json(workspace: Workspace, run: Run) -> str:
     )
 
 
-def _result_json(workspace: Workspace, result: Result) -> dict[str, object]:
+def _result_json(workspace: Workspace, run: Run, result: Result) -> dict[str, object]:
     evidence, outcome = result.evidence, result.outcome
     place = workspace.place(evidence)
     steps = outcome and (outcome.trace or plain_steps(workspace, evidence, outcome.raw_trace))
@@ -56,10 +56,12 @@ def _result_json(workspace: Workspace, result: Result) -> dict[str, object]:
         "expected": evidence.expected,
         "status": "passed" if result.passed else "failed" if result.failed else NOT_CHECKED,
         "verdict": outcome and outcome.verdict,
+        "queries": (outcome and outcome.queries) or None,
         "detail": outcome and outcome.detail,
         "source": outcome and ("cache" if outcome.cached_on else "prover"),
         "seconds": outcome and round(outcome.seconds, 2),
         "stale": result.stale,
+        "known_bugs": known_bugs_of(workspace, run, result),
         "trace": [asdict(step) for step in steps] if steps else None,
     }
 
@@ -91,6 +93,8 @@ def run_junit(workspace: Workspace, run: Run) -> str:
         note(case(entry.prover, entry.claim), "failure", "stale record", "recorded and not claimed")
     for prover in sorted(run.required & run.absent.keys()):
         note(case(prover, "the prover is installed"), "failure", "absent", run.absent[prover])
+    if run.status is Exit.NOT_CHECKED and not run.lacks_a_prover:
+        note(case("kemproof", "something is checked"), "failure", "nothing checked")
     if run.status is Exit.INTERRUPTED:
         note(case("kemproof", "the run ends"), "failure", "interrupted")
 

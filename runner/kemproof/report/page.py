@@ -89,6 +89,10 @@ class _Page:
             ],
             ("claims", "Other claims" if tabled else "Claims"): self._others(),
             ("definitions", "Definitions"): self._definitions(),
+            ("bugs", "Known bugs of the provers"): [
+                tag("p", f"{number}. {prover}: {bug}", id=f"bug-{number}")
+                for (prover, bug), number in self._views.bugs.items()
+            ],
             ("legend", "How to read a chart"): [
                 tag("p", "Time runs downwards. Each lane is one run, under its owner's name if the"
                     " trace gives one. The attacker runs the network, so messages pass its lane."),
@@ -119,10 +123,12 @@ class _Page:
             yield tag("p", f"Evidence that is marked computational is {COMPUTATIONAL}.")
         if states["fails"]:
             yield tag("p.banner.bad", f"Failing: {count(states['fails'], 'claim')}.")
+        for line in self._workspace.unextracted:
+            yield tag("p.banner.bad", f"{line}.")
         for origin, meaning in (
             (
                 Origin.STALE,
-                "The model has changed since, so the recorded verdict no longer counts.",
+                "The model or its specification has changed, so the verdict no longer counts.",
             ),
             (Origin.NONE, "Neither the record nor the cache has a verdict."),
         ):

@@ -2,10 +2,11 @@
 
 STYLE = """\
 :root{color-scheme:light dark;--bg:#fff;--fg:#1f2328;--dim:#59636e;--line:#d1d9e0;--soft:#f6f8fa;\
---link:#0860ca;--good:#1a7f37;--bad:#c4202b;--warn:#8a5a00;--pink:#ffebe9;--sand:#fff8db}
+--link:#0860ca;--good:#1a7f37;--bad:#c4202b;--warn:#8a5a00;--pink:#ffebe9;--sand:#fff8db;\
+--attack:#b0400a;--peach:#ffefe0}
 @media(prefers-color-scheme:dark){:root{--bg:#0d1117;--fg:#e6edf3;--dim:#9ba5b0;--line:#3d444d;\
 --soft:#151b23;--link:#58a6ff;--good:#56d364;--bad:#ff7b72;--warn:#e3b341;--pink:#3c1618;\
---sand:#2b240f}}
+--sand:#2b240f;--attack:#ffa657;--peach:#35200f}}
 *{box-sizing:border-box}
 body{margin:0 auto;max-width:1180px;padding:8px 14px 60px;background:var(--bg);color:var(--fg);\
 font:15px/1.45 system-ui,sans-serif;overflow-wrap:anywhere}
@@ -19,7 +20,7 @@ nav a{display:inline-block;margin:4px 16px 4px 0}
 code,pre{font:13px/1.4 ui-monospace,monospace}
 pre{padding:8px;background:var(--soft);overflow-x:auto;overflow-wrap:normal}
 small,.dim,figcaption{color:var(--dim)}
-.good{color:var(--good)}.bad{color:var(--bad)}.warn{color:var(--warn)}
+.good{color:var(--good)}.bad{color:var(--bad)}.warn{color:var(--warn)}.attack{color:var(--attack)}
 .banner{padding:8px 12px;border-left:4px solid;background:var(--sand)}
 .banner.bad{background:var(--pink)}
 .scroll{overflow-x:auto}
@@ -33,6 +34,7 @@ background:var(--soft);color:inherit;text-decoration:none;font-size:12px}
 .cell:hover,.cell:focus{border-color:var(--link)}
 .cell.bad{background:var(--pink);border-color:var(--bad)}
 .cell.warn{background:var(--sand)}
+.cell.attack{background:var(--peach);border-color:var(--attack);color:var(--attack)}
 .cell b{display:block;font-size:15px}
 .cell>span{display:block}
 .formula{display:grid;gap:6px;margin:6px 0;\

@@ -13,6 +13,7 @@ from kemproof.narration import story_of
 from kemproof.provers import PROVERS
 from kemproof.provers.base import Excerpt
 from kemproof.report.explain import definitions_of, edits_of, sharing
+from kemproof.report.formula_grid import ATTACK_MARK
 from kemproof.report.markup import Content, Html, tag
 from kemproof.report.table import labelled
 from kemproof.standing import Origin, Standing
@@ -41,8 +42,11 @@ def state_of(standings: list[Standing]) -> tuple[str, str]:
 
 
 def badge(standings: list[Standing], words: str = "") -> Html:
+    """Attacks that stand as claimed do not get the mark of a proof."""
     kind, word = state_of(standings)
-    sign = {"good": "✓", "bad": "✗", "warn": "?"}[kind]
+    if kind == "good" and all(one.verdict is Verdict.ATTACK for one in standings):
+        kind = "attack"
+    sign = {"good": "✓", "attack": ATTACK_MARK, "bad": "✗", "warn": "?"}[kind]
     return tag(f"span.{kind}", f"{sign} {words or word}")
 
 
@@ -59,6 +63,8 @@ class ClaimViews:
     """By claim."""
     definitions: dict[tuple[str, str, str], tuple[str, str]] = field(default_factory=dict)
     """The anchor and place of each prover's definition, by name and text, that a view links to."""
+    bugs: dict[tuple[str, str], int] = field(default_factory=dict)
+    """The number of each prover's known bug that a view links to."""
     _raw_anchors: dict[str, str] = field(default_factory=dict)
 
     def heading(self, claim: Claim) -> Content:
@@ -114,8 +120,15 @@ class ClaimViews:
         if evidence.model.mutant:
             yield tag("p", tag("small", f"mutant: {evidence.model.mutant.name}"))
             yield [tag("p", tag("code", edit)) for edit in edits_of(self.workspace, evidence)]
-        if known.current and known.verdict is Verdict.ATTACK:
+        if known.current and (bugs := self.workspace.known_bugs(evidence, known.prover_version)):
+            yield tag("p", tag("small", "known bugs of the prover: ", self._bug_links(known, bugs)))
+        if known.current and known.verdict and known.verdict.is_attack:
             yield self._attack(known)
+
+    def _bug_links(self, known: Standing, bugs: list[str]) -> Iterator[Content]:
+        for bug in bugs:
+            number = self.bugs.setdefault((known.evidence.prover, bug), len(self.bugs) + 1)
+            yield tag("a", str(number), href=f"#bug-{number}", title=bug), " "
 
     def _attack(self, known: Standing) -> Content:
         evidence = known.evidence

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from kemproof.claims import Claim, ClaimsFile, Formula
-from kemproof.report.formula_grid import MEANING, shorthands
+from kemproof.report.formula_grid import ALWAYS_BROKEN, MEANING, is_broken, shorthands, wording
 from kemproof.report.markup import Content, Html, tag
 from kemproof.report.page_claims import badge, fold, state_of
 from kemproof.report.text import count
@@ -29,10 +29,12 @@ def _tile(formula: Formula, standings: Standings) -> Html:
     for prover in dict.fromkeys(one.evidence.prover for one in own):
         known = [one for one in own if one.evidence.prover == prover]
         badges.append(badge(known, f"{prover}: {state_of(known)[1]}"))
+    kind = state_of(own)[0]
+    as_claimed = "a.cell.attack" if is_broken(formula) else "a.cell"
     return tag(
-        f"a.cell.{state_of(own)[0]}".removesuffix(".good"),
+        as_claimed if kind == "good" else f"a.cell.{kind}",
         tag("span.dim", formula.setting),
-        tag("b", formula.fails),
+        tag("b", wording(formula)),
         badges,
         tag("u", count(len(formula.minimal_sets), "attack")) if formula.minimal_sets else None,
         href=f"#formula:{formula.id}",
@@ -44,7 +46,11 @@ def formula_tables(file: ClaimsFile, standings: Standings) -> Iterator[Content]:
     if not table.formulas:
         return
     yield tag("h3", file.protocol)
-    yield tag("p.dim", MEANING, " Each leads to its proof, and an attack for each minimal set.")
+    yield tag(
+        "p.dim",
+        MEANING.replace("`", ""),
+        f" ATTACK: {ALWAYS_BROKEN}. Each leads to its proof, and an attack for each minimal set.",
+    )
     terms = [f"{name}: {meaning}" for name, meaning in table.compromises.items()]
     yield tag("ul", (tag("li", line) for line in [*terms, *shorthands(table)]))
     for name, formulas in _by_property(file).items():
@@ -58,7 +64,7 @@ def formula_folds(
     for name, formulas in _by_property(file).items():
         folds = [
             fold(
-                [badge(_of([formula], standings)), f" {formula.setting}: {formula.fails}"],
+                [badge(_of([formula], standings)), f" {formula.setting}: {wording(formula)}"],
                 [view(file.claims[claim]) for claim in formula.claims],
                 id=f"formula:{formula.id}",
             )

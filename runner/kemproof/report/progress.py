@@ -6,7 +6,8 @@ import shutil
 import sys
 import time
 
-from kemproof.report.text import plain, say
+from kemproof.report.console import say, write
+from kemproof.report.text import plain
 from kemproof.results import Result
 from kemproof.scheduler import Scheduler
 
@@ -66,6 +67,5 @@ class Progress:
     def _replace_status(self, lines: list[str]) -> None:
         width = shutil.get_terminal_size().columns - 1
         erase = f"\r\x1b[{self._drawn}A\x1b[J" if self._drawn else ""
-        sys.stdout.write(erase + "".join(f"{plain(line)[:width]}\n" for line in lines))
-        sys.stdout.flush()
+        write(erase + "".join(f"{plain(line)[:width]}\n" for line in lines))
         self._drawn = len(lines)

@@ -1,19 +1,20 @@
 """The end of a run, for a person: what failed and where, the table, and the totals."""
 
 import textwrap
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
 from kemproof.errors import Exit
 from kemproof.narration import step_lines
 from kemproof.provers import PROVERS
+from kemproof.record import Entry
 from kemproof.report.table import run_table
-from kemproof.report.text import command_line, count
+from kemproof.report.text import command_line, count, some
 from kemproof.results import NOT_CHECKED, Result, Run
 from kemproof.verdict import Verdict
 from kemproof.workspace import Workspace
 
-_MOST_NAMED = 5
 _MOST_TRACES = 3
 
 
@@ -29,6 +30,8 @@ def summary(workspace: Workspace, run: Run, claims_file: Path | None) -> str:
             for one in run.unlisted
         ),
         _staleness(run, claims_file),
+        restated_lines(run.restated),
+        _known_bugs(workspace, run),
         *([f"{prover}: {NOT_CHECKED}: {cause}"] for prover, cause in run.absent.items()),
         _totals(run),
     ]
@@ -52,7 +55,7 @@ def _failures(workspace: Workspace, run: Run, claims_file: Path | None) -> Itera
             words += ["--variant", run.variant] if run.variant else []
             lines.append(f"  trace: {command_line(words, claims_file)}")
         if others:
-            lines.append(f"  the same error fails {_some([one.evidence.claim for one in others])}")
+            lines.append(f"  the same error fails {some([one.evidence.claim for one in others])}")
         yield lines
 
 
@@ -71,11 +74,6 @@ def failure(workspace: Workspace, result: Result, *, with_trace: bool = True) ->
     return lines
 
 
-def _some(names: list[str]) -> str:
-    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
-    return ", ".join(names[:_MOST_NAMED]) + more
-
-
 def _staleness(run: Run, claims_file: Path | None) -> list[str]:
     causes: dict[str, list[str]] = {}
     for result in run.stale:
@@ -89,9 +87,34 @@ def _staleness(run: Run, claims_file: Path | None) -> list[str]:
     slow = ["--slow"] if any(result.evidence.slow for result in run.stale) else []
     return [
         f"{'' if run.what_if else 'FAIL: '}the proof record is stale",
-        *(f"  {cause}: {_some(claims)}" for cause, claims in causes.items()),
+        *(f"  {cause}: {some(claims)}" for cause, claims in causes.items()),
         f"  to prove and record: {command_line(['prove', *slow, '--update-record'], claims_file)}",
     ]
+
+
+def restated_lines(entries: list[Entry]) -> list[str]:
+    claims = list(dict.fromkeys(entry.claim for entry in entries))
+    return [f"recorded with another statement than before: {some(claims)}"] if claims else []
+
+
+def _known_bugs(workspace: Workspace, run: Run) -> list[str]:
+    touched = Counter(
+        (run.installations[result.evidence.prover].description, bug)
+        for result in run.results
+        for bug in known_bugs_of(workspace, run, result)
+    )
+    if not touched:
+        return []
+    return [
+        "known bugs of the provers that could touch these verdicts; `explain` says which:",
+        *(f"  {count(n, 'verdict')} of {prover}: {bug}" for (prover, bug), n in touched.items()),
+    ]
+
+
+def known_bugs_of(workspace: Workspace, run: Run, result: Result) -> list[str]:
+    if not (result.outcome and result.outcome.verdict.decisive):
+        return []
+    return workspace.known_bugs(result.evidence, run.installations[result.evidence.prover].version)
 
 
 def _totals(run: Run) -> list[str]:
@@ -109,9 +132,9 @@ def _totals(run: Run) -> list[str]:
     if slow := sum(result.deferred for result in run.results):
         lines.append(f"the slow tier ({count(slow, 'check')}) did not run; --slow runs it")
     ending = {
-        Exit.OK: "OK" if passed else "NOTHING CHECKED",
+        Exit.OK: "OK",
         Exit.INTERRUPTED: "INTERRUPTED",
-        Exit.PROVER_ABSENT: "PROVER ABSENT",
+        Exit.NOT_CHECKED: "PROVER ABSENT" if run.lacks_a_prover else "NOTHING CHECKED",
     }.get(run.status, "FAILED")
     return [
         *lines,

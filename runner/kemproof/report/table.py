@@ -6,7 +6,7 @@ from dataclasses import asdict
 from kemproof.cells import Cell
 from kemproof.claims import ClaimsFile, Evidence, Formula
 from kemproof.provers import PROVERS
-from kemproof.report.formula_grid import formula_grid
+from kemproof.report.formula_grid import ALWAYS_BROKEN, ATTACK_MARK, formula_grid, is_broken
 from kemproof.results import NOT_CHECKED, Run
 from kemproof.workspace import Workspace
 
@@ -33,7 +33,7 @@ def _backers(
 
 def _recorded_backers(workspace: Workspace) -> dict[Cell, list[str]]:
     return {
-        cell: _backers(cell.properties(), file, lambda one: workspace.objection(one) is None)
+        cell: _backers(cell.properties(), file, workspace.vouches_for)
         for file in workspace.files
         for cell in file.cells
     }
@@ -41,7 +41,7 @@ def _recorded_backers(workspace: Workspace) -> dict[Cell, list[str]]:
 
 def _recorded_formulas(workspace: Workspace) -> dict[Formula, list[str]]:
     return {
-        formula: _backers(formula.claims, file, lambda one: workspace.objection(one) is None)
+        formula: _backers(formula.claims, file, workspace.vouches_for)
         for file in workspace.files
         for formula in file.failures.formulas
     }
@@ -62,6 +62,8 @@ def recorded_json(workspace: Workspace) -> dict[str, object]:
         for formula, provers in _recorded_formulas(workspace).items()
     ]
     more: dict[str, object] = {"formulas": formulas} if formulas else {}
+    if workspace.unextracted:
+        more["unextracted"] = workspace.unextracted
     named = {prover for provers in backers.values() for prover in provers}
     if computational := sorted(prover for prover in named if PROVERS[prover].computational):
         more["computational"] = computational
@@ -76,11 +78,13 @@ def recorded_table(workspace: Workspace) -> list[str]:
         *_grids(
             workspace,
             {cell: "•" if provers else "?" for cell, provers in cells.items()},
-            {formula: "•" if provers else "?" for formula, provers in formulas.items()},
+            {one: _mark(one, "•") if provers else "?" for one, provers in formulas.items()},
         ),
         "From the record: no prover ran.  • recorded as proved   ? stale, or not in the record",
+        *_attack_legend(formulas, "recorded"),
         *_tally(cells.values(), "cells recorded as proved"),
         *_tally(formulas.values(), "formulas recorded in both directions"),
+        *workspace.unextracted,
     ]
 
 
@@ -115,12 +119,26 @@ def run_table(workspace: Workspace, run: Run) -> list[str]:
         *_grids(
             workspace,
             {cell: mark for cell, (mark, _) in cells.items()},
-            {formula: mark for formula, (mark, _) in formulas.items()},
+            {
+                one: _mark(one, mark) if provers else mark
+                for one, (mark, provers) in formulas.items()
+            },
         ),
         f"✓ proved{alone}   ✗ failed   · {NOT_CHECKED}",
+        *_attack_legend(formulas, "found"),
         *_tally([provers for _, provers in cells.values()], "cells proved"),
         *_tally([provers for _, provers in formulas.values()], "formulas shown in both directions"),
     ]
+
+
+def _mark(formula: Formula, proved: str) -> str:
+    """For a formula that stands as claimed."""
+    return ATTACK_MARK if is_broken(formula) else proved
+
+
+def _attack_legend(formulas: Iterable[Formula], how: str) -> list[str]:
+    broken = any(map(is_broken, formulas))
+    return [f"{ATTACK_MARK} {ALWAYS_BROKEN}, {how} as claimed"] if broken else []
 
 
 def _tally(backers: Collection[list[str]], what: str) -> list[str]:

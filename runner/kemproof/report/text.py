@@ -6,8 +6,8 @@ import shlex
 import shutil
 import sys
 from pathlib import Path
-from typing import TextIO
 
+_MOST_NAMED = 5
 _CONTROL = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 )
@@ -18,12 +18,13 @@ def plain(text: str) -> str:
     return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
-def say(text: str = "", file: TextIO | None = None) -> None:
-    print(plain(text), file=file, flush=True)
-
-
 def count(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def some(names: list[str]) -> str:
+    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(names[:_MOST_NAMED]) + more
 
 
 def command_line(words: list[str], claims_file: Path | None) -> str:

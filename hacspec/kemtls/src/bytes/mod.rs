@@ -1,6 +1,7 @@
 //! The handshake on bytes: its encoding, the record layer, and a whole connection.
 //!
-//! The wire format is that of the KEMTLS authors' implementation, and otherwise RFC 8446.
+//! Messages are laid out as in the KEMTLS authors' implementation, and otherwise as in RFC 8446.
+//! That implementation has Kyber where this has ML-KEM, so the two do not talk to each other.
 
 mod connection;
 mod crypto;

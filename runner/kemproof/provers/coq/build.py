@@ -12,11 +12,16 @@ from kemproof.claims import Limits
 from kemproof.files import shown
 from kemproof.provers.base import Bench, OutputError, RunError
 from kemproof.provers.coq import source
+from kemproof.provers.coq.install import CoqInstallation
 from kemproof.scheduler import Finished, Job
 from kemproof.snapshot import Snapshot
 from kemproof.verdict import Outcome, Verdict
 
 _MOST_ERROR_LINES = 25
+_NO_LIBRARY = (
+    "Stdlib comes with Rocq 9 only, and may be a package of its own:"
+    " libcoq-stdlib on Debian, rocq-stdlib in opam"
+)
 _UNCHECKED = (
     "Axioms",
     "Constants/Inductives relying on type-in-type",
@@ -54,8 +59,9 @@ class Build:
     async def run(
         self, program: str, words: Sequence[str], label: str, script: Path | None = None
     ) -> Finished:
-        executable = str(Path(self._bench.installation.command[0]).with_name(program))
-        command = [executable, *self._options, *words]
+        installation = self._bench.installation
+        assert isinstance(installation, CoqInstallation)
+        command = [*installation.program(program), *self._options, *words]
         # These jobs are short and wait for each other, so they go before long, independent ones.
         finished = await self._bench.scheduler.run(
             Job(f"{program} {label}", command, self.folder, self._limits, math.inf, script=script)
@@ -76,7 +82,8 @@ class Build:
         lines = [line for line in text.splitlines() if line.strip()]
         errors = [number for number, line in enumerate(lines) if line.startswith("Error")]
         start = max(errors[0] - 1, 0) if errors else 0
-        return "\n".join(lines[start:][:_MOST_ERROR_LINES])
+        hint = [_NO_LIBRARY] if re.search(r"with\s+prefix\s+Stdlib\b", text) else []
+        return "\n".join(lines[start:][:_MOST_ERROR_LINES] + hint)
 
     async def compile(self) -> list[str]:
         """Compiles each file once those that it requires are ready. Returns the theorems' names."""

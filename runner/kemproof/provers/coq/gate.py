@@ -80,7 +80,7 @@ async def _ask(build: Build, commands: dict[str, str]) -> dict[str, str]:
 
 def split_answers(output: str, names: list[str]) -> dict[str, str]:
     """The output between the marks, without coqtop's prompts and its echo of a faulty command."""
-    output = re.sub(r"(?:Coq|Unnamed_thm) < ", "", output)
+    output = re.sub(r"(?:Coq|Rocq|Unnamed_thm) < ", "", output)
     _, *pieces = re.split(rf"^{_MARK} (\w+)$", output, flags=re.MULTILINE)
     if pieces[::2] != [*names, "end"]:
         raise OutputError("coqtop's output is empty or cut off")

@@ -11,7 +11,7 @@ from weakref import WeakKeyDictionary
 from kemproof.claims import Limits
 from kemproof.files import Place, shown
 from kemproof.provers.base import Bench, OutputError, RunError
-from kemproof.provers.easycrypt import project, source
+from kemproof.provers.easycrypt import bounds, project, source
 from kemproof.provers.easycrypt.install import EasyCryptInstallation
 from kemproof.scheduler import Finished, Job, Scheduler
 from kemproof.snapshot import Snapshot, digest_of
@@ -53,7 +53,7 @@ class Build:
         assert isinstance(installation, EasyCryptInstallation)
         options = ["-timeout", str(_SMT_SECONDS), "-max-provers", "2"]
         options += [word for name in project.namespaces(files) for word in ("-I", f"{name}:.")]
-        solvers = project.setting(files, "provers") or installation.solvers
+        solvers = installation.chosen(project.setting(files, "provers"))
         options += [word for solver in solvers for word in ("-p", solver)]
         command = installation.command_line([*words, *options], folder, self._limits)
         # The user's own settings could put theories in reach that nobody checks or hashes.
@@ -86,6 +86,7 @@ class Build:
             for file in self.theories.values()
             for line, reason in source.refusals(self._snapshot.files[file])
         ]
+        refused += [f"{place}: {reason}" for place, reason in bounds.refusals(self._snapshot.files)]
         if refused:
             raise OutputError("\n".join(refused[:_MOST_ERROR_LINES]))
 

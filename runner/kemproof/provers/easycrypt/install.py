@@ -4,7 +4,6 @@ import hashlib
 import os
 import re
 import shutil
-import subprocess
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,8 +13,8 @@ from kemproof.cache import cache_folder
 from kemproof.claims import Limits
 from kemproof.errors import ProverAbsentError
 from kemproof.files import write_text
-from kemproof.provers.base import Installation, version_output
-from kemproof.provers.packages import complaint_of
+from kemproof.provers.base import Installation
+from kemproof.provers.packages import Reply, complaint_of, kept, reply_of
 
 VERSION = "r2026.06"
 IMAGE = f"ghcr.io/easycrypt/ec-test-box:{VERSION}"
@@ -25,6 +24,7 @@ LIBRARY_DIGEST = "41a81697840ade4bcb3b9cafc388bae5053af8d49cba9860568828d66450e5
 _SOLVERS = {"Z3": "4.13", "CVC5": "1.1"}
 """The series to prefer where several versions are installed, as they are in the image."""
 _MOUNT = "/proofs"
+_IN_IMAGE = ("opam", "exec", "--", "easycrypt")
 
 _HOW_TO_INSTALL = f"""\
 To install EasyCrypt, which its makers publish prebuilt only as a container image:
@@ -40,6 +40,14 @@ class EasyCryptInstallation(Installation):
     why3_configuration: str | None = None
     image: str | None = None
 
+    def chosen(self, named: Sequence[str]) -> list[str]:
+        """The solvers to ask for, given those that a project names.
+
+        To EasyCrypt a bare name means the newest version. Here it means the tested one, if any.
+        """
+        preferred = {solver.partition("@")[0]: solver for solver in self.solvers}
+        return [preferred.get(name, name) for name in named] or list(self.solvers)
+
     def command_line(self, words: Sequence[str], folder: Path, limits: Limits) -> list[str]:
         """Runs `easycrypt WORDS` in the folder."""
         if self.image:
@@ -49,7 +57,7 @@ class EasyCryptInstallation(Installation):
                 *("--memory", f"{limits.memory_mib}m", "--workdir", _MOUNT),
                 *("--volume", f"{folder}:{_MOUNT}:ro", self.image),
                 *("timeout", "--signal", "KILL", str(limits.seconds + 1)),
-                *("opam", "exec", "--", "easycrypt", *words),
+                *(*_IN_IMAGE, *words),
             ]
         why3 = ["-why3", self.why3_configuration] if self.why3_configuration else []
         return [*self.command, *words, *why3]
@@ -65,43 +73,71 @@ def _receipt() -> Path:
 
 
 def find() -> Installation:
+    try:
+        return _find()
+    except ProverAbsentError as error:
+        raise _absent(str(error)) from error
+
+
+def _find() -> Installation:
     """The program from PATH, or else the image."""
     program = shutil.which("easycrypt")
     try:
         if program is None:
-            raise _absent("easycrypt is not on PATH")
+            raise ProverAbsentError("easycrypt is not on PATH")
         return _program(os.path.abspath(program))
-    except ProverAbsentError:
+    except ProverAbsentError as error:
         if not _receipt().is_file():
             raise
+        cause = str(error)
+    try:
+        return _container(*_fetched())
+    except ProverAbsentError as error:
+        raise ProverAbsentError(f"{cause}\n{error}") from error
+
+
+def _fetched() -> tuple[str, str]:
+    """The path of Docker, and the id of the image that it fetched and still has."""
     docker, image = shutil.which("docker"), _receipt().read_text(errors="replace").strip()
-    if docker is None or not image or _image_id(docker, image) != image:
-        raise _absent(f"{IMAGE} was fetched, but Docker does not run or no longer has it")
+    if docker is None:
+        raise ProverAbsentError(f"{IMAGE} was fetched, but docker is not on PATH")
+    reply = _inspect(docker, image or IMAGE)
+    if not image or reply.stdout != image:
+        gone = f"{IMAGE} was fetched, but Docker does not run or no longer has it"
+        raise ProverAbsentError(reply.cause(gone))
+    return docker, image
+
+
+def _inspect(docker: str, image: str) -> Reply:
+    return reply_of([docker, "image", "inspect", "--format", "{{.Id}}", image])
+
+
+def _container(docker: str, image: str) -> Installation:
+    reply = reply_of([docker, "run", "--rm", "--network", "none", image, *_IN_IMAGE, "config"])
+    if reply.failure:
+        raise ProverAbsentError(f"{reply.no_version(IMAGE)}\n{kept(_receipt())}")
     solvers = tuple(f"{name}@{series}" for name, series in _SOLVERS.items())
     description = f"EasyCrypt {VERSION} in Docker"
     return EasyCryptInstallation(VERSION, (docker,), description, solvers=solvers, image=image)
 
 
-def _image_id(docker: str, image: str) -> str:
-    return version_output([docker, "image", "inspect", "--format", "{{.Id}}", image])
-
-
 def _program(path: str) -> Installation:
-    config = _configuration(path)
+    reply = reply_of([path, "config"], folder="/")
+    config = f"{reply.stdout}\n{reply.stderr}"
     found = re.search(r"^git-hash: (.+)$", config, re.MULTILINE)
     if found is None:
-        raise _absent(f"{path} does not run, or does not give its version")
+        raise ProverAbsentError(reply.no_version(path))
     library = re.search(r"<system>@(.+)/prelude$", config, re.MULTILINE)
     unnamed = found[1] == "n/a" and library and library_digest(Path(library[1])) == LIBRARY_DIGEST
     if found[1] != VERSION and not unnamed:
-        raise _absent(f"{path} is version {found[1]}, and only {VERSION} is supported")
+        raise ProverAbsentError(f"{path} is version {found[1]}, and only {VERSION} is supported")
     solvers = []
     for name, series in _SOLVERS.items():
         versions = re.findall(rf"\b{name}@([\d.]+)", config)
         preferred = [one for one in versions if one.startswith(f"{series}.")]
         solvers += [f"{name}@{one}" for one in (preferred or versions)[-1:]]
     if not solvers:
-        raise _absent(f"{path} knows neither Z3 nor CVC5")
+        raise ProverAbsentError(f"{path} knows neither Z3 nor CVC5")
     why3 = re.search(r"^why3 configuration file\n\s*(/.+)$", config, re.MULTILINE)
     description = f"EasyCrypt {VERSION} with {', '.join(solvers).replace('@', ' ')}"
     return EasyCryptInstallation(
@@ -113,23 +149,6 @@ def _program(path: str) -> Installation:
     )
 
 
-def _configuration(path: str) -> str:
-    try:
-        return subprocess.run(
-            [path, "config"],
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            cwd="/",
-            text=True,
-            errors="replace",
-            timeout=60,
-            check=False,
-        ).stdout
-    except (OSError, subprocess.TimeoutExpired):
-        return ""
-
-
 def library_digest(folder: Path) -> str:
     files = [file for file in folder.rglob("*") if file.suffix in (".ec", ".eca")]
     digests = sorted(hashlib.sha256(file.read_bytes()).digest() for file in files)
@@ -137,13 +156,32 @@ def library_digest(folder: Path) -> str:
 
 
 def install(*, registries_only: bool) -> None:
+    """Has Docker fetch the image, unless it still has the one that it fetched before."""
+    try:
+        _find()
+    except ProverAbsentError as error:
+        cause = str(error)
+    else:
+        return
+    if _has_image():
+        raise _absent(cause)
     if registries_only:
-        raise _absent(f"there is no easycrypt {VERSION} on PATH, and no package registry has it")
+        raise _absent(f"{cause}\nno package registry has it")
     docker = shutil.which("docker")
     if docker is None:
-        raise _absent(f"there is no easycrypt {VERSION} on PATH, and no docker to fetch it with")
+        raise _absent(f"{cause}\nthere is no docker to fetch it with")
     print(f"Installing EasyCrypt with Docker: {IMAGE}", file=sys.stderr)
     complaint = complaint_of([docker, "pull", "--platform", "linux/amd64", IMAGE], {})
     if complaint is not None:
-        raise _absent(f"Docker could not fetch EasyCrypt: {complaint}")
-    write_text(_receipt(), f"{_image_id(docker, IMAGE)}\n")
+        raise _absent(f"{cause}\nDocker could not fetch EasyCrypt: {complaint}")
+    reply = _inspect(docker, IMAGE)
+    if reply.failure or not reply.stdout:
+        raise _absent(reply.cause(f"Docker fetched {IMAGE}, and does not give its id"))
+    write_text(_receipt(), f"{reply.stdout}\n")
+
+
+def _has_image() -> bool:
+    try:
+        return _receipt().is_file() and bool(_fetched())
+    except ProverAbsentError:
+        return False

@@ -6,13 +6,20 @@ from pathlib import Path
 
 from kemproof.charts.names import Names
 from kemproof.claims import Evidence
+from kemproof.meaning import Meaning, Part
 from kemproof.provers.base import Excerpt
-from kemproof.provers.easycrypt import source
+from kemproof.provers.easycrypt import project, source
 from kemproof.provers.text import excerpt, one_line
 from kemproof.snapshot import Snapshot
 
 _DEFINITION = re.compile(
     r"(?:module\s+type|module|op|const|pred|abbrev|type|inductive)\s+(?:\[[^\]]*\]\s*)?([\w']+)"
+)
+_NAMING = re.compile(
+    r"(?:(?:local|global|declare)\s+)?"
+    r"(module|op|const|pred|abbrev|type|subtype|inductive|notation|clone)\b"
+    r"(?:\s+(?:type|import|export|include)\b)?\s*(?:\[[\w ]*\]\s+(?=\w))?"
+    r"(?:(?:'\w+|\(\s*'[^)]*\))\s*)?((?:[\w']+\s*,\s*)*[\w']+)?"
 )
 
 
@@ -31,6 +38,39 @@ def definitions(snapshot: Snapshot, evidence: Evidence, statement: str) -> list[
     words = dict.fromkeys(word for one in source.sentences(texts) for word in one.words)
     known = [_definitions(path, text) for path, text in snapshot.files.items()]
     return [file[word] for word in words for file in known if word in file]
+
+
+def meaning(snapshot: Snapshot, evidence: Evidence, asked: list[Part]) -> Meaning:
+    """The claim gives the statement, which is read with its `imports` in scope."""
+    model = snapshot.model
+    parts = _in_scope(tuple(snapshot.files.items()), model.file, model.imports)
+    axioms = [Part(f"the axiom {name}", statement) for name, statement in model.axioms]
+    return Meaning.of([*asked, *axioms, *(part for part in parts if not part.defines)], parts)
+
+
+@lru_cache(maxsize=64)
+def _in_scope(
+    texts: tuple[tuple[Path, str], ...], entry: Path, imports: tuple[str, ...]
+) -> list[Part]:
+    files = dict(texts)
+    found = project.required_by(f"require {' '.join(imports)}.", files) if imports else [entry]
+    for path in found:
+        found += [one for one in project.required_by(files[path], files) if one not in found]
+    return [part for path in found for part in _parts(files[path])]
+
+
+@lru_cache(maxsize=256)
+def _parts(text: str) -> list[Part]:
+    """An operator that is a symbol, and a clone, can matter to a statement that names neither."""
+    parts = []
+    for sentence in source.sentences(text):
+        if found := _NAMING.match(sentence.code):
+            names = [] if found[1] == "clone" else re.findall(r"[\w']+", found[2] or "")
+            if names and found[1] in ("type", "inductive"):
+                names += re.findall(r"[\[|{;]\s*([\w']+)", sentence.code)
+            label = f"the definition of {names[0]}" if names else "the clones and symbols"
+            parts.append(Part(label, sentence.code, tuple(names)))
+    return parts
 
 
 def assumptions(snapshot: Snapshot, evidence: Evidence, names: Names) -> dict[str, list[str]]:

@@ -17,7 +17,7 @@ from kemproof.snapshot import Snapshot
 
 class ProVerif(Prover):
     name = "proverif"
-    own_keys = ("scenario",)
+    own_keys = ("scenario", "queries")
     finds_traces = True
     lemma_pattern = LEMMA_NAME
     scenario_pattern = scenario.ENTRY

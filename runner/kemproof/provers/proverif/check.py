@@ -13,6 +13,7 @@ from kemproof.provers.proverif.model import Lemma, Outline
 from kemproof.provers.proverif.rewrite import Task
 from kemproof.provers.proverif.scenario import objection_to
 from kemproof.provers.proverif.search import search
+from kemproof.provers.proverif.separate import Separated
 from kemproof.provers.proverif.syntax import same_words
 from kemproof.steps import Step
 from kemproof.verdict import Outcome, Verdict
@@ -33,6 +34,8 @@ def objection(outline: Outline, evidence: Evidence) -> Outcome | None:
         return misstated(evidence.statement, f"the lemma says {lemma.statement}")
     if evidence.expected is Verdict.REACHABLE and not lemma.asks_for_a_run:
         return misstated("a run", "only a query of facts with no `==>` asks for one")
+    if evidence.queries and len(evidence.queries) != lemma.verdicts:
+        return misstated(f"{len(evidence.queries)} queries", f"the lemma has {lemma.verdicts}")
     if evidence.scenario and lemma.is_equivalence:
         detail = "an equivalence has no scenario: a part may differ where the whole does not"
         return Outcome(Verdict.ERROR, detail)
@@ -52,13 +55,17 @@ class ModelCheck:
         self._driver = driver
         self._bench = driver.bench
         self._outline = driver.outline
+        self._known = dict(driver.outline.lemmas)
+        """The model's lemmas, and the single queries that are asked on their own."""
         self._unproved: dict[str, Lemma] = {}
+        self._separated: list[Separated] = []
+        self._outcomes: dict[Evidence, Outcome] = {}
 
     async def run(self, wanted: list[Evidence]) -> None:
         batches: dict[object, list[Evidence]] = {}
-        for one in wanted:
-            if outcome := objection(self._outline, one) or self._cached(one):
-                self._bench.report(one, outcome)
+        for one in self._to_ask(wanted):
+            if outcome := self._cached(one):
+                self._report(one, outcome)
                 continue
             proof = one.expected is Verdict.PROVED
             lemma = self._lemma(one)
@@ -69,8 +76,33 @@ class ModelCheck:
         parts = (part for batch in batches.values() for part in _dealt(batch))
         await asyncio.gather(*map(self._check, parts))
 
+    def _to_ask(self, wanted: list[Evidence]) -> list[Evidence]:
+        """Reports the objections. An attacked lemma with several queries is asked in parts."""
+        asked: list[Evidence] = []
+        for one in wanted:
+            if outcome := objection(self._outline, one):
+                self._bench.report(one, outcome)
+            elif separated := Separated.of(one, self._lemma(one)):
+                self._separated.append(separated)
+                self._known |= {lemma.name: lemma for lemma in separated.parts.values()}
+                asked += separated.parts
+            else:
+                asked.append(one)
+        return asked
+
+    def _report(self, evidence: Evidence, outcome: Outcome) -> None:
+        self._outcomes[evidence] = outcome
+        if separated := next((one for one in self._separated if evidence in one.parts), None):
+            if separated.parts.keys() <= self._outcomes.keys():
+                self._bench.report(separated.whole, separated.outcome(self._outcomes))
+            return
+        count = self._lemma(evidence).verdicts
+        if count > 1 and outcome.verdict in (Verdict.PROVED, Verdict.REACHABLE):
+            outcome = replace(outcome, queries=(outcome.verdict,) * count)
+        self._bench.report(evidence, outcome)
+
     def _lemma(self, evidence: Evidence) -> Lemma:
-        return self._outline.lemmas[evidence.lemma]
+        return self._known[evidence.lemma]
 
     def _lemmas(self, batch: list[Evidence]) -> tuple[Lemma, ...]:
         return tuple({one.lemma: self._lemma(one) for one in batch}.values())
@@ -88,10 +120,10 @@ class ModelCheck:
                 detail = f"{outcome.detail}\na search with the attack settings found no trace"
                 undecided[one] = replace(outcome, detail=detail)
         for one, outcome in undecided.items():
-            self._bench.report(one, outcome)
+            self._report(one, outcome)
 
     async def _refute_first_queries(self, batch: list[Evidence]) -> list[Evidence]:
-        """One false query refutes a lemma, and a true one can take long under the attack settings.
+        """One false query refutes a mutant, and a true one can take long under the attack settings.
         So this asks only the first of each expected attack, and returns what is left to ask."""
         attacks = [one for one in batch if one.expected is Verdict.ATTACK]
         lemmas = self._lemmas(attacks)
@@ -141,7 +173,7 @@ class ModelCheck:
         if outcome.trace:
             self._bench.cache.put(self._key("trace", evidence), list(map(asdict, outcome.trace)))
         self._bench.cache.keep_traced(self._key("lemma", evidence), outcome)
-        self._bench.report(evidence, outcome)
+        self._report(evidence, outcome)
 
     def _cached(self, evidence: Evidence) -> Outcome | None:
         outcome = self._bench.cache.traced_outcome(self._key("lemma", evidence))

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from kemproof.cache import cache_folder
 from kemproof.errors import ProverAbsentError
-from kemproof.provers.base import Installation, version_output
-from kemproof.provers.packages import complaint_of
+from kemproof.provers.base import Installation
+from kemproof.provers.packages import complaint_of, kept, reply_of
 
 VERSION = "2.05"
 PACKAGE = "nixpkgs/nixos-25.05#proverif"
@@ -29,27 +29,49 @@ def _link() -> Path:
     return cache_folder() / "provers" / f"proverif-{VERSION}"
 
 
-def find() -> Installation:
-    """The program from PATH, or else as Nix fetched it."""
+def _fetched() -> Path:
+    return _link() / "bin" / "proverif"
+
+
+def _search() -> Installation | str:
+    """The program from PATH, or else as Nix fetched it, or why neither will do."""
+    on_path = shutil.which("proverif")
+    paths = [os.path.abspath(on_path)] if on_path else []
+    if fetched := _fetched().is_file():
+        paths.append(os.path.abspath(_fetched()))
     causes = []
-    for found in filter(None, map(shutil.which, ("proverif", str(_link() / "bin" / "proverif")))):
-        path = os.path.abspath(found)
-        version = re.match(r"Proverif (\S+)\. ", version_output([path, "-help"]))
+    for path in paths:
+        reply = reply_of([path, "-help"])
+        version = re.match(r"Proverif (\S+)\. ", reply.stdout)
         if version and version[1] == VERSION:
             return Installation(VERSION, (path,), f"ProVerif {VERSION}")
         causes.append(
             f"{path} is version {version[1]}, and only {VERSION} is supported"
             if version
-            else f"{path} does not run, or does not give its version"
+            else reply.no_version(path)
         )
-    raise _absent("; ".join(causes) or "proverif is not on PATH")
+    if fetched:
+        causes.append(kept(_link()))
+    return "\n".join(causes) or "proverif is not on PATH"
+
+
+def find() -> Installation:
+    found = _search()
+    if isinstance(found, str):
+        raise _absent(found)
+    return found
 
 
 def install() -> None:
-    """With no build jobs allowed, Nix fetches the package or fails."""
+    """With no build jobs allowed, Nix fetches the package or fails. It is fetched only once."""
+    cause = _search()
+    if isinstance(cause, Installation):
+        return
+    if _fetched().is_file():
+        raise _absent(cause)
     nix = shutil.which("nix")
     if nix is None:
-        raise _absent(f"there is no proverif {VERSION} on PATH, and no nix to fetch it with")
+        raise _absent(f"{cause}\nthere is no nix to fetch it with")
     print(f"Installing ProVerif with Nix: {PACKAGE}", file=sys.stderr)
     try:
         _link().parent.mkdir(parents=True, exist_ok=True)
@@ -60,4 +82,4 @@ def install() -> None:
         *("--max-jobs", "0", "--builders", "", "--out-link", str(_link())),
     ]
     if (complaint := complaint_of(command, {})) is not None:
-        raise _absent(f"Nix could not fetch a prebuilt ProVerif: {complaint}")
+        raise _absent(f"{cause}\nNix could not fetch a prebuilt ProVerif: {complaint}")

@@ -44,8 +44,8 @@ class Reading:
         return components_by_occurrence(self.finished.stdout)
 
     @cached_property
-    def _raised_events(self) -> set[str]:
-        return output.raised_events(self.finished.stdout)
+    def _actions(self) -> set[str]:
+        return output.actions(self.finished.stdout)
 
     def unproved_part(self, lemma: Lemma) -> Lemma:
         answers = enumerate(self.answers.get(lemma.name, []))
@@ -77,10 +77,11 @@ class Reading:
 
     def _unless_vacuous(self, lemma: Lemma) -> Outcome:
         for query in (query for group in lemma.groups for query in group.queries):
-            for event in query.premise_events:
-                if event not in self._raised_events:
-                    detail = f"it holds only because the process has no `event {event}`"
-                    return Outcome(Verdict.ERROR, f"{lemma.item.place}: {detail}")
+            premises = [f"event {event}" for event in query.premise_events]
+            premises += [f"insert {table}" for table in query.premise_tables]
+            if absent := [premise for premise in premises if premise not in self._actions]:
+                detail = f"it holds only because the process has no `{absent[0]}`"
+                return Outcome(Verdict.ERROR, f"{lemma.item.place}: {detail}")
         return Outcome(Verdict.PROVED)
 
 

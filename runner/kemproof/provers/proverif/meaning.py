@@ -1,12 +1,16 @@
 """Finds, in a model's source, what a statement stands for and what its verdict rests on."""
 
 import re
+from collections.abc import Iterator
+from itertools import accumulate, pairwise
 
 from kemproof.charts.names import Names, among
 from kemproof.claims import Evidence
+from kemproof.meaning import Meaning, Part
 from kemproof.provers.base import Excerpt
 from kemproof.provers.proverif.model import outline_of
 from kemproof.provers.proverif.scenario import LATER, components
+from kemproof.provers.proverif.soundness import MODELLING
 from kemproof.provers.proverif.syntax import Item, SourceError
 from kemproof.provers.text import excerpt
 from kemproof.snapshot import Snapshot
@@ -30,6 +34,54 @@ def definitions(snapshot: Snapshot, evidence: Evidence, statement: str) -> list[
         excerpt(name, one.file, snapshot.files[one.file], one.tokens[0].start, one.tokens[-1].end)
         for name, one in ((name, macros[name]) for name in wanted)
     ]
+
+
+def meaning(snapshot: Snapshot, evidence: Evidence, asked: list[Part]) -> Meaning:
+    items = _items(snapshot)
+    lemma = outline_of(snapshot).lemmas.get(evidence.lemma) if items else None
+    stated = list(asked)
+    if lemma and lemma.is_equivalence:
+        stated += [Part("the terms that differ between the sides", one) for one in _choices(items)]
+    if lemma:
+        stated.append(Part("the lemma", _layout(lemma.item)))
+    conditions, known = _parts(items)
+    return Meaning.of([*stated, *conditions], known)
+
+
+def _parts(items: tuple[Item, ...]) -> tuple[list[Part], list[Part]]:
+    """What every query stands under, and what a query can use by name."""
+    conditions, known = [], []
+    for item in (inner for outer in items for inner in outer.walk()):
+        name = next(iter(item.words), "")
+        if item.keyword == "restriction":
+            conditions.append(Part("the restrictions", _layout(item)))
+        elif item.keyword == "set" and name in MODELLING:
+            conditions.append(Part(f"the setting {name}", _layout(item)))
+        elif item.keyword in ("def", "letfun", "pred"):
+            known.append(Part(f"the {item.keyword} {name}", _layout(item), (name,)))
+        elif item.keyword == "clauses":
+            predicates = {one.words[0] for one in items if one.keyword == "pred" and one.words}
+            known.append(Part("the clauses", _layout(item), tuple(predicates & set(item.words))))
+    return conditions, known
+
+
+def _layout(item: Item) -> str:
+    """Its text with its line breaks, and with no comments."""
+    pieces = [item.tokens[0].text]
+    for before, token in pairwise(item.tokens):
+        pieces += [
+            "\n" if token.line > before.line else " " * (before.end < token.start),
+            token.text,
+        ]
+    return "".join(pieces)
+
+
+def _choices(items: tuple[Item, ...]) -> Iterator[str]:
+    for words in (item.words for item in items):
+        for start in (at for at, word in enumerate(words) if word in ("diff", "choice")):
+            depths = accumulate((word == "[") - (word == "]") for word in words[start + 1 :])
+            length = next((at for at, depth in enumerate(depths) if depth == 0), 0)
+            yield " ".join(words[start : start + length + 2])
 
 
 def assumptions(snapshot: Snapshot, evidence: Evidence, names: Names) -> dict[str, list[str]]:

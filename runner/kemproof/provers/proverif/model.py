@@ -65,6 +65,20 @@ class Lemma:
         )
         return replace(self, groups=groups)
 
+    def separated(self) -> list["Lemma"]:
+        """A lemma for each of its queries, under a name that no claim can give."""
+        groups = (part for group in self.groups for part in group.separated())
+        return [
+            Lemma(f"{self.name}, query {number}", self.item, (group,))
+            for number, group in enumerate(groups, 1)
+        ]
+
+    @property
+    def queries_text(self) -> str:
+        """With its macros written out."""
+        words = (" ".join(query.words) for group in self.groups for query in group.queries)
+        return re.sub(r"(?<=\w) (?=\()|(?<=[(@]) | (?=[),@])", "", "; ".join(words))
+
     @property
     def statement(self) -> str:
         return self.item.text

@@ -107,6 +107,7 @@ def refuse_unchecked_equations(stdout: str) -> None:
         )
 
 
-def raised_events(stdout: str) -> set[str]:
-    """The events in ProVerif's listing of the process, in which all macros are written out."""
-    return set(re.findall(r"\{\d+\}event ([^\s(;\[]+)", stdout))
+def actions(stdout: str) -> set[str]:
+    """Each `event NAME` and `insert NAME` in ProVerif's listing of the process, in which all
+    macros are written out."""
+    return set(re.findall(r"\{\d+\}((?:event|insert) [^\s(;\[]+)", stdout))

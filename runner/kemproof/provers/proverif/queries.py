@@ -1,7 +1,7 @@
 """Writes out the queries that a declaration stands for, so that they can join others."""
 
 from collections.abc import Iterator, Mapping, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from kemproof.provers.proverif.syntax import Item, SourceError, is_identifier
 
@@ -31,19 +31,26 @@ class Query:
         return self.words.index("==>") if "==>" in self.words else len(self.words)
 
     @property
-    def is_plain(self) -> bool:
-        """Whether it ends with no options, and is about the process as written."""
+    def premise_tables(self) -> list[str]:
+        return _facts(self.words[: self._arrow], ("table",))
+
+    @property
+    def options(self) -> tuple[str, ...]:
+        """The list in square brackets that it ends with, if that is not part of a `new`."""
         words = self.words
-        if "public_vars" in words:
-            return False
         if words[-1] != "]":
-            return True
+            return ()
         depth = 0
         for index in reversed(range(len(words))):
             depth += (words[index] == "]") - (words[index] == "[")
             if depth == 0:
                 break
-        return words[max(index - 2, 0)] == "new"
+        return () if words[max(index - 2, 0)] == "new" else words[index:]
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it ends with no options, and is about the process as written."""
+        return "public_vars" not in self.words and not self.options
 
 
 @dataclass(frozen=True)
@@ -62,6 +69,16 @@ class Group:
     def verdicts(self) -> int:
         return sum(query.has_verdict for query in self.queries)
 
+    def separated(self) -> Iterator["Group"]:
+        """One for each query with a verdict. Each keeps the options of the whole declaration."""
+        last = self.queries[-1]
+        options = () if last.words[0] == "secret" else last.options
+        bare = [*self.queries[:-1], Query(last.words[: len(last.words) - len(options)])]
+        hints = [query for query in bare if not query.has_verdict]
+        for query in bare:
+            if query.has_verdict:
+                yield replace(self, queries=(*hints, Query((*query.words, *options))))
+
     @property
     def asks_for_a_run(self) -> bool:
         """Whether each query says only that something never happens."""
@@ -71,10 +88,14 @@ class Group:
 
 
 def _events(words: Sequence[str]) -> list[str]:
+    return _facts(words, ("event", "inj-event"))
+
+
+def _facts(words: Sequence[str], keywords: tuple[str, ...]) -> list[str]:
     return [
         name
         for keyword, bracket, name in zip(words, words[1:], words[2:], strict=False)
-        if keyword in ("event", "inj-event") and bracket == "(" and is_identifier(name)
+        if keyword in keywords and bracket == "(" and is_identifier(name)
     ]
 
 

@@ -4,7 +4,7 @@ from kemproof.provers.proverif.queries import RESERVED
 from kemproof.provers.proverif.syntax import Item, SourceError
 
 # These choose the attacker and the semantics. Like a restriction, they are part of the model.
-_MODELLING = "attacker ignoreTypes allowDiffPatterns"
+MODELLING = ("attacker", "ignoreTypes", "allowDiffPatterns")
 # These can lose a proof or a trace, and cannot make one up.
 _SEARCH = """
     preciseActions preciseLetExpand movenew movelet expandSimplifyIfCst eqInNames
@@ -22,7 +22,7 @@ _DISPLAY = """
     verboseEq verboseGoalReachable verboseLemmas verboseRedundant verboseRules verboseStatistics
     verboseTerm
 """
-_ALLOWED = frozenset(f"{_MODELLING} {_SEARCH} {_DISPLAY}".split())
+_ALLOWED = frozenset([*MODELLING, *_SEARCH.split(), *_DISPLAY.split()])
 _REASONS = {
     "eqTreatment": "it turns on a treatment of equations that is not proved correct",
     "inductionQueries": "it ties the lemmas' verdicts together; put [induction] on a query",

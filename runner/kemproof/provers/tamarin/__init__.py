@@ -9,6 +9,7 @@ from kemproof.provers.tamarin import install, source
 from kemproof.provers.tamarin.check import TheoryCheck
 from kemproof.provers.tamarin.equivalence import check_diff_theory
 from kemproof.provers.tamarin.equivalence_trace import find_diff_trace
+from kemproof.provers.tamarin.items import declared
 from kemproof.provers.tamarin.load import load_diff_theory, load_theory, needs_diff
 from kemproof.provers.tamarin.trace import find_trace
 from kemproof.snapshot import Snapshot
@@ -21,6 +22,10 @@ class Tamarin(Prover):
 
     def read_inputs(self, file: Path) -> dict[Path, str]:
         return source.read_theory(file)
+
+    def refuse_endless(self, snapshot: Snapshot, evidence: Evidence) -> None:
+        for flags in dict.fromkeys([(), evidence.scenario]):
+            declared(snapshot, flags=flags)
 
     def declarations(self, snapshot: Snapshot, lemma: str) -> list[Declaration]:
         return source.declarations(snapshot.files, lemma)

@@ -5,13 +5,14 @@ import platform
 import re
 import shutil
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from kemproof import download
 from kemproof.download import Archive
 from kemproof.errors import ProverAbsentError
-from kemproof.provers.base import Installation, version_output
+from kemproof.provers.base import Installation
+from kemproof.provers.packages import kept, reply_of
 
 TAMARIN = Archive(
     "https://github.com/tamarin-prover/tamarin-prover/releases/download/1.12.0/"
@@ -30,7 +31,8 @@ MAUDE_VERSIONS = ("2.7.1", "3.0", "3.1", "3.2.1", "3.2.2", "3.3", "3.3.1", "3.4"
 _HOW_TO_INSTALL = """\
 To install Tamarin and Maude:
   Linux on x86-64   kemproof setup --prover tamarin   (downloads the pinned archives)
-  macOS             brew install tamarin-prover/tap/tamarin-prover
+  macOS             brew trust tamarin-prover/tap
+                    brew install tamarin-prover/tap/tamarin-prover
   by hand           put tamarin-prover 1.10.0 or 1.12.0, and maude 3.4 or 3.5.1, on PATH"""
 
 
@@ -39,28 +41,32 @@ def _absent(cause: object) -> ProverAbsentError:
 
 
 def _supported(
-    archive: Archive, versions: tuple[str, ...], version_of: Callable[[str], str]
+    archive: Archive, versions: tuple[str, ...], pattern: str, environment: Mapping[str, str]
 ) -> tuple[str, str]:
     """The path and version of the program: from PATH, or else as downloaded."""
     on_path = shutil.which(archive.program)
     paths = [os.path.abspath(on_path)] if on_path else []
-    if archive.executable.is_file():
+    downloaded = archive.executable.is_file()
+    if downloaded:
         paths.append(str(archive.executable))
     causes = []
     for path in paths:
-        version = version_of(path)
-        if version in versions:
-            return path, version
+        reply = reply_of([path, "--version"], environment)
+        found = re.search(pattern, reply.stdout, re.MULTILINE)
+        if found and found[1] in versions:
+            return path, found[1]
         causes.append(
-            f"{path} is version {version}, which is not supported"
-            if version
-            else f"{path} does not run, or does not give its version"
+            f"{path} is version {found[1]}, which is not supported"
+            if found
+            else reply.no_version(path)
         )
-    raise ProverAbsentError("; ".join(causes) or f"{archive.program} is not on PATH")
+    if downloaded:
+        causes.append(kept(archive.executable.parent))
+    raise ProverAbsentError("\n".join(causes) or f"{archive.program} is not on PATH")
 
 
 def _find_maude() -> tuple[str, str]:
-    return _supported(MAUDE, MAUDE_VERSIONS, lambda path: version_output([path, "--version"]))
+    return _supported(MAUDE, MAUDE_VERSIONS, r"\A(\d\S*)\Z", {})
 
 
 def _environment(maude: str) -> dict[str, str]:
@@ -73,41 +79,51 @@ def _environment(maude: str) -> dict[str, str]:
 
 
 def _find_tamarin(environment: dict[str, str]) -> tuple[str, str]:
-    def version_of(path: str) -> str:
-        output = version_output([path, "--version"], {**os.environ, **environment})
-        found = re.search(r"^tamarin-prover (\d[\w.]*)", output, re.MULTILINE)
-        return found[1] if found else ""
-
-    return _supported(TAMARIN, TAMARIN_VERSIONS, version_of)
+    return _supported(TAMARIN, TAMARIN_VERSIONS, r"^tamarin-prover (\d[\w.]*)", environment)
 
 
-def find() -> Installation:
-    try:
-        if not (shutil.which(TAMARIN.program) or TAMARIN.executable.is_file()):
-            raise ProverAbsentError(f"{TAMARIN.program} is not on PATH")
-        maude, maude_version = _find_maude()
-        environment = _environment(maude)
-        tamarin, version = _find_tamarin(environment)
-    except ProverAbsentError as error:
-        raise _absent(error) from error
+def _find() -> Installation:
+    if not (
+        shutil.which(TAMARIN.program) or TAMARIN.executable.is_file() or MAUDE.executable.is_file()
+    ):
+        raise ProverAbsentError(f"{TAMARIN.program} is not on PATH")
+    maude, maude_version = _find_maude()
+    environment = _environment(maude)
+    tamarin, version = _find_tamarin(environment)
     description = f"Tamarin {version} with Maude {maude_version}"
     return Installation(version, (tamarin, f"--with-maude={maude}"), description, environment)
 
 
-def install() -> None:
-    """Downloads whichever of the two programs is lacking."""
-    if (platform.system(), platform.machine()) != ("Linux", "x86_64"):
-        raise _absent("the pinned archives are for Linux on x86-64")
+def find() -> Installation:
     try:
-        _download_unless_found(MAUDE, _find_maude)
-        _download_unless_found(TAMARIN, lambda: _find_tamarin(_environment(_find_maude()[0])))
+        return _find()
     except ProverAbsentError as error:
         raise _absent(error) from error
 
 
-def _download_unless_found(archive: Archive, find_program: Callable[[], object]) -> None:
+def install() -> None:
+    """Downloads whichever of the two programs is lacking, unless it was downloaded before."""
     try:
-        find_program()
-    except ProverAbsentError:
-        print(f"Downloading {archive.url}", file=sys.stderr)
+        maude, _ = _found_or_downloaded(MAUDE, _find_maude)
+        _found_or_downloaded(TAMARIN, lambda: _find_tamarin(_environment(maude)))
+    except ProverAbsentError as error:
+        raise _absent(error) from error
+
+
+def _found_or_downloaded(
+    archive: Archive, find_program: Callable[[], tuple[str, str]]
+) -> tuple[str, str]:
+    try:
+        return find_program()
+    except ProverAbsentError as error:
+        if archive.executable.is_file():
+            raise
+        cause = str(error)
+    if (platform.system(), platform.machine()) != ("Linux", "x86_64"):
+        raise ProverAbsentError(f"{cause}\nthe pinned archives are for Linux on x86-64")
+    print(f"Downloading {archive.url}", file=sys.stderr)
+    try:
         download.install(archive)
+    except ProverAbsentError as error:
+        raise ProverAbsentError(f"{cause}\n{error}") from error
+    return find_program()

@@ -9,33 +9,39 @@ from kemproof.provers.base import Bench, OutputError
 from kemproof.provers.tamarin.command import run_tamarin
 from kemproof.provers.tamarin.equivalence_output import DiffTheory, SideLemma
 from kemproof.provers.tamarin.output import Lemma, Theory
+from kemproof.provers.tamarin.soundness import refuse_unsound
 from kemproof.provers.tamarin.source import included_files, mentions_diff
 from kemproof.snapshot import Snapshot
 
 
 async def load_theory(bench: Bench, snapshot: Snapshot, limits: Limits) -> Theory:
-    """Raises RunError unless Tamarin read all of the theory and found it well formed."""
-    key = ("theory", snapshot.digest)
+    """Raises RunError unless Tamarin read all of the theory and found it well formed.
+
+    The runner has checks of its own for what Tamarin lets through.
+    """
+    key = ("checked theory", snapshot.digest)
     with contextlib.suppress(TypeError, KeyError, AttributeError):
         stored = bench.cache.get(key)
         lemmas = {name: Lemma(**lemma) for name, lemma in stored["lemmas"].items()}
         return Theory(**stored | {"lemmas": lemmas})
 
-    theory = Theory.parse(await _read_all(bench, snapshot, limits, _checks(limits)))
+    stdout = await _read_all(bench, snapshot, limits, _checks(limits))
+    theory = Theory.parse(stdout)
+    refuse_unsound(snapshot, stdout)
     bench.cache.put(key, asdict(theory))
     return theory
 
 
 async def load_diff_theory(bench: Bench, snapshot: Snapshot, limits: Limits) -> DiffTheory:
     """The same for a theory with two sides."""
-    key = ("diff theory", snapshot.digest)
+    key = ("checked diff theory", snapshot.digest)
     with contextlib.suppress(TypeError, KeyError):
         stored = bench.cache.get(key)
         return DiffTheory([SideLemma(**one) for one in stored["lemmas"]], stored["equivalences"])
 
-    theory = DiffTheory.parse(
-        await _read_all(bench, snapshot, limits, ["--diff", *_checks(limits)])
-    )
+    stdout = await _read_all(bench, snapshot, limits, ["--diff", *_checks(limits)])
+    theory = DiffTheory.parse(stdout)
+    refuse_unsound(snapshot, stdout)
     bench.cache.put(key, asdict(theory))
     return theory
 

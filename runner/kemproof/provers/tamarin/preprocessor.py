@@ -1,45 +1,81 @@
-"""The text of a theory under some flags, for display. No verdict depends on it."""
+"""The text of a theory under some flags."""
 
 import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from kemproof.errors import InputError
+from kemproof.files import Place, shown
 from kemproof.provers.tamarin.source import without_comments
 from kemproof.provers.text import beside, blank
 
-_DIRECTIVE = re.compile(r"\s*#(ifdef|else|endif|define|include)\b\s*(.*?)\s*")
+MOST_INCLUDES = 1000
+_OPERAND = r"(?:[(\s]|not\b)*\w+(?:\s*\))*"
+_DIRECTIVE = re.compile(
+    rf"""'[^'\n]*' | "[^"]*"
+      | \#ifdef\b (?P<condition> {_OPERAND} (?: \s* [&|] {_OPERAND} )* )
+      | \#(?P<branch> else | endif )\b
+      | \#define \s+ (?P<flag> \w+ )
+      | \#include \s* "(?P<file> [^"\0\n]+ )"
+    """,
+    re.VERBOSE,
+)
 
 
 def active_parts(
     files: dict[Path, str], entry: Path, flags: Iterable[str]
 ) -> list[tuple[Path, str]]:
     """Stretches of code in the order in which Tamarin reads them. In each, the rest of its file
-    and all comments are blank, so that a position in it is a position in the file."""
-    return list(_parts(files, entry, set(flags), ()))
+    and all comments are blank, so that a position in it is a position in the file.
+
+    Raises InputError for includes that never end, on which Tamarin would fill the memory.
+    """
+    return list(_Reading(files, set(flags)).parts(entry))
 
 
-def _parts(
-    files: dict[Path, str], path: Path, flags: set[str], within: tuple[Path, ...]
-) -> Iterator[tuple[Path, str]]:
-    if path not in files or path in within:
-        return
-    kept = ""
-    conditions: list[bool] = []
-    for line in without_comments(files[path]).splitlines(keepends=True):
-        directive = _DIRECTIVE.fullmatch(line)
-        kept += line if all(conditions) and not directive else blank(line)
-        word, rest = directive.groups() if directive else ("", "")
-        if word == "ifdef":
-            conditions.append(holds(rest, flags))
-        elif word in ("else", "endif") and conditions:
-            conditions[-1:] = [not conditions[-1]] if word == "else" else []
-        elif word == "define" and all(conditions):
-            flags.add(rest)
-        elif word == "include" and all(conditions):
-            yield path, kept
-            kept = blank(kept)
-            yield from _parts(files, beside(path, rest.strip('"')), flags, (*within, path))
-    yield path, kept
+class _Reading:
+    def __init__(self, files: dict[Path, str], flags: set[str]) -> None:
+        self._files = files
+        self._flags = flags
+        self._open: list[tuple[Path, frozenset[str]]] = []
+        self._includes = 0
+
+    def parts(self, path: Path) -> Iterator[tuple[Path, str]]:
+        self._open.append((path, frozenset(self._flags)))
+        code, kept = without_comments(self._files[path]), ""
+        conditions: list[bool] = []
+        for found in (one for one in _DIRECTIVE.finditer(code) if one.lastgroup):
+            before = code[len(kept) : found.start()]
+            kept += (before if all(conditions) else blank(before)) + blank(found[0])
+            if found["condition"]:
+                conditions.append(holds(found["condition"], self._flags))
+            elif found["branch"] and conditions:
+                conditions[-1:] = [not conditions[-1]] if found["branch"] == "else" else []
+            elif found["flag"] and all(conditions):
+                self._flags.add(found["flag"])
+            elif found["file"] and all(conditions):
+                yield path, kept
+                kept = blank(kept)
+                place = Place(path, code.count("\n", 0, found.start()) + 1)
+                yield from self._included(beside(path, found["file"]), place)
+        rest = code[len(kept) :]
+        yield path, kept + (rest if all(conditions) else blank(rest))
+        self._open.pop()
+
+    def _included(self, path: Path, place: Place) -> Iterator[tuple[Path, str]]:
+        self._includes += 1
+        if self._includes > MOST_INCLUDES or len(self._open) > MOST_INCLUDES // 10:
+            raise InputError(
+                f"{place}: a theory may have at most {MOST_INCLUDES} includes,"
+                f" {MOST_INCLUDES // 10} deep"
+            )
+        # With a new flag, a file may stop at a guard the second time.
+        if (state := (path, frozenset(self._flags))) in self._open:
+            cycle = [file for file, _ in self._open[self._open.index(state) :]]
+            chain = " includes ".join(map(shown, [*cycle, path]))
+            raise InputError(f"{place}: these includes never end: {chain}")
+        if path in self._files:
+            yield from self.parts(path)
 
 
 def holds(condition: str, flags: set[str]) -> bool:

@@ -43,6 +43,7 @@ def included_files(files: dict[Path, str]) -> set[Path]:
     return named & files.keys()
 
 
+@lru_cache(maxsize=256)
 def without_comments(text: str) -> str:
     """The text with each comment blanked, so that all else stays on its line."""
     pieces = []

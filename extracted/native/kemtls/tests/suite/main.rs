@@ -4,6 +4,7 @@ mod after_the_handshake;
 mod bad_input;
 mod handshakes;
 mod harness;
+mod kyber;
 mod streams;
 mod traces;
 

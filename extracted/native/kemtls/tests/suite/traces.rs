@@ -47,21 +47,14 @@ fn the_authors_pdk_trace_has_the_exporter_bug_and_nothing_else() {
 }
 
 #[test]
-fn our_server_answers_the_authors_client_hello() {
+fn our_server_refuses_the_authors_client_hello() {
     let Some(trace) = theirs("sauth") else { return };
     let stream = trace.stream(Role::Client);
     let hello = &stream[..5 + usize::from(u16::from_be_bytes([stream[3], stream[4]]))];
     let mut server = Setup::new(Case::Sauth).start(Role::Server);
-    server.receive(hello).unwrap();
-    let answer = server.take_output();
-    assert_eq!((answer[0], answer[5]), (22, 2), "a ServerHello");
-    assert_eq!(answer[43..76], hello[43..76], "the session id is echoed");
-    assert!(
-        answer
-            .windows(4)
-            .any(|share| share == [0x01, 0xfd, 0x04, 0x40]),
-        "under their group number"
-    );
+    let error = server.receive(hello).unwrap_err();
+    assert!(error.to_string().contains("Kyber"), "{error}");
+    assert_eq!(server.take_output(), [21, 3, 3, 0, 2, 2, 40]);
 }
 
 #[test]

@@ -1,0 +1,59 @@
+"""Splits a theory's source, under some flags, into its declarations."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from kemproof.files import Place
+from kemproof.provers.tamarin.preprocessor import active_parts
+from kemproof.provers.tamarin.terms import without_quoted
+from kemproof.snapshot import Snapshot
+
+# Few keywords are reserved, so each is known by what follows it. An indented `let` is a rule's.
+_START = re.compile(
+    r"""(?<![\w~$#%.])(?:
+        (?P<named> rule | lemma | diffLemma | restriction | axiom | test | export )
+            (?= \s* (?: \(\s*modulo \s \w+ \s*\) | \s ) \s* \w+ \s* [\[:] )
+      | (?P<block> builtins | functions | equations | macros | predicates? | tactic | heuristic
+                 | options | process )
+            (?= \s* (?: \[\w+\] \s* )? : (?! \s* (?:msg|fresh|pub|node|nat) \b ) )
+      | ^ (?P<process> let ) \b
+      | (?P<end> end ) (?= \s* \Z )
+    )""",
+    re.VERBOSE | re.MULTILINE,
+)
+
+
+@dataclass(frozen=True)
+class Item:
+    keyword: str
+    path: Path
+    offset: int
+    code: str
+    """All after the keyword, with comments blanked. It starts at the offset in the file."""
+
+    @property
+    def name(self) -> str:
+        found = re.match(r"\s*(?:\(\s*modulo\s+\w+\s*\)\s*)?(\w+)", self.code)
+        return found[1] if found else ""
+
+    def place(self, snapshot: Snapshot) -> Place:
+        return Place(self.path, snapshot.files[self.path].count("\n", 0, self.offset) + 1)
+
+
+def declared(snapshot: Snapshot, *keywords: str, flags: tuple[str, ...] = ()) -> list[Item]:
+    """Those with one of the keywords, under the model's flags and these."""
+    model = snapshot.model
+    items = _items(tuple(snapshot.files.items()), model.file, (*model.defines, *flags))
+    return [item for item in items if item.keyword in keywords]
+
+
+@lru_cache(maxsize=64)
+def _items(texts: tuple[tuple[Path, str], ...], entry: Path, flags: tuple[str, ...]) -> list[Item]:
+    items = []
+    for path, code in active_parts(dict(texts), entry, flags):
+        starts = list(_START.finditer(without_quoted(code)))
+        for start, end in zip(starts, [*(one.start() for one in starts[1:]), None], strict=False):
+            items.append(Item(start[0], path, start.end(), code[start.end() : end].rstrip()))
+    return items
