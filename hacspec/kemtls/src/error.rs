@@ -37,6 +37,7 @@ alerts! {
     CERTIFICATE_EXPIRED = 45 "certificate_expired",
     ILLEGAL_PARAMETER = 47 "illegal_parameter",
     UNKNOWN_CA = 48 "unknown_ca",
+    ACCESS_DENIED = 49 "access_denied",
     DECODE_ERROR = 50 "decode_error",
     DECRYPT_ERROR = 51 "decrypt_error",
     PROTOCOL_VERSION = 70 "protocol_version",

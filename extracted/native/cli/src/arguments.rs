@@ -12,8 +12,9 @@ use kemtls::{Backend, HANDSHAKE_TIMEOUT, Kem, Suite};
 
 use crate::address::{Address, parse_host};
 
-/// Each connection takes one file descriptor, and a process is commonly allowed 1024.
-const MAX_CONNECTIONS: NonZeroUsize = NonZeroUsize::new(512).unwrap();
+const MAX_CONNECTIONS: NonZeroUsize = NonZeroUsize::new(10_000).unwrap();
+const MAX_PER_ADDRESS: NonZeroUsize = NonZeroUsize::new(1024).unwrap();
+const PEER_TIMEOUT_SECONDS: f64 = 60.0;
 
 /// The values of an option, by name.
 type Choices<T> = &'static [(&'static str, T)];
@@ -97,9 +98,12 @@ pub struct ServerArguments {
     /// Send each client's data back, in place of using standard input and output
     #[arg(long)]
     pub echo: bool,
-    /// Close new connections at once while this many are open
+    /// The most connections to hold, handshakes included
     #[arg(long, value_name = "COUNT", default_value_t = MAX_CONNECTIONS)]
     pub max_connections: NonZeroUsize,
+    /// The most connections to hold from one IPv4 address or IPv6 /64
+    #[arg(long, value_name = "COUNT", default_value_t = MAX_PER_ADDRESS)]
+    pub max_per_address: NonZeroUsize,
     #[command(flatten)]
     pub handshake: HandshakeArguments,
 }
@@ -143,6 +147,10 @@ pub struct HandshakeArguments {
     #[arg(long = "handshake-timeout", value_name = "SECONDS", value_parser = parse_seconds)]
     #[arg(default_value_t = HANDSHAKE_TIMEOUT.as_secs_f64())]
     seconds: f64,
+    /// The time after which a silent peer's host must answer, and a full server may drop the peer
+    #[arg(long = "peer-timeout", value_name = "SECONDS", value_parser = parse_seconds)]
+    #[arg(default_value_t = PEER_TIMEOUT_SECONDS)]
+    peer_seconds: f64,
     /// Record a handshake, with its secrets, in this new file
     #[arg(long, value_name = "FILE")]
     pub trace: Option<PathBuf>,
@@ -172,6 +180,10 @@ pub enum VectorsCommand {
 impl HandshakeArguments {
     pub fn timeout(&self) -> Duration {
         Duration::from_secs_f64(self.seconds)
+    }
+
+    pub fn peer_timeout(&self) -> Duration {
+        Duration::from_secs_f64(self.peer_seconds)
     }
 
     pub fn suites_or(&self, default: &[Suite]) -> Vec<Suite> {

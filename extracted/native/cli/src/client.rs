@@ -1,6 +1,6 @@
 //! `kemtls client`.
 
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, IsTerminal};
 use std::net::{TcpStream, ToSocketAddrs};
 use std::time::Duration;
 
@@ -10,9 +10,10 @@ use kemtls::pki::{TrustAnchors, load_certificates};
 use crate::address::Address;
 use crate::arguments::ClientArguments;
 use crate::failure::{Result, bad_input, failed};
-use crate::link::AfterPeerCloses;
+use crate::input::Source;
 use crate::recording::Recorder;
-use crate::{console, identity};
+use crate::transfer::{self, Closing};
+use crate::{console, identity, runtime, sockets};
 
 pub fn run(arguments: &ClientArguments) -> Result {
     let ClientArguments {
@@ -29,9 +30,18 @@ pub fn run(arguments: &ClientArguments) -> Result {
     let recorder = Recorder::open(handshake.trace.as_deref())?;
     let socket = connect(address, handshake.timeout())
         .map_err(|error| failed(format_args!("cannot connect to {address}: {error}")))?;
-    let (link, outcome) = recorder.handshake(connection, socket, handshake.timeout())?;
-    console::status(format_args!("connected to {address}: {outcome}"));
-    link.carry(&mut console::input()?, AfterPeerCloses::KeepSending)
+    runtime::block_on(async {
+        let socket = sockets::adopt(socket).map_err(failed)?;
+        sockets::notice_death(&socket, handshake.peer_timeout()).map_err(failed)?;
+        let (link, outcome) = recorder
+            .handshake(connection, socket, handshake.timeout())
+            .await?;
+        console::status(format_args!("connected to {address}: {outcome}"));
+        if io::stdin().is_terminal() {
+            console::status("end the input to close the connection");
+        }
+        transfer::carry(&link, Source::whole()?, Closing::AtEndOfInput).await
+    })
 }
 
 fn configure(arguments: &ClientArguments) -> Result<ClientConfig> {
@@ -46,6 +56,7 @@ fn configure(arguments: &ClientArguments) -> Result<ClientConfig> {
     }
     config.suites = handshake.suites_or(&config.suites);
     config.kems = handshake.kems_or(&config.kems);
+    config.ask_for_receipt = true;
     config.backend = handshake.backend;
     config.keep_encapsulations = handshake.trace.is_some();
     Ok(config)

@@ -1,8 +1,8 @@
 //! `kemtls demo`: each variant over loopback, step by step.
 
-use std::net::{Ipv4Addr, TcpListener, TcpStream};
+use std::io;
+use std::net::{Ipv4Addr, TcpListener};
 use std::sync::{Arc, Mutex};
-use std::{io, panic, thread};
 
 use kemtls::pki::{Pki, SignatureAlgorithm, TrustAnchors};
 use kemtls::trace::logged_secret;
@@ -10,11 +10,12 @@ use kemtls::{
     Backend, ClientConfig, Connection, Event, HANDSHAKE_TIMEOUT, Identity, Kem, KeyName, Role,
     ServerConfig,
 };
+use tokio::net::TcpStream;
 
 use crate::failure::{Result, failed};
 use crate::handshake::{self, Observer, Outcome};
-use crate::link::lock;
-use crate::{console, pki};
+use crate::runtime::lock;
+use crate::{console, pki, runtime, sockets, transfer};
 
 const NAME: &str = "localhost";
 const GREETING: &[u8] = b"Hello, KEMTLS";
@@ -73,7 +74,7 @@ fn show(variant: &Variant, pki: &Pki) -> Result {
     ))?;
     let (client, server) = start(variant, pki)?;
     let timeline = Mutex::new(Timeline::default());
-    let result = converse(client, server, &timeline);
+    let result = runtime::block_on(converse(client, server, &timeline));
     let timeline = lock(&timeline);
     console::print(timeline.table())?;
     let (outcomes, echoed) = result?;
@@ -120,52 +121,44 @@ fn start(variant: &Variant, pki: &Pki) -> Result<(Connection, Connection)> {
 }
 
 /// Runs the handshake and an echo. Gives both sides' outcomes, and the data that came back.
-fn converse(
+async fn converse(
     client: Connection,
     server: Connection,
     timeline: &Mutex<Timeline>,
 ) -> Result<([Outcome; 2], Vec<u8>)> {
     let (near, far) =
         socket_pair().map_err(|error| failed(error).within("no loopback connection"))?;
-    let shake = |connection: Connection, socket| {
+    let shake = async |connection: Connection, socket| {
         let mut side = Side {
             role: connection.role(),
             timeline,
         };
-        handshake::run(connection, socket, HANDSHAKE_TIMEOUT, &mut side)
+        handshake::run(connection, socket, HANDSHAKE_TIMEOUT, &mut side).await
     };
-    let serve = || -> Result<Outcome> {
-        let (link, outcome) = shake(server, far)?;
-        link.echo().map(|()| outcome)
+    let serve = async {
+        let (link, outcome) = shake(server, far).await?;
+        transfer::echo(&link).await.map(|()| outcome)
     };
     let mut echoed = Vec::new();
-    let greet = || -> Result<Outcome> {
-        let (link, outcome) = shake(client, near)?;
-        link.send(GREETING)?;
-        link.close()?;
-        link.receive_all(|data| {
-            echoed.extend_from_slice(data);
-            Ok(())
-        })?;
-        Ok(outcome)
+    let greet = async {
+        let (link, outcome) = shake(client, near).await?;
+        link.send(GREETING).await?;
+        link.close().await?;
+        while let Some(data) = link.receive().await? {
+            echoed.extend(data);
+        }
+        Result::Ok(outcome)
     };
-    let outcomes = thread::scope(|scope| -> Result<_> {
-        let server = thread::Builder::new()
-            .spawn_scoped(scope, serve)
-            .map_err(failed)?;
-        let client = greet().map_err(|failure| failure.within("client"));
-        let server = server
-            .join()
-            .unwrap_or_else(|cause| panic::resume_unwind(cause));
-        Ok([client?, server.map_err(|failure| failure.within("server"))?])
-    })?;
-    Ok((outcomes, echoed))
+    let (client, server) = tokio::join!(greet, serve);
+    let client = client.map_err(|failure| failure.within("client"))?;
+    let server = server.map_err(|failure| failure.within("server"))?;
+    Ok(([client, server], echoed))
 }
 
 fn socket_pair() -> io::Result<(TcpStream, TcpStream)> {
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
-    let near = TcpStream::connect(listener.local_addr()?)?;
-    Ok((near, listener.accept()?.0))
+    let near = std::net::TcpStream::connect(listener.local_addr()?)?;
+    Ok((sockets::adopt(near)?, sockets::adopt(listener.accept()?.0)?))
 }
 
 /// What both sides did, in order.

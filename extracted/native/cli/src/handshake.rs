@@ -1,15 +1,16 @@
 //! A handshake over TCP, within a deadline.
 
 use std::fmt;
-use std::io::{self, ErrorKind, Read, Write};
-use std::net::{Shutdown, TcpStream};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use kemtls::spec::bytes::asks_for_receipt;
 use kemtls::{Connection, Event, KeyName, MessageKind, Role, Suite};
+use tokio::net::TcpStream;
+use tokio::time::timeout;
 
 use crate::arguments::{SUITES, name_of};
 use crate::failure::{Result, failed};
-use crate::link::{ALERT_TIMEOUT, Link, READ_LEN};
+use crate::link::{Link, explained};
 
 /// Sees a handshake as it happens.
 pub trait Observer {
@@ -28,6 +29,8 @@ pub struct Outcome {
     fell_back: bool,
     mutual: bool,
     suite: Option<Suite>,
+    /// Whether the client has asked the server to close last.
+    pub receipt: bool,
 }
 
 impl Outcome {
@@ -46,6 +49,11 @@ impl Outcome {
                 self.pdk_offered |= key.name == KeyName::Ets;
                 self.suite = Some(key.suite);
             }
+            Event::Message {
+                kind: MessageKind::ClientHello,
+                encoded,
+                ..
+            } => self.receipt = asks_for_receipt(encoded),
             Event::Message { kind, .. } => self.mutual |= *kind == MessageKind::ServerKemCiphertext,
             Event::FallBack => self.fell_back = true,
             Event::Step(_) | Event::Exporter(_) => {}
@@ -67,139 +75,76 @@ impl fmt::Display for Outcome {
 }
 
 /// Completes the handshake within `limit` in all, however slowly the peer sends.
-pub fn run(
-    mut connection: Connection,
+pub async fn run(
+    connection: Connection,
     socket: TcpStream,
     limit: Duration,
     observer: &mut impl Observer,
 ) -> Result<(Link, Outcome)> {
-    let mut outcome = Outcome::default();
-    let mut timed = Timed::new(&socket, limit);
-    let unread = exchange(&mut connection, &mut timed, observer, &mut outcome)
-        .map_err(|failure| failure.within("handshake failed"))?;
-    socket.set_read_timeout(None).map_err(failed)?;
-    socket.set_write_timeout(None).map_err(failed)?;
-    Ok((Link::new(connection, socket, unread), outcome))
+    let link = Link::new(connection, socket)?;
+    let failure = match timeout(limit, exchange(&link, observer)).await {
+        Ok(Ok(outcome)) => return Ok((link, outcome)),
+        Ok(Err(failure)) => {
+            link.last_words().await;
+            failure
+        }
+        Err(_) => failed(format_args!("timed out after {limit:?}")),
+    };
+    Err(failure.within("handshake failed"))
 }
 
-/// Trades flights until the handshake is complete, and returns what was read beyond it.
-fn exchange(
-    connection: &mut Connection,
-    timed: &mut Timed,
+/// Trades flights until the handshake is complete. After a failure, the alert is queued.
+async fn exchange(link: &Link, observer: &mut impl Observer) -> Result<Outcome> {
+    let mut outcome = Outcome::default();
+    let mut incoming = Vec::new();
+    loop {
+        let complete = advance(link, &incoming, observer, &mut outcome)?;
+        drop(incoming);
+        link.flush().await.map_err(failed)?;
+        if complete {
+            return Ok(outcome);
+        }
+        incoming = link.read().await.map_err(failed)?;
+        if incoming.is_empty() {
+            return Err(failed("the peer closed the connection"));
+        }
+    }
+}
+
+/// Takes bytes from the peer, queues the answer, and says whether the handshake is complete.
+fn advance(
+    link: &Link,
+    incoming: &[u8],
     observer: &mut impl Observer,
     outcome: &mut Outcome,
-) -> Result<Vec<u8>> {
-    timed.socket.set_nodelay(true).map_err(failed)?;
+) -> Result<bool> {
+    let mut connection = link.connection();
     let role = connection.role();
-    let mut buffer = vec![0; READ_LEN];
-    let mut received = Ok(());
-    let mut unread = Vec::new();
-    loop {
-        let events = connection.take_events();
-        events.iter().for_each(|event| outcome.note(event));
-        observer.happened(connection, events)?;
-        let flight = connection.take_output();
-        observer.wrote(role, &flight);
-        if let Err(error) = received {
-            // The alert is a courtesy: the peer may be gone already.
-            let _ = send_last(timed.socket, &flight);
-            return Err(failed(error));
-        }
-        timed.write_all(&flight).map_err(failed)?;
-        if connection.is_connected() {
-            return Ok(unread);
-        }
-
-        let incoming = match timed.read(&mut buffer).map_err(failed)? {
-            0 => return Err(failed("the peer closed the connection")),
-            count => &buffer[..count],
-        };
-        let mut rest = incoming;
-        let at_once = if observer.needs_exact_bytes() {
-            1
-        } else {
-            incoming.len()
-        };
-        while !rest.is_empty() && received.is_ok() && !connection.is_connected() {
-            received = connection.receive(&rest[..at_once]);
-            rest = &rest[at_once..];
-        }
-        if received.is_err() {
-            rest = &[];
-        }
-        observer.wrote(role.other(), &incoming[..incoming.len() - rest.len()]);
-        unread = rest.to_vec();
+    let at_once = if observer.needs_exact_bytes() {
+        1
+    } else {
+        incoming.len()
+    };
+    let (mut rest, mut received) = (incoming, Ok(()));
+    while !rest.is_empty() && received.is_ok() && !connection.is_connected() {
+        received = connection.receive(&rest[..at_once]);
+        rest = &rest[at_once..];
     }
-}
-
-/// Sends an alert, then reads for a moment. Closing a socket with bytes unread resets it, and the
-/// peer might never see the alert.
-fn send_last(socket: &TcpStream, alert: &[u8]) -> io::Result<()> {
-    if !alert.is_empty() {
-        let mut timed = Timed::new(socket, ALERT_TIMEOUT);
-        timed.write_all(alert)?;
-        socket.shutdown(Shutdown::Write)?;
-        io::copy(&mut timed, &mut io::sink())?;
+    if received.is_err() {
+        rest = &[];
     }
-    Ok(())
-}
+    observer.wrote(role.other(), &incoming[..incoming.len() - rest.len()]);
 
-/// A socket whose reads and writes share one deadline.
-struct Timed<'a> {
-    socket: &'a TcpStream,
-    start: Instant,
-    limit: Duration,
-}
+    let events = connection.take_events();
+    events.iter().for_each(|event| outcome.note(event));
+    observer.happened(&connection, events)?;
+    let flight = connection.take_output();
+    observer.wrote(role, &flight);
+    link.queue(flight);
+    received.map_err(explained)?;
 
-impl<'a> Timed<'a> {
-    fn new(socket: &'a TcpStream, limit: Duration) -> Self {
-        Self {
-            socket,
-            start: Instant::now(),
-            limit,
-        }
-    }
-
-    /// Tries an operation with the time that is left, until it ends or none is.
-    fn attempt(
-        &self,
-        mut operation: impl FnMut(&TcpStream, Duration) -> io::Result<usize>,
-    ) -> io::Result<usize> {
-        use ErrorKind::{Interrupted, TimedOut, WouldBlock};
-        loop {
-            let left = self.limit.saturating_sub(self.start.elapsed());
-            if left.is_zero() {
-                return Err(io::Error::new(
-                    TimedOut,
-                    format!("timed out after {:?}", self.limit),
-                ));
-            }
-            match operation(self.socket, left) {
-                Err(error) if matches!(error.kind(), Interrupted | TimedOut | WouldBlock) => {}
-                result => return result,
-            }
-        }
-    }
-}
-
-impl Read for Timed<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.attempt(|mut socket, left| {
-            socket.set_read_timeout(Some(left))?;
-            socket.read(buffer)
-        })
-    }
-}
-
-impl Write for Timed<'_> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.attempt(|mut socket, left| {
-            socket.set_write_timeout(Some(left))?;
-            socket.write(bytes)
-        })
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
+    let complete = connection.is_connected();
+    // These bytes came behind the handshake. If they are wrong, the next call says so again.
+    let _ = connection.receive(rest);
+    Ok(complete)
 }

@@ -1,177 +1,219 @@
-//! Data in both directions at once, after the handshake.
+//! A connection on a socket. One task may send while it receives.
 
-use std::io::{self, ErrorKind, IsTerminal, Read, Write};
-use std::net::{Shutdown, TcpStream};
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::RecvTimeoutError;
-use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
-use std::{panic, thread};
+use std::collections::VecDeque;
+use std::io::{self, ErrorKind};
+use std::net::Shutdown;
+use std::sync::{Arc, Mutex, MutexGuard};
+use std::time::{Duration, Instant};
 
-use kemtls::Connection;
+use kemtls::{Alert, Connection};
+use socket2::SockRef;
+use tokio::io::Interest;
+use tokio::net::TcpStream;
+use tokio::task::coop::consume_budget;
+use tokio::time::timeout;
 
-use crate::console::{self, Input};
 use crate::failure::{Failure, Result, failed};
+use crate::runtime::lock;
 
 /// The most that one read takes from a socket.
-pub const READ_LEN: usize = 32 * 1024;
+const READ_LEN: usize = 32 * 1024;
 /// How long a failed connection is kept, so that the peer gets the alert.
-pub const ALERT_TIMEOUT: Duration = Duration::from_secs(1);
-/// How often a sender that waits for input looks whether it should stop.
-const POLL_INTERVAL: Duration = Duration::from_millis(50);
+const ALERT_TIMEOUT: Duration = Duration::from_secs(1);
+const CUT_OFF: &str = "the stream was cut off without close_notify";
 
-/// What becomes of the input when the peer has sent close_notify.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum AfterPeerCloses {
-    KeepSending,
-    Close,
+/// When bytes last moved on a link, in either direction.
+pub type Activity = Arc<Mutex<Instant>>;
+
+/// A failure, and what the peer is told unless the connection has an alert of its own.
+pub struct Stop {
+    pub alert: Alert,
+    pub failure: Failure,
 }
 
-/// An established connection. One thread may send while another receives.
+impl From<Failure> for Stop {
+    fn from(failure: Failure) -> Self {
+        let alert = Alert::INTERNAL_ERROR;
+        Self { alert, failure }
+    }
+}
+
 pub struct Link {
-    /// Never held during I/O, so that a blocked write does not stop the reading.
     connection: Mutex<Connection>,
-    /// Held from sealing records until they are written, to keep them in order.
-    writing: Mutex<()>,
+    /// Records that the socket has not taken yet. A write that is called off leaves them whole.
+    unsent: Mutex<VecDeque<u8>>,
     socket: TcpStream,
-    /// Bytes that came right behind the handshake.
-    unread: Vec<u8>,
+    activity: Activity,
 }
 
 impl Link {
-    pub fn new(connection: Connection, socket: TcpStream, unread: Vec<u8>) -> Self {
-        Self {
+    pub fn new(connection: Connection, socket: TcpStream) -> Result<Self> {
+        socket.set_nodelay(true).map_err(failed)?;
+        Ok(Self {
             connection: Mutex::new(connection),
-            writing: Mutex::new(()),
+            unsent: Mutex::default(),
             socket,
-            unread,
-        }
-    }
-
-    pub fn send(&self, data: &[u8]) -> Result {
-        self.transmit(|connection| connection.send(data).map(drop))
-    }
-
-    /// Sends close_notify. Data can still be received.
-    pub fn close(&self) -> Result {
-        self.transmit(Connection::close)
-    }
-
-    /// Hands over the peer's data as it comes, up to its close_notify.
-    pub fn receive_all(&self, mut deliver: impl FnMut(&[u8]) -> Result) -> Result {
-        let mut buffer = vec![0; READ_LEN];
-        let mut incoming = self.unread.as_slice();
-        loop {
-            let (received, data, closed) = {
-                let mut connection = lock(&self.connection);
-                (
-                    connection.receive(incoming),
-                    connection.take_data(),
-                    connection.peer_closed(),
-                )
-            };
-            // Data that came whole before a failure is still authentic.
-            let delivered = if data.is_empty() {
-                Ok(())
-            } else {
-                deliver(&data)
-            };
-            received
-                .inspect_err(|_| self.send_alert())
-                .map_err(failed)?;
-            delivered?;
-            if closed {
-                return Ok(());
-            }
-            incoming = match (&self.socket).read(&mut buffer) {
-                Ok(0) => return Err(failed("the stream was cut off without close_notify")),
-                Ok(count) => &buffer[..count],
-                Err(error) if error.kind() == ErrorKind::Interrupted => &[],
-                Err(error) => {
-                    return Err(failed(error).within("the stream was cut off without close_notify"));
-                }
-            };
-        }
-    }
-
-    /// Sends the peer's data back, and closes when the peer has.
-    pub fn echo(&self) -> Result {
-        self.receive_all(|data| self.send(data))?;
-        self.close()
-    }
-
-    /// Sends the input and prints the peer's data, until both have ended.
-    pub fn carry(&self, input: &mut Input, after: AfterPeerCloses) -> Result {
-        let stop = &AtomicBool::new(false);
-        thread::scope(|scope| {
-            let sender =
-                thread::Builder::new().spawn_scoped(scope, move || self.send_all(input, stop));
-            let sender = sender.map_err(failed)?;
-            let received = self.receive_all(console::deliver);
-            if received.is_err() {
-                self.cut_off();
-            } else if after == AfterPeerCloses::KeepSending
-                && io::stdin().is_terminal()
-                && !sender.is_finished()
-            {
-                console::status("the peer sends no more; end the input to close the connection");
-            }
-            stop.store(
-                received.is_err() || after == AfterPeerCloses::Close,
-                Ordering::Release,
-            );
-            match sender
-                .join()
-                .unwrap_or_else(|cause| panic::resume_unwind(cause))
-            {
-                unreadable @ Err(Failure::BadInput(_)) => unreadable,
-                sent => received.and(sent),
-            }
+            activity: Arc::new(Mutex::new(Instant::now())),
         })
     }
 
-    fn send_all(&self, input: &Input, stop: &AtomicBool) -> Result {
-        while !stop.load(Ordering::Acquire) {
-            match input.recv_timeout(POLL_INTERVAL) {
-                Ok(chunk) => self.send(&chunk.inspect_err(|_| self.cut_off())?)?,
-                Err(RecvTimeoutError::Timeout) => {}
-                Err(RecvTimeoutError::Disconnected) => break,
+    pub fn connection(&self) -> MutexGuard<'_, Connection> {
+        lock(&self.connection)
+    }
+
+    pub fn activity(&self) -> Activity {
+        Arc::clone(&self.activity)
+    }
+
+    pub async fn send(&self, data: &[u8]) -> Result {
+        self.connection().send(data).map_err(explained)?;
+        self.transmit().await
+    }
+
+    /// Sends close_notify, unless it has gone already. Data can still be received.
+    pub async fn close(&self) -> Result {
+        self.connection().close().map_err(explained)?;
+        self.transmit().await
+    }
+
+    /// The peer's next data, or none after its close_notify.
+    pub async fn receive(&self) -> Result<Option<Vec<u8>>> {
+        let mut incoming = Vec::new();
+        loop {
+            {
+                let mut connection = self.connection();
+                let received = connection.receive(&incoming);
+                // Data that came whole before a failure is authentic. The failure then comes again.
+                let data = connection.take_data();
+                if !data.is_empty() {
+                    return Ok(Some(data));
+                }
+                received.map_err(explained)?;
+                if connection.peer_closed() {
+                    return Ok(None);
+                }
+            }
+            drop(incoming);
+            incoming = self
+                .read()
+                .await
+                .map_err(|error| failed(error).within(CUT_OFF))?;
+            if incoming.is_empty() {
+                return Err(failed(CUT_OFF));
             }
         }
-        self.close()
     }
 
-    /// Wakes both directions. No close_notify can follow, so the peer knows that data is missing.
-    fn cut_off(&self) {
-        let _ = self.socket.shutdown(Shutdown::Both);
-    }
-
-    fn transmit(
-        &self,
-        queue: impl FnOnce(&mut Connection) -> std::result::Result<(), kemtls::Error>,
-    ) -> Result {
-        let _turn = lock(&self.writing);
-        let records = {
-            let mut connection = lock(&self.connection);
-            queue(&mut connection).map_err(failed)?;
-            connection.take_output()
-        };
-        (&self.socket)
-            .write_all(&records)
-            .map_err(|error| failed(error).within("cannot send"))
-    }
-
-    /// The alert is a courtesy, and is not worth waiting behind a blocked write.
-    fn send_alert(&self) {
-        if let Ok(_turn) = self.writing.try_lock() {
-            let alert = lock(&self.connection).take_output();
-            let limited = self.socket.set_write_timeout(Some(ALERT_TIMEOUT));
-            let _ = limited.and_then(|()| (&self.socket).write_all(&alert));
+    /// Waits until the socket fails, for when there is nothing more to read.
+    pub async fn broken(&self) -> Failure {
+        let ready = self.socket.ready(Interest::ERROR).await;
+        match ready.and_then(|_| self.socket.take_error()) {
+            Ok(Some(error)) | Err(error) => failed(error).within("the peer is gone"),
+            Ok(None) => failed("the peer is gone"),
         }
+    }
+
+    /// Tells the peer of a failure. The alert is a courtesy: the peer may be gone, or not reading.
+    pub async fn abort(&self, Stop { alert, failure }: Stop) -> Failure {
+        self.connection().abort(alert);
+        self.queue_output();
+        self.last_words().await;
+        failure
+    }
+
+    /// Sends what is queued, if anything, and gives the peer a moment to read it.
+    pub async fn last_words(&self) {
+        if !lock(&self.unsent).is_empty() {
+            let _ = timeout(ALERT_TIMEOUT, self.linger()).await;
+        }
+    }
+
+    /// Keeps the socket until the peer has closed its own. If it were closed with bytes unread it
+    /// would be reset, and with bytes unsent the system would soon give up on a peer that pauses.
+    pub async fn linger(&self) -> io::Result<()> {
+        self.flush().await?;
+        SockRef::from(&self.socket).shutdown(Shutdown::Write)?;
+        while !self.read().await?.is_empty() {}
+        Ok(())
+    }
+
+    /// Puts records in line for the socket.
+    pub fn queue(&self, records: Vec<u8>) {
+        let mut unsent = lock(&self.unsent);
+        if unsent.is_empty() {
+            *unsent = records.into();
+        } else {
+            unsent.extend(records);
+        }
+    }
+
+    /// Writes all that is queued.
+    pub async fn flush(&self) -> io::Result<()> {
+        while !lock(&self.unsent).is_empty() {
+            self.when_ready(Interest::WRITABLE, || {
+                let mut unsent = lock(&self.unsent);
+                let count = self.socket.try_write(unsent.as_slices().0)?;
+                unsent.drain(..count);
+                if unsent.is_empty() {
+                    unsent.shrink_to_fit();
+                }
+                Ok(())
+            })
+            .await?;
+        }
+        Ok(())
+    }
+
+    /// The next bytes from the socket, or none at its end. A connection that waits holds no buffer.
+    pub async fn read(&self) -> io::Result<Vec<u8>> {
+        self.when_ready(Interest::READABLE, || {
+            let mut buffer = [0; READ_LEN];
+            let count = self.socket.try_read(&mut buffer)?;
+            Ok(buffer[..count].to_vec())
+        })
+        .await
+    }
+
+    async fn when_ready<T>(
+        &self,
+        interest: Interest,
+        attempt: impl Fn() -> io::Result<T>,
+    ) -> io::Result<T> {
+        loop {
+            // A socket that is always ready must not keep the thread from the others.
+            consume_budget().await;
+            self.socket.ready(interest).await?;
+            match attempt() {
+                Err(error)
+                    if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::Interrupted) => {}
+                result => return result.inspect(|_| *lock(&self.activity) = Instant::now()),
+            }
+        }
+    }
+
+    fn queue_output(&self) {
+        let records = self.connection().take_output();
+        self.queue(records);
+    }
+
+    async fn transmit(&self) -> Result {
+        self.queue_output();
+        self.flush()
+            .await
+            .map_err(|error| failed(error).within("cannot send"))
     }
 }
 
-/// Locks, even after a panic in another thread: that panic is reported where it happened.
-pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+/// An error of the connection, with what this program means by the alerts that it chooses itself.
+pub fn explained(error: kemtls::Error) -> Failure {
+    let meaning = match error {
+        kemtls::Error::FromPeer(Alert::ACCESS_DENIED) => {
+            "a kemtls server says so when its input went to another client and cannot be read again"
+        }
+        kemtls::Error::FromPeer(Alert::INTERNAL_ERROR) => {
+            "kemtls says so when it cannot write what it was sent, or cannot read its whole input"
+        }
+        _ => return failed(error),
+    };
+    failed(format_args!("{error}: {meaning}"))
 }

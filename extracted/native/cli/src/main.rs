@@ -1,15 +1,21 @@
 //! The `kemtls` program. `docs/kemtls-program.md` is its manual.
 
+mod admission;
 mod arguments;
 mod check;
 mod client;
 mod demo;
 mod handshake;
 mod identity;
+mod input;
 mod link;
+mod output;
 mod pki;
 mod recording;
+mod runtime;
 mod server;
+mod sockets;
+mod transfer;
 mod vectors;
 
 use std::process::ExitCode;

@@ -1,30 +1,38 @@
-//! `kemtls server`. Each connection has a thread, so one that stalls holds up no other.
+//! `kemtls server`. Each connection is a task, so one that stalls holds up no other.
 
-use std::io::{self, IsTerminal};
-use std::net::{SocketAddr, TcpListener, TcpStream};
+use std::net::SocketAddr;
 use std::sync::{Arc, Mutex};
-use std::time::Duration;
-use std::{process, thread};
+use std::time::{Duration, Instant};
 
 use kemtls::ServerConfig;
 use kemtls::pki::TrustAnchors;
+use tokio::net::{TcpListener, TcpStream};
+use tokio::select;
+use tokio::task::{AbortHandle, JoinSet};
+use tokio::time::sleep;
 
+use crate::admission::{Limits, Places, Progress, Stage};
 use crate::arguments::ServerArguments;
-use crate::console::{self, Input};
 use crate::failure::{Failure, Result, bad_input, failed};
-use crate::identity;
-use crate::link::{AfterPeerCloses, Link};
+use crate::input::Input;
+use crate::link::Link;
+use crate::output::Log;
 use crate::recording::Recorder;
+use crate::runtime::lock;
+use crate::transfer::{self, Closing};
+use crate::{console, identity, runtime, sockets};
 
 /// The pause after a failed accept. Its usual cause, a lack of descriptors, takes time to pass.
 const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 
 struct Server {
     config: ServerConfig,
-    timeout: Duration,
+    handshake_timeout: Duration,
+    limits: Limits,
     recorder: Recorder,
-    /// Standard input, which one connection holds at a time. An echo server has none.
-    input: Option<Mutex<Input>>,
+    /// An echo server has none.
+    input: Option<Input>,
+    log: Log,
 }
 
 pub fn run(arguments: &ServerArguments) -> Result {
@@ -35,35 +43,31 @@ pub fn run(arguments: &ServerArguments) -> Result {
             arguments.listen
         ))
     };
-    let listener = TcpListener::bind(&arguments.listen).map_err(cannot_listen)?;
-    let address = listener.local_addr().map_err(cannot_listen)?;
-    let server = Arc::new(Server {
-        config,
-        timeout: arguments.handshake.timeout(),
-        recorder: Recorder::open(arguments.handshake.trace.as_deref())?,
-        input: (!arguments.echo)
-            .then(console::input)
-            .transpose()?
-            .map(Mutex::new),
-    });
-    console::status(format_args!("listening on {address}"));
-
-    let limit = arguments.max_connections.get();
-    loop {
-        // Each connection holds one reference to the server, and this loop holds another.
-        match listener.accept() {
-            Ok((_, peer)) if Arc::strong_count(&server) > limit => {
-                console::status(format_args!(
-                    "{peer}: refused: the limit of {limit} connections is reached"
-                ));
-            }
-            Ok((socket, peer)) => spawn(Arc::clone(&server), socket, peer),
-            Err(error) => {
-                console::status(format_args!("cannot accept a connection: {error}"));
-                thread::sleep(ACCEPT_PAUSE);
-            }
+    let wanted = arguments.max_connections.get();
+    let total = sockets::make_room(wanted);
+    runtime::block_on(async {
+        let listener = sockets::listen(&arguments.listen).map_err(cannot_listen)?;
+        let address = listener.local_addr().map_err(cannot_listen)?;
+        let server = Server {
+            config,
+            handshake_timeout: arguments.handshake.timeout(),
+            limits: Limits {
+                total,
+                per_address: arguments.max_per_address.get(),
+                silence: arguments.handshake.peer_timeout(),
+            },
+            recorder: Recorder::open(arguments.handshake.trace.as_deref())?,
+            input: (!arguments.echo).then(Input::open).transpose()?,
+            log: Log::start()?,
+        };
+        console::status(format_args!("listening on {address}"));
+        if total < wanted {
+            server.log.status(format_args!(
+                "the limit on open files allows {total} of {wanted} connections; see `ulimit -Hn`"
+            ));
         }
-    }
+        accept_all(Arc::new(server), listener).await
+    })
 }
 
 fn configure(arguments: &ServerArguments) -> Result<ServerConfig> {
@@ -81,50 +85,100 @@ fn configure(arguments: &ServerArguments) -> Result<ServerConfig> {
     Ok(config)
 }
 
-fn spawn(server: Arc<Server>, socket: TcpStream, peer: SocketAddr) {
-    let serve = move || {
-        let result = server.serve(socket, peer);
-        // The place is free by the time that the end is announced.
-        drop(server);
-        match result {
-            Ok(()) => console::status(format_args!("{peer}: closed")),
-            Err(Failure::Failed(cause)) => console::status(format_args!("{peer}: {cause}")),
-            // The server's own files or streams have failed, and would fail every client.
-            Err(failure @ Failure::BadInput(_)) => process::exit(failure.report().into()),
+/// Ends only when the server's own files or streams have failed, and would fail every client.
+async fn accept_all(server: Arc<Server>, listener: TcpListener) -> Result {
+    let mut places = Places::<AbortHandle>::new(server.limits);
+    let mut tasks = JoinSet::<Result<_>>::new();
+    loop {
+        let accepted = select! {
+            biased;
+            Some(ended) = tasks.join_next() => {
+                // A task that was dropped has lost its place already.
+                if let Ok(ticket) = ended {
+                    places.leave(ticket?);
+                }
+                continue;
+            }
+            // A task that was dropped holds its descriptor until it has ended.
+            accepted = listener.accept(), if tasks.len() <= server.limits.total => accepted,
+        };
+        let (socket, peer) = match accepted {
+            Ok(accepted) => accepted,
+            Err(error) => {
+                server
+                    .log
+                    .status(format_args!("cannot accept a connection: {error}"));
+                sleep(ACCEPT_PAUSE).await;
+                continue;
+            }
+        };
+        match places.make_room(peer, Instant::now()) {
+            Ok(None) => {}
+            Ok(Some(dropped)) => {
+                dropped.holder.abort();
+                server
+                    .log
+                    .status(format_args!("{}: dropped: {}", dropped.peer, dropped.cause));
+            }
+            Err(limit) => {
+                server.log.status(format_args!("{peer}: refused: {limit}"));
+                continue;
+            }
         }
-    };
-    if let Err(error) = thread::Builder::new().spawn(serve) {
-        console::status(format_args!(
-            "{peer}: refused: cannot start a thread: {error}"
-        ));
+        let progress = Arc::new(Mutex::new(Stage::Handshake));
+        places.enter(peer, Arc::clone(&progress), |ticket| {
+            let server = Arc::clone(&server);
+            tasks.spawn(async move {
+                server
+                    .attend(socket, peer, &progress)
+                    .await
+                    .map(|()| ticket)
+            })
+        });
     }
 }
 
 impl Server {
-    fn serve(&self, socket: TcpStream, peer: SocketAddr) -> Result {
-        let (link, outcome) =
-            self.recorder
-                .handshake(self.config.accept().map_err(failed)?, socket, self.timeout)?;
-        let input = self.input.as_ref().map(Mutex::try_lock);
-        console::status(format_args!("{peer}: connected: {outcome}"));
-        match input {
-            None => link.echo(),
-            Some(Ok(mut input)) => link.carry(&mut input, after_client_closes()),
-            Some(Err(_)) => only_receive(&link),
+    /// Serves one client, and reports how that ended. Only a failure of the server's own is an error.
+    async fn attend(&self, socket: TcpStream, peer: SocketAddr, progress: &Progress) -> Result {
+        let served = self.serve(socket, peer, progress).await;
+        // The place can be taken by the time that the end is announced.
+        *lock(progress) = Stage::Over;
+        match served {
+            Ok(link) => {
+                self.log.status(format_args!("{peer}: closed"));
+                // If the last bytes do not arrive, the client fails for want of close_notify.
+                let _ = link.linger().await;
+            }
+            Err(Failure::Failed(cause)) => self.log.status(format_args!("{peer}: {cause}")),
+            Err(failure @ Failure::BadInput(_)) => return Err(failure),
         }
+        Ok(())
     }
-}
 
-/// A file or a pipe is sent to its end. A terminal is kept for the next client.
-fn after_client_closes() -> AfterPeerCloses {
-    if io::stdin().is_terminal() {
-        AfterPeerCloses::Close
-    } else {
-        AfterPeerCloses::KeepSending
+    async fn serve(
+        &self,
+        socket: TcpStream,
+        peer: SocketAddr,
+        progress: &Progress,
+    ) -> Result<Link> {
+        sockets::notice_death(&socket, self.limits.silence).map_err(failed)?;
+        let connection = self.config.accept().map_err(failed)?;
+        let handshake = self
+            .recorder
+            .handshake(connection, socket, self.handshake_timeout);
+        let (link, outcome) = handshake.await?;
+        *lock(progress) = Stage::Open(link.activity());
+        let source = self.input.as_ref().map(Input::for_client).transpose()?;
+        self.log
+            .status(format_args!("{peer}: connected: {outcome}"));
+        match source {
+            None => transfer::echo(&link).await?,
+            Some(source) if outcome.receipt => {
+                transfer::carry(&link, source, Closing::Last).await?
+            }
+            Some(source) => transfer::carry(&link, source, Closing::AtEndOfInput).await?,
+        }
+        Ok(link)
     }
-}
-
-fn only_receive(link: &Link) -> Result {
-    let closed = link.close();
-    link.receive_all(console::deliver).and(closed)
 }

@@ -1,12 +1,11 @@
 //! What a connection is started from. One configuration serves any number of connections.
 
-use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::SystemTime;
 
 use kemtls_kem::{Backend, DecapsulationKey};
-use kemtls_pki::TrustAnchors;
-use kemtls_spec::bytes::{Bytes, Chain, MAX_CHAIN};
+use kemtls_pki::{SignatureAlgorithm, TrustAnchors, server_name_indication};
+use kemtls_spec::bytes::{Bytes, Chain, MAX_CHAIN, Notices};
 use kemtls_spec::handshake::server::ClientAuthentication;
 use kemtls_spec::handshake::{self, client, server};
 use zeroize::Zeroizing;
@@ -72,6 +71,11 @@ pub struct ClientConfig {
     pub kems: Vec<Kem>,
     /// The KEMs that the server's certificate may have.
     pub authentication: Vec<Kem>,
+    /// The issuer algorithms to name in `signature_algorithms_cert`. Every supported one is taken.
+    pub advertised_issuers: Vec<SignatureAlgorithm>,
+    /// Whether to ask the server to close last, once it has dealt with all of the client's data.
+    /// The client must then close without waiting for the end of the server's data.
+    pub ask_for_receipt: bool,
     /// The code that computes ML-KEM.
     pub backend: Backend,
     /// The time at which to check certificates, in place of the clock.
@@ -91,6 +95,8 @@ impl ClientConfig {
             suites: Suite::ALL.to_vec(),
             kems: vec![Kem::MlKem768],
             authentication: Kem::ALL.to_vec(),
+            advertised_issuers: SignatureAlgorithm::ALL.to_vec(),
+            ask_for_receipt: false,
             backend: Backend::default(),
             time: None,
             keep_encapsulations: false,
@@ -117,16 +123,15 @@ impl ClientConfig {
             roots: Some(Arc::clone(&self.roots)),
             server_name: self.server_name.clone(),
             known_chain: self.server_chain.clone(),
+            notices: notices(&self.advertised_issuers, self.ask_for_receipt),
             now: self.time.unwrap_or_else(SystemTime::now),
             log: self.keep_encapsulations.then(Default::default),
         };
-        // An address is never sent as a server name (RFC 6066, Section 3).
-        let is_name = self.server_name.parse::<IpAddr>().is_err();
         let config = client::Config {
             suites: self.suites.clone(),
             kems: self.kems.clone(),
             authentication: self.authentication.clone(),
-            server_name: is_name.then(|| self.server_name.clone().into_bytes()),
+            server_name: server_name_indication(&self.server_name).map(Vec::from),
             server_chain: self.server_chain.clone(),
             identity: self.identity.as_ref().map(Identity::for_handshake),
         };
@@ -149,6 +154,8 @@ pub struct ServerConfig {
     pub kems: Vec<Kem>,
     /// The KEMs that a client's certificate may have.
     pub authentication: Vec<Kem>,
+    /// The issuer algorithms to name in `signature_algorithms_cert`. Every supported one is taken.
+    pub advertised_issuers: Vec<SignatureAlgorithm>,
     /// The code that computes ML-KEM.
     pub backend: Backend,
     /// The time at which to check certificates, in place of the clock.
@@ -167,6 +174,7 @@ impl ServerConfig {
             suites: Suite::ALL.to_vec(),
             kems: Kem::ALL.into_iter().rev().collect(),
             authentication: Kem::ALL.to_vec(),
+            advertised_issuers: SignatureAlgorithm::ALL.to_vec(),
             backend: Backend::default(),
             time: None,
             keep_encapsulations: false,
@@ -190,6 +198,7 @@ impl ServerConfig {
             roots: self.client_roots.clone(),
             server_name: String::new(),
             known_chain: None,
+            notices: notices(&self.advertised_issuers, false),
             now: self.time.unwrap_or_else(SystemTime::now),
             log: self.keep_encapsulations.then(Default::default),
         };
@@ -205,6 +214,13 @@ impl ServerConfig {
             authentication: self.authentication.clone(),
         };
         Connection::server(crypto, config, randomness)
+    }
+}
+
+fn notices(issuers: &[SignatureAlgorithm], receipt: bool) -> Notices {
+    Notices {
+        issuer_schemes: issuers.iter().map(|issuer| issuer.scheme()).collect(),
+        receipt,
     }
 }
 

@@ -9,7 +9,7 @@ use hmac::{Hmac, KeyInit, Mac};
 use kemtls_kem::{Backend, DecapsulationKey, ParameterSet};
 use kemtls_pki::{Purpose, TrustAnchors};
 use kemtls_spec::algorithms::{Kem, Suite};
-use kemtls_spec::bytes::{Chain, Crypto, Secret};
+use kemtls_spec::bytes::{Chain, Crypto, Notices, Secret};
 use kemtls_spec::error::{Alert, Error};
 use kemtls_spec::handshake::{CertifiedKey, Role};
 use sha2::{Digest, Sha256, Sha384};
@@ -33,6 +33,7 @@ pub struct Native {
     pub(crate) server_name: String,
     /// The server's chain, if this client has it beforehand and so meets it again and again.
     pub(crate) known_chain: Option<Chain>,
+    pub(crate) notices: Notices,
     pub(crate) now: SystemTime,
     pub(crate) log: Option<RefCell<Vec<Encapsulation>>>,
 }
@@ -212,5 +213,9 @@ impl Crypto for Native {
             kem: kem_of(leaf.parameter_set),
             key: leaf.encapsulation_key,
         })
+    }
+
+    fn notices(&self) -> Notices {
+        self.notices.clone()
     }
 }

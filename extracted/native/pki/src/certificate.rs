@@ -3,14 +3,15 @@
 use std::collections::BTreeSet;
 use std::fmt::{Display, Write};
 
-use der::asn1::{AnyRef, ObjectIdentifier as Oid};
+use der::asn1::AnyRef;
 use der::oid::AssociatedOid;
 use der::{Decode, DecodeOwned, Reader, SliceReader};
 use ml_kem_spec::ParameterSet;
+use rustls_pki_types::CertificateDer;
 use x509_cert::ext::Extension;
 use x509_cert::ext::pkix::{
-    AuthorityKeyIdentifier, BasicConstraints, ExtendedKeyUsage, KeyUsage, SubjectAltName,
-    SubjectKeyIdentifier,
+    AuthorityKeyIdentifier, BasicConstraints, ExtendedKeyUsage, KeyUsage, NameConstraints,
+    SubjectAltName, SubjectKeyIdentifier,
 };
 use x509_cert::{TbsCertificate, Version};
 
@@ -36,25 +37,17 @@ pub fn leaf_key(der: &[u8]) -> Result<LeafKey, ChainError> {
 #[derive(Clone, Debug)]
 pub struct Certificate {
     pub x509: x509_cert::Certificate,
-    /// The signed part as it arrived. Encoding it afresh could give other bytes.
-    pub signed_bytes: Vec<u8>,
+    pub der: CertificateDer<'static>,
     pub basic_constraints: Option<BasicConstraints>,
     pub key_usage: Option<KeyUsage>,
     pub extended_key_usage: Option<ExtendedKeyUsage>,
     pub alt_names: Option<SubjectAltName>,
+    pub name_constraints: Option<NameConstraints>,
     key_id: Option<SubjectKeyIdentifier>,
     issuer_key_id: Option<AuthorityKeyIdentifier>,
 }
 
 impl Certificate {
-    /// The extensions that may be critical, because verification acts on them.
-    pub const ENFORCED_EXTENSIONS: [Oid; 4] = [
-        BasicConstraints::OID,
-        KeyUsage::OID,
-        ExtendedKeyUsage::OID,
-        SubjectAltName::OID,
-    ];
-
     pub fn parse(der: &[u8]) -> Result<Self, ChainError> {
         if der.len() > MAX_CERTIFICATE_LEN {
             return Err(ChainError::TooLarge(der.len()));
@@ -71,11 +64,12 @@ impl Certificate {
             return Err(malformed(format!("extension {name} appears twice")));
         }
         Ok(Self {
-            signed_bytes: first_field(der).map_err(malformed)?.to_vec(),
+            der: der.to_vec().into(),
             basic_constraints: decode_extension(extensions)?,
             key_usage: decode_extension(extensions)?,
             extended_key_usage: decode_extension(extensions)?,
             alt_names: decode_extension(extensions)?,
+            name_constraints: decode_extension(extensions)?,
             key_id: decode_extension(extensions)?,
             issuer_key_id: decode_extension(extensions)?,
             x509,
@@ -88,6 +82,16 @@ impl Certificate {
 
     pub fn extensions(&self) -> &[Extension] {
         extensions_of(self.tbs())
+    }
+
+    /// The extension of this type, whatever its content.
+    pub fn extension<T: AssociatedOid>(&self) -> Option<&Extension> {
+        self.extensions().iter().find(|e| e.extn_id == T::OID)
+    }
+
+    /// The signed part as it arrived. Encoding it afresh could give other bytes.
+    pub fn signed_bytes(&self) -> der::Result<&[u8]> {
+        SliceReader::new(AnyRef::from_der(&self.der)?.value())?.tlv_bytes()
     }
 
     /// The subject, for an error message.
@@ -166,10 +170,6 @@ fn malformed(cause: impl Display) -> ChainError {
 
 fn extensions_of(tbs: &TbsCertificate) -> &[Extension] {
     tbs.extensions().map_or(&[], Vec::as_slice)
-}
-
-fn first_field(sequence: &[u8]) -> der::Result<&[u8]> {
-    SliceReader::new(AnyRef::from_der(sequence)?.value())?.tlv_bytes()
 }
 
 fn decode_extension<T>(extensions: &[Extension]) -> Result<Option<T>, ChainError>

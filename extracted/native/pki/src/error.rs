@@ -60,6 +60,10 @@ pub enum ChainError {
         subject: String,
         needed: &'static str,
     },
+    #[error(
+        "the key usage of certificate \"{subject}\" must be keyEncipherment alone, as its key is ML-KEM"
+    )]
+    ExtraKeyUsage { subject: String },
     #[error("the extended key usage of certificate \"{subject}\" lacks {needed}")]
     ExtendedKeyUsage {
         subject: String,
@@ -75,11 +79,22 @@ pub enum ChainError {
     PathLength { subject: String, limit: u8 },
     #[error("certificate \"{subject}\" has unknown critical extension {extension}")]
     UnknownCriticalExtension { subject: String, extension: String },
-    #[error("certificate \"{subject}\" has name constraints, which are not supported")]
+    #[error(
+        "the path of certificate \"{subject}\" has a name that an issuer's name constraints do not allow"
+    )]
     NameConstraints { subject: String },
+    #[error("certificate \"{subject}\" {fault}")]
+    Nonconforming {
+        subject: String,
+        fault: &'static str,
+    },
+    #[error("the path of certificate \"{subject}\" is refused: {cause}")]
+    InvalidPath { subject: String, cause: String },
     #[error("certificate \"{subject}\" was issued by \"{issuer}\", which is not a trusted CA")]
     UnknownIssuer { subject: String, issuer: String },
-    #[error("no path to a trusted CA was found within {MAX_SIGNATURE_CHECKS} signature checks")]
+    #[error(
+        "no path to a trusted CA was found within the limits of the search, such as {MAX_SIGNATURE_CHECKS} signature checks"
+    )]
     SearchLimit,
     #[error("there is no CA certificate among the trust anchors")]
     NoAnchors,
@@ -100,14 +115,17 @@ impl ChainError {
             | Self::WrongName { .. }
             | Self::NotCa { .. }
             | Self::LeafIsCa { .. }
+            | Self::NameConstraints { .. }
+            | Self::Nonconforming { .. }
+            | Self::InvalidPath { .. }
             | Self::PathLength { .. } => BAD_CERTIFICATE,
             Self::NotKem { .. }
             | Self::UnsupportedIssuerKey { .. }
             | Self::UnsupportedSignature { .. }
             | Self::KeyUsage { .. }
             | Self::ExtendedKeyUsage { .. }
-            | Self::UnknownCriticalExtension { .. }
-            | Self::NameConstraints { .. } => UNSUPPORTED_CERTIFICATE,
+            | Self::ExtraKeyUsage { .. }
+            | Self::UnknownCriticalExtension { .. } => UNSUPPORTED_CERTIFICATE,
             Self::NotYetValid { .. } | Self::Expired { .. } => CERTIFICATE_EXPIRED,
             Self::UnknownIssuer { .. } | Self::SearchLimit | Self::NoAnchors => UNKNOWN_CA,
         }

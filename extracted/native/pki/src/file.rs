@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use der::asn1::AnyRef;
 use der::{Decode, Reader, SliceReader, Tag, Tagged};
+use encoding_rs::UTF_8;
 use zeroize::Zeroizing;
 
 use crate::certificate::{Certificate, printable};
@@ -46,11 +47,11 @@ impl Contents {
         if bytes.len() > MAX_FILE_LEN {
             return Err(FileProblem::TooLarge);
         }
-        match bytes {
-            [0xff, 0xfe, rest @ ..] => Self::from_pem(&narrow(rest, u16::from_le_bytes)),
-            [0xfe, 0xff, rest @ ..] => Self::from_pem(&narrow(rest, u16::from_be_bytes)),
-            _ => Self::from_der(bytes).or_else(|_| Self::from_pem(bytes)),
-        }
+        Self::from_der(bytes).or_else(|_| {
+            // What is not text can only lie around the blocks, or fail as base64.
+            let text = Zeroizing::new(UTF_8.decode(bytes).0.into_owned());
+            Self::from_pem(text.as_bytes())
+        })
     }
 
     fn from_pem(text: &[u8]) -> Result<Self, FileProblem> {
@@ -123,17 +124,6 @@ impl Contents {
             _ => Err(FileProblem::SeveralKeys),
         }
     }
-}
-
-/// UTF-16, which Windows PowerShell writes when output is redirected, as one byte for each unit.
-fn narrow(text: &[u8], unit: fn([u8; 2]) -> u16) -> Zeroizing<Vec<u8>> {
-    let (units, _) = text.as_chunks();
-    Zeroizing::new(
-        units
-            .iter()
-            .map(|&u| u8::try_from(unit(u)).unwrap_or(b'?'))
-            .collect(),
-    )
 }
 
 pub struct NewFile {

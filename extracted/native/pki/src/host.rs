@@ -1,8 +1,10 @@
-//! Server names, and how they match a subjectAltName (RFC 9525, section 6).
+//! Server names: in a hello, and in a subjectAltName.
 
 use std::net::IpAddr;
 
 use der::asn1::{Ia5String, OctetString};
+use rustls_pki_types::ServerName;
+use webpki::EndEntityCert;
 use x509_cert::ext::pkix::name::GeneralName;
 
 use crate::ChainError;
@@ -45,23 +47,33 @@ impl<'a> Host<'a> {
             Self::Ip(IpAddr::V6(ip)) => GeneralName::IpAddress(OctetString::new(ip.octets())?),
         })
     }
+}
 
-    fn matches(&self, entry: &GeneralName) -> bool {
-        match (self, entry) {
-            (Self::Dns(name), GeneralName::DnsName(pattern)) => dns_matches(name, pattern.as_str()),
-            (Self::Ip(ip), GeneralName::IpAddress(octets)) => ip_of(octets) == Some(*ip),
-            _ => false,
-        }
+/// What a client sends as the name of this server: a DNS name without its final dot, and nothing
+/// for an IP address (RFC 6066, section 3).
+pub fn server_name_indication(name: &str) -> Option<&str> {
+    match Host::parse(name)? {
+        Host::Dns(name) => Some(name),
+        Host::Ip(_) => None,
     }
 }
 
 /// Checks that `leaf` is for the server `name`. The common name is never consulted.
 pub fn check_name(leaf: &Certificate, name: &str) -> Result<(), ChainError> {
-    let host = Host::parse(name).ok_or_else(|| ChainError::InvalidName(name.to_owned()))?;
-    let entries = leaf.alt_names.as_ref().map_or(&[][..], |names| &names.0);
-    if entries.iter().any(|entry| host.matches(entry)) {
+    let invalid = || ChainError::InvalidName(name.to_owned());
+    let host = Host::parse(name).ok_or_else(invalid)?;
+    let wanted = match host {
+        Host::Dns(name) => ServerName::try_from(name).map_err(|_| invalid())?,
+        Host::Ip(ip) => ip.into(),
+    };
+    let parsed = EndEntityCert::try_from(&leaf.der);
+    if parsed
+        .and_then(|leaf| leaf.verify_is_valid_for_subject_name(&wanted))
+        .is_ok()
+    {
         return Ok(());
     }
+    let entries = leaf.alt_names.as_ref().map_or(&[][..], |names| &names.0);
     let hosts: Vec<String> = entries.iter().filter_map(describe).collect();
     let listed = if hosts.is_empty() {
         "no host".to_owned()
@@ -74,15 +86,6 @@ pub fn check_name(leaf: &Certificate, name: &str) -> Result<(), ChainError> {
     })
 }
 
-fn dns_matches(name: &str, pattern: &str) -> bool {
-    match wildcard_parent(pattern) {
-        Some(parent) => name
-            .split_once('.')
-            .is_some_and(|(_, rest)| rest.eq_ignore_ascii_case(parent)),
-        None => name.eq_ignore_ascii_case(pattern),
-    }
-}
-
 /// The `example.com` of `*.example.com`. A wildcard needs two labels after it, so `*.com` is none.
 fn wildcard_parent(pattern: &str) -> Option<&str> {
     pattern
@@ -90,7 +93,7 @@ fn wildcard_parent(pattern: &str) -> Option<&str> {
         .filter(|parent| parent.contains('.') && is_dns_name(parent))
 }
 
-fn is_dns_name(name: &str) -> bool {
+pub fn is_dns_name(name: &str) -> bool {
     let is_label = |label: &str| {
         (1..=MAX_LABEL_LEN).contains(&label.len())
             && !label.starts_with('-')

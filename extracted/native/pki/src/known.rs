@@ -13,9 +13,8 @@ const MOST_REMEMBERED: usize = 16;
 pub struct Known {
     pub chain: Vec<Vec<u8>>,
     pub key: LeafKey,
-    pub leaf: Certificate,
-    /// The last is the anchor.
-    pub issuers: Vec<Certificate>,
+    /// From the leaf to the anchor.
+    pub path: Vec<Certificate>,
 }
 
 /// The newest comes first.

@@ -19,7 +19,9 @@
 
 mod algorithm;
 mod certificate;
+mod conformance;
 mod error;
+mod explain;
 mod file;
 mod generate;
 mod host;
@@ -28,6 +30,7 @@ mod issue;
 mod known;
 mod pem;
 mod private_key;
+mod profile;
 mod signature;
 mod verify;
 
@@ -35,6 +38,7 @@ pub use certificate::{LeafKey, MAX_CERTIFICATE_LEN, leaf_key};
 pub use error::{ChainError, FileError, FileProblem, GenerateError};
 pub use file::{MAX_FILE_LEN, load_certificates};
 pub use generate::Pki;
+pub use host::server_name_indication;
 pub use identity::Identity;
 pub use ml_kem_spec::ParameterSet;
 pub use signature::SignatureAlgorithm;

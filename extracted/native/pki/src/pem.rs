@@ -37,7 +37,7 @@ impl Block<'_> {
     }
 }
 
-/// The blocks of `text`. Whatever lies around them, such as a byte-order mark, is skipped.
+/// The blocks of `text`. Whatever lies around them is skipped.
 pub fn blocks(mut text: &[u8]) -> Result<Vec<Block<'_>>, FileProblem> {
     const NO_BEGIN: FileProblem = FileProblem::Pem("an END line has no BEGIN line");
     const NO_END: FileProblem = FileProblem::Pem("a BEGIN line has no matching END line");

@@ -40,9 +40,16 @@ pub fn write(bytes: &[u8]) -> Result {
     written.map_err(|error| bad_input(format_args!("cannot write to standard output: {error}")))
 }
 
-/// Reads standard input on a thread of its own, since a blocked read cannot be called off.
+/// Standard input, through a channel.
 pub fn input() -> Result<Input> {
     let (sender, receiver) = sync_channel(0);
+    read_input(move |chunk| sender.send(chunk).is_ok())?;
+    Ok(receiver)
+}
+
+/// Reads standard input on a thread of its own, since a blocked read cannot be called off. `take`
+/// gets each chunk and says whether it wants more, and is dropped at the end of input.
+pub fn read_input(mut take: impl FnMut(Result<Vec<u8>>) -> bool + Send + 'static) -> Result {
     let read_all = move || {
         let mut buffer = vec![0; INPUT_CHUNK];
         loop {
@@ -55,13 +62,15 @@ pub fn input() -> Result<Input> {
                 ))),
             };
             let is_last = chunk.is_err();
-            if sender.send(chunk).is_err() || is_last {
+            if !take(chunk) || is_last {
                 return;
             }
         }
     };
-    thread::Builder::new().spawn(read_all).map_err(failed)?;
-    Ok(receiver)
+    thread::Builder::new()
+        .spawn(read_all)
+        .map(drop)
+        .map_err(failed)
 }
 
 fn for_terminal(data: &[u8]) -> String {

@@ -4,12 +4,14 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, ErrorKind, Read, Write};
 use std::path::Path;
 
+use encoding_rs::UTF_8;
+
 use crate::failure::{Failure, Result, bad_input};
 
 /// The most that a trace or a file of vectors may hold.
 const MAX_TEXT_MIB: u64 = 64;
 
-/// The whole of a UTF-8 file.
+/// The whole of a text file: UTF-8, or what its byte-order mark says.
 pub fn read_text(path: &Path) -> Result<String> {
     let limit = MAX_TEXT_MIB << 20;
     let mut bytes = Vec::new();
@@ -19,8 +21,13 @@ pub fn read_text(path: &Path) -> Result<String> {
         let cause = format!("the file is larger than the limit of {MAX_TEXT_MIB} MiB");
         return Err(bad_input(cause).within(path.display()));
     }
-    String::from_utf8(bytes)
-        .map_err(|_| bad_input("the file is not UTF-8 text").within(path.display()))
+    match UTF_8.decode(&bytes) {
+        (text, _, false) => Ok(text.into_owned()),
+        (_, encoding, true) => {
+            let cause = format!("the file is not {} text", encoding.name());
+            Err(bad_input(cause).within(path.display()))
+        }
+    }
 }
 
 /// Options under which a new file is readable by its owner alone.

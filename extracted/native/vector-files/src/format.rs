@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use encoding_rs::UTF_8;
 use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
@@ -10,10 +11,10 @@ use crate::Error;
 /// Declares objects that have exactly these fields.
 #[macro_export]
 macro_rules! objects {
-    ($($name:ident { $($field:ident: $type:ty,)* })*) => {$(
+    ($($name:ident { $($(#[$note:meta])* $field:ident: $type:ty,)* })*) => {$(
         #[derive(Clone, serde::Serialize, serde::Deserialize)]
         #[serde(deny_unknown_fields)]
-        pub struct $name { $(pub $field: $type,)* }
+        pub struct $name { $($(#[$note])* pub $field: $type,)* }
     )*};
 }
 
@@ -42,8 +43,8 @@ impl<'de> Deserialize<'de> for Hex {
     }
 }
 
-/// Reads JSON text, if it has the known version.
-pub fn parse<File: DeserializeOwned>(json: &str, known: u64) -> Result<File, Error> {
+/// Reads JSON text, if its version is from 1 to the latest.
+pub fn parse<File: DeserializeOwned>(json: &str, latest: u64) -> Result<File, Error> {
     /// Read first, since another version may have any other fields.
     #[derive(Deserialize)]
     #[serde(expecting = "an object with a version")]
@@ -51,15 +52,15 @@ pub fn parse<File: DeserializeOwned>(json: &str, known: u64) -> Result<File, Err
         version: u64,
     }
 
-    let json = json.strip_prefix('\u{feff}').unwrap_or(json);
+    let (json, ..) = UTF_8.decode(json.as_bytes());
     let malformed = |error: serde_json::Error| Error::BadInput(error.to_string());
-    let Versioned { version } = serde_json::from_str(json).map_err(malformed)?;
-    if version != known {
+    let Versioned { version } = serde_json::from_str(&json).map_err(malformed)?;
+    if !(1..=latest).contains(&version) {
         return Err(Error::BadInput(format!(
-            "the file has version {version}, and only version {known} is known"
+            "the file has version {version}, and the latest that is known is {latest}"
         )));
     }
-    serde_json::from_str(json).map_err(malformed)
+    serde_json::from_str(&json).map_err(malformed)
 }
 
 /// Refuses a file with no vector, or with two of one name.

@@ -3,7 +3,7 @@
 use kemproof_vector_files::{Summary, check_names, compare};
 use kemtls::Backend;
 
-use crate::format::{File, VERSION};
+use crate::format::{File, Hex, VERSION};
 use crate::party::Context;
 use crate::{Error, run};
 
@@ -17,12 +17,11 @@ pub fn check(json: &str, backend: Backend) -> Result<Summary, Error> {
             credentials,
             backend,
         };
-        compare(
-            context.vector,
-            "expected",
-            &vector.expected,
-            &run::handshake(context, &vector.inputs)?,
-        )?;
+        let mut outcome = run::handshake(context, &vector.inputs)?;
+        for flight in &mut outcome.flights {
+            as_listed(file.version, &mut flight.bytes);
+        }
+        compare(context.vector, "expected", &vector.expected, &outcome)?;
         if let Some(checksum) = &vector.inputs_sha256 {
             compare(
                 context.vector,
@@ -38,12 +37,9 @@ pub fn check(json: &str, backend: Backend) -> Result<Summary, Error> {
             credentials,
             backend,
         };
-        compare(
-            context.vector,
-            "expected",
-            &vector.expected,
-            &run::rejection(context, &vector.inputs)?,
-        )?;
+        let mut refusal = run::rejection(context, &vector.inputs)?;
+        as_listed(file.version, &mut refusal.written);
+        compare(context.vector, "expected", &vector.expected, &refusal)?;
         if let Some(checksum) = &vector.inputs_sha256 {
             compare(
                 context.vector,
@@ -57,6 +53,17 @@ pub fn check(json: &str, backend: Backend) -> Result<Summary, Error> {
         handshakes: file.handshakes.len(),
         rejections: file.rejections.len(),
     })
+}
+
+/// Version 1 does not list the ChangeCipherSpec that follows the record of a ServerHello.
+fn as_listed(version: u64, Hex(written): &mut Hex) {
+    const CHANGE_CIPHER_SPEC: [u8; 6] = [20, 3, 3, 0, 1, 1];
+    if let (1, &[22, _, _, high, low, ..]) = (version, written.as_slice()) {
+        let end = 5 + usize::from(u16::from_be_bytes([high, low]));
+        if written[end..].starts_with(&CHANGE_CIPHER_SPEC) {
+            written.drain(end..end + CHANGE_CIPHER_SPEC.len());
+        }
+    }
 }
 
 fn parse(json: &str) -> Result<File, Error> {

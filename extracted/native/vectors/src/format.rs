@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 pub use kemproof_vector_files::Hex;
 use kemproof_vector_files::objects;
+use kemtls::pki::SignatureAlgorithm;
 use kemtls::{Kem, KeyName, Role, Suite};
 use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-pub const VERSION: u64 = 1;
+pub const VERSION: u64 = 2;
 
 objects! {
     File {
@@ -49,6 +50,8 @@ objects! {
         suites: Vec<Named<Suite>>,
         ephemeral_kems: Vec<Named<Kem>>,
         certificate_kems: Vec<Named<Kem>>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        advertised_issuers: Vec<Named<SignatureAlgorithm>>,
         random: Hex,
         session_id: Hex,
         ephemeral_seeds: Vec<Hex>,
@@ -63,6 +66,8 @@ objects! {
         suites: Vec<Named<Suite>>,
         ephemeral_kems: Vec<Named<Kem>>,
         certificate_kems: Vec<Named<Kem>>,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        advertised_issuers: Vec<Named<SignatureAlgorithm>>,
         random: Hex,
         ephemeral_coins: Hex,
         client_coins: Hex,
@@ -184,6 +189,13 @@ names!(Suite {
     Aes128Gcm = "TLS_AES_128_GCM_SHA256",
     Aes256Gcm = "TLS_AES_256_GCM_SHA384",
     ChaCha20Poly1305 = "TLS_CHACHA20_POLY1305_SHA256",
+});
+names!(SignatureAlgorithm {
+    MlDsa44 = "mldsa44",
+    MlDsa65 = "mldsa65",
+    MlDsa87 = "mldsa87",
+    EcdsaP256 = "ecdsa_secp256r1_sha256",
+    EcdsaP384 = "ecdsa_secp384r1_sha384",
 });
 names!(KeyName {
     Ets = "ETS",

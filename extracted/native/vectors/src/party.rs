@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use kemtls::pki::TrustAnchors;
+use kemtls::pki::{TrustAnchors, server_name_indication};
 use kemtls::spec::bytes::{Bytes, Chain, Connection, Crypto};
 use kemtls::spec::handshake::server::ClientAuthentication;
 use kemtls::spec::handshake::{self, client, server};
@@ -46,6 +46,7 @@ impl Context<'_> {
         config.suites = values(&inputs.suites);
         config.kems = values(&inputs.ephemeral_kems);
         config.authentication = values(&inputs.certificate_kems);
+        config.advertised_issuers = values(&inputs.advertised_issuers);
         config.backend = self.backend;
         config.time = Some(self.time(inputs.time)?);
         config
@@ -64,18 +65,18 @@ impl Context<'_> {
         config.suites = values(&inputs.suites);
         config.kems = values(&inputs.ephemeral_kems);
         config.authentication = values(&inputs.certificate_kems);
+        config.advertised_issuers = values(&inputs.advertised_issuers);
         config.backend = self.backend;
         config.time = Some(self.time(inputs.time)?);
         Ok(config.accept_with(server_randomness(inputs)))
     }
 
     pub fn watched_client(&self, inputs: &Client) -> Result<Connection<Watched>, Error> {
-        let is_name = inputs.server_name.parse::<std::net::IpAddr>().is_err();
         let config = client::Config {
             suites: values(&inputs.suites),
             kems: values(&inputs.ephemeral_kems),
             authentication: values(&inputs.certificate_kems),
-            server_name: is_name.then(|| inputs.server_name.clone().into_bytes()),
+            server_name: server_name_indication(&inputs.server_name).map(Vec::from),
             server_chain: self.known_chain(inputs)?,
             identity: inputs
                 .identity

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use kemtls::spec::bytes::{Chain, Crypto};
+use kemtls::spec::bytes::{Chain, Crypto, Notices};
 use kemtls::spec::handshake::CertifiedKey;
 use kemtls::{Error, Kem, Native, Role, Secret, Suite};
 
@@ -133,5 +133,9 @@ impl Crypto for Watched {
 
     fn verify_chain(&self, owner: Role, chain: &Chain) -> Result<CertifiedKey<Vec<u8>>, Error> {
         self.0.crypto().verify_chain(owner, chain)
+    }
+
+    fn notices(&self) -> Notices {
+        self.0.crypto().notices()
     }
 }

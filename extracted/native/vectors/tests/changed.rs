@@ -218,7 +218,7 @@ fn unusable_files_are_bad_input() {
         (COMMITTED[..5000].to_owned(), "EOF"),
         ("null".to_owned(), "an object with a version"),
         ("{}".to_owned(), "missing field `version`"),
-        (r#"{"version": 2, "other": []}"#.to_owned(), "version 2"),
+        (r#"{"version": 3, "other": []}"#.to_owned(), "version 3"),
         (
             r#"{"version": 1, "other": []}"#.to_owned(),
             "unknown field `other`",

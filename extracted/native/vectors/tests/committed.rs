@@ -145,3 +145,19 @@ fn each_derivation_follows_from_the_value_that_it_names() {
         assert_eq!(values["exported"], bytes(&vector["expected"]["exported"]));
     }
 }
+
+/// Four vectors as commit 98d48bc wrote them, one with a session id and one with a CertificateRequest.
+#[test]
+fn a_file_of_version_1_passes_as_that_version_alone() {
+    let stored = include_str!("version-1.json");
+    for backend in BACKENDS {
+        let summary = check(stored, backend).unwrap();
+        assert_eq!((summary.handshakes, summary.rejections), (2, 2));
+    }
+    let relabelled = stored.replacen("\"version\":1", "\"version\":2", 1);
+    let error = check(&relabelled, Backend::Fast).unwrap_err().to_string();
+    assert!(
+        error.contains("sauth-negotiated: expected.flights[1]"),
+        "{error}"
+    );
+}

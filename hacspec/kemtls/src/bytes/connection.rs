@@ -3,6 +3,7 @@
 use alloc::vec::Vec;
 use core::mem;
 
+use super::decode::has_session_id;
 use super::numbers::KEY_UPDATE;
 use super::{
     Bytes, Chain, Content, ContentType, Crypto, MAX_FRAGMENT, RecordLayer, Secret, export,
@@ -196,6 +197,14 @@ impl<C: Crypto> Connection<C> {
         self.send_alert(Alert::CLOSE_NOTIFY)
     }
 
+    /// Ends the connection for a reason of the caller's, so that the peer cannot take what it has
+    /// for the whole. The output then holds the alert, unless this side has closed or failed before.
+    pub fn abort(&mut self, alert: Alert) {
+        if self.check_alive().is_ok() {
+            self.fail(Error::refused(alert, "this side gave up the connection"));
+        }
+    }
+
     /// Keying material for the application (RFC 8446, Section 7.5), once the handshake is complete.
     pub fn export(&self, label: &[u8], context: &[u8], length: u16) -> Result<Secret, Error> {
         match (&self.phase, self.suite, &self.exporter) {
@@ -351,6 +360,11 @@ impl<C: Crypto> Connection<C> {
                 } => {
                     self.records
                         .write(ContentType::Handshake, &message, under)?;
+                    // A session id asks for middlebox compatibility (RFC 8446, Appendix D.4).
+                    if kind == MessageKind::ServerHello && has_session_id(&message) {
+                        self.records
+                            .write(ContentType::ChangeCipherSpec, &[1], None)?;
+                    }
                     self.events.push(Event::Message {
                         sender: self.role,
                         kind,

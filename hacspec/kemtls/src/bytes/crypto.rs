@@ -40,6 +40,17 @@ impl fmt::Debug for Secret {
 /// DER certificates, leaf first.
 pub type Chain = Vec<Vec<u8>>;
 
+/// What a side tells its peer beside the handshake. It is in the transcript, and no step acts on it.
+#[derive(Clone, Debug, Default)]
+pub struct Notices {
+    /// The signature schemes that it takes on certificates, for `signature_algorithms_cert`
+    /// (RFC 8446, Section 4.2.3). With none, that extension is left out.
+    pub issuer_schemes: Vec<u16>,
+    /// Whether a client asks the server to hold its close_notify back until it has the client's,
+    /// and has dealt with all data before that.
+    pub receipt: bool,
+}
+
 /// A hash, HMAC, an AEAD, a KEM and a certificate check. There is no protocol logic behind it.
 pub trait Crypto {
     /// A running hash.
@@ -90,6 +101,11 @@ pub trait Crypto {
 
     /// The key of a chain that is valid for the peer, who has this role.
     fn verify_chain(&self, owner: Role, chain: &Chain) -> Result<CertifiedKey<Vec<u8>>, Error>;
+
+    /// What goes into this side's ClientHello or CertificateRequest beside the handshake's fields.
+    fn notices(&self) -> Notices {
+        Notices::default()
+    }
 }
 
 /// The suite's hash of these bytes.

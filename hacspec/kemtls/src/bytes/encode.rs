@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::numbers::*;
 use super::writer::Writer;
-use super::{Bytes, Chain, Crypto, MAX_CHAIN, MAX_MESSAGE};
+use super::{Bytes, Chain, Crypto, MAX_CHAIN, MAX_MESSAGE, Notices};
 use crate::algorithms::Kem;
 use crate::error::{Alert, Error, require};
 use crate::handshake::{ClientHello, Message, ServerHello};
@@ -12,16 +12,16 @@ use crate::handshake::{ClientHello, Message, ServerHello};
 const NO_COMPRESSION: u8 = 0;
 const HOST_NAME: u8 = 0;
 
-pub fn encode<C: Crypto>(message: &Message<Bytes<C>>) -> Result<Vec<u8>, Error> {
+pub fn encode<C: Crypto>(crypto: &C, message: &Message<Bytes<C>>) -> Result<Vec<u8>, Error> {
     let mut out = Writer::new();
     out.bytes(&[message.kind().number()])?;
     out.nested(3, |out| match message {
-        Message::ClientHello(hello) => client_hello(out, hello),
+        Message::ClientHello(hello) => client_hello(out, hello, &crypto.notices()),
         Message::ServerHello(hello) => server_hello(out, hello),
         Message::EncryptedExtensions => out.vector(2, &[]),
         Message::CertificateRequest(kems) => {
             out.vector(1, &[])?;
-            out.nested(2, |out| schemes(out, kems))
+            out.nested(2, |out| schemes(out, kems, &crypto.notices()))
         }
         Message::Certificate(chain) => certificate(out, chain.as_ref()),
         Message::ClientKemCiphertext(body)
@@ -36,9 +36,15 @@ pub fn encode<C: Crypto>(message: &Message<Bytes<C>>) -> Result<Vec<u8>, Error> 
     Ok(out.0)
 }
 
-fn schemes(out: &mut Writer, kems: &[Kem]) -> Result<(), Error> {
+/// What the peer's chain may have: the KEM of its leaf, and the signatures of its issuers.
+fn schemes(out: &mut Writer, kems: &[Kem], notices: &Notices) -> Result<(), Error> {
     let schemes = kems.iter().map(|kem| kem.scheme());
-    out.tagged(SIGNATURE_ALGORITHMS, |out| out.numbers(2, schemes))
+    out.tagged(SIGNATURE_ALGORITHMS, |out| out.numbers(2, schemes))?;
+    if notices.issuer_schemes.is_empty() {
+        return Ok(());
+    }
+    let issuers = notices.issuer_schemes.iter().copied();
+    out.tagged(SIGNATURE_ALGORITHMS_CERT, |out| out.numbers(2, issuers))
 }
 
 fn hello_start(out: &mut Writer, nonce: &[u8], session_id: &[u8]) -> Result<(), Error> {
@@ -53,15 +59,23 @@ fn hello_start(out: &mut Writer, nonce: &[u8], session_id: &[u8]) -> Result<(), 
     out.vector(1, session_id)
 }
 
-fn client_hello<C: Crypto>(out: &mut Writer, hello: &ClientHello<Bytes<C>>) -> Result<(), Error> {
+fn client_hello<C: Crypto>(
+    out: &mut Writer,
+    hello: &ClientHello<Bytes<C>>,
+    notices: &Notices,
+) -> Result<(), Error> {
     hello_start(out, &hello.nonce, &hello.session_id)?;
     out.numbers(2, hello.suites.iter().map(|suite| suite.number()))?;
     out.vector(1, &[NO_COMPRESSION])?;
-    out.nested(2, |out| offers(out, hello))
+    out.nested(2, |out| offers(out, hello, notices))
 }
 
 /// The extensions of ClientHello.
-fn offers<C: Crypto>(out: &mut Writer, hello: &ClientHello<Bytes<C>>) -> Result<(), Error> {
+fn offers<C: Crypto>(
+    out: &mut Writer,
+    hello: &ClientHello<Bytes<C>>,
+    notices: &Notices,
+) -> Result<(), Error> {
     let versions = [TLS_1_3].into_iter();
     out.tagged(SUPPORTED_VERSIONS, |out| out.numbers(1, versions))?;
     if let Some(name) = &hello.server_name {
@@ -74,7 +88,10 @@ fn offers<C: Crypto>(out: &mut Writer, hello: &ClientHello<Bytes<C>>) -> Result<
     }
     let groups = hello.key_shares.iter().map(|share| share.group.number());
     out.tagged(SUPPORTED_GROUPS, |out| out.numbers(2, groups))?;
-    schemes(out, &hello.authentication)?;
+    schemes(out, &hello.authentication, notices)?;
+    if notices.receipt {
+        out.tagged(RECEIPT, |_| Ok(()))?;
+    }
     out.tagged(KEY_SHARE, |out| {
         out.nested(2, |out| {
             for share in &hello.key_shares {

@@ -17,7 +17,8 @@ mod record;
 mod writer;
 
 pub use connection::{Authentication, Connection, Event};
-pub use crypto::{Chain, Crypto, Secret};
+pub use crypto::{Chain, Crypto, Notices, Secret};
+pub use decode::asks_for_receipt;
 pub use hkdf::{expand_label, export};
 pub use layer::{Content, RecordLayer};
 pub use primitives::Bytes;

@@ -13,17 +13,21 @@ pub const SERVER_NAME: u16 = 0;
 pub const SUPPORTED_GROUPS: u16 = 10;
 pub const SIGNATURE_ALGORITHMS: u16 = 13;
 pub const SUPPORTED_VERSIONS: u16 = 43;
+pub const SIGNATURE_ALGORITHMS_CERT: u16 = 50;
 pub const KEY_SHARE: u16 = 51;
 pub const PRE_DISTRIBUTED_KEY: u16 = 0xfff1;
 pub const EARLY_CERTIFICATE: u16 = 0xfff2;
-pub const KNOWN_EXTENSIONS: [u16; 7] = [
+pub const RECEIPT: u16 = 0xfff3;
+pub const KNOWN_EXTENSIONS: [u16; 9] = [
     SERVER_NAME,
     SUPPORTED_GROUPS,
     SIGNATURE_ALGORITHMS,
     SUPPORTED_VERSIONS,
+    SIGNATURE_ALGORITHMS_CERT,
     KEY_SHARE,
     PRE_DISTRIBUTED_KEY,
     EARLY_CERTIFICATE,
+    RECEIPT,
 ];
 
 /// The random value that makes a ServerHello a HelloRetryRequest (RFC 8446, Section 4.1.3).

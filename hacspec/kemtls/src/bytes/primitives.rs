@@ -24,7 +24,7 @@ impl<C: Crypto> Primitives for Bytes<C> {
     type Transcript = C::Hasher;
 
     fn encode(&self, message: &Message<Self>) -> Result<Vec<u8>, Error> {
-        encode::encode(message)
+        encode::encode(&self.0, message)
     }
 
     fn parse(&self, encoded: &Vec<u8>) -> Result<Message<Self>, Error> {

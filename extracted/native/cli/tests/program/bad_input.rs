@@ -9,7 +9,8 @@ fn bad_arguments_and_files_are_named() {
     let sandbox = Sandbox::with_pki();
     sandbox.write("text", "\x1b[2J is no trace\n");
     sandbox.write("escape", "kemtls-trace 1\nsecret \x1b[2J a 00\n");
-    sandbox.write("binary", [0xff, 0xfe, 0]);
+    sandbox.write("binary", [0xff, 0]);
+    sandbox.write("cut", [0xff, 0xfe, 0]);
     File::create(sandbox.path("huge"))
         .unwrap()
         .set_len((64 << 20) + 1)
@@ -27,6 +28,7 @@ fn bad_arguments_and_files_are_named() {
         ("check text", "text: line 1"),
         ("check escape", "escape: line 2"),
         ("check binary", "binary: the file is not UTF-8"),
+        ("check cut", "cut: the file is not UTF-16LE"),
         ("check huge", "huge: the file is larger than"),
         ("vectors check missing", "cannot read missing"),
         ("vectors check text", "text: "),
@@ -52,6 +54,11 @@ fn bad_arguments_and_files_are_named() {
             &format!("{SERVER} --max-connections 0"),
             "--max-connections",
         ),
+        (
+            &format!("{SERVER} --max-per-address 0"),
+            "--max-per-address",
+        ),
+        (&format!("{SERVER} --peer-timeout 0"), "number of seconds"),
         ("client 127.0.0.1 --ca ca.crt", "HOST:PORT"),
         (
             &format!("client {address} --ca server.key"),
@@ -107,7 +114,9 @@ fn a_closed_standard_output_is_an_error_and_no_panic() {
             .expect(2, said);
     }
     let server = Server::listening(Process::start_unheard(&mut sandbox.command(SERVER)));
-    sandbox.client(&server, "", b"hello");
+    sandbox
+        .client(&server, "", b"hello")
+        .expect(1, "cannot write what it was sent");
     server.process.finish().expect(2, said);
 }
 
@@ -118,5 +127,5 @@ fn unreadable_input_is_not_passed_off_as_its_end() {
     let directory = File::open(sandbox.path(".")).unwrap();
     let client = Process::start(sandbox.client_command(&server, "").stdin(directory));
     client.finish().expect(2, "cannot read standard input");
-    server.process.wait_for("cut off without close_notify");
+    server.process.wait_for("cannot read its whole input");
 }

@@ -122,3 +122,24 @@ fn the_demo_shows_every_step_of_every_variant() {
         );
     }
 }
+
+/// Windows PowerShell writes UTF-16 when output is redirected.
+#[test]
+fn traces_and_vectors_are_read_in_the_encoding_that_their_mark_names() {
+    let sandbox = Sandbox::empty();
+    let trace = include_str!("../../../kemtls/tests/stored/pdk-mutual.trace");
+    let vectors = include_str!("../../../vectors/tests/version-1.json");
+    for (command, text, said) in [
+        ("check", trace, "OK: "),
+        ("vectors check", vectors, "all vectors pass"),
+    ] {
+        let marked = format!("\u{feff}{text}");
+        let little = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let big = marked.encode_utf16().flat_map(u16::to_be_bytes).collect();
+        for bytes in [little, big, marked.into_bytes()] {
+            sandbox.write("file", bytes);
+            let ended = sandbox.run(&format!("{command} file")).expect(0, "");
+            assert!(ended.text().contains(said));
+        }
+    }
+}

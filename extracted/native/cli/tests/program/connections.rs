@@ -73,25 +73,6 @@ fn megabytes_cross_in_both_directions_whichever_ends_first() {
 }
 
 #[test]
-fn a_second_client_is_heard_while_the_first_holds_the_input() {
-    let sandbox = Sandbox::with_pki();
-    let mut server = Server::start(sandbox.command(SERVER).stdin(input(b"for the first")));
-    let mut first = sandbox.library_client(server.address);
-    let mut heard = Vec::new();
-    first.read_to_end(&mut heard).unwrap();
-    assert_eq!(heard, b"for the first");
-    assert_eq!(
-        sandbox
-            .client(&server, "", b"from the second")
-            .expect(0, "connected")
-            .stdout,
-        b""
-    );
-    server.process.wait_for(": closed");
-    assert_eq!(server.process.stdout(), b"from the second");
-}
-
-#[test]
 fn a_stream_that_is_cut_off_is_an_error_on_both_sides() {
     let sandbox = Sandbox::with_pki();
     let mut server = sandbox.echo_server("");

@@ -5,7 +5,7 @@ use std::net::{TcpListener, TcpStream};
 use std::thread;
 use std::time::Duration;
 
-use crate::support::{BINARY, Process, SERVER, Sandbox, Server, connect, noise};
+use crate::support::{Process, Sandbox, connect, noise};
 
 /// Starts a record of 16 KiB, and sends it too slowly to finish. Says whether it was cut off.
 fn drip(mut socket: TcpStream) -> bool {
@@ -57,38 +57,6 @@ fn two_hundred_clients_are_served_at_once_while_others_stall() {
         client.close().unwrap();
         assert_eq!(client.read(&mut [0]).unwrap(), 0);
     }
-}
-
-#[test]
-fn connections_past_the_limit_are_refused_until_one_ends() {
-    let sandbox = Sandbox::with_pki();
-    let mut server = sandbox.echo_server("--max-connections 2");
-    let mut first = sandbox.library_client(server.address);
-    let _second = sandbox.library_client(server.address);
-    sandbox
-        .client(&server, "", b"")
-        .expect(1, "handshake failed");
-    server.process.wait_for("the limit of 2 connections");
-    first.close().unwrap();
-    server.process.wait_for(": closed");
-    sandbox.client(&server, "", b"").expect(0, "connected");
-}
-
-#[test]
-fn the_server_outlives_a_lack_of_descriptors() {
-    let sandbox = Sandbox::with_pki();
-    let script = format!("ulimit -n 16 && exec \"$0\" {SERVER} --echo --handshake-timeout 600");
-    let mut server = Server::start(sandbox.program("sh").args(["-c", &script, BINARY]));
-    let crowd: Vec<_> = (0..20).map(|_| connect(server.address)).collect();
-    server.process.wait_for("cannot accept a connection");
-    drop(crowd);
-    assert_eq!(
-        sandbox
-            .client(&server, "", b"hello")
-            .expect(0, "connected")
-            .stdout,
-        b"hello"
-    );
 }
 
 #[test]

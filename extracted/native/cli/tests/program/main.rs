@@ -4,8 +4,10 @@
 mod bad_input;
 mod commands;
 mod connections;
+mod limits;
 mod load;
 #[path = "../../../program/tests/support/processes.rs"]
 mod processes;
 mod recording;
 mod support;
+mod whole_data;

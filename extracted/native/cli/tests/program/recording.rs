@@ -1,7 +1,9 @@
 //! The key log, `--trace` and `check`.
 
 use std::collections::BTreeSet;
+use std::fs::{self, Permissions};
 use std::io::{Read, Write};
+use std::os::unix::fs::PermissionsExt;
 
 use kemtls::pki::TrustAnchors;
 use kemtls::trace::Trace;
@@ -170,4 +172,59 @@ fn a_trace_overwrites_nothing() {
         .run(&format!("{SERVER} --trace old.trace"))
         .expect(2, "old.trace already exists");
     assert_eq!(sandbox.read("old.trace"), "mine");
+}
+
+#[test]
+fn a_key_log_that_others_can_read_gets_no_secret() {
+    let sandbox = Sandbox::with_pki();
+    let server = sandbox.echo_server("");
+    let logging_to = |path| {
+        Process::start(
+            sandbox
+                .client_command(&server, "")
+                .env("SSLKEYLOGFILE", path),
+        )
+        .finish()
+    };
+    let set_mode =
+        |mode| fs::set_permissions(sandbox.path("log"), Permissions::from_mode(mode)).unwrap();
+    sandbox.write("log", "mine\n");
+    for mode in [0o640, 0o604] {
+        set_mode(mode);
+        logging_to("log").expect(2, "SSLKEYLOGFILE: log can be read by others");
+        Process::start(sandbox.command(SERVER).env("SSLKEYLOGFILE", "log"))
+            .finish()
+            .expect(2, "chmod 600");
+        assert_eq!(
+            (sandbox.read("log").as_str(), sandbox.mode("log")),
+            ("mine\n", mode)
+        );
+    }
+    set_mode(0o600);
+    logging_to("log").expect(0, "connected");
+    assert!(sandbox.read("log").starts_with("mine\nCLIENT_HANDSHAKE"));
+    logging_to("/dev/null").expect(0, "connected");
+}
+
+#[test]
+fn a_server_that_is_killed_leaves_no_trace_in_the_way_of_the_next() {
+    let sandbox = Sandbox::with_pki();
+    drop(sandbox.echo_server("--trace server.trace"));
+    assert!(!sandbox.path("server.trace").exists());
+    let server = sandbox.echo_server("--trace server.trace");
+    sandbox.client(&server, "", b"").expect(0, "connected");
+    sandbox.run("check server.trace").expect(0, "");
+}
+
+#[test]
+fn a_file_that_appears_where_the_trace_was_to_go_is_kept() {
+    let sandbox = Sandbox::with_pki();
+    let server = sandbox.echo_server("--trace server.trace");
+    sandbox.write("server.trace", "mine");
+    sandbox.client(&server, "", b"").expect(1, "cut off");
+    server
+        .process
+        .finish()
+        .expect(2, "server.trace already exists");
+    assert_eq!(sandbox.read("server.trace"), "mine");
 }

@@ -1,5 +1,7 @@
 //! A directory with certificates, and the `kemtls` program's clients and servers.
 
+use std::fs::File;
+use std::io::{Read, Write};
 use std::net::{SocketAddr, TcpStream};
 use std::process::Command;
 
@@ -49,14 +51,52 @@ impl Sandbox {
         Process::start(self.client_command(server, options).stdin(input(data))).finish()
     }
 
+    /// The program, after these commands of the shell. They may set limits, or redirect with `exec`.
+    pub fn command_after(&self, commands: &str, arguments: &str) -> Command {
+        let mut command = self.program("sh");
+        command.args([
+            "-c",
+            &format!("{commands} && exec \"$0\" {arguments}"),
+            BINARY,
+        ]);
+        command
+    }
+
+    /// A named pipe, open at both ends, which nobody reads until the test does.
+    pub fn fifo(&self, name: &str) -> File {
+        assert!(self.program("mkfifo").arg(name).status().unwrap().success());
+        File::options()
+            .read(true)
+            .write(true)
+            .open(self.path(name))
+            .unwrap()
+    }
+
+    pub fn client_config(&self) -> ClientConfig {
+        ClientConfig::new(
+            "127.0.0.1",
+            TrustAnchors::load(&self.path("ca.crt")).unwrap(),
+        )
+    }
+
     /// A client of the library, with its handshake complete.
     pub fn library_client(&self, address: SocketAddr) -> Stream<TcpStream> {
-        let roots = TrustAnchors::load(&self.path("ca.crt")).unwrap();
-        let connection = ClientConfig::new("127.0.0.1", roots).connect().unwrap();
-        let mut stream = Stream::new(connection, connect(address));
-        stream.handshake().unwrap();
-        stream
+        handshake(&self.client_config(), connect(address))
     }
+}
+
+pub fn handshake(config: &ClientConfig, socket: TcpStream) -> Stream<TcpStream> {
+    let mut stream = Stream::new(config.connect().unwrap(), socket);
+    stream.handshake().unwrap();
+    stream
+}
+
+#[track_caller]
+pub fn assert_echoes(client: &mut Stream<TcpStream>) {
+    let mut echoed = [0];
+    client.write_all(b"!").unwrap();
+    client.read_exact(&mut echoed).unwrap();
+    assert_eq!(&echoed, b"!");
 }
 
 pub fn connect(address: SocketAddr) -> TcpStream {

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use encoding_rs::UTF_8;
+
 use super::logged_secret;
 use crate::{Connection, Encapsulation, Event, Role, Secret};
 
@@ -106,10 +108,8 @@ impl FromStr for Trace {
 
     /// A byte-order mark, CRLF, blank lines, `#` comments and either case are all read.
     fn from_str(text: &str) -> Result<Self, FormatError> {
-        let text = text
-            .trim_start_matches('\u{feff}')
-            .replace("\r\n", "\n")
-            .to_ascii_lowercase();
+        let (text, ..) = UTF_8.decode(text.as_bytes());
+        let text = text.replace("\r\n", "\n").to_ascii_lowercase();
         let mut rows = (1..)
             .zip(text.split(['\n', '\r']))
             .map(|(line, row)| {

@@ -7,7 +7,7 @@ use std::cell::RefCell;
 use std::time::UNIX_EPOCH;
 
 use kemtls_spec::algorithms::Group;
-use kemtls_spec::bytes::{Bytes, Chain};
+use kemtls_spec::bytes::{Bytes, Chain, Notices};
 use kemtls_spec::handshake::{
     CertifiedKey, ClientHello, Label, Message, PdkOffer, Primitives, ServerHello,
 };
@@ -36,6 +36,7 @@ impl<'a> Replay<'a> {
     pub fn new(trace: &'a Trace, encoded_hello: Vec<u8>) -> Result<Self, Error> {
         let real = Bytes(Native {
             known_chain: None,
+            notices: Notices::default(),
             backend: Backend::Spec,
             roots: None,
             server_name: String::new(),

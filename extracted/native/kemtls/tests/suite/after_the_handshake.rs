@@ -26,6 +26,18 @@ fn data_of_any_size_arrives_across_key_updates() {
 }
 
 #[test]
+fn data_before_an_abort_arrives_and_is_not_taken_for_the_whole() {
+    let (mut client, mut server) = connected();
+    server.send(b"a part").unwrap();
+    server.abort(Alert::INTERNAL_ERROR);
+    assert!(server.close().is_err() && server.send(b"more").is_err());
+    let received = client.receive(&server.take_output());
+    assert_eq!(received, Err(Error::FromPeer(Alert::INTERNAL_ERROR)));
+    assert_eq!(client.take_data(), b"a part");
+    assert!(!client.peer_closed());
+}
+
+#[test]
 fn a_key_update_changes_the_key_and_many_requests_get_one_answer() {
     let (mut client, mut server) = connected();
     let (mut unchanged, _) = connected();

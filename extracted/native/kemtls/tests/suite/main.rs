@@ -4,7 +4,9 @@ mod after_the_handshake;
 mod bad_input;
 mod handshakes;
 mod harness;
+mod hellos;
 mod kyber;
+mod stored;
 mod streams;
 mod traces;
 

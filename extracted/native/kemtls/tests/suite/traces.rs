@@ -216,6 +216,7 @@ proptest! {
         let which = which.index(flights.len());
         // The version in the header of a record in the clear means nothing.
         let at = 3 + at.index(flights[which].len() - 3);
+        prop_assume!(!(1..=2).any(|back| flights[which][at - back..].starts_with(&[20, 3, 3, 0, 1, 1])));
         flights[which][at] ^= mask;
         let report = check(&trace);
         prop_assert!(report.to_string().starts_with("WRONG: step "), "{}", report);

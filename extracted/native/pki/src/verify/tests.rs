@@ -3,21 +3,26 @@
 use std::time::Duration;
 
 use der::asn1::{Any, BitString, Ia5String, ObjectIdentifier as Oid, OctetString};
+use der::oid::AssociatedOid;
+use der::oid::db::rfc5280::{ANY_EXTENDED_KEY_USAGE, ID_KP_CLIENT_AUTH, ID_KP_SERVER_AUTH};
 use der::oid::db::rfc5912;
 use der::{Decode, Encode};
 use x509_cert::Version;
 use x509_cert::ext::Extension;
-use x509_cert::ext::pkix::constraints::name::GeneralSubtree;
 use x509_cert::ext::pkix::name::GeneralName;
 use x509_cert::ext::pkix::{
-    AuthorityKeyIdentifier, BasicConstraints, ExtendedKeyUsage, KeyUsage, KeyUsages, SubjectAltName,
+    BasicConstraints, ExtendedKeyUsage, KeyUsage, KeyUsages, SubjectAltName,
 };
 use x509_cert::time::Validity;
 
 use super::*;
 use crate::issue::{Authority, Draft, Signed};
 use crate::private_key::KemKey;
-use crate::{MAX_CERTIFICATE_LEN, ParameterSet, SignatureAlgorithm};
+use crate::{MAX_CERTIFICATE_LEN, ParameterSet, SignatureAlgorithm, algorithm};
+
+mod conformance;
+mod constraints;
+mod limbo;
 
 const START: u64 = 1_700_000_000;
 const NOW: u64 = 1_800_000_000;
@@ -52,6 +57,17 @@ fn dns(name: &str) -> GeneralName {
     GeneralName::DnsName(Ia5String::new(name).unwrap())
 }
 
+fn ip(octets: &[u8]) -> GeneralName {
+    GeneralName::IpAddress(OctetString::new(octets).unwrap())
+}
+
+fn basic(ca: bool, path_len_constraint: Option<u8>) -> BasicConstraints {
+    BasicConstraints {
+        ca,
+        path_len_constraint,
+    }
+}
+
 fn leaf_pair() -> KemKey {
     KemKey::from_seed(ParameterSet::MlKem512, &[1; 32], &[2; 32])
 }
@@ -75,6 +91,21 @@ fn verify(anchors: &[Vec<u8>], chain: &[Vec<u8>]) -> Result<LeafKey, ChainError>
     TrustAnchors::from_der(anchors)?.verify(chain, SERVER, at(NOW))
 }
 
+/// The outcome of `verify`, which `verify_known` must give too, at first sight and from memory.
+fn verify_both_ways(
+    anchors: &[Vec<u8>],
+    chain: &[Vec<u8>],
+    purpose: Purpose<'_>,
+    now: SystemTime,
+) -> Result<LeafKey, ChainError> {
+    let anchors = TrustAnchors::from_der(anchors)?;
+    let outcome = anchors.verify(chain, purpose, now);
+    for _ in 0..2 {
+        assert_eq!(anchors.verify_known(chain, purpose, now), outcome);
+    }
+    outcome
+}
+
 #[track_caller]
 fn assert_accepted(outcome: Result<LeafKey, ChainError>) {
     assert_eq!(
@@ -90,24 +121,35 @@ fn assert_refused(outcome: Result<LeafKey, ChainError>, alert: u8, words: &str) 
     assert_eq!(error.alert(), alert, "{error}");
 }
 
-/// A leaf, an intermediate and a root, not yet signed.
+/// A leaf and the CAs above it, up to a root, not yet signed.
 struct Chain {
-    drafts: [Draft; 3],
-    intermediate: Authority,
-    root: Authority,
+    drafts: Vec<Draft>,
+    issuers: Vec<Authority>,
 }
 
 impl Chain {
-    fn under(algorithm: SignatureAlgorithm) -> Self {
-        let root = authority(SUBJECTS[ROOT], SignatureAlgorithm::MlDsa44, 1);
-        let intermediate = authority(SUBJECTS[INTERMEDIATE], algorithm, 2);
-        let ca = |subject| root.draft_ca(subject, validity(START, END)).unwrap();
-        let drafts = [draft_leaf(&intermediate), ca(&intermediate), ca(&root)];
-        Self {
-            drafts,
-            intermediate,
-            root,
+    /// The first of `issuers` signs the leaf, and the last signs itself.
+    fn through(issuers: impl IntoIterator<Item = Authority>) -> Self {
+        let mut chain = Self {
+            drafts: Vec::new(),
+            issuers: Vec::from_iter(issuers),
+        };
+        chain.drafts.push(draft_leaf(chain.issuer(LEAF)));
+        for (below, subject) in chain.issuers.iter().enumerate() {
+            let draft = chain
+                .issuer(below + 1)
+                .draft_ca(subject, validity(START, END));
+            chain.drafts.push(draft.unwrap());
         }
+        chain
+    }
+
+    /// A leaf, an intermediate that signs with `algorithm`, and a root.
+    fn under(algorithm: SignatureAlgorithm) -> Self {
+        Self::through([
+            authority(SUBJECTS[INTERMEDIATE], algorithm, 2),
+            authority(SUBJECTS[ROOT], SignatureAlgorithm::MlDsa44, 1),
+        ])
     }
 
     fn valid() -> Self {
@@ -127,37 +169,36 @@ impl Chain {
         self.edit(position, |d| d.extensions.retain(|e| e.extn_id != T::OID))
     }
 
-    fn sign(&self) -> [Vec<u8>; 3] {
-        let issuers = [&self.intermediate, &self.root, &self.root];
-        std::array::from_fn(|i| issuers[i].sign(self.drafts[i].clone()).unwrap())
+    fn issuer(&self, position: usize) -> &Authority {
+        &self.issuers[position.min(self.issuers.len() - 1)]
+    }
+
+    fn certificate(&self, position: usize) -> Vec<u8> {
+        self.issuer(position)
+            .sign(self.drafts[position].clone())
+            .unwrap()
+    }
+
+    fn sign<const N: usize>(&self) -> [Vec<u8>; N] {
+        assert_eq!(N, self.drafts.len());
+        std::array::from_fn(|position| self.certificate(position))
     }
 
     fn verify_for(&self, purpose: Purpose<'_>, now: SystemTime) -> Result<LeafKey, ChainError> {
         let [leaf, intermediate, root] = self.sign();
-        let (anchors, chain) = (TrustAnchors::from_der(&[root])?, [leaf, intermediate]);
-        let outcome = anchors.verify(&chain, purpose, now);
-        for _ in 0..2 {
-            let known = anchors.verify_known(&chain, purpose, now);
-            assert_eq!(format!("{known:?}"), format!("{outcome:?}"));
-        }
-        outcome
+        verify_both_ways(&[root], &[leaf, intermediate], purpose, now)
     }
 
     fn verify(&self) -> Result<LeafKey, ChainError> {
         self.verify_for(SERVER, at(NOW))
     }
+}
 
-    fn verify_altered(
-        &self,
-        position: usize,
-        change: impl FnOnce(&mut Signed),
-    ) -> Result<LeafKey, ChainError> {
-        let mut certs = self.sign();
-        let mut signed = Signed::from_der(&certs[position]).unwrap();
-        change(&mut signed);
-        certs[position] = signed.to_der().unwrap();
-        verify(&certs[ROOT..], &certs[..ROOT])
-    }
+/// Changes a certificate and leaves its signature as it was.
+fn alter(certificate: &mut Vec<u8>, change: impl FnOnce(&mut Signed)) {
+    let mut signed = Signed::from_der(certificate).unwrap();
+    change(&mut signed);
+    *certificate = signed.to_der().unwrap();
 }
 
 #[test]
@@ -166,18 +207,13 @@ fn every_issuer_algorithm_is_accepted_and_its_signature_checked() {
         let chain = Chain::under(algorithm);
         assert_accepted(chain.verify());
         for position in [LEAF, INTERMEDIATE] {
-            let outcome = chain.verify_altered(position, |s| s.draft.serial_number = 9u8.into());
+            let mut certs = chain.sign::<3>();
+            alter(&mut certs[position], |s| s.draft.serial_number = 9u8.into());
+            let outcome = verify(&certs[ROOT..], &certs[..ROOT]);
             let words = format!("signature on certificate \"{}\"", SUBJECTS[position]);
             assert_refused(outcome, 42, &words);
         }
     }
-}
-
-#[test]
-fn inner_and_outer_algorithms_must_match() {
-    let outcome =
-        Chain::valid().verify_altered(LEAF, |s| s.algorithm.oid = rfc5912::ECDSA_WITH_SHA_384);
-    assert_refused(outcome, 42, "different signature algorithms");
 }
 
 #[test]
@@ -210,12 +246,7 @@ fn leaf_must_hold_an_ml_kem_key() {
 #[test]
 fn invalid_public_keys_are_refused() {
     let unreduced = vec![0xff; ParameterSet::MlKem512.encapsulation_key_len()];
-    for (position, key) in [
-        (LEAF, unreduced),
-        (LEAF, vec![0; 799]),
-        (INTERMEDIATE, vec![4; 65]),
-        (ROOT, vec![0; 9]),
-    ] {
+    for (position, key) in [(LEAF, unreduced), (LEAF, vec![0; 799])] {
         let key = BitString::from_bytes(&key).unwrap();
         let chain = Chain::valid().edit(position, |d| d.public_key.subject_public_key = key);
         assert_refused(
@@ -224,6 +255,12 @@ fn invalid_public_keys_are_refused() {
             &format!("{}\" has an invalid public key", SUBJECTS[position]),
         );
     }
+    for (position, key) in [(INTERMEDIATE, &[4; 65][..]), (ROOT, &[0; 9])] {
+        let key = BitString::from_bytes(key).unwrap();
+        let chain = Chain::valid().edit(position, |d| d.public_key.subject_public_key = key);
+        let words = format!("{}\" does not verify", SUBJECTS[position - 1]);
+        assert_refused(chain.verify(), 42, &words);
+    }
     let chain = Chain::valid().edit(LEAF, |d| {
         d.public_key.algorithm.parameters = Some(Any::null())
     });
@@ -231,22 +268,16 @@ fn invalid_public_keys_are_refused() {
 }
 
 #[test]
-fn dates_of_every_certificate_count_to_the_second() {
-    for (position, subject) in SUBJECTS.iter().enumerate() {
-        let valid =
-            |start, end| Chain::valid().edit(position, |d| d.validity = validity(start, end));
-        assert_accepted(valid(NOW, NOW).verify());
-        assert_refused(
-            valid(START, NOW - 1).verify(),
-            45,
-            &format!("{subject}\" expired"),
-        );
-        assert_refused(
-            valid(NOW + 1, END).verify(),
-            45,
-            &format!("{subject}\" is not valid before"),
-        );
+fn issuers_are_not_valid_a_second_early() {
+    for position in [INTERMEDIATE, ROOT] {
+        let chain = Chain::valid().edit(position, |d| d.validity = validity(NOW + 1, END));
+        let words = format!("{}\" is not valid before", SUBJECTS[position]);
+        assert_refused(chain.verify(), 45, &words);
     }
+}
+
+#[test]
+fn nothing_is_valid_before_1970() {
     let before_1970 = UNIX_EPOCH - Duration::from_secs(1);
     assert_refused(
         Chain::valid().verify_for(SERVER, before_1970),
@@ -257,7 +288,6 @@ fn dates_of_every_certificate_count_to_the_second() {
 
 #[test]
 fn names_match_as_rfc_9525_says() {
-    let ip = |octets: &[u8]| GeneralName::IpAddress(OctetString::new(octets).unwrap());
     let loopback = std::net::Ipv6Addr::LOCALHOST.octets();
     let cases = [
         (dns("Example.COM"), "eXample.com", true),
@@ -273,7 +303,6 @@ fn names_match_as_rfc_9525_says() {
         (dns("*.*.com"), "www.example.com", false),
         (dns("*.com"), "example.com", false),
         (dns("*"), "localhost", false),
-        (dns("127.0.0.1"), "127.0.0.1", false),
         (ip(&[127, 0, 0, 1]), "127.0.0.1", true),
         (ip(&[127, 0, 0, 1]), "127.0.0.2", false),
         (ip(&[127, 0, 0, 1]), "localhost", false),
@@ -336,22 +365,40 @@ fn messages_carry_no_control_characters_from_the_peer() {
 #[test]
 fn key_usage_is_checked_where_present() {
     let signing = KeyUsage(KeyUsages::DigitalSignature.into());
-    for (position, needed) in [
-        (LEAF, "keyEncipherment"),
-        (INTERMEDIATE, "keyCertSign"),
-        (ROOT, "keyCertSign"),
-    ] {
+    for (position, needed) in [(LEAF, "keyEncipherment"), (INTERMEDIATE, "keyCertSign")] {
         assert_refused(Chain::valid().with(position, &signing).verify(), 43, needed);
+    }
+    for position in [INTERMEDIATE, ROOT] {
         assert_accepted(Chain::valid().without::<KeyUsage>(position).verify());
     }
 }
 
 #[test]
+fn a_leaf_has_no_key_usage_beside_key_encipherment() {
+    use KeyUsages::*;
+    for other in [
+        DigitalSignature,
+        DataEncipherment,
+        KeyAgreement,
+        DecipherOnly,
+    ] {
+        let chain = Chain::valid().with(LEAF, &KeyUsage(KeyEncipherment | other));
+        assert_refused(chain.verify(), 43, "keyEncipherment alone");
+    }
+}
+
+#[test]
 fn extended_key_usage_is_checked_where_present() {
+    let only = |position, oid| Chain::valid().with(position, &ExtendedKeyUsage(vec![oid]));
+    for position in [INTERMEDIATE, ROOT] {
+        assert_refused(
+            only(position, ID_KP_CLIENT_AUTH).verify(),
+            43,
+            "lacks serverAuth",
+        );
+    }
     for position in [LEAF, INTERMEDIATE, ROOT] {
-        let only = |oid| Chain::valid().with(position, &ExtendedKeyUsage(vec![oid]));
-        assert_refused(only(ID_KP_CLIENT_AUTH).verify(), 43, "lacks serverAuth");
-        assert_accepted(only(ANY_EXTENDED_KEY_USAGE).verify());
+        assert_accepted(only(position, ANY_EXTENDED_KEY_USAGE).verify());
     }
     assert_refused(
         Chain::valid().verify_for(Purpose::Client, at(NOW)),
@@ -366,68 +413,21 @@ fn extended_key_usage_is_checked_where_present() {
 }
 
 #[test]
-fn issuers_must_be_cas_and_leaves_must_not() {
-    let constraints = |ca| BasicConstraints {
-        ca,
-        path_len_constraint: None,
-    };
-    assert_refused(
-        Chain::valid()
-            .with(INTERMEDIATE, &constraints(false))
-            .verify(),
-        42,
-        "not a CA",
-    );
-    assert_refused(
-        Chain::valid()
-            .without::<BasicConstraints>(INTERMEDIATE)
-            .verify(),
-        42,
-        "not a CA",
-    );
-    assert_refused(
-        Chain::valid().with(LEAF, &constraints(true)).verify(),
-        42,
-        "claims to be a CA",
-    );
+fn issuers_must_be_cas() {
+    let chain = Chain::valid().without::<BasicConstraints>(INTERMEDIATE);
+    assert_refused(chain.verify(), 42, "not a CA");
 
-    let chain = Chain::valid().with(ROOT, &constraints(false));
-    assert_refused(chain.verify(), 48, "no CA certificate");
-    let [leaf, intermediate, root] = chain.sign();
+    let [leaf, intermediate, root] = Chain::valid().with(ROOT, &basic(false, None)).sign();
     let other = authority("CN=other", SignatureAlgorithm::EcdsaP256, 9);
     let outcome = verify(&[certify(&other, &other), root], &[leaf, intermediate]);
     assert_refused(outcome, 42, "\"CN=root\" is not a CA");
 }
 
 #[test]
-fn path_length_counts_intermediates_that_are_not_self_issued() {
-    let limit = |n| BasicConstraints {
-        ca: true,
-        path_len_constraint: Some(n),
-    };
-    assert_refused(
-        Chain::valid().with(ROOT, &limit(0)).verify(),
-        42,
-        "path length",
-    );
-    let chain = Chain::valid()
-        .with(ROOT, &limit(1))
-        .with(INTERMEDIATE, &limit(0));
-    assert_accepted(chain.verify());
-
-    let [_, intermediate, root] = chain.sign();
-    let through = |name| {
-        let lower = authority(name, SignatureAlgorithm::EcdsaP256, 3);
-        let leaf = lower.sign(draft_leaf(&lower)).unwrap();
-        let certs = [
-            leaf,
-            certify(&chain.intermediate, &lower),
-            intermediate.clone(),
-        ];
-        verify(std::slice::from_ref(&root), &certs)
-    };
-    assert_refused(through("CN=lower"), 42, "constraint of \"CN=intermediate\"");
-    assert_accepted(through(SUBJECTS[INTERMEDIATE]));
+fn path_length_constraint_of_an_anchor_holds() {
+    let limited = |limit| Chain::valid().with(ROOT, &basic(true, Some(limit)));
+    assert_refused(limited(0).verify(), 42, "path length");
+    assert_accepted(limited(1).verify());
 }
 
 fn private_extension(critical: bool, len: usize) -> Extension {
@@ -440,53 +440,18 @@ fn private_extension(critical: bool, len: usize) -> Extension {
 }
 
 #[test]
-fn unknown_extensions_are_refused_only_if_critical() {
+fn unknown_extensions_that_are_not_critical_are_passed_over() {
     for position in [LEAF, INTERMEDIATE, ROOT] {
-        let with = |critical| {
-            Chain::valid().edit(position, |d| {
-                d.extensions.push(private_extension(critical, 2))
-            })
-        };
-        assert_refused(
-            with(true).verify(),
-            43,
-            "critical extension 1.3.6.1.4.1.32473.1",
-        );
-        assert_accepted(with(false).verify());
-    }
-}
-
-#[test]
-fn name_constraints_are_refused_even_if_not_critical() {
-    let subtree = GeneralSubtree {
-        base: dns("other.test"),
-        minimum: 0,
-        maximum: None,
-    };
-    let constraints = NameConstraints {
-        permitted_subtrees: Some(vec![subtree]),
-        excluded_subtrees: None,
-    };
-    for position in [INTERMEDIATE, ROOT] {
-        let chain = Chain::valid().edit(position, |d| d.set(false, &constraints).unwrap());
-        assert_refused(chain.verify(), 43, "name constraints");
+        let chain =
+            Chain::valid().edit(position, |d| d.extensions.push(private_extension(false, 2)));
+        assert_accepted(chain.verify());
     }
 }
 
 #[test]
 fn malformed_certificates_are_refused() {
-    let twice = Chain::valid().edit(LEAF, |d| d.extensions.push(d.extensions[0].clone()));
-    assert_refused(twice.verify(), 42, "appears twice");
     let old = Chain::valid().edit(LEAF, |d| d.version = Version::V2);
     assert_refused(old.verify(), 42, "not version 3");
-    let garbled = Extension {
-        extn_id: KeyUsage::OID,
-        ..private_extension(false, 2)
-    };
-    let garbled = Chain::valid()
-        .without::<KeyUsage>(LEAF)
-        .edit(LEAF, |d| d.extensions.push(garbled));
-    assert_refused(garbled.verify(), 42, "keyUsage");
     let huge = Chain::valid().edit(LEAF, |d| {
         d.extensions
             .push(private_extension(false, MAX_CERTIFICATE_LEN))
@@ -499,22 +464,13 @@ fn malformed_certificates_are_refused() {
 }
 
 #[test]
-fn chain_must_reach_a_trusted_ca() {
-    let [leaf, intermediate, root] = Chain::valid().sign();
-    let outcome = verify(std::slice::from_ref(&root), std::slice::from_ref(&leaf));
-    assert_refused(outcome, 48, "issued by \"CN=intermediate\"");
-
-    // To send a root does not make it trusted, even if a trusted one has the same name.
-    let chain = [leaf, intermediate, root];
-    for name in ["CN=other", SUBJECTS[ROOT]] {
-        let other = authority(name, SignatureAlgorithm::MlDsa44, 9);
-        assert_refused(
-            verify(&[certify(&other, &other)], &chain),
-            48,
-            "not a trusted CA",
-        );
-    }
-    assert_accepted(verify(&chain[INTERMEDIATE..ROOT], &chain[..INTERMEDIATE]));
+fn a_root_is_not_trusted_for_having_the_name_of_an_anchor() {
+    let namesake = authority(SUBJECTS[ROOT], SignatureAlgorithm::MlDsa44, 9);
+    let outcome = verify(
+        &[certify(&namesake, &namesake)],
+        &Chain::valid().sign::<3>(),
+    );
+    assert_refused(outcome, 48, "not a trusted CA");
 }
 
 #[test]
@@ -523,8 +479,7 @@ fn search_passes_over_expired_and_unrelated_certificates() {
     let expired = |position| {
         Chain::valid()
             .edit(position, |d| d.validity = validity(START, START))
-            .sign()[position]
-            .clone()
+            .certificate(position)
     };
     let other = authority("CN=other", SignatureAlgorithm::EcdsaP256, 9);
     let chain = [
@@ -546,35 +501,24 @@ fn chain_length_is_limited() {
     chain.extend(cas.windows(2).map(|pair| certify(&pair[1], &pair[0])));
     let top = cas.last().unwrap();
     let anchors = [certify(top, top)];
-    assert_accepted(verify(&anchors, &chain));
+    assert_refused(verify(&anchors, &chain), 42, "more than 6 intermediates");
+    assert_accepted(verify(&chain[MAX_CHAIN_LEN - 1..], &chain));
     chain.push(b"refused before it is parsed".to_vec());
     assert_refused(verify(&anchors, &chain), 42, "has 9 certificates");
     assert_refused(verify(&anchors, &[]), 42, "empty");
 }
 
 #[test]
-fn search_among_certificates_that_all_sign_each_other_is_cut_off() {
-    let ca = authority("CN=loop", SignatureAlgorithm::EcdsaP256, 9);
-    let mut chain = vec![ca.sign(draft_leaf(&ca)).unwrap()];
-    for i in 1..MAX_CHAIN_LEN as u64 {
-        chain.push(
-            ca.sign(ca.draft_ca(&ca, validity(START + i, END)).unwrap())
-                .unwrap(),
-        );
-    }
+fn search_among_namesakes_is_cut_off() {
+    let root = authority("CN=loop", SignatureAlgorithm::EcdsaP256, 99);
+    let namesake = |seed| authority("CN=loop", SignatureAlgorithm::EcdsaP256, seed);
+    let mut chain = vec![namesake(1).sign(draft_leaf(&namesake(1))).unwrap()];
+    chain
+        .extend((1..MAX_CHAIN_LEN as u8).map(|seed| certify(&namesake(seed + 1), &namesake(seed))));
     assert_refused(
-        verify(&Chain::valid().sign()[ROOT..], &chain),
+        verify(&[certify(&root, &root)], &chain),
         48,
-        "32 signature checks",
-    );
-}
-
-#[test]
-fn key_identifiers_are_optional() {
-    assert_accepted(
-        Chain::valid()
-            .without::<AuthorityKeyIdentifier>(LEAF)
-            .verify(),
+        "100 signature checks",
     );
 }
 

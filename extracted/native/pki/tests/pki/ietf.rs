@@ -1,27 +1,12 @@
 //! The IETF's examples of ML-KEM certificates and keys, which are kept outside the repository.
 
-use std::io::Write;
-use std::path::{Path, PathBuf};
-
 use kemtls_pki::{Identity, Purpose, TrustAnchors, load_certificates};
 
 use crate::support::*;
 
-fn examples(test: &str) -> Option<PathBuf> {
-    let repository = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../..");
-    let dir = repository.join("../shared/data/ml-kem-x509");
-    if !dir.is_dir() {
-        // Unlike `eprintln!`, this is not captured.
-        let message = format!("SKIPPED {test}: ../shared/data/ml-kem-x509 is missing\n");
-        std::io::stderr().write_all(message.as_bytes()).unwrap();
-        return None;
-    }
-    Some(dir)
-}
-
 #[test]
 fn examples_verify_and_load_in_every_form() {
-    let Some(dir) = examples("the IETF's valid examples") else {
+    let Some(dir) = public_data("ml-kem-x509", "the IETF's valid examples") else {
         return;
     };
     for (kem, dsa) in [(512, 44), (768, 65), (1024, 87)] {
@@ -42,7 +27,7 @@ fn examples_verify_and_load_in_every_form() {
 
 #[test]
 fn inconsistent_examples_are_refused_by_name() {
-    let Some(dir) = examples("the IETF's inconsistent keys") else {
+    let Some(dir) = public_data("ml-kem-x509", "the IETF's inconsistent keys") else {
         return;
     };
     for (number, cause) in [

@@ -1,5 +1,6 @@
 use std::fmt::Debug;
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
@@ -18,6 +19,19 @@ pub fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR"))
         .join("tests/openssl")
         .join(name)
+}
+
+/// Public test data, which is kept outside the repository. If it is missing, says so.
+pub fn public_data(name: &str, test: &str) -> Option<PathBuf> {
+    let repository = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../..");
+    let path = repository.join("../shared/data").join(name);
+    if !path.exists() {
+        // Unlike `eprintln!`, this is not captured.
+        let message = format!("SKIPPED {test}: ../shared/data/{name} is missing\n");
+        std::io::stderr().write_all(message.as_bytes()).unwrap();
+        return None;
+    }
+    Some(path)
 }
 
 pub fn text(name: &str) -> String {

@@ -106,6 +106,17 @@ pub const CASES: &[Case] = &[
         }),
     },
     Case {
+        name: "kyber-key-share",
+        description: "The client offers only the group 0x01fc, which is Kyber-512 in the KEMTLS authors' implementation.",
+        basis: "RFC 8446, Section 4.1.1",
+        alert: Alert::HANDSHAKE_FAILURE,
+        at: ("sauth", Server, ClientHello),
+        fault: Fault::Hello(|hello| {
+            *hello.extension(SUPPORTED_GROUPS) = vector(2, &[0x01, 0xfc]);
+            hello.extension(KEY_SHARE)[2..4].copy_from_slice(&[0x01, 0xfc]);
+        }),
+    },
+    Case {
         name: "missing-key-share",
         description: "ClientHello has supported_groups and no key_share.",
         basis: "RFC 8446, Section 9.2",
