@@ -49,7 +49,7 @@ pub struct ListenArguments {
     /// Send each peer's data back, in place of using standard input and output
     #[arg(long)]
     pub echo: bool,
-    /// Carry no data; write each agreed key to a new file in this folder, and print its path
+    /// Carry no data; keep each peer's latest key in this folder, and print the path of each new one
     #[arg(long, value_name = "DIR", conflicts_with = "echo")]
     pub key_dir: Option<PathBuf>,
     #[command(flatten)]
@@ -77,7 +77,7 @@ pub struct CommonArguments {
     /// The wait before a handshake message is first sent again
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, default_value_t = 1.0)]
     retry: f64,
-    /// Give up on a handshake, or on data that is not acknowledged, after this long
+    /// Give up on a handshake, or on a peer that has fallen silent, after this long
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
     #[arg(default_value_t = Patience::default().give_up.as_secs_f64())]
     timeout: f64,

@@ -1,8 +1,8 @@
 //! `pqwg genkey` and `pqwg pubkey`, and the files of agreed keys. No file is ever overwritten.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, ErrorKind, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use kemproof_program::failure::{Result, bad_input, failed};
 use kemproof_program::{console, files};
@@ -44,48 +44,15 @@ impl<'a> KeyOut<'a> {
 
     pub fn write(&self, key: &Secret) -> Result {
         match self.0 {
-            Some(path) => write_secret(path, &line(key)),
+            Some(path) => write_key(path, key),
             None => console::write(line(key).as_bytes()),
         }
     }
 }
 
-/// The folder in which `listen` writes `NAME.1.psk`, `NAME.2.psk` and so on.
-pub struct KeyFolder<'a> {
-    path: &'a Path,
-    /// For each peer, its name and the greatest number that a file of it has had.
-    peers: Vec<(&'a str, u64)>,
-}
-
-impl<'a> KeyFolder<'a> {
-    pub fn open(path: &'a Path, names: impl Iterator<Item = &'a str>) -> Result<Self> {
-        let cannot = |error| files::cannot("write keys in", path, &error);
-        fs::create_dir_all(path).map_err(cannot)?;
-        NamedTempFile::new_in(path).map_err(cannot)?;
-        let entries = fs::read_dir(path).and_then(Iterator::collect::<io::Result<Vec<_>>>);
-        let present: Vec<_> = (entries.map_err(cannot)?.iter())
-            .filter_map(|entry| entry.file_name().into_string().ok())
-            .collect();
-        let number = |name: &str, file: &str| {
-            let (owner, number) = file.strip_suffix(".psk")?.rsplit_once('.')?;
-            (owner == name).then(|| number.parse::<u32>().ok())?
-        };
-        let last = |name| present.iter().filter_map(|file| number(name, file)).max();
-        let peers = names.map(|name| (name, last(name).map_or(0, u64::from)));
-        let peers = peers.collect();
-        Ok(Self { path, peers })
-    }
-
-    pub fn write(&mut self, peer: usize, key: &Secret) -> Result<PathBuf> {
-        let (name, number) = &mut self.peers[peer];
-        loop {
-            *number += 1;
-            let path = self.path.join(format!("{name}.{number}.psk"));
-            if path.symlink_metadata().is_err() {
-                return write_secret(&path, &line(key)).map(|()| path);
-            }
-        }
-    }
+/// Writes an agreed key to a new file.
+pub fn write_key(path: &Path, key: &Secret) -> Result {
+    write_secret(path, &line(key))
 }
 
 fn is_standard_output(path: &Path) -> bool {

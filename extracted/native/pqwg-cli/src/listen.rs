@@ -1,25 +1,43 @@
 //! `pqwg listen`.
 
-use std::collections::BTreeMap;
-use std::io::{self, IsTerminal};
+mod data_job;
+mod feed;
+mod key_folder;
+mod key_job;
+
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs, UdpSocket};
 use std::time::Duration;
 
-use kemproof_program::console;
-use kemproof_program::failure::{Result, bad_input, failed};
-use pqwg::{Config, Event};
+use kemproof_program::failure::{Failure, Result, bad_input, failed};
+use pqwg::{Config, Event, Secret};
 
 use crate::arguments::ListenArguments;
-use crate::keys::KeyFolder;
+use crate::frame::Frame;
+use crate::output::Output;
+use crate::peers_file;
 use crate::station::Station;
-use crate::stream::{Frame, Segment, Stream};
+use data_job::DataJob;
+use feed::Feed;
+use key_folder::KeyFolder;
+use key_job::KeyJob;
+
+/// What a listener does with its sessions. An error stops the listener, so no peer can cause one.
+trait Job {
+    fn established(&mut self, peer: usize, key: Secret, now: Duration);
+    fn receive(&mut self, station: &mut Station, peer: usize, frame: Frame) -> Result;
+    /// Does what has become possible or due. It never waits for a reader or a pipe.
+    fn advance(&mut self, station: &mut Station) -> Result;
+    fn deadline(&self) -> Option<Duration>;
+    /// Tells each peer that waits why the listener stops.
+    fn abandon(&self, station: &mut Station, failure: &Failure);
+}
 
 pub fn run(arguments: &ListenArguments) -> Result {
-    let config = Config::load(&arguments.config).map_err(bad_input)?;
+    let config = peers_file::load(&arguments.config)?;
     let addresses = addresses(arguments, config.listen_port)?;
     let names = config.peers.iter().map(|peer| peer.name.as_str());
     let folder = (arguments.key_dir.as_deref()).map(|path| KeyFolder::open(path, names));
-    let mut folder = folder.transpose()?;
+    let folder = folder.transpose()?;
 
     let patience = arguments.common.patience();
     let mut endpoint = config.identity.endpoint(config.profile, patience);
@@ -32,39 +50,52 @@ pub fn run(arguments: &ListenArguments) -> Result {
     })?;
     let address = socket.local_addr().map_err(failed)?;
     let mut station = Station::new(endpoint, socket, &arguments.common)?;
-    console::status(format_args!("listening on {address}"));
+    for (number, peer) in config.peers.iter().enumerate() {
+        (station.node.set_keepalive(number, peer.keepalive)).map_err(failed)?;
+    }
 
-    let mut streams = Streams {
-        config: &config,
-        echo: arguments.echo,
-        timeout: patience.give_up,
-        open: BTreeMap::new(),
-        last_ids: BTreeMap::new(),
-        has_input: None,
+    let (peers, bell) = (&config.peers, &station.bell);
+    let mut job: Box<dyn Job> = match folder {
+        Some(folder) => Box::new(KeyJob::new(peers, folder, Output::new(bell.clone())?)),
+        None if arguments.echo => Box::new(DataJob::new(peers, patience.give_up, None)),
+        None => {
+            let console = (Feed::open(bell.clone())?, Output::new(bell.clone())?);
+            Box::new(DataJob::new(peers, patience.give_up, Some(console)))
+        }
     };
+    station.log.say(format_args!("listening on {address}"));
+    serve(&mut station, &config, &mut *job).inspect_err(|cause| job.abandon(&mut station, cause))
+}
+
+fn serve(station: &mut Station, config: &Config, job: &mut dyn Job) -> Result {
     loop {
-        for event in station.step(streams.deadline())? {
+        for event in station.step(job.deadline())? {
             match event {
                 Event::Established { peer, exported, .. } => {
-                    let status = station.node.endpoint().status(peer);
-                    let from = status.and_then(|status| status.address).unwrap_or(address);
                     let (name, profile) = (&config.peers[peer].name, config.profile.name());
-                    if let Some(folder) = &mut folder {
-                        let path = folder.write(peer, &exported)?;
-                        console::print(format_args!("{}\n", path.display()))?;
+                    if let Some(from) = station.address(peer) {
+                        (station.log).say(format_args!(
+                            "handshake with {name} at {from}: {profile} profile"
+                        ));
                     }
-                    console::status(format_args!(
-                        "handshake with {name} at {from}: {profile} profile"
-                    ));
+                    job.established(peer, exported, station.now());
                 }
-                Event::Data { peer, data } if folder.is_none() => {
-                    streams.receive(peer, &data, station.now());
+                Event::Data { peer, data } => {
+                    if let Some(frame) = Frame::parse(&data) {
+                        job.receive(station, peer, frame)?;
+                    }
                 }
                 _ => {}
             }
         }
-        streams.advance(&mut station)?;
+        job.advance(station)?;
     }
+}
+
+/// A peer that misses this asks again. One that gets it leaves, and is not to be called back.
+fn refuse(station: &mut Station, peer: usize, id: u64, cause: &str) -> Result {
+    station.send(peer, &[Frame::refusal(id, cause)])?;
+    station.node.expect_silence(peer).map_err(failed)
 }
 
 /// The addresses to try, in order. Where the system allows it, `[::]` serves IPv4 too.
@@ -78,82 +109,6 @@ fn addresses(arguments: &ListenArguments, port: Option<u16>) -> Result<Vec<Socke
         ]),
         (None, None) => Err(bad_input("it has no ListenPort; add one, or give --listen")
             .within(arguments.config.display())),
-    }
-}
-
-/// The latest stream of each peer. A finished one stays, in case its last answer was lost.
-struct Streams<'a> {
-    config: &'a Config,
-    echo: bool,
-    timeout: Duration,
-    open: BTreeMap<usize, Stream>,
-    last_ids: BTreeMap<usize, u64>,
-    /// The peer that gets standard input.
-    has_input: Option<usize>,
-}
-
-impl Streams<'_> {
-    fn deadline(&self) -> Option<Duration> {
-        self.open.values().filter_map(Stream::deadline).min()
-    }
-
-    fn receive(&mut self, peer: usize, data: &[u8], now: Duration) {
-        let Some(frame) = Frame::parse(data) else {
-            return;
-        };
-        if frame.opens() && Some(&frame.id) > self.last_ids.get(&peer) {
-            let mut stream = Stream::accept(frame.id, self.timeout);
-            if !self.echo && *self.has_input.get_or_insert(peer) != peer {
-                stream.write(Segment::End);
-            }
-            self.last_ids.insert(peer, frame.id);
-            if (self.open.insert(peer, stream)).is_some_and(|old| !old.has_read_all()) {
-                self.report(peer, "was cut off, and a new one begins");
-            }
-        }
-        if let Some(stream) = self.open.get_mut(&peer) {
-            stream.receive(frame, now);
-        }
-    }
-
-    fn advance(&mut self, station: &mut Station) -> Result {
-        let mut lost = Vec::new();
-        for (&peer, stream) in &mut self.open {
-            let has_input = self.has_input == Some(peer);
-            while (!self.echo || stream.has_room())
-                && let Some(segment) = stream.read()
-            {
-                match segment {
-                    segment if self.echo => stream.write(segment),
-                    Segment::Data(data) => console::deliver(&data)?,
-                    // A terminal has no end of its own, so it goes on to the next peer.
-                    Segment::End if io::stdin().is_terminal() => stream.write(Segment::End),
-                    Segment::End => {}
-                }
-            }
-            if let Some(segment) = station.input.take_if(|_| has_input && !stream.has_ended()) {
-                stream.write(segment);
-            }
-            match stream.poll(station.now()) {
-                Ok(frames) => station.send(peer, &frames)?,
-                Err(_) => lost.push(peer),
-            }
-            if has_input && (stream.has_ended() || lost.contains(&peer)) {
-                self.has_input = None;
-            } else if has_input && stream.has_room() {
-                station.want_input()?;
-            }
-        }
-        for peer in lost {
-            self.open.remove(&peer);
-            self.report(peer, "timed out, and its last data may not have arrived");
-        }
-        Ok(())
-    }
-
-    fn report(&self, peer: usize, what: &str) {
-        let name = &self.config.peers[peer].name;
-        console::status(format_args!("the stream with {name} {what}"));
     }
 }
 

@@ -3,10 +3,17 @@
 mod arguments;
 mod connect;
 mod demo;
+mod frame;
+mod hints;
+mod input;
 mod keys;
 mod listen;
+mod log;
+mod output;
+mod peers_file;
 mod station;
 mod stream;
+mod threads;
 mod vectors;
 
 use std::process::ExitCode;
@@ -27,5 +34,15 @@ fn main() -> ExitCode {
     match result {
         Ok(()) => ExitCode::SUCCESS,
         Err(failure) => ExitCode::from(failure.report()),
+    }
+}
+
+#[cfg(test)]
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    proptest::test_runner::Config {
+        cases,
+        rng_seed: proptest::test_runner::RngSeed::Fixed(7),
+        failure_persistence: None,
+        ..Default::default()
     }
 }

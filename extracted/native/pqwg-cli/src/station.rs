@@ -1,89 +1,80 @@
-//! What `listen` and `connect` share: a node that sleeps until a datagram, input or a timer wakes it.
+//! What `listen` and `connect` share: a node that sleeps until a datagram, a thread or a timer wakes it.
 
+use std::io;
 use std::net::{SocketAddr, UdpSocket};
-use std::sync::mpsc::{Receiver, Sender, SyncSender, channel, sync_channel};
-use std::thread;
+use std::sync::mpsc::Receiver;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use kemproof_program::console;
 use kemproof_program::failure::{Result, failed};
-use pqwg::spec::bytes::wire::Kind;
-use pqwg::{Endpoint, Error, Event, Node, receive_from};
+use pqwg::{Arrival, Endpoint, Error, Event, Inbox, Node};
 
 use crate::arguments::CommonArguments;
-use crate::stream::{Frame, Segment};
+use crate::frame::Frame;
+use crate::hints::{Hints, describe};
+use crate::log::Log;
+use crate::stream::LAST_WORDS;
+use crate::threads::{Bell, spawn};
 
-/// The most datagrams that wait here. Further ones wait in the system, or are lost.
-const BACKLOG: usize = 256;
-/// Anyone can cause a hint, so they are this far apart.
-const HINT_INTERVAL: Duration = Duration::from_secs(1);
-
-enum Wake {
-    Datagram(SocketAddr, Vec<u8>),
-    Input(Segment),
+/// What the thread that reads the socket has found. It never waits for the node.
+#[derive(Default)]
+struct Mail {
+    inbox: Inbox,
+    error: Option<io::Error>,
 }
 
 pub struct Station {
     pub node: Node,
-    /// The next piece of standard input, once [`Self::want_input`] has got it.
-    pub input: Option<Segment>,
-    wakes: Receiver<Result<Wake>>,
-    waker: SyncSender<Result<Wake>>,
-    input_requests: Option<Sender<()>>,
-    awaits_input: bool,
+    pub log: Log,
+    pub bell: Bell,
+    rings: Receiver<()>,
+    mail: Arc<Mutex<Mail>>,
     started: Instant,
-    next_hint: Duration,
+    hints: Hints,
     verbose: bool,
 }
 
 impl Station {
     pub fn new(endpoint: Endpoint, socket: UdpSocket, options: &CommonArguments) -> Result<Self> {
-        let (waker, wakes) = sync_channel(BACKLOG);
-        let (reader, sender) = (socket.try_clone().map_err(failed)?, waker.clone());
-        spawn(move || {
-            while let Ok(()) = match receive_from(&reader) {
-                Ok(None) => Ok(()),
-                Ok(Some((from, datagram))) => sender.send(Ok(Wake::Datagram(from, datagram))),
-                Err(error) => sender.send(Err(failed(error).within("cannot read the socket"))),
-            } {}
-        })?;
+        let (hints, reader) = (Hints::new(&endpoint), socket.try_clone().map_err(failed)?);
         let mut node = Node::new(endpoint, socket).map_err(failed)?;
         node.set_load_limit(options.load_limit);
-        Ok(Self {
+        let (bell, rings) = Bell::new();
+        let station = Self {
             node,
-            input: None,
-            wakes,
-            waker,
-            input_requests: None,
-            awaits_input: false,
+            log: Log::new()?,
+            bell: bell.clone(),
+            rings,
+            mail: Arc::default(),
             started: Instant::now(),
-            next_hint: Duration::ZERO,
+            hints,
             verbose: options.verbose,
-        })
+        };
+        let mail = station.mail.clone();
+        spawn(move || {
+            let error = loop {
+                match Arrival::read(&reader) {
+                    Ok(Some(arrival)) => lock(&mail).inbox.push(arrival),
+                    Ok(None) => continue,
+                    Err(error) => break error,
+                }
+                bell.ring();
+            };
+            lock(&mail).error = Some(error);
+            bell.ring();
+        })?;
+        Ok(station)
     }
 
+    /// The clock of the streams. It may stand still in a suspend, which is no silence of the peer's.
+    /// Sessions age on the node's own.
     pub fn now(&self) -> Duration {
         self.started.elapsed()
     }
 
-    /// Asks for one more piece of standard input. Until the first call, that is left alone.
-    pub fn want_input(&mut self) -> Result {
-        if self.awaits_input || self.input.is_some() {
-            return Ok(());
-        }
-        if self.input_requests.is_none() {
-            let (input, waker) = (console::input()?, self.waker.clone());
-            let (sender, requests) = channel();
-            spawn(move || {
-                for () in requests {
-                    let segment = (input.recv()).map_or(Ok(Segment::End), |c| c.map(Segment::Data));
-                    let _ = waker.send(segment.map(Wake::Input));
-                }
-            })?;
-            self.input_requests = Some(sender);
-        }
-        self.awaits_input = self.input_requests.iter().all(|to| to.send(()).is_ok());
-        Ok(())
+    /// Where the peer's datagrams go.
+    pub fn address(&self, peer: usize) -> Option<SocketAddr> {
+        self.node.endpoint().status(peer)?.address
     }
 
     /// Queues frames. One that finds no session and no room counts as lost.
@@ -97,6 +88,12 @@ impl Station {
         Ok(())
     }
 
+    /// Tells the peer at once why this side is about to stop. If that fails too, its timeout tells it.
+    pub fn take_leave(&mut self, peer: usize, id: u64, cause: &str) {
+        let frames = vec![Frame::refusal(id, cause); LAST_WORDS];
+        let _ = self.send(peer, &frames).and_then(|()| self.flush());
+    }
+
     /// Sends what is queued or due, and gives the other events.
     pub fn flush(&mut self) -> Result<Vec<Event>> {
         let mut events = self.node.advance().map_err(failed)?;
@@ -105,66 +102,95 @@ impl Station {
                 return true;
             };
             if self.verbose {
-                console::status(format_args!("sent {} to {to}", describe(datagram)));
+                (self.log).say(format_args!("sent {} to {to}", describe(datagram)));
             }
             false
         });
         Ok(events)
     }
 
-    /// As [`Self::flush`]. If that gives nothing, this sleeps once, at most until the deadline.
+    /// As [`Self::flush`]. If that gives nothing, this takes one datagram, or sleeps once, at most
+    /// until the deadline.
     pub fn step(&mut self, deadline: Option<Duration>) -> Result<Vec<Event>> {
         let events = self.flush()?;
         if !events.is_empty() {
             return Ok(events);
         }
-        let own = deadline.map(|deadline| deadline.saturating_sub(self.now()));
-        let wake = match own.into_iter().chain(self.node.timeout()).min() {
-            Some(timeout) => self.wakes.recv_timeout(timeout).ok(),
-            None => self.wakes.recv().ok(),
-        };
-        match wake.transpose()? {
-            Some(Wake::Datagram(from, datagram)) => self.receive(from, &datagram),
-            Some(Wake::Input(segment)) => (self.input, self.awaits_input) = (Some(segment), false),
-            None => {}
+        if lock(&self.mail).inbox.is_empty() {
+            let own = deadline.map(|deadline| deadline.saturating_sub(self.now()));
+            let timeout = own.into_iter().chain(self.node.timeout()).min();
+            let _ = self.rings.recv_timeout(timeout.unwrap_or(Duration::MAX));
+        }
+        let mut mail = lock(&self.mail);
+        if let Some(error) = mail.error.take() {
+            return Err(failed(error).within("cannot read the socket"));
+        }
+        let arrival = mail.inbox.pop();
+        drop(mail);
+        if let Some(arrival) = arrival {
+            self.receive(&arrival);
         }
         self.flush()
     }
 
-    fn receive(&mut self, from: SocketAddr, datagram: &[u8]) {
-        let Err(error) = self.node.receive(from, datagram) else {
-            if self.verbose {
-                console::status(format_args!("got {} from {from}", describe(datagram)));
+    fn receive(&mut self, arrival: &Arrival) {
+        let now = self.now();
+        match self.node.receive_arrival(arrival) {
+            Ok(()) if self.verbose => {
+                let what = describe(&arrival.datagram);
+                (self.log).say(format_args!("got {what} from {}", arrival.from));
             }
-            return;
-        };
-        // These are what a mistake in either side's file or clock looks like.
-        let is_hint = matches!(
-            error,
-            Error::BadM1 | Error::UnknownPeer | Error::BadTime | Error::Stale
-        );
-        if self.verbose || (is_hint && self.now() >= self.next_hint) {
-            self.next_hint = self.now() + HINT_INTERVAL;
-            let what = describe(datagram);
-            let advice = match error {
-                Error::BadM1 => {
-                    ": the sender may have another public key, profile or pre-shared key"
-                }
-                _ => "",
-            };
-            console::status(format_args!("dropped {what} from {from}: {error}{advice}"));
+            Err(error) if self.verbose || self.hints.is_due(error, now) => {
+                self.log.say(self.hints.explain(arrival, error));
+            }
+            _ => {}
         }
     }
 }
 
-/// The type and the size.
-pub fn describe(datagram: &[u8]) -> String {
-    match Kind::of(datagram) {
-        Some(kind) => format!("{} ({} bytes)", kind.name(), datagram.len()),
-        None => format!("a datagram of no known type ({} bytes)", datagram.len()),
-    }
+fn lock(mail: &Mutex<Mail>) -> MutexGuard<'_, Mail> {
+    mail.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn spawn(work: impl FnOnce() + Send + 'static) -> Result {
-    thread::Builder::new().spawn(work).map(drop).map_err(failed)
+#[cfg(test)]
+mod tests {
+    use clap::Parser;
+    use pqwg::{Identity, Patience, Profile, Secret};
+
+    use super::*;
+    use crate::arguments::Command;
+
+    #[test]
+    fn a_peer_is_answered_before_the_noise_that_came_first() {
+        let hosts = [1, 2].map(|byte| Secret::new([byte; 32]));
+        let hosts = hosts.map(|seed| Identity::from_seed(&seed, seed.clone()));
+        let socket = || UdpSocket::bind("127.0.0.1:0").unwrap();
+        let endpoint = |host: usize, peer| {
+            let mut endpoint = hosts[host].endpoint(Profile::Repaired, Patience::default());
+            let key = hosts[1 - host].public_key().clone();
+            endpoint.add_peer(key, None, peer).unwrap();
+            endpoint
+        };
+        let Command::Listen(arguments) = Command::parse_from(["pqwg", "listen", "f"]) else {
+            panic!("another command");
+        };
+        let mut station = Station::new(endpoint(0, None), socket(), &arguments.common).unwrap();
+        let address = station.node.socket().local_addr().unwrap();
+        let mut client = Node::new(endpoint(1, Some(address)), socket()).unwrap();
+
+        let (flooder, noise) = (socket(), [[1, 0, 0, 0]; 292]);
+        let patience = Duration::from_secs(120);
+        for _ in 0..1000 {
+            flooder.send_to(noise.as_flattened(), address).unwrap();
+            station.rings.recv_timeout(patience).unwrap();
+        }
+        client.connect(0).unwrap();
+        client.advance().unwrap();
+        station.rings.recv_timeout(patience).unwrap();
+
+        for _ in 0..2 {
+            station.step(None).unwrap();
+        }
+        assert_eq!(station.node.endpoint().status(0).unwrap().pending, 1);
+    }
 }

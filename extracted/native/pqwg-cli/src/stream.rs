@@ -1,67 +1,22 @@
-//! A stream of bytes over transport messages, which may be lost or reordered. It is this program's
-//! own, and no part of PQ-WireGuard. `docs/pqwg-program.md` has its format.
+//! A stream of bytes in each direction, over frames that may be lost, repeated or reordered.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::mem;
 use std::time::Duration;
 
-use pqwg::spec::bytes::MAX_DATA;
+use crate::frame::{Body, Frame, MAX_SEGMENT, Segment};
 
-const HEADER: usize = 25;
-const MAX_SEGMENT: usize = MAX_DATA - HEADER;
 /// The most segments that are sent and not acknowledged.
-const WINDOW: usize = 32;
-const FIRST_WAIT: Duration = Duration::from_millis(500);
-const SHORTEST_WAIT: Duration = Duration::from_millis(20);
+pub const WINDOW: usize = 32;
+/// A frame that gets no answer cannot be sent again when it is lost, so it goes out so many times.
+pub const LAST_WORDS: usize = 3;
+pub const FIRST_WAIT: Duration = Duration::from_millis(500);
+pub const SHORTEST_WAIT: Duration = Duration::from_millis(20);
 const LONGEST_WAIT: Duration = Duration::from_secs(5);
+/// A segment outside the window is answered and not kept, so this number asks whether the peer is there.
+const PROBE: u64 = u64::MAX;
 
-/// A numbered piece of one side's input.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Segment {
-    Data(Vec<u8>),
-    End,
-}
-
-/// The data of one transport message.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Frame {
-    /// The stream. A later one has a greater id.
-    pub id: u64,
-    /// How many segments its sender has read.
-    read: u64,
-    segment: Option<(u64, Segment)>,
-}
-
-impl Frame {
-    pub fn parse(bytes: &[u8]) -> Option<Self> {
-        let (&kind, mut rest) = bytes.split_first()?;
-        let mut number = || Some(u64::from_be_bytes(rest.split_off(..8)?.try_into().ok()?));
-        let (id, read, number) = (number()?, number()?, number()?);
-        let segment = match (kind, rest) {
-            (1, []) if number == 0 => None,
-            (2, data) => Some((number, Segment::Data(data.to_vec()))),
-            (3, []) => Some((number, Segment::End)),
-            _ => return None,
-        };
-        Some(Self { id, read, segment })
-    }
-
-    pub fn encode(&self) -> Vec<u8> {
-        let (kind, number, data) = match &self.segment {
-            None => (1, 0, [].as_slice()),
-            Some((number, Segment::Data(data))) => (2, *number, data.as_slice()),
-            Some((number, Segment::End)) => (3, *number, [].as_slice()),
-        };
-        let numbers = [self.id, self.read, number].map(u64::to_be_bytes);
-        [&[kind], numbers.as_flattened(), data].concat()
-    }
-
-    /// Whether this is the first frame of its stream, and not the middle of one that was forgotten.
-    pub fn opens(&self) -> bool {
-        self.read == 0 && self.segment == Some((0, Segment::Data(Vec::new())))
-    }
-}
-
-/// The peer has acknowledged nothing for too long.
+/// The peer has given no sign of life for too long.
 #[derive(Debug, PartialEq, Eq)]
 pub struct TimedOut;
 
@@ -75,8 +30,14 @@ pub struct Stream {
     /// Each with the time of its sending, if it was sent only once.
     in_flight: VecDeque<(Segment, Option<Duration>)>,
     acknowledged: u64,
-    /// When the oldest segment in flight became that.
-    waiting_since: Duration,
+    /// Whether the peer is known to have the stream. Until then only the first segment is sent, so a
+    /// listener that gets any other of an unknown stream knows that it has lost that stream.
+    is_accepted: bool,
+    /// The last sign of life. While segments are in flight, only word of the oldest counts: a path may
+    /// carry short frames and lose all long ones.
+    heard_at: Duration,
+    has_doubted: bool,
+    /// When the segments in flight are sent again, or a probe if there are none.
     resend_at: Duration,
     wait: Duration,
     round_trip: Option<Duration>,
@@ -85,34 +46,56 @@ pub struct Stream {
     read: u64,
     peer_has_ended: bool,
     owes_answer: bool,
+    /// Whether the peer has sent again what is held here, and so should be told why it waits.
+    owes_excuse: bool,
 }
 
 impl Stream {
     /// The side that starts the stream. Its first segment is empty, so it is heard with no input.
-    pub fn open(id: u64, timeout: Duration) -> Self {
-        let mut stream = Self::accept(id, timeout);
+    pub fn open(id: u64, timeout: Duration, now: Duration) -> Self {
+        let mut stream = Self::new(id, timeout, now);
         stream.write(Segment::Data(Vec::new()));
         stream
     }
 
-    /// The other side.
-    pub fn accept(id: u64, timeout: Duration) -> Self {
+    /// The other side, which has read that segment.
+    pub fn accept(id: u64, timeout: Duration, now: Duration) -> Self {
         Self {
+            is_accepted: true,
+            read: 1,
+            owes_answer: true,
+            ..Self::new(id, timeout, now)
+        }
+    }
+
+    fn new(id: u64, timeout: Duration, now: Duration) -> Self {
+        let mut stream = Self {
             id,
             timeout,
             unsent: VecDeque::new(),
             has_ended: false,
             in_flight: VecDeque::new(),
             acknowledged: 0,
-            waiting_since: Duration::ZERO,
-            resend_at: Duration::ZERO,
+            is_accepted: false,
+            heard_at: now,
+            has_doubted: false,
+            resend_at: now,
             wait: FIRST_WAIT,
             round_trip: None,
             arrived: BTreeMap::new(),
             read: 0,
             peer_has_ended: false,
             owes_answer: false,
-        }
+            owes_excuse: false,
+        };
+        stream.wait = FIRST_WAIT.min(stream.longest_wait());
+        stream.resend_at = now + stream.longest_wait();
+        stream
+    }
+
+    /// Short enough for a few tries before the timeout.
+    fn longest_wait(&self) -> Duration {
+        (self.timeout / 4).clamp(SHORTEST_WAIT, LONGEST_WAIT)
     }
 
     /// Queues data of any length, or the end. Nothing follows the end.
@@ -130,22 +113,37 @@ impl Stream {
         }
     }
 
-    /// Whether so little is queued that the caller should write more.
-    pub fn has_room(&self) -> bool {
-        self.unsent.len() < WINDOW
+    /// Whether the input has not ended, and so little is queued that the caller should write more.
+    pub fn wants_input(&self) -> bool {
+        !self.has_ended && self.unsent.len() < WINDOW
     }
 
-    pub fn has_ended(&self) -> bool {
-        self.has_ended
+    /// The peer's data that is next, up to its end or a gap. Only what has been read is acknowledged.
+    pub fn read_data(&mut self) -> Vec<u8> {
+        let mut all = Vec::new();
+        while let Some(Segment::Data(data)) = self.next() {
+            all.extend_from_slice(data);
+            self.consume();
+        }
+        all
     }
 
-    /// The peer's next segment. Only what has been read is acknowledged.
-    pub fn read(&mut self) -> Option<Segment> {
-        let segment = (self.arrived.remove(&self.read)).filter(|_| !self.peer_has_ended)?;
+    /// Reads the peer's end, if that is next. This tells the peer that all its data is safe.
+    pub fn read_end(&mut self) {
+        if self.next() == Some(&Segment::End) {
+            self.consume();
+            self.peer_has_ended = true;
+        }
+    }
+
+    fn next(&self) -> Option<&Segment> {
+        (self.arrived.get(&self.read)).filter(|_| !self.peer_has_ended)
+    }
+
+    fn consume(&mut self) {
+        self.arrived.remove(&self.read);
         self.read += 1;
-        self.peer_has_ended = segment == Segment::End;
         self.owes_answer = true;
-        Some(segment)
     }
 
     pub fn has_read_all(&self) -> bool {
@@ -158,15 +156,31 @@ impl Stream {
     }
 
     pub fn receive(&mut self, frame: Frame, now: Duration) {
-        let newly_read = frame.read.saturating_sub(self.acknowledged);
+        let (Body::Acknowledgement { read } | Body::Segment { read, .. } | Body::Paused { read }) =
+            frame.body
+        else {
+            return;
+        };
+        let newly_read = read.saturating_sub(self.acknowledged);
         if frame.id != self.id || newly_read > self.in_flight.len() as u64 {
             return;
         }
         if newly_read > 0 {
             self.acknowledge(newly_read as usize, now);
         }
-        if let Some((number, segment)) = frame.segment {
+        let is_paused = matches!(frame.body, Body::Paused { .. }) && read == self.acknowledged;
+        if newly_read > 0 || is_paused || self.in_flight.is_empty() {
+            (self.heard_at, self.has_doubted) = (now, false);
+        }
+        if self.in_flight.is_empty() {
+            self.resend_at = now + self.longest_wait();
+        }
+        if let Body::Segment {
+            number, segment, ..
+        } = frame.body
+        {
             self.owes_answer = true;
+            self.owes_excuse |= number == self.read && self.next().is_some();
             if (self.read..self.read + WINDOW as u64).contains(&number) {
                 self.arrived.entry(number).or_insert(segment);
             }
@@ -175,6 +189,7 @@ impl Stream {
 
     fn acknowledge(&mut self, count: usize, now: Duration) {
         self.acknowledged += count as u64;
+        self.is_accepted = true;
         // A segment that was sent twice does not show which sending was answered.
         let sent: Option<Vec<_>> = self.in_flight.drain(..count).map(|(_, at)| at).collect();
         if let Some(sample) = sent.and_then(|sent| Some(now - *sent.last()?)) {
@@ -183,139 +198,68 @@ impl Stream {
         let wait = self
             .round_trip
             .map_or(FIRST_WAIT, |round_trip| round_trip * 2);
-        self.wait = wait.clamp(SHORTEST_WAIT, LONGEST_WAIT);
-        self.restart_timers(now);
+        self.wait = wait.clamp(SHORTEST_WAIT, self.longest_wait());
+        self.resend_at = now + self.wait;
     }
 
-    fn restart_timers(&mut self, now: Duration) {
-        (self.waiting_since, self.resend_at) = (now, now + self.wait);
+    /// True once in each silence that a few lost frames do not explain.
+    pub fn begins_to_doubt(&mut self, now: Duration) -> bool {
+        now >= self.heard_at + self.longest_wait() * 2 && !mem::replace(&mut self.has_doubted, true)
     }
 
     /// The frames that are due.
     pub fn poll(&mut self, now: Duration) -> Result<Vec<Frame>, TimedOut> {
+        let mut bodies = match self.is_finished() {
+            true => Vec::new(),
+            false if now >= self.heard_at + self.timeout => return Err(TimedOut),
+            false => self.segments_due(now),
+        };
+        let read = self.read;
+        if mem::take(&mut self.owes_excuse) && self.next().is_some() {
+            bodies.push(Body::Paused { read });
+        }
+        if mem::take(&mut self.owes_answer) {
+            let copies = if self.is_finished() { LAST_WORDS } else { 1 };
+            bodies.resize(bodies.len().max(copies), Body::Acknowledgement { read });
+        }
+        let id = self.id;
+        Ok(bodies.into_iter().map(|body| Frame { id, body }).collect())
+    }
+
+    fn segments_due(&mut self, now: Duration) -> Vec<Body> {
+        let read = self.read;
+        let body = |number, segment| Body::Segment {
+            read,
+            number,
+            segment,
+        };
         let mut first_due = self.in_flight.len();
-        if self.in_flight.is_empty() {
-            self.restart_timers(now);
-        } else if now >= self.waiting_since + self.timeout {
-            return Err(TimedOut);
+        if self.in_flight.is_empty() && !self.unsent.is_empty() {
+            self.resend_at = now + self.wait;
+        } else if now >= self.resend_at && self.in_flight.is_empty() {
+            self.resend_at = now + self.longest_wait() / 4;
+            return vec![body(PROBE, Segment::Data(Vec::new()))];
         } else if now >= self.resend_at {
             self.in_flight.iter_mut().for_each(|(_, at)| *at = None);
-            self.wait = (self.wait * 2).min(LONGEST_WAIT);
+            self.wait = (self.wait * 2).min(self.longest_wait());
             self.resend_at = now + self.wait;
             first_due = 0;
         }
-        let count = self.unsent.len().min(WINDOW - self.in_flight.len());
+        let window = if self.is_accepted { WINDOW } else { 1 };
+        let count = self.unsent.len().min(window - self.in_flight.len());
         (self.in_flight).extend(self.unsent.drain(..count).map(|new| (new, Some(now))));
-
-        let (id, read) = (self.id, self.read);
-        let frame = |segment| Frame { id, read, segment };
         let numbered = (self.acknowledged..).zip(&self.in_flight).skip(first_due);
-        let mut frames: Vec<_> = numbered
-            .map(|(number, (segment, _))| frame(Some((number, segment.clone()))))
-            .collect();
-        if std::mem::take(&mut self.owes_answer) {
-            // The last answer is never answered in turn, so its sender cannot learn of its loss.
-            let copies = if self.is_finished() { 3 } else { 1 };
-            frames.resize(frames.len().max(copies), frame(None));
-        }
-        Ok(frames)
+        numbered
+            .map(|(number, (segment, _))| body(number, segment.clone()))
+            .collect()
     }
 
     /// When [`Self::poll`] is next due, if nothing arrives.
     pub fn deadline(&self) -> Option<Duration> {
-        let deadline = self.resend_at.min(self.waiting_since + self.timeout);
-        (!self.in_flight.is_empty()).then_some(deadline)
+        let deadline = self.resend_at.min(self.heard_at + self.timeout);
+        (!self.is_finished()).then_some(deadline)
     }
 }
 
 #[cfg(test)]
-mod tests {
-    use proptest::collection::vec;
-    use proptest::prelude::*;
-    use proptest::test_runner::{Config, RngSeed};
-
-    use super::*;
-
-    const TIMEOUT: Duration = Duration::from_secs(90);
-
-    fn noise(length: usize, seed: usize) -> Vec<u8> {
-        (0..length).map(|at| ((at + seed) % 251) as u8).collect()
-    }
-
-    proptest! {
-        #![proptest_config(Config {
-            cases: 64,
-            rng_seed: RngSeed::Fixed(7),
-            failure_persistence: None,
-            ..Config::default()
-        })]
-
-        /// A fate is the delays of a frame's copies, in rounds. When the fates run out, all arrive.
-        #[test]
-        fn both_inputs_arrive_whole_and_in_order(
-            lengths in [0..100_000usize, 0..5_000usize],
-            fates in vec(vec(0..40usize, 0..3), 0..300),
-        ) {
-            let inputs = [noise(lengths[0], 0), noise(lengths[1], 9)];
-            let mut sides = [Stream::open(5, TIMEOUT * 100), Stream::accept(5, TIMEOUT * 100)];
-            for (side, input) in sides.iter_mut().zip(&inputs) {
-                side.write(Segment::Data(input.clone()));
-                side.write(Segment::End);
-            }
-            let (mut fates, mut network) = (fates.into_iter(), Vec::new());
-            let mut outputs = [Vec::new(), Vec::new()];
-            for round in 0.. {
-                if sides.iter().all(Stream::is_finished) {
-                    break;
-                }
-                prop_assert!(round < 100_000);
-                let now = Duration::from_millis(30) * round as u32;
-                for (from, side) in sides.iter_mut().enumerate() {
-                    while let Some(Segment::Data(data)) = side.read() {
-                        outputs[1 - from].extend(data);
-                    }
-                    for bytes in side.poll(now).unwrap().iter().map(Frame::encode) {
-                        prop_assert!(bytes.len() <= MAX_DATA);
-                        for delay in fates.next().unwrap_or(vec![0]) {
-                            network.push((round + delay, 1 - from, bytes.clone()));
-                        }
-                    }
-                    prop_assert!(side.arrived.len() <= WINDOW && side.in_flight.len() <= WINDOW);
-                }
-                for (_, to, bytes) in network.extract_if(.., |(due, ..)| *due <= round) {
-                    sides[to].receive(Frame::parse(&bytes).unwrap(), now);
-                }
-            }
-            prop_assert!(outputs == inputs);
-        }
-
-        #[test]
-        fn a_frame_has_one_encoding(kind in 0..5u8, mut bytes in vec(0..2u8, 22..27)) {
-            bytes.insert(0, kind);
-            if let Some(frame) = Frame::parse(&bytes) {
-                prop_assert_eq!(frame.encode(), bytes);
-            }
-        }
-    }
-
-    #[test]
-    fn silence_ends_in_a_timeout() {
-        let mut stream = Stream::open(1, TIMEOUT);
-        let mut now = Duration::from_secs(1000);
-        while let Ok(frames) = stream.poll(now) {
-            assert!(matches!(&frames[..], [frame] if frame.opens()));
-            now = stream.deadline().unwrap();
-        }
-        assert_eq!(now, Duration::from_secs(1000) + TIMEOUT);
-    }
-
-    #[test]
-    fn a_frame_of_another_stream_or_beyond_the_window_is_ignored() {
-        let mut stream = Stream::accept(1, TIMEOUT);
-        for (id, read, number) in [(2, 0, 0), (1, 1, 0), (1, u64::MAX, 0), (1, 0, u64::MAX)] {
-            let segment = Some((number, Segment::End));
-            stream.receive(Frame { id, read, segment }, Duration::ZERO);
-            assert!(stream.arrived.is_empty());
-        }
-    }
-}
+mod tests;

@@ -1,27 +1,37 @@
 //! The peers file. `docs/pqwg-program.md` has its format.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use kemproof_program::address::Address;
 use zeroize::Zeroizing;
 
-use crate::ini::{self, Entry, FileError, Grammar, Place, Section};
+use crate::file_error::{FileError, Findings, Place};
+use crate::ini::{self, Entry, Grammar, Section};
 use crate::keys::parse_public_key;
 use crate::{Error, Identity, Profile, PublicKey, Secret};
 
 const INTERFACE: &str = "Interface";
 const GRAMMAR: Grammar = &[
     (INTERFACE, &["PrivateKey", "Profile", "ListenPort"]),
-    ("Peer", &["PublicKey", "Name", "PresharedKey", "Endpoint"]),
+    (
+        "Peer",
+        &[
+            "PublicKey",
+            "Name",
+            "PresharedKey",
+            "Endpoint",
+            "PersistentKeepalive",
+        ],
+    ),
 ];
 /// The keys of `wg` and `wg-quick` that would silently do nothing here.
-const TUNNEL_KEYS: [&str; 12] = [
+const TUNNEL_KEYS: [&str; 11] = [
     "Address",
     "AllowedIPs",
     "DNS",
     "FwMark",
     "MTU",
-    "PersistentKeepalive",
     "PostDown",
     "PostUp",
     "PreDown",
@@ -53,10 +63,12 @@ pub struct PeerConfig {
     pub psk: Option<Secret>,
     /// Where it listens.
     pub endpoint: Option<Address>,
+    /// Its `PersistentKeepalive`, or zero for none.
+    pub keepalive: Duration,
 }
 
 impl Config {
-    /// Reads a peers file and its key files.
+    /// Reads a peers file and its key files. The error has [all that is wrong](FileError::all) with them.
     pub fn load(path: &Path) -> Result<Self, FileError> {
         Self::parse(path, &ini::read_named(path)?, |path, bytes| {
             Identity::parse(path, bytes)
@@ -69,45 +81,105 @@ impl Config {
         bytes: &[u8],
         identity: impl FnOnce(&Path, &[u8]) -> Result<Identity, FileError>,
     ) -> Result<Self, FileError> {
-        let sections = ini::parse(path, bytes, GRAMMAR, refuse_tunnel_key)?;
+        let text = ini::decode(path, bytes)?;
+        let mut findings = Findings::default();
+        let sections = ini::parse(path, &text, GRAMMAR, refuse_tunnel_key, &mut findings);
         let (interfaces, others): (Vec<_>, Vec<_>) =
             (sections.iter()).partition(|section| section.name == INTERFACE);
-        let interface = match interfaces[..] {
-            [] => return Err(Place::file(path).error("it has no [Interface]")),
-            [interface] => interface,
-            [_, second, ..] => return Err(second.place.error("a second [Interface]")),
-        };
-        if others.is_empty() {
-            return Err(Place::file(path).error("it has no [Peer]"));
+        let file = Place::file(path);
+        for (sections, name) in [(&interfaces, INTERFACE), (&others, "Peer")] {
+            if sections.is_empty() {
+                findings.add(file, file.error(format_args!("it has no [{name}]")));
+            }
         }
-        let profile = interface.get("Profile").map(profile).transpose()?;
-        let listen_port = interface.get("ListenPort").map(port).transpose()?;
-        let (key_path, key_bytes) = key_file(interface.require("PrivateKey")?)?;
-        let identity = identity(&key_path, &key_bytes)?;
+        for second in interfaces.iter().skip(1) {
+            findings.add(second.place, second.place.error("a second [Interface]"));
+        }
 
-        let mut peers: Vec<PeerConfig> = Vec::new();
-        for section in others {
-            let peer = peer(section)?;
-            let has_its_key = |key: &PublicKey| key.as_ref() == peer.public_key.as_ref();
-            let key_place = section.require("PublicKey")?.place;
-            if has_its_key(identity.public_key()) {
-                return Err(key_place.error(Error::OwnKey));
+        let (profile, listen_port, identity) = match interfaces.first() {
+            Some(section) => {
+                let mut reader = Reader(section, &mut findings);
+                let identity = reader.required("PrivateKey", |entry| {
+                    key_file(entry).and_then(|(path, bytes)| identity(&path, &bytes))
+                });
+                let profile = reader.optional("Profile", profile);
+                (profile, reader.optional("ListenPort", port), identity)
             }
-            if peers.iter().any(|other| has_its_key(&other.public_key)) {
-                return Err(key_place.error(Error::RepeatedPeer));
-            }
-            if peers.iter().any(|other| other.is_named(&peer.name)) {
-                let problem = "another peer has the same name; give this one a Name of its own";
-                return Err(section.place.error(problem));
-            }
-            peers.push(peer);
-        }
+            None => (None, None, None),
+        };
+        let mut seen = Seen {
+            own_key: identity.as_ref().map(Identity::public_key),
+            keys: Vec::new(),
+            names: Vec::new(),
+        };
+        let peers = (others.iter())
+            .filter_map(|section| peer(Reader(section, &mut findings), &mut seen))
+            .collect();
+        findings.all(path)?;
         Ok(Self {
-            identity,
-            profile: profile.unwrap_or(Profile::Original),
+            identity: identity.expect("a file with no finding has its PrivateKey"),
+            profile: profile.unwrap_or(Profile::Repaired),
             listen_port,
             peers,
         })
+    }
+}
+
+/// Reads the values of a section. One that is wrong becomes a finding, and nothing.
+struct Reader<'a, 'b>(&'b Section<'a>, &'b mut Findings);
+
+impl<'a> Reader<'a, '_> {
+    fn optional<T>(
+        &mut self,
+        key: &str,
+        read: impl FnOnce(Entry<'a>) -> Result<T, FileError>,
+    ) -> Option<T> {
+        let entry = self.0.get(key)?;
+        (read(entry).map_err(|error| self.1.add(entry.place, error))).ok()
+    }
+
+    fn required<T>(
+        &mut self,
+        key: &str,
+        read: impl FnOnce(Entry<'a>) -> Result<T, FileError>,
+    ) -> Option<T> {
+        if let Err(missing) = self.0.require(key)
+            && !self.0.has_refused(key)
+        {
+            self.1.add(self.0.place, missing);
+        }
+        self.optional(key, read)
+    }
+}
+
+/// What a further peer must not have. A peer with another error still counts.
+struct Seen<'a> {
+    own_key: Option<&'a PublicKey>,
+    keys: Vec<PublicKey>,
+    /// In lower case.
+    names: Vec<String>,
+}
+
+impl Seen<'_> {
+    fn add_key(&mut self, key: &PublicKey) -> Result<(), Error> {
+        let is_same = |other: &PublicKey| other.as_ref() == key.as_ref();
+        if self.own_key.is_some_and(is_same) {
+            return Err(Error::OwnKey);
+        }
+        if self.keys.iter().any(is_same) {
+            return Err(Error::RepeatedPeer);
+        }
+        self.keys.push(key.clone());
+        Ok(())
+    }
+
+    fn add_name(&mut self, name: &str) -> Result<(), &'static str> {
+        let name = name.to_lowercase();
+        if self.names.contains(&name) {
+            return Err("another peer has the same name; give this one a Name of its own");
+        }
+        self.names.push(name);
+        Ok(())
     }
 }
 
@@ -151,18 +223,40 @@ fn key_file(entry: Entry) -> Result<(PathBuf, Zeroizing<Vec<u8>>), FileError> {
     }
 }
 
-fn peer(section: &Section) -> Result<PeerConfig, FileError> {
-    let (path, bytes) = key_file(section.require("PublicKey")?)?;
-    let name = match section.get("Name") {
-        Some(entry) => name(entry)?,
-        None => path.file_stem().unwrap_or_default().display().to_string(),
+fn peer(mut reader: Reader, seen: &mut Seen) -> Option<PeerConfig> {
+    let section = reader.0;
+    let key = reader.required("PublicKey", |entry| {
+        let (path, bytes) = key_file(entry)?;
+        let key = parse_public_key(&path, &bytes)?;
+        (seen.add_key(&key)).map_err(|error| entry.place.error(error))?;
+        Ok((path, key))
+    });
+    let name = if section.get("Name").is_some() || section.has_refused("Name") {
+        reader.optional("Name", name)
+    } else {
+        (key.as_ref()).map(|(path, _)| path.file_stem().unwrap_or_default().display().to_string())
     };
-    Ok(PeerConfig {
-        name,
-        psk: section.get("PresharedKey").map(psk).transpose()?,
-        endpoint: section.get("Endpoint").map(endpoint).transpose()?,
-        public_key: parse_public_key(&path, &bytes)?,
+    if let Some(Err(problem)) = name.as_ref().map(|name| seen.add_name(name)) {
+        reader.1.add(section.place, section.place.error(problem));
+    }
+    let psk = reader.optional("PresharedKey", psk);
+    let endpoint = reader.optional("Endpoint", endpoint);
+    let keepalive = reader.optional("PersistentKeepalive", keepalive);
+    Some(PeerConfig {
+        name: name?,
+        public_key: key?.1,
+        psk,
+        endpoint,
+        keepalive: keepalive.unwrap_or_default(),
     })
+}
+
+fn keepalive(entry: Entry) -> Result<Duration, FileError> {
+    match entry.value.parse::<u16>() {
+        Ok(seconds) => Ok(Duration::from_secs(seconds.into())),
+        Err(_) if entry.value.eq_ignore_ascii_case("off") => Ok(Duration::ZERO),
+        Err(_) => Err(entry.must_be("off, or a number of seconds from 0 to 65535")),
+    }
 }
 
 fn name(entry: Entry) -> Result<String, FileError> {

@@ -5,57 +5,16 @@
 use std::fmt;
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use base64ct::{Base64, Encoding};
+use encoding_rs::UTF_8;
 use pqwg_spec::bytes::Secret;
 use zeroize::Zeroizing;
 
+use crate::file_error::{FileError, Findings, Place};
+
 const MAX_FILE_MIB: usize = 4;
-
-/// A file that cannot be used.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct FileError {
-    /// The file.
-    pub path: PathBuf,
-    /// The line, counted from 1, if one is at fault.
-    pub line: Option<usize>,
-    /// What is wrong.
-    pub problem: String,
-}
-
-impl fmt::Display for FileError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}", self.path.display())?;
-        if let Some(line) = self.line {
-            write!(f, ":{line}")?;
-        }
-        write!(f, ": {}", self.problem)
-    }
-}
-
-impl std::error::Error for FileError {}
-
-/// A file, or a line of it.
-#[derive(Clone, Copy)]
-pub struct Place<'a> {
-    pub path: &'a Path,
-    pub line: Option<usize>,
-}
-
-impl<'a> Place<'a> {
-    pub fn file(path: &'a Path) -> Self {
-        Self { path, line: None }
-    }
-
-    pub fn error(self, problem: impl fmt::Display) -> FileError {
-        FileError {
-            path: self.path.to_owned(),
-            line: self.line,
-            problem: problem.to_string(),
-        }
-    }
-}
 
 /// The bytes of a file, which are wiped on drop.
 pub fn read(path: &Path) -> io::Result<Zeroizing<Vec<u8>>> {
@@ -74,6 +33,16 @@ pub fn read(path: &Path) -> io::Result<Zeroizing<Vec<u8>>> {
 /// As [`read`], for a path that may be shown.
 pub fn read_named(path: &Path) -> Result<Zeroizing<Vec<u8>>, FileError> {
     read(path).map_err(|error| Place::file(path).error(format_args!("cannot read it: {error}")))
+}
+
+/// The text of a file: UTF-8, or what its byte-order mark says. Bytes that are neither become U+FFFD.
+pub fn decode(path: &Path, bytes: &[u8]) -> Result<Zeroizing<String>, FileError> {
+    let text = Zeroizing::new(UTF_8.decode(bytes).0.into_owned());
+    if text.contains('\0') {
+        let problem = "it is binary, or UTF-16 with no byte-order mark; save it as UTF-8";
+        return Err(Place::file(path).error(problem));
+    }
+    Ok(text)
 }
 
 /// A line `Key = value`.
@@ -104,6 +73,8 @@ pub struct Section<'a> {
     pub place: Place<'a>,
     pub name: &'static str,
     entries: Vec<Entry<'a>>,
+    /// The keys of the lines that were refused. They do not count as missing too.
+    refused: Vec<&'static str>,
 }
 
 impl<'a> Section<'a> {
@@ -115,82 +86,99 @@ impl<'a> Section<'a> {
         let missing = || format!("this [{}] has no {key}", self.name);
         self.get(key).ok_or_else(|| self.place.error(missing()))
     }
+
+    /// Whether a line with this key has had an error of its own.
+    pub fn has_refused(&self, key: &str) -> bool {
+        self.refused.contains(&key)
+    }
+
+    fn add(
+        &mut self,
+        place: Place<'a>,
+        line: &'a str,
+        keys: &[&'static str],
+        check: impl Fn(&str, &str) -> Result<(), String>,
+    ) -> Result<(), String> {
+        if line.contains(char::REPLACEMENT_CHARACTER) {
+            return Err("this line is not UTF-8".to_owned());
+        }
+        let (key, value) = (line.split_once('=')).ok_or("expected [Section] or Key = value")?;
+        let (key, value) = (key.trim(), value.trim());
+        check(key, value)?;
+        let name = self.name;
+        let key = find(keys, key)
+            .ok_or_else(|| format!("unknown key; [{name}] takes {}", keys.join(", ")))?;
+        if self.get(key).is_some() {
+            return Err(format!("a second {key} in this [{name}]"));
+        }
+        if value.is_empty() {
+            return Err(format!("{key} has no value"));
+        }
+        self.entries.push(Entry { place, key, value });
+        Ok(())
+    }
 }
 
 /// The sections that a kind of file may have, each with its keys.
 pub type Grammar = &'static [(&'static str, &'static [&'static str])];
 
-/// The sections of a file. `check` sees each key and value first, and may refuse them in its own words.
+/// The sections of a file, less each line that has an error.
+///
+/// `check` sees each key and value first, and may refuse them in its own words.
 pub fn parse<'a>(
     path: &'a Path,
-    bytes: &'a [u8],
+    text: &'a str,
     grammar: Grammar,
     check: impl Fn(&str, &str) -> Result<(), String>,
-) -> Result<Vec<Section<'a>>, FileError> {
-    if bytes.contains(&0) {
-        return Err(Place::file(path).error("it is UTF-16 or binary, and must be UTF-8 text"));
-    }
-    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
-    let lines = (bytes.split(|&byte| byte == b'\n'))
-        .map(|line| {
-            &line[..line
-                .iter()
-                .rposition(|&b| b != b'\r')
-                .map_or(0, |at| at + 1)]
-        })
-        .flat_map(|line| line.split(|&byte| byte == b'\r'));
-
+    findings: &mut Findings,
+) -> Vec<Section<'a>> {
+    let lines = (text.split('\n')).flat_map(|line| line.trim_end_matches('\r').split('\r'));
     let mut sections: Vec<Section> = Vec::new();
-    let mut keys: &[&str] = &[];
-    for (line, number) in lines.zip(1..) {
+    let mut keys: Option<&[&str]> = None;
+    // The lines of an unknown section have no meaning, so they get one error together.
+    let mut is_skipping = false;
+    for (line, number) in lines.map(content).zip(1..) {
         let place = Place {
             path,
             line: Some(number),
         };
-        let text = content(line).ok_or_else(|| place.error("this line is not UTF-8"))?;
-        if text.is_empty() {
+        if let Some(rest) = line.strip_prefix('[') {
+            let name = rest.strip_suffix(']').unwrap_or_default().trim();
+            let known = (grammar.iter()).find(|(known, _)| known.eq_ignore_ascii_case(name));
+            (keys, is_skipping) = (known.map(|&(_, keys)| keys), known.is_none());
+            match known {
+                Some(&(name, _)) => sections.push(Section {
+                    place,
+                    name,
+                    entries: Vec::new(),
+                    refused: Vec::new(),
+                }),
+                None => findings.add(place, place.error(expected_section(grammar))),
+            }
+        } else if line.is_empty() || is_skipping {
             continue;
+        } else if let (Some(section), Some(keys)) = (sections.last_mut(), keys) {
+            if let Err(problem) = section.add(place, line, keys, &check) {
+                let mut words = line.split(|c: char| !c.is_ascii_alphabetic());
+                (section.refused).extend(words.next().and_then(|word| find(keys, word)));
+                findings.add(place, place.error(problem));
+            }
+        } else {
+            is_skipping = true;
+            findings.add(place, place.error(expected_section(grammar)));
         }
-        if let Some(name) = text.strip_prefix('[').and_then(|t| t.strip_suffix(']')) {
-            let known = (grammar.iter()).find(|(known, _)| known.eq_ignore_ascii_case(name.trim()));
-            let &(name, its_keys) = known.ok_or_else(|| place.error(expected_section(grammar)))?;
-            keys = its_keys;
-            sections.push(Section {
-                place,
-                name,
-                entries: Vec::new(),
-            });
-            continue;
-        }
-        let section =
-            (sections.last_mut()).ok_or_else(|| place.error(expected_section(grammar)))?;
-        let (key, value) = (text.split_once('='))
-            .ok_or_else(|| place.error("expected [Section] or Key = value"))?;
-        let (key, value) = (key.trim(), value.trim());
-        check(key, value).map_err(|problem| place.error(problem))?;
-        let &key =
-            (keys.iter().find(|known| known.eq_ignore_ascii_case(key))).ok_or_else(|| {
-                let (name, keys) = (section.name, keys.join(", "));
-                place.error(format_args!("unknown key; [{name}] takes {keys}"))
-            })?;
-        if section.get(key).is_some() {
-            return Err(place.error(format_args!("a second {key} in this [{}]", section.name)));
-        }
-        if value.is_empty() {
-            return Err(place.error(format_args!("{key} has no value")));
-        }
-        section.entries.push(Entry { place, key, value });
     }
-    Ok(sections)
+    sections
+}
+
+fn find(keys: &[&'static str], key: &str) -> Option<&'static str> {
+    (keys.iter().copied()).find(|known| known.eq_ignore_ascii_case(key))
 }
 
 /// A line less its comment, which may be in any encoding.
-fn content(line: &[u8]) -> Option<&str> {
-    let before = line.split(|&byte| byte == b'#').next()?.trim_ascii();
-    if before.starts_with(b";") {
-        return Some("");
-    }
-    str::from_utf8(before).ok().map(str::trim)
+fn content(line: &str) -> &str {
+    let before = line.split('#').next().unwrap_or_default().trim();
+    if before.starts_with(';') { "" } else { before }
 }
 
 fn expected_section(grammar: Grammar) -> String {

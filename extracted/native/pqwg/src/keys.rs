@@ -8,7 +8,8 @@ use pqwg_mceliece::{PUBLIC_KEY_LEN, PublicKey, SecretKey, key_gen};
 use pqwg_spec::bytes::Crypto;
 use zeroize::Zeroizing;
 
-use crate::ini::{self, FileError, Grammar, Place, Section};
+use crate::file_error::{FileError, Findings, Place};
+use crate::ini::{self, Grammar, Section};
 use crate::{Endpoint, Native, Patience, Profile, Secret, random};
 
 const VERSION: &str = "1";
@@ -50,7 +51,8 @@ impl Identity {
 
     /// Reads the bytes of a secret key file. The path is for errors.
     pub fn parse(path: &Path, bytes: &[u8]) -> Result<Self, FileError> {
-        let section = only_section(path, bytes, SECRET)?;
+        let text = ini::decode(path, bytes)?;
+        let section = only_section(path, &text, SECRET)?;
         let seed = section.require("Seed")?.secret()?;
         let identity = Self::from_seed(&seed, section.require("Sigma")?.secret()?);
         check_fingerprint(&section, &identity.public)?;
@@ -116,7 +118,8 @@ pub fn load_public_key(path: &Path) -> Result<PublicKey, FileError> {
 }
 
 pub fn parse_public_key(path: &Path, bytes: &[u8]) -> Result<PublicKey, FileError> {
-    let section = only_section(path, bytes, PUBLIC)?;
+    let text = ini::decode(path, bytes)?;
+    let section = only_section(path, &text, PUBLIC)?;
     let entry = section.require("Key")?;
     let bytes = Base64::decode_vec(entry.value).unwrap_or_default();
     let key = PublicKey::from_bytes(&bytes).ok_or_else(|| {
@@ -133,7 +136,7 @@ fn head(kind: &str, key: &PublicKey) -> String {
     format!("[{kind}]\nVersion = {VERSION}\nFingerprint = {fingerprint}\n")
 }
 
-fn only_section<'a>(path: &'a Path, bytes: &'a [u8], kind: &str) -> Result<Section<'a>, FileError> {
+fn only_section<'a>(path: &'a Path, text: &'a str, kind: &str) -> Result<Section<'a>, FileError> {
     // Another version may have any other keys, so this comes before they are looked at.
     let known_version = |key: &str, value: &str| {
         if key.eq_ignore_ascii_case("Version") && value != VERSION {
@@ -141,7 +144,10 @@ fn only_section<'a>(path: &'a Path, bytes: &'a [u8], kind: &str) -> Result<Secti
         }
         Ok(())
     };
-    let mut sections = ini::parse(path, bytes, GRAMMAR, known_version)?.into_iter();
+    let mut findings = Findings::default();
+    let mut sections = ini::parse(path, text, GRAMMAR, known_version, &mut findings).into_iter();
+    // Nobody mends a key file line by line, so its first error is enough.
+    findings.first()?;
     let section = (sections.next()).ok_or_else(|| Place::file(path).error("it holds no key"))?;
     if let Some(second) = sections.next() {
         return Err(second.place.error("a key file holds one key"));

@@ -7,11 +7,11 @@
 //! let (alice, bob) = (Identity::generate()?, Identity::generate()?);
 //! let socket = || std::net::UdpSocket::bind("127.0.0.1:0");
 //!
-//! let mut endpoint = bob.endpoint(Profile::Original, Patience::default());
+//! let mut endpoint = bob.endpoint(Profile::Repaired, Patience::default());
 //! endpoint.add_peer(alice.public_key().clone(), None, None)?;
 //! let mut server = Node::new(endpoint, socket()?)?;
 //!
-//! let mut endpoint = alice.endpoint(Profile::Original, Patience::default());
+//! let mut endpoint = alice.endpoint(Profile::Repaired, Patience::default());
 //! let address = server.socket().local_addr()?;
 //! let peer = endpoint.add_peer(bob.public_key().clone(), None, Some(address))?;
 //! let mut client = Node::new(endpoint, socket()?)?;
@@ -23,23 +23,30 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod clock;
 mod config;
 mod crypto;
+mod file_error;
+mod inbox;
 mod ini;
 mod keys;
 mod load;
 mod node;
 mod random;
+mod socket;
 
+pub use clock::uptime;
 pub use config::{Config, PeerConfig};
 pub use crypto::Native;
-pub use ini::FileError;
+pub use file_error::FileError;
+pub use inbox::{INBOX_CAPACITY, Inbox};
 pub use keys::{Identity, encode_key, fingerprint, load_public_key, public_key_file};
 pub use load::DEFAULT_LOAD_LIMIT;
-pub use node::{Node, receive_from};
+pub use node::Node;
 pub use pqwg_mceliece::{self as mceliece, PublicKey};
 pub use pqwg_spec as spec;
 pub use random::SystemRandom;
+pub use socket::{Arrival, receive_from};
 pub use spec::bytes::{Event, Patience, Secret};
 pub use spec::error::Error;
 pub use spec::handshake::{Profile, Role};

@@ -11,7 +11,8 @@ mod window;
 pub mod wire;
 
 pub use crypto::{Crypto, Draw, Mac, Nonce, Random, Secret};
-pub use endpoint::{Endpoint, Event, Load, MAX_PENDING, MAX_WAITING, REMEMBERED, Status};
+pub use endpoint::{Endpoint, Event, Load, OtherProfile, Status};
+pub use endpoint::{KEPT_RESPONSES, MAX_PENDING, MAX_WAITING, REMEMBERED};
 pub use primitives::Bytes;
 pub use time::{Now, Patience, Timestamps, limits};
 pub use transport::{MAX_DATA, REJECT_AFTER_MESSAGES, REKEY_AFTER_MESSAGES};

@@ -150,6 +150,11 @@ impl<P: Primitives> Peer<P> {
         })
     }
 
+    /// The gate that packets from the peer would have in this profile.
+    pub(crate) fn inbound_in(&self, p: &P, host: &Host<P>, profile: Profile) -> Gate<P> {
+        Gate::to(p, profile, &host.spk, &self.psk)
+    }
+
     pub(super) fn check_timestamp(&self, p: &P, timestamp: &P::Value) -> Result<(), Error> {
         match &self.latest {
             Some(latest) => require(p.later(timestamp, latest), Error::Stale),

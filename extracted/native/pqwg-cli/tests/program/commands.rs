@@ -67,6 +67,17 @@ fn bad_input_is_named() {
 }
 
 #[test]
+fn each_error_of_a_peers_file_has_a_line() {
+    let sandbox = Sandbox::with_peers("ListenPort = many\nMTU = 1", "Endpoint = x");
+    for command in ["connect", "listen"] {
+        let said = sandbox.run(&format!("{command} alice.conf")).expect(2, "");
+        let starts = said.stderr.lines().map(|line| &line[..20]);
+        let expected = [3, 4, 7].map(|line| format!("error: alice.conf:{line}:"));
+        assert_eq!(Vec::from_iter(starts), expected);
+    }
+}
+
+#[test]
 fn the_vectors_pass_and_a_changed_one_fails() {
     let sandbox = Sandbox::empty();
     let report = sandbox.run("vectors check").expect(0, "").text();

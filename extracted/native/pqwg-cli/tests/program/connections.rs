@@ -6,49 +6,6 @@ use std::process::Stdio;
 use crate::relay::{Fate, Relay};
 use crate::support::*;
 
-const PROFILES: [&str; 2] = ["Profile = original", "Profile = repaired"];
-
-/// With quick retries, a stalled listener would see a second handshake, and write a second key.
-const PATIENT: &str = "--retry 20";
-
-/// What `wg` asks of a key: 44 characters of base64 whose spare bits are zero, then only white space.
-fn is_for_wg(text: &str) -> bool {
-    let is_digit = |byte: &u8| byte.is_ascii_alphanumeric() || b"+/".contains(byte);
-    matches!(text.as_bytes(), [digits @ .., last, b'=', b'\n']
-        if digits.len() == 42 && digits.iter().all(is_digit) && b"AEIMQUYcgkosw048".contains(last))
-}
-
-#[test]
-fn both_sides_write_the_same_new_key_for_wg() {
-    for (profile, psk) in [(0, ""), (0, PSK), (1, ""), (1, PSK)] {
-        let sandbox = Sandbox::with_peers(PROFILES[profile], psk);
-        let server = sandbox.listen("--key-dir keys", b"");
-        sandbox.connect(server.address, &format!("{PATIENT} --key-out bob.psk"), b"");
-        let first = sandbox.read("bob.psk");
-        assert!(is_for_wg(&first) && !PSK.contains(first.trim()), "{first}");
-        assert_eq!(sandbox.last_key(&server), first);
-        assert_eq!(sandbox.mode("bob.psk"), 0o600);
-        assert_eq!(sandbox.mode("keys/alice.1.psk"), 0o600);
-
-        let second = sandbox.connect(server.address, "--key-out -", b"").text();
-        assert_eq!(sandbox.last_key(&server), second);
-        assert_ne!(first, second);
-        assert_eq!(sandbox.read("keys/alice.1.psk"), first);
-    }
-}
-
-#[test]
-fn a_listener_numbers_its_keys_past_those_that_exist() {
-    let sandbox = Sandbox::with_peers("", "");
-    sandbox.write("alice.7.psk", "old");
-    let server = sandbox.listen("--key-dir .", b"");
-    sandbox.write("alice.8.psk", "old");
-    let options = format!("{PATIENT} --key-out -");
-    let key = sandbox.connect(server.address, &options, b"").text();
-    assert_eq!(sandbox.read("alice.9.psk"), key);
-    assert_eq!(sandbox.read("alice.8.psk"), "old");
-}
-
 #[test]
 fn each_side_gets_the_others_input() {
     let sandbox = Sandbox::with_peers("", "");
@@ -56,7 +13,7 @@ fn each_side_gets_the_others_input() {
     let server = sandbox.listen("", &down);
     assert!(sandbox.connect(server.address, "", &up).stdout == down);
     assert!(server.process.stdout() == up);
-    assert_eq!(sandbox.connect(server.address, "", b"more").stdout, b"");
+    assert!(sandbox.connect(server.address, "", b"more").stdout == down);
     assert!(server.process.stdout()[up.len()..] == *b"more");
 }
 
@@ -87,16 +44,33 @@ fn a_listener_outlives_a_killed_client() {
 }
 
 #[test]
-fn data_that_nobody_takes_is_a_failure() {
+fn either_side_sends_a_persistent_keepalive() {
+    for (host, peer) in [("alice", "bob"), ("bob", "alice")] {
+        let sandbox = Sandbox::with_peers("", "");
+        sandbox.configure(host, "", &[peer], "PersistentKeepalive = 1");
+        let server = sandbox.listen("--echo", b"");
+        let relay = Relay::start(server.address, |_| Fate::Pass);
+        let _client = sandbox.start_with("alice", relay.address, "", Stdio::piped());
+        // Once data has passed, the handshake's empty messages are over.
+        eventually(|| {
+            let seen = relay.seen().into_iter();
+            let own = seen.filter(|seen| seen.is_from_client == (host == "alice"));
+            let sizes = own.map(|seen| seen.bytes.len());
+            sizes.skip_while(|&size| size != 64).any(|size| size == 32)
+        });
+    }
+}
+
+/// Left to itself, the system would answer from 127.0.0.1.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_listener_on_every_address_answers_from_the_one_that_was_reached() {
     let sandbox = Sandbox::with_peers("", "");
-    let server = sandbox.listen("--key-dir keys", b"");
-    // The same limit holds for the handshake, which a busy machine may not finish in the first.
-    let mut tries = [1, 10, 50].into_iter().map(|seconds| {
-        let options = format!("--timeout {seconds}");
-        (sandbox.start("alice", server.address, &options, b"data")).finish()
-    });
-    let ended = tries.find(|ended| ended.stderr.contains("handshake with bob"));
-    ended.unwrap().expect(1, "no data was acknowledged");
+    let server = Server::start(&mut sandbox.command("listen bob.conf --listen 0.0.0.0:0 --echo"));
+    let reached = ([127, 0, 0, 2], server.address.port()).into();
+    let log = sandbox.connect(reached, "--verbose", b"x").stderr;
+    assert!(log.contains(&format!("from {reached}")), "{log}");
+    assert!(!log.contains("from 127.0.0.1"), "{log}");
 }
 
 #[test]

@@ -91,8 +91,8 @@ fn a_flood_of_hellos_brings_cookies_and_a_peer_still_connects() {
 
 #[test]
 fn the_listener_names_a_mismatch() {
-    let sandbox = Sandbox::with_peers("", "");
-    sandbox.configure("bob", "", &["alice"], PSK);
+    let sandbox = Sandbox::with_peers("Profile = original", "");
+    sandbox.configure("bob", "Profile = original", &["alice"], PSK);
     let mut server = sandbox.listen("--echo", b"");
     for (host, cause) in [
         ("alice", "pre-shared keys may differ"),
@@ -101,9 +101,17 @@ fn the_listener_names_a_mismatch() {
         let _client = sandbox.start(host, server.address, "", b"");
         server.process.wait_for(cause);
     }
-    sandbox.configure("alice", "Profile = repaired", &["bob"], PSK);
-    let _client = sandbox.start("alice", server.address, "", b"");
-    server.process.wait_for("another public key, profile");
+}
+
+#[test]
+fn the_listener_names_the_other_profile() {
+    for (own, other, name) in [("", PROFILES[0], "original"), (PROFILES[0], "", "repaired")] {
+        let sandbox = Sandbox::with_peers(own, PSK);
+        sandbox.configure("alice", other, &["bob"], PSK);
+        let mut server = sandbox.listen("--echo", b"");
+        let _client = sandbox.start("alice", server.address, "", b"");
+        (server.process).wait_for(&format!("the sender speaks the {name} profile"));
+    }
 }
 
 #[test]
@@ -112,7 +120,10 @@ fn silence_is_a_failure_that_leaves_no_file() {
     let address = silent.local_addr().unwrap();
     let client = sandbox.start("alice", address, "--timeout 0.2 --key-out k", b"");
     let cause = format!("bob at {address}: no handshake in 200ms");
-    client.finish().expect(1, &cause);
+    let ended = client.finish().expect(1, &cause);
+    ended
+        .expect(1, "Profile is not repaired")
+        .expect(1, "clock");
     assert_eq!(sandbox.path("").read_dir().unwrap().count(), 9);
 }
 

@@ -1,11 +1,16 @@
 //! A directory with keys and peers files, and the `pqwg` program's listeners and clients.
 
+use std::fs::File;
 use std::net::{SocketAddr, UdpSocket};
+use std::process::Stdio;
 use std::sync::LazyLock;
+use std::time::{Duration, Instant};
 
 pub use crate::processes::*;
 
 pub const BINARY: &str = env!("CARGO_BIN_EXE_pqwg");
+pub const LISTEN: &str = "listen bob.conf --listen 127.0.0.1:0";
+pub const PROFILES: [&str; 2] = ["Profile = original", "Profile = repaired"];
 pub const PSK: &str = "PresharedKey = BwcHBwcHBwcHBwcHBwcHBwcHBwcHBwcHBwcHBwcHBwc=";
 
 /// The name and the text of each key file, made once by the program.
@@ -42,16 +47,46 @@ impl Sandbox {
     }
 
     pub fn listen(&self, options: &str, data: &[u8]) -> Server {
-        let arguments = format!("listen bob.conf --listen 127.0.0.1:0 {options}");
-        Server::start(self.command(&arguments).stdin(input(data)))
+        self.listen_to(options, input(data))
+    }
+
+    pub fn listen_to(&self, options: &str, stdin: impl Into<Stdio>) -> Server {
+        Server::start(self.command(&format!("{LISTEN} {options}")).stdin(stdin))
     }
 
     pub fn start(&self, host: &str, to: SocketAddr, options: &str, data: &[u8]) -> Process {
+        self.start_with(host, to, options, input(data))
+    }
+
+    pub fn start_with(
+        &self,
+        host: &str,
+        to: SocketAddr,
+        options: &str,
+        stdin: impl Into<Stdio>,
+    ) -> Process {
         let mut arguments = format!("connect {host}.conf --endpoint {to} {options}");
         if !options.contains("--retry") {
             arguments += " --retry 0.05";
         }
-        Process::start(self.command(&arguments).stdin(input(data)))
+        Process::start(self.command(&arguments).stdin(stdin))
+    }
+
+    /// Starts the program with a pipe as its standard output, and gives the other end too.
+    pub fn start_piped(&self, arguments: &str, stdin: impl Into<Stdio>) -> (Process, File) {
+        assert!(
+            self.program("mkfifo")
+                .arg("fifo")
+                .status()
+                .unwrap()
+                .success()
+        );
+        let mut shell = self.program("sh");
+        shell.args(["-c", &format!("exec \"$0\" {arguments} > fifo"), BINARY]);
+        let process = Process::start(shell.stdin(stdin));
+        let reader = File::open(self.path("fifo")).unwrap();
+        std::fs::remove_file(self.path("fifo")).unwrap();
+        (process, reader)
     }
 
     /// Runs alice's `connect`, which must succeed.
@@ -65,6 +100,15 @@ impl Sandbox {
     pub fn last_key(&self, server: &Server) -> String {
         let paths = String::from_utf8(server.process.stdout()).unwrap();
         self.read(paths.lines().last().unwrap())
+    }
+}
+
+#[track_caller]
+pub fn eventually(mut is_so: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while !is_so() {
+        assert!(start.elapsed() < PATIENCE, "it never came about");
+        std::thread::sleep(Duration::from_millis(10));
     }
 }
 

@@ -96,17 +96,99 @@ fn a_mistake_is_named_with_its_line_and_no_secret() {
         for end in ["\n", "\r\n", "\r"] {
             let text = FILE.replacen(old, new, 1).replace('\n', end);
             let error = folder.read(text.as_bytes()).unwrap_err().to_string();
-            assert!(error.contains(&format!("a.conf:{line}: ")), "{error}");
-            assert!(error.contains(cause) && !error.contains("BwcH"), "{error}");
+            let names_it =
+                |it: &str| it.contains(&format!("a.conf:{line}: ")) && it.contains(cause);
+            assert!(error.lines().any(names_it), "{error}");
+            assert!(!error.contains("BwcH"), "{error}");
         }
     }
     for (bytes, cause) in [
         (b"".as_slice(), "no [Interface]"),
         (b"[Interface]", "no [Peer]"),
-        (b"\xff\xfe[\0I\0", "UTF-16"),
+        (b"[\0I\0", "UTF-16 with no byte-order mark"),
         (b"[Interface]\nProfile = \xe9", "not UTF-8"),
     ] {
-        assert!(folder.read(bytes).unwrap_err().problem.contains(cause));
+        assert!(folder.read(bytes).unwrap_err().to_string().contains(cause));
+    }
+}
+
+#[test]
+fn all_mistakes_are_named_at_once_and_each_only_once() {
+    let folder = Folder::new();
+    folder.write("cut.pub", "[PQWG Public Key]\nVersion = 1\nKey = AAAA\n");
+    let text = "stray\nstray\n\
+        [Interface]\nPrivateKey\nProfile = fixed\nDNS = x\n\
+        [Pear]\nPublicKey = bob.pub\n\
+        [Peer]\nPersistentKeepalive = 65536\nPublicKey = bob.pub\nEndpoint = x\n\
+        [Peer]\nPublicKey = cut.pub\nPresharedKey = x\n\
+        [Peer]\nName = Bob\n\
+        [Peer]\nPublicKey = bob.pub\n";
+    let error = folder.read(text.as_bytes()).unwrap_err();
+    let expected = [
+        "a.conf:1: expected [Interface] or [Peer]",
+        "a.conf:4: expected [Section] or Key = value",
+        "a.conf:5: Profile must be",
+        "a.conf:6: DNS is for",
+        "a.conf:7: expected [Interface] or [Peer]",
+        "a.conf:10: PersistentKeepalive must be",
+        "a.conf:12: Endpoint must be",
+        "cut.pub:3: Key must be",
+        "a.conf:15: PresharedKey must be",
+        "a.conf:16: this [Peer] has no PublicKey",
+        "a.conf:16: another peer has the same name",
+        "a.conf:19: another peer has the same public key",
+    ];
+    let lines = Vec::from_iter(error.all().map(|error| error.to_string()));
+    assert_eq!(lines.join("\n"), error.to_string());
+    assert_eq!(lines.len(), expected.len(), "{error}");
+    for (line, expected) in lines.iter().zip(expected) {
+        assert!(line.contains(expected), "{error}");
+    }
+
+    let error = folder.read((FILE.to_owned() + &"x\n".repeat(1500)).as_bytes());
+    let last = error.unwrap_err().all().nth(1000).unwrap();
+    assert_eq!(last.problem, "500 more errors");
+}
+
+#[test]
+fn the_profile_is_repaired_unless_the_file_says_otherwise() {
+    let folder = Folder::new();
+    for (line, profile) in [("", "repaired"), ("Profile = original", "original")] {
+        let text = FILE.replace("Profile = repaired", line);
+        assert!(folder.read(text.as_bytes()).unwrap().starts_with(profile));
+    }
+}
+
+#[test]
+fn a_persistent_keepalive_is_read_as_wireguard_reads_it() {
+    let folder = Folder::new();
+    for (value, seconds) in [("25", 25), ("65535", 65535), ("0", 0), ("Off", 0)] {
+        let text = format!("{FILE}PersistentKeepalive = {value}");
+        let path = folder.0.path().join("a.conf");
+        let config = Config::parse(&path, text.as_bytes(), |_, _| Ok(ME.clone())).unwrap();
+        let intervals = config.peers.iter().map(|peer| peer.keepalive.as_secs());
+        assert!(intervals.eq([0, seconds]));
+    }
+}
+
+/// Windows PowerShell writes `pqwg pubkey a.key > a.pub` so.
+#[test]
+fn every_file_may_be_utf_16_with_a_byte_order_mark() {
+    let folder = Folder::new();
+    for order in [u16::to_le_bytes, u16::to_be_bytes] {
+        let saved = |text: &str| {
+            let text = format!("\u{feff}{text}").replace('\n', "\r\n");
+            Vec::from_iter(text.encode_utf16().flat_map(order))
+        };
+        let key = pqwg::PublicKey::from_bytes(&vec![1; 524_160]).unwrap();
+        fs::write(
+            folder.0.path().join("bob.pub"),
+            saved(&public_key_file(&key)),
+        )
+        .unwrap();
+        assert_eq!(folder.read(&saved(FILE)), Ok(expected()));
+        let read = Identity::parse(Path::new("k"), &saved(&ME.secret_key_file())).unwrap();
+        assert_eq!(read.secret_key_file(), ME.secret_key_file());
     }
 }
 
@@ -177,7 +259,8 @@ fn any_damage_gives_a_file_or_an_error_within_it() {
         let mut bytes = Vec::from(FILE);
         edits.iter().for_each(|&(at, byte)| bytes[at] = byte);
         if let Err(error) = folder.read(&bytes) {
-            prop_assert!(error.line <= Some(FILE.lines().count() + edits.len()));
+            let last = Some(FILE.lines().count() + edits.len());
+            prop_assert!(error.all().all(|error| error.line <= last));
             prop_assert!(!error.to_string().contains("BwcH"));
         }
     });

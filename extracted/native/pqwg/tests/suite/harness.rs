@@ -11,11 +11,14 @@ use pqwg::{Error, Event, Native, Patience, Profile, Secret};
 
 /// Real symmetric algorithms, and KEMs of the right sizes that hide nothing and count their calls.
 #[derive(Clone, Default)]
-pub struct Toy(Rc<Cell<usize>>);
+pub struct Toy {
+    kem_operations: Rc<Cell<usize>>,
+    macs: Rc<Cell<usize>>,
+}
 
 impl Toy {
     fn padded(&self, start: &Secret, length: usize) -> Vec<u8> {
-        self.0.set(self.0.get() + 1);
+        self.kem_operations.update(|count| count + 1);
         start
             .expose()
             .iter()
@@ -32,7 +35,7 @@ impl Toy {
     }
 
     fn unwrap(&self, key: &[u8], ciphertext: &[u8]) -> Result<Secret, Error> {
-        self.0.set(self.0.get() + 1);
+        self.kem_operations.update(|count| count + 1);
         Ok(Secret::new(Native.hash(&[key, ciphertext])))
     }
 }
@@ -51,6 +54,7 @@ impl Crypto for Toy {
     }
 
     fn mac(&self, key: &[u8], parts: &[&[u8]]) -> Mac {
+        self.macs.update(|count| count + 1);
         Native.mac(key, parts)
     }
 
@@ -151,7 +155,11 @@ impl Host {
     }
 
     pub fn kem_operations(&self) -> usize {
-        self.toy.0.get()
+        self.toy.kem_operations.get()
+    }
+
+    pub fn macs(&self) -> usize {
+        self.toy.macs.get()
     }
 
     /// Of its first peer.

@@ -2,6 +2,7 @@
 
 mod attacks;
 mod files;
+mod floods;
 mod handshakes;
 mod harness;
 mod parts;

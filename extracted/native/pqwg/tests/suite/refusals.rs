@@ -1,7 +1,7 @@
 //! Datagrams that must get no answer. The harness checks that a refusal comes with no event.
 
-use pqwg::spec::bytes::{Load, MAX_PENDING, MAX_WAITING, REMEMBERED};
-use pqwg::{Error, Profile};
+use pqwg::spec::bytes::{Load, MAX_WAITING, REMEMBERED};
+use pqwg::{Error, Native, Profile};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
@@ -32,7 +32,12 @@ fn a_wrong_m1_or_a_cut_costs_nothing_and_the_handshake_goes_on() {
                 for at in 4..good.len() - 16 {
                     let mut changed = good.clone();
                     changed[at] ^= 1;
-                    assert_eq!(refuses_for_free(&mut recipient, &changed), Error::BadM1);
+                    // In the two answers, these bytes are the recipient's `sid`.
+                    let expected = match (good[0], at) {
+                        (2 | 5, 8..12) => Error::WrongSid,
+                        _ => Error::BadM1,
+                    };
+                    assert_eq!(refuses_for_free(&mut recipient, &changed), expected);
                 }
                 let longer = [good.as_slice(), &[0]].concat();
                 for cut in (0..good.len()).map(|end| &good[..end]).chain([&*longer]) {
@@ -120,19 +125,16 @@ fn an_ephemeral_key_meets_one_ciphertext() {
 }
 
 #[test]
-fn a_flood_of_hellos_is_bounded_and_displaces_only_its_own() {
-    let (mut a, mut b) = pair(Profile::Original, None);
-    let hello = a.connect().remove(0);
-    let response = b.receive(a.address, &hello).unwrap();
-    for sid in 0..100 {
-        let mut copy = hello.clone();
-        copy[4..8].fill(sid);
-        restamp(&mut copy, 2);
-        b.receive(address(9), &copy).unwrap();
+fn the_other_profile_is_told_from_another_key() {
+    for (own, other) in [(0, 1), (1, 0)].map(|(a, b)| (Profile::ALL[a], Profile::ALL[b])) {
+        let b = Host::new(own, 2, &[(3, None), (1, Some(7))]);
+        let recognised = |profile, recipient| {
+            let hello = Host::new(profile, 1, &[(recipient, Some(7))]).connect();
+            b.endpoint.other_profile().of(&Native, &hello[0])
+        };
+        assert_eq!(recognised(other, 2), Some(other));
+        assert_eq!([recognised(other, 4), recognised(own, 2)], [None; 2]);
     }
-    assert_eq!(b.status().pending, MAX_PENDING);
-    exchange(&mut b, &mut a, response);
-    assert_eq!((b.keys.len(), b.status().pending), (1, 0));
 }
 
 #[test]

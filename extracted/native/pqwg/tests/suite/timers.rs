@@ -1,5 +1,7 @@
 //! Retries, keepalives and the end of a session.
 
+use std::time::Duration;
+
 use pqwg::{Error, Profile};
 
 use crate::harness::*;
@@ -45,6 +47,69 @@ fn data_gets_a_keepalive_and_silence_a_handshake() {
     exchange(&mut a, &mut b, sent);
     assert_eq!(alone(&mut b, 100), [(10, 4)]);
     assert_eq!(alone(&mut a, 16), [(15, 1)]);
+}
+
+#[test]
+fn data_that_needs_no_answer_starts_no_handshake() {
+    let (_, mut b) = connected();
+    b.send(b"last words").unwrap();
+    b.endpoint.expect_silence(0).unwrap();
+    assert_eq!(alone(&mut b, 200), []);
+}
+
+#[test]
+fn a_host_that_was_displaced_is_reached_on_its_own_session() {
+    let (mut a, mut b) = connected();
+    let tell = |b: &mut Host| {
+        (b.endpoint.send_on_previous(0, address(9), b"bye", b.now)).unwrap();
+        b.wait(0)
+    };
+    assert!(tell(&mut b).is_empty());
+
+    let mut twin = pair(Profile::Original, None).0;
+    twin.random.counter = 1 << 60;
+    twin.wait(1);
+    shake(&mut twin, &mut b);
+    let sent = tell(&mut b);
+    assert_eq!(b.sent_to, Some(address(9)));
+    assert_eq!(twin.receive(b.address, &sent[0]), Err(Error::WrongSid));
+    a.receive(b.address, &sent[0]).unwrap();
+    assert_eq!(a.data, [b"bye"]);
+    assert_eq!(alone(&mut b, 200), []);
+}
+
+#[test]
+fn a_persistent_keepalive_fills_each_silence_and_renews_the_session() {
+    let (mut a, mut b) = connected();
+    let every = |host: &mut Host, seconds| {
+        (host.endpoint).set_keepalive(0, Duration::from_secs(seconds), host.now)
+    };
+    every(&mut a, 25).unwrap();
+    assert_eq!(alone(&mut a, 60), [(25, 4), (50, 4)]);
+    let sent = a.send(b"data").unwrap();
+    exchange(&mut a, &mut b, sent);
+    a.endpoint.expect_silence(0).unwrap();
+    assert_eq!(alone(&mut a, 75), [(25, 4), (50, 4), (75, 4), (75, 1)]);
+
+    let (mut a, _) = connected();
+    every(&mut a, 200).unwrap();
+    assert_eq!(alone(&mut a, 200), [(200, 1)]);
+    every(&mut b, 25).unwrap();
+    every(&mut b, 0).unwrap();
+    assert_eq!(alone(&mut b, 100), [(10, 4)]);
+}
+
+#[test]
+fn a_persistent_keepalive_does_not_call_a_peer_that_only_calls() {
+    let (mut a, mut b) = (
+        pair(Profile::Repaired, None).0,
+        Host::new(Profile::Repaired, 2, &[]),
+    );
+    b.endpoint.add_peer([1; 32], None, None).unwrap();
+    (b.endpoint.set_keepalive(0, Duration::from_secs(70), b.now)).unwrap();
+    assert_eq!(alone(&mut b, 100), []);
+    shake(&mut a, &mut b);
+    assert_eq!(alone(&mut b, 400), [(70, 4), (140, 4)]);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use core::mem;
 use core::net::SocketAddr;
+use core::time::Duration;
 
 use super::initiating::Stage;
 use super::{Endpoint, Event};
@@ -37,6 +38,52 @@ impl<C: Crypto> Endpoint<C> {
         self.pursue(peer, now, random)
     }
 
+    /// Sends data on the session before the current one, if that is still held, and sets no timer.
+    ///
+    /// If two programs have the peer's key, this reaches the one that the other's handshake displaced.
+    pub fn send_on_previous(
+        &mut self,
+        peer: usize,
+        to: SocketAddr,
+        data: &[u8],
+        now: Now,
+    ) -> Result<(), Error> {
+        let plaintext = pad(data)?;
+        let link = self.links.get_mut(peer).ok_or(Error::UnknownPeer)?;
+        link.expire(now);
+        if let [previous, _] = link.sessions.as_mut_slice() {
+            let message = previous.seal(&self.p.0, &plaintext);
+            (self.events).extend(message.map(|message| Event::send(to, message)));
+        }
+        Ok(())
+    }
+
+    /// WireGuard's `PersistentKeepalive`: an empty message goes out whenever nothing has for this long.
+    ///
+    /// Without a session it starts a handshake, if the peer was added with an address. Zero turns it off.
+    pub fn set_keepalive(
+        &mut self,
+        peer: usize,
+        interval: Duration,
+        now: Now,
+    ) -> Result<(), Error> {
+        let link = self.links.get_mut(peer).ok_or(Error::UnknownPeer)?;
+        link.persistent_interval = (!interval.is_zero()).then_some(interval);
+        link.restart_persistent_timer(now);
+        Ok(())
+    }
+
+    /// Says that what was sent needs no answer, so that the peer's silence starts no handshake.
+    ///
+    /// This side's own handshake is dropped, with the data that waits for it. Sessions stay.
+    pub fn expect_silence(&mut self, peer: usize) -> Result<(), Error> {
+        let link = self.links.get_mut(peer).ok_or(Error::UnknownPeer)?;
+        link.silent_at = None;
+        link.attempt = None;
+        link.waiting.clear();
+        Ok(())
+    }
+
     /// Sends a plaintext on the current session, if there is one.
     fn transmit(&mut self, peer: usize, plaintext: &[u8], now: Now) -> Result<(), Error> {
         let link = self.links.get_mut(peer).ok_or(Error::UnknownPeer)?;
@@ -49,6 +96,7 @@ impl<C: Crypto> Endpoint<C> {
         if session.is_stale_for_sending(now) {
             link.want_handshake(self.patience, now);
         }
+        link.restart_persistent_timer(now);
         if !plaintext.is_empty() {
             let silence = KEEPALIVE_TIMEOUT.saturating_add(REKEY_TIMEOUT);
             link.silent_at.get_or_insert(now.after(silence));
@@ -72,6 +120,7 @@ impl<C: Crypto> Endpoint<C> {
         });
         link.sessions = link.sessions.pop().into_iter().chain([session]).collect();
         link.silent_at = None;
+        link.restart_persistent_timer(now);
         for plaintext in mem::take(&mut link.waiting) {
             self.transmit(peer, &plaintext, now)?;
         }
@@ -121,13 +170,18 @@ impl<C: Crypto> Endpoint<C> {
         Ok(())
     }
 
-    /// Answers data that has had no answer, and doubts a session whose data has had none.
+    /// Answers data that has had no answer, doubts a session whose data has had none, and keeps a NAT's mapping.
     pub(super) fn keep_alive(&mut self, peer: usize, now: Now) -> Result<(), Error> {
         let link = self.links.get_mut(peer).ok_or(Error::UnknownPeer)?;
         if link.silent_at.take_if(|at| now.has_reached(*at)).is_some() {
             link.want_handshake(self.patience, now);
         }
-        if link.keepalive_at.is_some_and(|at| now.has_reached(at)) {
+        let persists = (link.persistent_at.take_if(|at| now.has_reached(*at))).is_some();
+        if persists && link.sessions.is_empty() && link.is_listening {
+            link.want_handshake(self.patience, now);
+            link.restart_persistent_timer(now);
+        }
+        if persists || link.keepalive_at.is_some_and(|at| now.has_reached(at)) {
             self.transmit(peer, &[], now)?;
         }
         Ok(())

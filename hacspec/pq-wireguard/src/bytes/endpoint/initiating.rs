@@ -2,16 +2,16 @@
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
+use core::mem;
 use core::time::Duration;
-use core::{mem, slice};
 
-use super::{Arrival, Endpoint, Event};
+use super::{Endpoint, Event};
 use crate::bytes::crypto::draw;
 use crate::bytes::transport::Transport;
 use crate::bytes::{Bytes, Crypto, Draw, Now, Patience, Random, Secret};
 use crate::error::Error;
 use crate::handshake::initiator::{AwaitsResponse, Fresh, read_response, send_hello};
-use crate::handshake::{Packet, Screened, screen};
+use crate::handshake::{Packet, Screened};
 
 /// After so many InitConfs the responder may have dropped its state, so a new InitHello follows.
 const CONFIRMATIONS: u32 = 5;
@@ -151,22 +151,17 @@ impl<C: Crypto> Endpoint<C> {
     pub(super) fn receive_response(
         &mut self,
         peer: usize,
-        arrival: &Arrival<'_>,
-        mut packet: Screened<Bytes<C>>,
+        packet: &Screened<Bytes<C>>,
         now: Now,
         random: &mut impl Random,
     ) -> Result<(), Error> {
         let link = self.links.get_mut(peer).ok_or(Error::UnknownPeer)?;
         let keys = self.peers.get(peer).ok_or(Error::UnknownPeer)?;
-        if packet.gate() != peer {
-            // One peer must not be able to use up the key that is meant for another.
-            packet = screen(&self.p, &self.host, slice::from_ref(keys), arrival.packet())?;
-        }
         let attempt = link.attempt.as_mut().ok_or(Error::OutOfOrder)?;
         let Stage::Hello { state, .. } = mem::replace(&mut attempt.stage, Stage::Idle) else {
             return Err(Error::OutOfOrder);
         };
-        let (session, confirmation) = read_response(&self.p, &self.host, keys, state, &packet)?;
+        let (session, confirmation) = read_response(&self.p, &self.host, keys, state, packet)?;
         let (session, exported) = Transport::new(session, now.monotonic);
         attempt.stage = Stage::Confirming {
             confirmation,

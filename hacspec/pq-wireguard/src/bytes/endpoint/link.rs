@@ -6,7 +6,6 @@ use core::net::SocketAddr;
 use core::time::Duration;
 
 use super::initiating::{Attempt, Stage};
-use super::responding::Pending;
 use crate::bytes::cookie::Jar;
 use crate::bytes::time::Timestamps;
 use crate::bytes::transport::Transport;
@@ -17,10 +16,10 @@ pub struct Link<C: Crypto> {
     pub name: [u8; 32],
     /// Only an InitConf or a transport message moves it. Anyone may have sent an InitHello.
     pub address: Option<SocketAddr>,
+    /// Whether the caller gave an address, so that the peer can be expected to listen.
+    pub is_listening: bool,
     pub timestamps: Timestamps,
     pub attempt: Option<Attempt<C>>,
-    /// Oldest first.
-    pub pending: Vec<Pending<C>>,
     /// The `m1` of the last InitHellos that finished, oldest first.
     pub finished: VecDeque<Mac>,
     /// The previous session, then the current one.
@@ -34,6 +33,10 @@ pub struct Link<C: Crypto> {
     pub keepalive_at: Option<Duration>,
     /// When data that was sent calls for a new handshake, unless something arrives first.
     pub silent_at: Option<Duration>,
+    /// WireGuard's `PersistentKeepalive`.
+    pub persistent_interval: Option<Duration>,
+    /// When that calls for an empty message, unless something else is sent first.
+    pub persistent_at: Option<Duration>,
 }
 
 impl<C: Crypto> Link<C> {
@@ -41,9 +44,9 @@ impl<C: Crypto> Link<C> {
         Self {
             name,
             address,
+            is_listening: address.is_some(),
             timestamps: Timestamps::default(),
             attempt: None,
-            pending: Vec::new(),
             finished: VecDeque::new(),
             sessions: Vec::new(),
             waiting: Vec::new(),
@@ -51,7 +54,13 @@ impl<C: Crypto> Link<C> {
             responder_jar: Jar::default(),
             keepalive_at: None,
             silent_at: None,
+            persistent_interval: None,
+            persistent_at: None,
         }
+    }
+
+    pub fn restart_persistent_timer(&mut self, now: Now) {
+        self.persistent_at = self.persistent_interval.map(|interval| now.after(interval));
     }
 
     pub fn want_handshake(&mut self, patience: Patience, now: Now) {
@@ -66,30 +75,20 @@ impl<C: Crypto> Link<C> {
         matches!(self.stage(), Some(Stage::Hello { sid, .. }) if sid == sid_i)
     }
 
-    pub fn pending(&self, sid_r: &[u8]) -> Option<&Pending<C>> {
-        self.pending.iter().find(|pending| pending.sid == sid_r)
-    }
-
-    /// Whether this side has given the `sid` to a handshake or session that it still holds.
+    /// Whether this side has given the `sid` to a session, or a handshake of its own, that it still holds.
     pub fn uses(&self, sid: &[u8]) -> bool {
         self.sessions.iter().any(|session| session.sid == sid)
-            || self.pending(sid).is_some()
             || (self.stage().and_then(Stage::sent)).is_some_and(|(own, _)| own == sid)
     }
 
-    /// The jar for a cookie reply to this `sid`, and the `m1` that the reply must answer.
+    /// The jar for a cookie reply to this initiator's `sid`, and the `m1` that the reply must answer.
     pub fn jar_for(&mut self, sid: &[u8]) -> Option<(&mut Jar, &[u8])> {
-        let sent = (self.attempt.as_ref()).and_then(|attempt| attempt.stage.sent());
-        if let Some((_, m1)) = sent.filter(|(own, _)| *own == sid) {
-            return Some((&mut self.initiator_jar, m1));
-        }
-        let pending = self.pending.iter().find(|pending| pending.sid == sid)?;
-        Some((&mut self.responder_jar, &pending.response.m1))
+        let (own, m1) = self.attempt.as_ref()?.stage.sent()?;
+        (own == sid).then_some((&mut self.initiator_jar, m1))
     }
 
     pub fn expire(&mut self, now: Now) {
         self.sessions.retain(|session| !session.is_over(now));
-        (self.pending).retain(|pending| !now.has_reached(pending.end()));
         if let Some(attempt) = &mut self.attempt {
             attempt.expire(now);
         }
@@ -97,10 +96,10 @@ impl<C: Crypto> Link<C> {
 
     pub fn deadline(&self) -> Option<Duration> {
         (self.sessions.iter().map(Transport::end))
-            .chain(self.pending.iter().map(Pending::end))
             .chain(self.attempt.as_ref().map(Attempt::deadline))
             .chain(self.keepalive_at)
             .chain(self.silent_at)
+            .chain(self.persistent_at)
             .min()
     }
 }

@@ -3,23 +3,28 @@
 mod carrying;
 mod initiating;
 mod link;
+mod other_profile;
+mod pending;
 mod responding;
 
 use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 use core::net::SocketAddr;
+use core::slice;
 use core::time::Duration;
 
 use super::cookie::{self, Issuer};
 use super::crypto::{draw, same};
-use super::wire::Datagram;
+use super::wire::{Datagram, parse_body};
 use super::{Bytes, Crypto, Draw, Mac, Now, Patience, Random, Secret};
 use crate::error::{Error, require};
 use crate::handshake::{Host, Message, Packet, Peer, Profile, Role, screen};
 use link::Link;
 
 pub use carrying::MAX_WAITING;
-pub use responding::{MAX_PENDING, REMEMBERED};
+pub use other_profile::OtherProfile;
+pub use pending::{KEPT_RESPONSES, MAX_PENDING};
+pub use responding::REMEMBERED;
 
 /// Whether the host has more handshakes to do than it likes. That is for the caller to judge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -83,10 +88,12 @@ pub struct Status {
 /// A host with its peers. After each call, act on [`Self::take_events`] and note [`Self::deadline`].
 pub struct Endpoint<C: Crypto> {
     p: Bytes<C>,
+    profile: Profile,
     host: Host<Bytes<C>>,
     /// The handshake's part of each peer. `links` has the rest, in the same order.
     peers: Vec<Peer<Bytes<C>>>,
     links: Vec<Link<C>>,
+    pending: pending::Table,
     patience: Patience,
     issuer: Issuer,
     /// The `m1` of each InitHello that some link remembers as finished.
@@ -107,8 +114,10 @@ impl<C: Crypto> Endpoint<C> {
         Self {
             host: Host::new(&p, profile, spk, ssk, sigma),
             p,
+            profile,
             peers: Vec::new(),
             links: Vec::new(),
+            pending: pending::Table::default(),
             patience,
             issuer: Issuer::default(),
             finished: BTreeSet::new(),
@@ -154,7 +163,9 @@ impl<C: Crypto> Endpoint<C> {
         now: Now,
         random: &mut impl Random,
     ) -> Result<(), Error> {
-        match Datagram::parse(datagram)? {
+        let datagram = Datagram::parse(datagram)?;
+        self.expire(now);
+        match datagram {
             Datagram::Handshake { body, m1, m2 } => {
                 let arrival = Arrival { from, body, m1, m2 };
                 self.receive_handshake(&arrival, load, now, random)
@@ -164,11 +175,20 @@ impl<C: Crypto> Endpoint<C> {
                 nonce,
                 sealed,
             } => {
-                self.expire(now);
-                let mut links = self.links.iter_mut().zip(&self.peers);
-                let ((jar, m1), peer) = links
-                    .find_map(|(link, peer)| Some((link.jar_for(receiver)?, peer)))
-                    .ok_or(Error::WrongSid)?;
+                let (peer, jar, m1) = match self.pending.get(receiver) {
+                    Some(pending) => (self.links.get_mut(pending.peer)).map(|link| {
+                        (
+                            pending.peer,
+                            &mut link.responder_jar,
+                            pending.response_m1.as_slice(),
+                        )
+                    }),
+                    None => (self.links.iter_mut().enumerate()).find_map(|(peer, link)| {
+                        link.jar_for(receiver).map(|(jar, m1)| (peer, jar, m1))
+                    }),
+                }
+                .ok_or(Error::WrongSid)?;
+                let peer = self.peers.get(peer).ok_or(Error::UnknownPeer)?;
                 jar.keep(&self.p.0, &peer.outbound, m1, nonce, sealed, now)
             }
             Datagram::Transport {
@@ -176,7 +196,6 @@ impl<C: Crypto> Endpoint<C> {
                 counter,
                 sealed,
             } => {
-                self.expire(now);
                 let peer = self.find(|link| link.uses(receiver))?;
                 self.receive_transport(peer, from, (receiver, counter, sealed), now)?;
                 self.pursue(peer, now, random)
@@ -184,7 +203,7 @@ impl<C: Crypto> Endpoint<C> {
         }
     }
 
-    /// The checks stand in the order of their cost: `m1`, a look-up, `m2`, and only then a KEM.
+    /// The checks stand in the order of their cost: a look-up, `m1`, `m2`, and only then a KEM.
     fn receive_handshake(
         &mut self,
         arrival: &Arrival<'_>,
@@ -192,31 +211,36 @@ impl<C: Crypto> Endpoint<C> {
         now: Now,
         random: &mut impl Random,
     ) -> Result<(), Error> {
-        let packet = screen(&self.p, &self.host, &self.peers, arrival.packet())?;
-        self.expire(now);
-
-        // A replay is dropped here, so that it does not even get a cookie reply.
-        let (peer, sender_sid) = match packet.message() {
-            Message::InitHello(hello) => {
-                require(!self.finished.contains(&arrival.m1), Error::Replayed)?;
-                (None, &hello.sid_i)
-            }
+        let (peer, sender_sid) = match parse_body::<C>(arrival.body)? {
+            Message::InitHello(hello) => (None, hello.sid_i),
             Message::RespHello(response) => {
                 let peer = self.find(|link| link.awaits_response(&response.sid_i))?;
-                (Some(peer), &response.sid_r)
+                (Some(peer), response.sid_r)
             }
             Message::InitConf(confirmation) => {
-                let peer = self.find(|link| link.pending(&confirmation.sid_r).is_some())?;
-                (Some(peer), &confirmation.sid_i)
+                let pending = self.pending.get(&confirmation.sid_r);
+                (
+                    Some(pending.ok_or(Error::WrongSid)?.peer),
+                    confirmation.sid_i,
+                )
             }
         };
+        // A `sid` names one peer, so only its gate is tried. That also keeps one peer from using up
+        // the ephemeral key that is meant for another.
+        let senders = match peer {
+            Some(peer) => slice::from_ref(self.peers.get(peer).ok_or(Error::UnknownPeer)?),
+            None => self.peers.as_slice(),
+        };
+        let packet = screen(&self.p, &self.host, senders, arrival.packet())?;
+        // A replay is dropped here, so that it does not even get a cookie reply.
+        require(!self.finished.contains(&arrival.m1), Error::Replayed)?;
 
         if load == Load::High {
             let (crypto, Arrival { from, body, m1, m2 }) = (&self.p.0, arrival);
             let cookie = self.issuer.cookie(crypto, *from, now, random);
             if !same(m2, &cookie::m2(crypto, &cookie, body, m1)) {
-                let gate = &(self.peers.get(packet.gate()).ok_or(Error::UnknownPeer)?).inbound;
-                let datagram = cookie::reply(crypto, gate, sender_sid, m1, &cookie, random);
+                let gate = &(senders.get(packet.gate()).ok_or(Error::UnknownPeer)?).inbound;
+                let datagram = cookie::reply(crypto, gate, &sender_sid, m1, &cookie, random);
                 self.events.push(Event::send(*from, datagram));
                 return Ok(());
             }
@@ -227,7 +251,7 @@ impl<C: Crypto> Endpoint<C> {
             (Some(peer), Message::InitConf(confirmation)) => {
                 self.receive_confirmation(peer, arrival.from, &confirmation.sid_r, &packet, now)
             }
-            (Some(peer), _) => self.receive_response(peer, arrival, packet, now, random),
+            (Some(peer), _) => self.receive_response(peer, &packet, now, random),
         }
     }
 
@@ -243,7 +267,8 @@ impl<C: Crypto> Endpoint<C> {
 
     /// The reading of the monotonic clock at which something is next due.
     pub fn deadline(&self) -> Option<Duration> {
-        self.links.iter().filter_map(Link::deadline).min()
+        let of_links = self.links.iter().filter_map(Link::deadline);
+        of_links.chain(self.pending.deadline()).min()
     }
 
     /// The events since the last call, in order.
@@ -258,13 +283,14 @@ impl<C: Crypto> Endpoint<C> {
             address: link.address,
             sessions: link.sessions.len(),
             initiating: link.attempt.is_some(),
-            pending: link.pending.len(),
+            pending: self.pending.count(peer),
             waiting: link.waiting.len(),
             latest: self.peers.get(peer)?.latest.clone(),
         })
     }
 
     fn expire(&mut self, now: Now) {
+        self.pending.expire(now);
         for link in &mut self.links {
             link.expire(now);
         }
@@ -276,8 +302,8 @@ impl<C: Crypto> Endpoint<C> {
 
     /// A random `sid`, or the next that is free: even a stuck generator must not confuse two sessions.
     fn fresh_sid(&self, random: &mut impl Random) -> Vec<u8> {
-        let mut sid = draw(random, Draw::Sid);
-        while self.links.iter().any(|link| link.uses(&sid)) {
+        let mut sid: [u8; 4] = draw(random, Draw::Sid);
+        while self.pending.get(&sid).is_some() || self.links.iter().any(|link| link.uses(&sid)) {
             sid = u32::from_le_bytes(sid).wrapping_add(1).to_le_bytes();
         }
         sid.to_vec()
