@@ -4,6 +4,7 @@ use std::net::SocketAddr;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
+use kemproof_program::log::Log;
 use kemtls::ServerConfig;
 use kemtls::pki::TrustAnchors;
 use tokio::net::{TcpListener, TcpStream};
@@ -16,7 +17,6 @@ use crate::arguments::ServerArguments;
 use crate::failure::{Failure, Result, bad_input, failed};
 use crate::input::Input;
 use crate::link::Link;
-use crate::output::Log;
 use crate::recording::Recorder;
 use crate::runtime::lock;
 use crate::transfer::{self, Closing};

@@ -52,7 +52,7 @@ pub fn run(arguments: &ConnectArguments) -> Result {
     let with_peer = |failure: Failure| failure.within(format_args!("{name} at {address}"));
     let key = shake_hands(&mut station, config.profile, patience.give_up).map_err(with_peer)?;
     let profile = config.profile.name();
-    (station.log).say(format_args!(
+    station.log.status(format_args!(
         "handshake with {name} at {address}: {profile} profile"
     ));
     let Some(key_out) = key_out else {
@@ -93,7 +93,7 @@ fn shake_hands(station: &mut Station, profile: Profile, timeout: Duration) -> Re
     let mut report_at = Some(SLOW);
     loop {
         if report_at.take_if(|at| station.now() >= *at).is_some() {
-            (station.log).say(format_args!(
+            station.log.status(format_args!(
                 "no handshake yet; trying for {timeout:?} in all; {causes}"
             ));
         }

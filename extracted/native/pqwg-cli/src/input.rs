@@ -2,11 +2,11 @@
 
 use std::sync::mpsc::{Receiver, sync_channel};
 
-use kemproof_program::console;
 use kemproof_program::failure::Result;
+use kemproof_program::input::read_stream;
 
 use crate::frame::Segment;
-use crate::threads::{Bell, spawn};
+use crate::threads::Bell;
 
 pub struct Input {
     bell: Bell,
@@ -41,11 +41,10 @@ impl Input {
 }
 
 fn start(bell: Bell) -> Result<Receiver<Result<Segment>>> {
-    let (chunks, (sender, segments)) = (console::input()?, sync_channel(1));
-    spawn(move || {
-        let data = chunks.into_iter().map(|chunk| chunk.map(Segment::Data));
-        let _ = (data.chain([Ok(Segment::End)]))
-            .try_for_each(|segment| sender.send(segment).map(|()| bell.ring()));
+    let (sender, segments) = sync_channel(1);
+    read_stream(move |chunk| {
+        let segment = chunk.map(|data| data.map_or(Segment::End, Segment::Data));
+        sender.send(segment).map(|()| bell.ring()).is_ok()
     })?;
     Ok(segments)
 }

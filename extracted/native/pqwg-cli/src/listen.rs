@@ -63,7 +63,7 @@ pub fn run(arguments: &ListenArguments) -> Result {
             Box::new(DataJob::new(peers, patience.give_up, Some(console)))
         }
     };
-    station.log.say(format_args!("listening on {address}"));
+    station.log.status(format_args!("listening on {address}"));
     serve(&mut station, &config, &mut *job).inspect_err(|cause| job.abandon(&mut station, cause))
 }
 
@@ -74,7 +74,7 @@ fn serve(station: &mut Station, config: &Config, job: &mut dyn Job) -> Result {
                 Event::Established { peer, exported, .. } => {
                     let (name, profile) = (&config.peers[peer].name, config.profile.name());
                     if let Some(from) = station.address(peer) {
-                        (station.log).say(format_args!(
+                        station.log.status(format_args!(
                             "handshake with {name} at {from}: {profile} profile"
                         ));
                     }

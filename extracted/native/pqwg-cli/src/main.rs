@@ -8,7 +8,6 @@ mod hints;
 mod input;
 mod keys;
 mod listen;
-mod log;
 mod output;
 mod peers_file;
 mod station;

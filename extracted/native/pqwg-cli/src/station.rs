@@ -7,12 +7,12 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use kemproof_program::failure::{Result, failed};
+use kemproof_program::log::Log;
 use pqwg::{Arrival, Endpoint, Error, Event, Inbox, Node};
 
 use crate::arguments::CommonArguments;
 use crate::frame::Frame;
 use crate::hints::{Hints, describe};
-use crate::log::Log;
 use crate::stream::LAST_WORDS;
 use crate::threads::{Bell, spawn};
 
@@ -42,7 +42,7 @@ impl Station {
         let (bell, rings) = Bell::new();
         let station = Self {
             node,
-            log: Log::new()?,
+            log: Log::start()?,
             bell: bell.clone(),
             rings,
             mail: Arc::default(),
@@ -102,7 +102,8 @@ impl Station {
                 return true;
             };
             if self.verbose {
-                (self.log).say(format_args!("sent {} to {to}", describe(datagram)));
+                self.log
+                    .status(format_args!("sent {} to {to}", describe(datagram)));
             }
             false
         });
@@ -138,10 +139,11 @@ impl Station {
         match self.node.receive_arrival(arrival) {
             Ok(()) if self.verbose => {
                 let what = describe(&arrival.datagram);
-                (self.log).say(format_args!("got {what} from {}", arrival.from));
+                self.log
+                    .status(format_args!("got {what} from {}", arrival.from));
             }
             Err(error) if self.verbose || self.hints.is_due(error, now) => {
-                self.log.say(self.hints.explain(arrival, error));
+                self.log.status(self.hints.explain(arrival, error));
             }
             _ => {}
         }

@@ -1,16 +1,9 @@
-//! The standard streams. Nothing here panics when one is closed, or lets a peer drive the terminal.
+//! Standard output and error. Nothing here panics when one is closed, or lets a peer drive the terminal.
 
 use std::fmt::Display;
-use std::io::{self, ErrorKind, IsTerminal, Read, Write};
-use std::sync::mpsc::{Receiver, sync_channel};
-use std::thread;
+use std::io::{self, IsTerminal, Write};
 
-use crate::failure::{Result, bad_input, failed};
-
-const INPUT_CHUNK: usize = 64 * 1024;
-
-/// Standard input in chunks. The channel is disconnected at the end of input.
-pub type Input = Receiver<Result<Vec<u8>>>;
+use crate::failure::{Result, bad_input};
 
 /// Writes one line to standard error.
 pub fn status(line: impl Display) {
@@ -38,39 +31,6 @@ pub fn write(bytes: &[u8]) -> Result {
     let mut stdout = io::stdout().lock();
     let written = stdout.write_all(bytes).and_then(|()| stdout.flush());
     written.map_err(|error| bad_input(format_args!("cannot write to standard output: {error}")))
-}
-
-/// Standard input, through a channel.
-pub fn input() -> Result<Input> {
-    let (sender, receiver) = sync_channel(0);
-    read_input(move |chunk| sender.send(chunk).is_ok())?;
-    Ok(receiver)
-}
-
-/// Reads standard input on a thread of its own, since a blocked read cannot be called off. `take`
-/// gets each chunk and says whether it wants more, and is dropped at the end of input.
-pub fn read_input(mut take: impl FnMut(Result<Vec<u8>>) -> bool + Send + 'static) -> Result {
-    let read_all = move || {
-        let mut buffer = vec![0; INPUT_CHUNK];
-        loop {
-            let chunk = match io::stdin().read(&mut buffer) {
-                Ok(0) => return,
-                Ok(count) => Ok(buffer[..count].to_vec()),
-                Err(error) if error.kind() == ErrorKind::Interrupted => continue,
-                Err(error) => Err(bad_input(format_args!(
-                    "cannot read standard input: {error}"
-                ))),
-            };
-            let is_last = chunk.is_err();
-            if !take(chunk) || is_last {
-                return;
-            }
-        }
-    };
-    thread::Builder::new()
-        .spawn(read_all)
-        .map(drop)
-        .map_err(failed)
 }
 
 fn for_terminal(data: &[u8]) -> String {

@@ -4,6 +4,8 @@ pub mod address;
 pub mod console;
 pub mod failure;
 pub mod files;
+pub mod input;
+pub mod log;
 
 const MOST_SECONDS: f64 = 24.0 * 60.0 * 60.0;
 

@@ -94,7 +94,9 @@ impl<'a> DataJob<'a> {
 
     fn report(&self, station: &mut Station, peer: usize, what: &str) {
         let name = &self.peers[peer].name;
-        (station.log).say(format_args!("the stream with {name} {what}"));
+        station
+            .log
+            .status(format_args!("the stream with {name} {what}"));
     }
 }
 
@@ -125,7 +127,7 @@ impl Job for DataJob<'_> {
     fn receive(&mut self, station: &mut Station, peer: usize, frame: Frame) -> Result {
         if frame.body == Body::StoreKey {
             let name = &self.peers[peer].name;
-            (station.log).say(format_args!(
+            station.log.status(format_args!(
                 "refused {name}, who has --key-out: this listener has no --key-dir"
             ));
             return refuse(station, peer, frame.id, NO_KEYS);

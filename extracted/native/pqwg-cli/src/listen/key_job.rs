@@ -71,7 +71,7 @@ impl Job for KeyJob<'_> {
                 if latest.unstored.take().is_some() {
                     (latest.id, latest.is_asked_for) = (None, false);
                     let name = &self.peers[peer].name;
-                    (station.log).say(format_args!(
+                    station.log.status(format_args!(
                         "refused {name}, who has no --key-out: this listener has --key-dir"
                     ));
                 }

@@ -1,0 +1,114 @@
+//! Standard input: as a stream that is read once, or as a file that every client reads for itself.
+
+use std::fs::{File, Metadata};
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::SystemTime;
+
+use crate::failure::{Failure, Result, bad_input, failed};
+
+const CHUNK_LEN: usize = 64 * 1024;
+
+/// Reads standard input on a thread of its own, since a blocked read cannot be called off. `take`
+/// gets each chunk and then none for the end, and says whether it wants more.
+pub fn read_stream(
+    mut take: impl FnMut(Result<Option<Vec<u8>>>) -> bool + Send + 'static,
+) -> Result {
+    let read_all = move || {
+        let mut buffer = vec![0; CHUNK_LEN];
+        loop {
+            let chunk = match io::stdin().read(&mut buffer) {
+                Ok(count) => Ok((count > 0).then(|| buffer[..count].to_vec())),
+                Err(error) if error.kind() == ErrorKind::Interrupted => continue,
+                Err(error) => Err(unreadable(error)),
+            };
+            let is_last = !matches!(chunk, Ok(Some(_)));
+            if !take(chunk) || is_last {
+                return;
+            }
+        }
+    };
+    let thread = thread::Builder::new().spawn(read_all);
+    thread.map(drop).map_err(failed)
+}
+
+/// A regular file on standard input, from where it stood when it was opened.
+#[derive(Clone)]
+pub struct InputFile {
+    file: Arc<Mutex<File>>,
+    start: u64,
+}
+
+/// The file as one client first found it.
+#[derive(Clone)]
+pub struct FileReader {
+    input: InputFile,
+    at_first: (u64, Option<SystemTime>),
+}
+
+/// What a file has at some offset.
+pub enum Piece {
+    /// At least one byte.
+    Data(Vec<u8>),
+    /// The end of the whole file. It may have grown, as a log does.
+    End,
+    /// An end after any other change, so that what was read is neither version.
+    Changed,
+}
+
+impl InputFile {
+    /// None if standard input is anything else.
+    pub fn open() -> Result<Option<Self>> {
+        #[cfg(not(windows))]
+        let own = std::os::fd::AsFd::as_fd(&io::stdin()).try_clone_to_owned();
+        #[cfg(windows)]
+        let own = std::os::windows::io::AsHandle::as_handle(&io::stdin()).try_clone_to_owned();
+        let mut file = File::from(own.map_err(unreadable)?);
+        if !file.metadata().is_ok_and(|found| found.is_file()) {
+            return Ok(None);
+        }
+        Ok(Some(Self {
+            start: file.stream_position().map_err(unreadable)?,
+            file: Arc::new(file.into()),
+        }))
+    }
+
+    /// For a new client.
+    pub fn reader(&self) -> Result<FileReader> {
+        Ok(FileReader {
+            input: self.clone(),
+            at_first: version(&self.lock().metadata().map_err(unreadable)?),
+        })
+    }
+
+    fn lock(&self) -> MutexGuard<'_, File> {
+        self.file.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl FileReader {
+    /// What follows the first `offset` bytes.
+    pub fn read_at(&self, offset: u64) -> Result<Piece> {
+        let mut file = self.input.lock();
+        let mut chunk = Vec::with_capacity(CHUNK_LEN);
+        file.seek(SeekFrom::Start(self.input.start + offset))
+            .and_then(|_| (&*file).take(CHUNK_LEN as u64).read_to_end(&mut chunk))
+            .map_err(unreadable)?;
+        if !chunk.is_empty() {
+            return Ok(Piece::Data(chunk));
+        }
+        let now = version(&file.metadata().map_err(unreadable)?);
+        let is_whole = now == self.at_first || now.0 > self.at_first.0;
+        Ok(if is_whole { Piece::End } else { Piece::Changed })
+    }
+}
+
+/// The length, and the time of the last change.
+fn version(metadata: &Metadata) -> (u64, Option<SystemTime>) {
+    (metadata.len(), metadata.modified().ok())
+}
+
+fn unreadable(error: io::Error) -> Failure {
+    bad_input(format_args!("cannot read standard input: {error}"))
+}
