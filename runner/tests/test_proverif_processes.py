@@ -76,9 +76,12 @@ def test_a_large_model_is_split_by_the_events_that_it_concludes(tmp_path, satura
         ("event(End(b)); event(End(b))", "proved"),
     ],
 )
-def test_any_query_of_a_lemma_can_refute_it(tmp_path, queries, verdict):
-    model = f"(* @lemma goal *) query {queries}. process event End(a)"
-    assert judged(tmp_path, model, "attack")[0] == verdict
+def test_any_query_of_a_lemma_can_refute_a_mutant(tmp_path, queries, verdict):
+    model = f"(* @lemma goal *) query {queries}. process 0"
+    project = write_project(tmp_path, model, goal=("attack", {"mutant": "ends"}))
+    edit = 'file = "model.pv"\nold = "process 0"\nnew = "process event End(a)"'
+    project.append("claims.toml", f"\n[[mutants.ends.edits]]\n{edit}\n")
+    assert project.prove().verdicts == {"goal": verdict}
 
 
 def test_a_quiet_event_is_no_step(tmp_path):
