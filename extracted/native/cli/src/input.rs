@@ -27,10 +27,7 @@ pub enum Input {
 /// What one connection sends.
 pub enum Source<'a> {
     Nothing,
-    File {
-        reader: FileReader,
-        sent: u64,
-    },
+    File(Box<FileReader>),
     /// A stream that no client had taken when this one last looked.
     Unclaimed(&'a Mutex<Option<Chunks>>),
     Stream(Chunks),
@@ -50,10 +47,7 @@ impl Input {
 
     pub fn for_client(&self) -> Result<Source<'_>> {
         Ok(match self {
-            Self::File(file) => Source::File {
-                reader: file.reader()?,
-                sent: 0,
-            },
+            Self::File(file) => Source::File(Box::new(file.reader()?)),
             Self::Stream(stream) => Source::Unclaimed(stream),
             Self::Terminal(terminal) => terminal
                 .try_lock()
@@ -79,14 +73,13 @@ impl Source<'_> {
             Self::Nothing => None,
             Self::Stream(chunks) => chunks.recv().await,
             Self::Terminal(chunks) => chunks.recv().await,
-            Self::File { reader, sent } => {
-                let (reader, offset) = (reader.clone(), *sent);
-                let piece = spawn_blocking(move || reader.read_at(offset));
-                match piece.await.map_err(failed)?? {
-                    Piece::Data(chunk) => {
-                        *sent += chunk.len() as u64;
-                        Some(Ok(chunk))
-                    }
+            Self::File(reader) => {
+                let mut moved = reader.clone();
+                let read = spawn_blocking(move || (moved.read(), moved));
+                let piece;
+                (piece, *reader) = read.await.map_err(failed)?;
+                match piece? {
+                    Piece::Data(chunk) => Some(Ok(chunk)),
                     Piece::End => None,
                     Piece::Changed => {
                         Some(Err(failed("standard input was changed while it was sent")))

@@ -1,6 +1,7 @@
 //! Standard input: as a stream that is read once, or as a file that every client reads for itself.
 
 use std::fs::{File, Metadata};
+use std::hash::{DefaultHasher, Hasher};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
@@ -40,14 +41,17 @@ pub struct InputFile {
     start: u64,
 }
 
-/// The file as one client first found it.
+/// One client's way through the file.
 #[derive(Clone)]
 pub struct FileReader {
     input: InputFile,
     at_first: (u64, Option<SystemTime>),
+    offset: u64,
+    /// Of all that was read. It tells a file that has grown from a longer one written over it.
+    digest: DefaultHasher,
 }
 
-/// What a file has at some offset.
+/// What a file has next.
 pub enum Piece {
     /// At least one byte.
     Data(Vec<u8>),
@@ -79,7 +83,22 @@ impl InputFile {
         Ok(FileReader {
             input: self.clone(),
             at_first: version(&self.lock().metadata().map_err(unreadable)?),
+            offset: 0,
+            digest: DefaultHasher::new(),
         })
+    }
+
+    fn read_at(&self, offset: u64, most: u64) -> Result<Vec<u8>> {
+        let mut file = self.lock();
+        let mut chunk = Vec::with_capacity(CHUNK_LEN);
+        file.seek(SeekFrom::Start(self.start + offset))
+            .and_then(|_| {
+                (&*file)
+                    .take(most.min(CHUNK_LEN as u64))
+                    .read_to_end(&mut chunk)
+            })
+            .map_err(unreadable)?;
+        Ok(chunk)
     }
 
     fn lock(&self) -> MutexGuard<'_, File> {
@@ -88,19 +107,30 @@ impl InputFile {
 }
 
 impl FileReader {
-    /// What follows the first `offset` bytes.
-    pub fn read_at(&self, offset: u64) -> Result<Piece> {
-        let mut file = self.input.lock();
-        let mut chunk = Vec::with_capacity(CHUNK_LEN);
-        file.seek(SeekFrom::Start(self.input.start + offset))
-            .and_then(|_| (&*file).take(CHUNK_LEN as u64).read_to_end(&mut chunk))
-            .map_err(unreadable)?;
+    /// What follows all that was read so far.
+    pub fn read(&mut self) -> Result<Piece> {
+        let chunk = self.input.read_at(self.offset, u64::MAX)?;
         if !chunk.is_empty() {
+            self.offset += chunk.len() as u64;
+            self.digest.write(&chunk);
             return Ok(Piece::Data(chunk));
         }
-        let now = version(&file.metadata().map_err(unreadable)?);
-        let is_whole = now == self.at_first || now.0 > self.at_first.0;
+        let now = version(&self.input.lock().metadata().map_err(unreadable)?);
+        let is_whole =
+            now == self.at_first || (now.0 > self.at_first.0 && self.reads_the_same()?);
         Ok(if is_whole { Piece::End } else { Piece::Changed })
+    }
+
+    fn reads_the_same(&self) -> Result<bool> {
+        let (mut offset, mut digest) = (0, DefaultHasher::new());
+        loop {
+            let chunk = self.input.read_at(offset, self.offset - offset)?;
+            if chunk.is_empty() {
+                return Ok(digest.finish() == self.digest.finish());
+            }
+            offset += chunk.len() as u64;
+            digest.write(&chunk);
+        }
     }
 }
 
@@ -111,4 +141,31 @@ fn version(metadata: &Metadata) -> (u64, Option<SystemTime>) {
 
 fn unreadable(error: io::Error) -> Failure {
     bad_input(format_args!("cannot read standard input: {error}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Whether a client that has had the old file gets its end, once the new one is written over it.
+    fn ends_whole(name: &str, old: &[u8], new: &[u8]) -> bool {
+        let path = std::env::temp_dir().join(format!("kemproof-{}-{name}", std::process::id()));
+        std::fs::write(&path, old).unwrap();
+        let file = Arc::new(File::open(&path).unwrap().into());
+        let mut reader = InputFile { file, start: 0 }.reader().unwrap();
+        assert!(matches!(reader.read().unwrap(), Piece::Data(data) if data == old));
+        std::fs::write(&path, new).unwrap();
+        let mut piece = reader.read().unwrap();
+        while let Piece::Data(_) = piece {
+            piece = reader.read().unwrap();
+        }
+        std::fs::remove_file(path).unwrap();
+        matches!(piece, Piece::End)
+    }
+
+    #[test]
+    fn a_longer_file_is_whole_only_if_it_starts_with_what_was_read() {
+        assert!(ends_whole("grown", b"one", b"one, two"));
+        assert!(!ends_whole("rewritten", b"one", b"two, three"));
+    }
 }

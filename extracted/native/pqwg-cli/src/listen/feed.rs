@@ -55,11 +55,11 @@ impl Feed {
         while stream.wants_input() {
             let segment = match self {
                 Self::File(file) => {
-                    let reader = match &share.reader {
+                    let reader = match &mut share.reader {
                         Some(reader) => reader,
                         None => share.reader.insert(file.reader()?),
                     };
-                    match reader.read_at(share.sent)? {
+                    match reader.read()? {
                         Piece::Data(data) => Some(Segment::Data(data)),
                         Piece::End => Some(Segment::End),
                         Piece::Changed => return Ok(Err(CHANGED)),
