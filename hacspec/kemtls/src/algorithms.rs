@@ -1,7 +1,9 @@
 //! What can be negotiated.
 
+use message_fields::{Field, Fields, Kind, Layout, Part};
+
 /// A cipher suite of RFC 8446: the record cipher, and the hash of the key schedule.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Fields)]
 pub enum Suite {
     /// AES-128-GCM with SHA-256.
     Aes128Gcm,
@@ -17,7 +19,7 @@ impl Suite {
 }
 
 /// A KEM, for ephemeral or long-term keys.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Fields)]
 pub enum Kem {
     /// ML-KEM-512.
     MlKem512,
@@ -41,4 +43,38 @@ pub struct Group {
     /// it means the Kyber of that size, so neither role takes it. Only a recorded handshake, whose
     /// shared secrets are given, is read with such a number.
     pub legacy: bool,
+}
+
+impl Group {
+    const LEGACY: &Layout = &Layout {
+        name: "Legacy",
+        fields: &[Field {
+            name: "kem",
+            symbol: "kem",
+            kind: <Kem as Fields<()>>::KIND,
+        }],
+    };
+}
+
+/// In a model, a group under IANA's number is just its KEM.
+impl<V> Fields<V> for Group {
+    const KIND: Kind = Kind::OneOf(&[<Kem as Fields<V>>::KIND, Kind::Record(Self::LEGACY)]);
+
+    fn to_part(&self) -> Part<V> {
+        if self.legacy {
+            Part::record(Self::LEGACY, [self.kem.to_part()])
+        } else {
+            self.kem.to_part()
+        }
+    }
+
+    fn from_part(part: Part<V>) -> Option<Self> {
+        let legacy = part.is(Self::LEGACY.name);
+        let [kem] = if legacy {
+            part.into_fields(Self::LEGACY.name)?
+        } else {
+            [part]
+        };
+        Kem::from_part(kem).map(|kem| Self { kem, legacy })
+    }
 }

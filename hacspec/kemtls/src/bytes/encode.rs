@@ -19,14 +19,14 @@ pub fn encode<C: Crypto>(crypto: &C, message: &Message<Bytes<C>>) -> Result<Vec<
         Message::ClientHello(hello) => client_hello(out, hello, &crypto.notices()),
         Message::ServerHello(hello) => server_hello(out, hello),
         Message::EncryptedExtensions => out.vector(2, &[]),
-        Message::CertificateRequest(kems) => {
+        Message::CertificateRequest { kems } => {
             out.vector(1, &[])?;
             out.nested(2, |out| schemes(out, kems, &crypto.notices()))
         }
-        Message::Certificate(chain) => certificate(out, chain.as_ref()),
-        Message::ClientKemCiphertext(body)
-        | Message::ServerKemCiphertext(body)
-        | Message::Finished(body) => out.bytes(body),
+        Message::Certificate { chain } => certificate(out, chain.as_ref()),
+        Message::ClientKemCiphertext { ct_s: body }
+        | Message::ServerKemCiphertext { ct_c: body }
+        | Message::Finished { tag: body } => out.bytes(body),
     })?;
     require(
         out.0.len() <= 4 + MAX_MESSAGE,

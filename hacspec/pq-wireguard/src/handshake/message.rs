@@ -1,8 +1,11 @@
 //! The three messages. The fields stand in the order in which they are sent.
 
+use message_fields::Fields;
+
 use super::Primitives;
 
 /// The first message.
+#[derive(Fields)]
 pub struct InitHello<P: Primitives> {
     /// The initiator's name for this handshake.
     pub sid_i: P::Value,
@@ -17,6 +20,7 @@ pub struct InitHello<P: Primitives> {
 }
 
 /// The second message.
+#[derive(Fields)]
 pub struct RespHello<P: Primitives> {
     /// The responder's name for this handshake.
     pub sid_r: P::Value,
@@ -31,6 +35,7 @@ pub struct RespHello<P: Primitives> {
 }
 
 /// The third message.
+#[derive(Fields)]
 pub struct InitConf<P: Primitives> {
     /// The initiator's name for this handshake.
     pub sid_i: P::Value,
@@ -41,6 +46,7 @@ pub struct InitConf<P: Primitives> {
 }
 
 /// Any message of the handshake.
+#[derive(Fields)]
 pub enum Message<P: Primitives> {
     /// Type 1.
     InitHello(InitHello<P>),
@@ -51,6 +57,7 @@ pub enum Message<P: Primitives> {
 }
 
 /// A message as it travels, less `m2`, which depends on addresses and belongs to the layer below.
+#[derive(Fields)]
 pub struct Packet<P: Primitives> {
     /// The encoded message.
     pub body: P::Value,

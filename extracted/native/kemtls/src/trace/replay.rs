@@ -97,11 +97,13 @@ impl Primitives for Replay<'_> {
 
     fn encode(&self, message: &Message<Self>) -> Result<Vec<u8>, Error> {
         match message {
-            Message::Certificate(chain) => self.real.encode(&Message::Certificate(chain.clone())),
-            Message::ClientKemCiphertext(ct_s) => self
+            Message::Certificate { chain } => self.real.encode(&Message::Certificate {
+                chain: chain.clone(),
+            }),
+            Message::ClientKemCiphertext { ct_s } => self
                 .real
-                .encode(&Message::ClientKemCiphertext(ct_s.clone())),
-            Message::Finished(tag) => self.real.encode(&Message::Finished(tag.clone())),
+                .encode(&Message::ClientKemCiphertext { ct_s: ct_s.clone() }),
+            Message::Finished { tag } => self.real.encode(&Message::Finished { tag: tag.clone() }),
             _ => Ok(self.encoded_hello.clone()),
         }
     }
@@ -136,11 +138,11 @@ impl Primitives for Replay<'_> {
                 })
             }
             Message::EncryptedExtensions => Message::EncryptedExtensions,
-            Message::CertificateRequest(kems) => Message::CertificateRequest(kems),
-            Message::Certificate(chain) => Message::Certificate(chain),
-            Message::ServerKemCiphertext(ct_c) => Message::ServerKemCiphertext(ct_c),
-            Message::Finished(tag) => Message::Finished(tag),
-            Message::ClientHello(_) | Message::ClientKemCiphertext(_) => {
+            Message::CertificateRequest { kems } => Message::CertificateRequest { kems },
+            Message::Certificate { chain } => Message::Certificate { chain },
+            Message::ServerKemCiphertext { ct_c } => Message::ServerKemCiphertext { ct_c },
+            Message::Finished { tag } => Message::Finished { tag },
+            Message::ClientHello(_) | Message::ClientKemCiphertext { .. } => {
                 return Err(Error::refused(
                     Alert::UNEXPECTED_MESSAGE,
                     "only a client sends this message",

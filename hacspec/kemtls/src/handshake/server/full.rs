@@ -39,13 +39,17 @@ pub(super) fn send_certificate<P: Primitives>(
     if config.client_authentication != ClientAuthentication::Off {
         out.push(progress.send(
             p,
-            &Message::CertificateRequest(config.authentication.clone()),
+            &Message::CertificateRequest {
+                kems: config.authentication.clone(),
+            },
             under,
         )?);
     }
     out.push(progress.send(
         p,
-        &Message::Certificate(Some(config.identity.chain.clone())),
+        &Message::Certificate {
+            chain: Some(config.identity.chain.clone()),
+        },
         under,
     )?);
     Ok(Awaits::Ciphertext(AwaitsCiphertext {
@@ -111,7 +115,7 @@ impl<P: Primitives> AwaitsCertificate<P> {
             let (ct_c, shared) = p.encapsulate(client.kem, &client.key, &coins)?;
             out.push(progress.send(
                 p,
-                &Message::ServerKemCiphertext(ct_c),
+                &Message::ServerKemCiphertext { ct_c },
                 Some(KeyName::Sahts),
             )?);
             ss_c = Some(shared);

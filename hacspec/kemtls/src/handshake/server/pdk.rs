@@ -87,7 +87,11 @@ impl<P: Primitives> AwaitsCertificate<P> {
         let mut ss_c = None;
         if let Some(client) = client {
             let (ct_c, shared) = p.encapsulate(client.kem, &client.key, &coins)?;
-            out.push(progress.send(p, &Message::ServerKemCiphertext(ct_c), Some(KeyName::Shts))?);
+            out.push(progress.send(
+                p,
+                &Message::ServerKemCiphertext { ct_c },
+                Some(KeyName::Shts),
+            )?);
             ss_c = Some(shared);
         }
         let secret = secret.with_client_secret(p, &progress, ss_c.as_ref());
