@@ -12,13 +12,13 @@ from kembench.samples import Samples, run_program
 from kembench.tables import tables_of
 from kembench.targets import targets_of
 from kembench.text import lines_of
-from kemproof.benchmarks.plot import standalone_plot
-from kemproof.benchmarks.results import Results
-from kemproof.errors import Exit, KemproofError
-from kemproof.files import shown, write_text
-from kemproof.report.console import say
-from kemproof.report.text import count
-from kemproof.scheduler import usable_cores
+from kemproof.base.console import say
+from kemproof.base.errors import Exit, KemproofError
+from kemproof.base.files import shown, write_text
+from kemproof.base.text import count
+from kemproof.engine.scheduler import usable_cores
+from kemproof.report.benchmarks.plot import standalone_plot
+from kemproof.report.benchmarks.results import Results
 
 _PARTS = ("cpu", "memory", "network", "loopback", "proofs")
 # Rounds, and the milliseconds of one sample.

@@ -5,12 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from kembench.samples import Rounds, Samples
-from kemproof.errors import Exit, KemproofError
-from kemproof.prove import Options, prove
-from kemproof.report.console import say
-from kemproof.scheduler import usable_cores
-from kemproof.selection import Selection
-from kemproof.workspace import Workspace
+from kemproof.base.console import say
+from kemproof.base.errors import Exit, KemproofError
+from kemproof.engine.prove import Options, prove
+from kemproof.engine.scheduler import usable_cores
+from kemproof.engine.selection import Selection
+from kemproof.engine.workspace import Workspace
+from kemproof.provers import PROVERS
+from kemproof.report.progress import Progress
 
 _CLAIMS = Path(__file__).resolve().parents[2] / "claims"
 _PROVERS = ("tamarin", "proverif", "coq", "easycrypt")
@@ -26,7 +28,7 @@ def _seconds(workspace: Workspace, prover: str, variant: str) -> float | None:
     selection = Selection((prover,), (ids,), variant)
     if not any(map(selection.admits, workspace.evidence)):
         return None
-    options = Options(jobs=usable_cores(), use_cache=False, what_if=True)
+    options = Options(Progress, jobs=usable_cores(), use_cache=False, what_if=True)
     run = prove(workspace, selection, options)
     if run.interrupted:
         raise KeyboardInterrupt
@@ -40,7 +42,7 @@ def _seconds(workspace: Workspace, prover: str, variant: str) -> float | None:
 
 def _with_variants(count: int) -> Workspace:
     """KEMTLS, where choosing the first variant brings in so many."""
-    workspace = Workspace.open(_CLAIMS / "kemtls.toml")
+    workspace = Workspace.open(_CLAIMS / "kemtls.toml", PROVERS)
     file, variants = workspace.files[0], _VARIANTS["kemtls"][:count]
     flags = tuple(flag for one in variants for flag in file.variant_defines["tamarin"][one])
     workspace.files[0] = replace(file, variant_defines={"tamarin": {variants[0]: flags}})
@@ -50,7 +52,7 @@ def _with_variants(count: int) -> Workspace:
 def proof_times() -> Samples:
     proofs: dict[str, Rounds] = {}
     for protocol, variants in _VARIANTS.items():
-        workspace = Workspace.open(_CLAIMS / f"{protocol}.toml")
+        workspace = Workspace.open(_CLAIMS / f"{protocol}.toml", PROVERS)
         for variant in variants:
             times = [_seconds(workspace, prover, variant) for prover in _PROVERS]
             proofs[f"{protocol} {variant}"] = [times]

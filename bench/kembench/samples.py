@@ -7,8 +7,8 @@ from pathlib import Path
 from statistics import median, quantiles
 from typing import TypeAlias
 
-from kemproof.benchmarks.results import Spread
-from kemproof.errors import KemproofError
+from kemproof.base.errors import KemproofError
+from kemproof.report.benchmarks.results import Spread
 
 Rounds: TypeAlias = list[list[float | None]]
 """For each round, a number for each column."""

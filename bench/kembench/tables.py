@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from kembench.samples import Rounds, Samples, spread_of
-from kemproof.benchmarks.results import Column, Row, Table
+from kemproof.report.benchmarks.results import Column, Row, Table
 
 
 def _columns(unit: str, *names: str) -> tuple[Column, ...]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from statistics import median
 
 from kembench.samples import Samples, spread_of
-from kemproof.benchmarks.results import Target
+from kemproof.report.benchmarks.results import Target
 
 
 @dataclass(frozen=True)

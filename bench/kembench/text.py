@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from kemproof.benchmarks.results import Results, Row, Table, figure, spread_text
+from kemproof.report.benchmarks.results import Results, Row, Table, figure, spread_text
 
 
 def _aligned(rows: list[list[str]]) -> Iterator[str]:

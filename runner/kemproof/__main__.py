@@ -2,6 +2,6 @@
 
 import sys
 
-from kemproof.cli import main
+from kemproof.cli.main import main
 
 sys.exit(main())

@@ -3,7 +3,7 @@ import os
 import pytest
 from hypothesis import settings
 
-from kemproof.cache import cache_folder
+from kemproof.engine.cache import cache_folder
 from support import Project
 
 settings.register_profile(

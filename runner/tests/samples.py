@@ -3,9 +3,11 @@
 import lzma
 from pathlib import Path
 
-from kemproof.last_runs import LastRuns
-from kemproof.verdict import Outcome, Verdict
-from kemproof.workspace import Workspace
+from kemproof.claims.verdict import Verdict
+from kemproof.engine.last_runs import LastRuns
+from kemproof.engine.outcome import Outcome
+from kemproof.engine.workspace import Workspace
+from kemproof.provers import PROVERS
 
 SAMPLES = {
     (prover, "/".join(["kemtls", *parts])): lzma.decompress(path.read_bytes()).decode()
@@ -21,7 +23,7 @@ def evidence_of(workspace, claim, prover):
 
 def plant(project, claim, raw, prover="tamarin", verdict=Verdict.ATTACK):
     """Leaves in the test's cache what a run that found this trace would leave."""
-    workspace = Workspace.open(project.folder / project.claims)
+    workspace = Workspace.open(project.folder / project.claims, PROVERS)
     evidence = evidence_of(workspace, claim, prover)
     LastRuns().note(evidence, workspace.inputs(evidence), Outcome(verdict, raw_trace=raw), "9.9")
 

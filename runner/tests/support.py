@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from kemproof.errors import ProverAbsentError
+from kemproof.base.errors import ProverAbsentError
 from kemproof.provers import PROVERS
 
 ROOT = Path(__file__).resolve().parents[2]

@@ -13,9 +13,9 @@ from kembench import __main__ as driver
 from kembench.tables import tables_of
 from kembench.targets import targets_of
 from kembench.text import lines_of
-from kemproof.benchmarks.plot import standalone_plot
-from kemproof.benchmarks.results import Results, Spread, load_results
-from kemproof.errors import InputError
+from kemproof.base.errors import InputError
+from kemproof.report.benchmarks.plot import standalone_plot
+from kemproof.report.benchmarks.results import Results, Spread, load_results
 
 HOSTILE = "<script>alert(1)</script> & \x1b[2J"
 ML_DSA = "rustls, ML-KEM-768, ML-DSA-65"

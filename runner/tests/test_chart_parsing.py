@@ -9,13 +9,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kemproof.charts.names import Names, load_names
-from kemproof.charts.naming import Naming
-from kemproof.charts.terms import Term, TraceError, match, parse, spelt
-from kemproof.errors import InputError
+from kemproof.base.errors import InputError
 from kemproof.provers.proverif import moves
 from kemproof.provers.tamarin import graph
 from kemproof.provers.tamarin.preprocessor import active_parts, holds
+from kemproof.traces.names import Names, load_names
+from kemproof.traces.naming import Naming
+from kemproof.traces.terms import Term, TraceError, match, parse, spelt
 from samples import REPLAY, SAMPLES
 from support import ROOT
 

@@ -1,4 +1,4 @@
-"""A story says what its trace says, and its chart shows it."""
+"""A chart says what its trace says, and its chart shows it."""
 
 from collections import Counter
 from xml.etree import ElementTree
@@ -7,15 +7,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kemproof.charts.moves import ATTACKER, Actor, Move, Trace
-from kemproof.charts.names import EventRule, Names, Partnering
-from kemproof.charts.story import Arrow, Fate, Mark, Tone
-from kemproof.charts.svg import standalone_svg
-from kemproof.charts.telling import tell
-from kemproof.charts.terms import Term, parse
-from kemproof.narration import story_of
-from kemproof.statements import own_statement
-from kemproof.workspace import Workspace
+from kemproof.engine.attacks import chart_of
+from kemproof.engine.workspace import Workspace
+from kemproof.provers import PROVERS
+from kemproof.report.svg import standalone_svg
+from kemproof.traces.chart import Arrow, Fate, Mark, Tone
+from kemproof.traces.charting import build_chart
+from kemproof.traces.moves import ATTACKER, Actor, Move, Trace
+from kemproof.traces.names import EventRule, Names, Partnering
+from kemproof.traces.terms import Term, parse
 from samples import REPLAY, SAMPLES, evidence_of, no_provers, plant
 from support import ROOT
 
@@ -24,13 +24,13 @@ README_CHART = ("kemtls/over-claim/1/stage-3", ROOT / "docs" / "attack.svg")
 
 @pytest.fixture(scope="module")
 def ours():
-    return Workspace.open(ROOT / "claims" / "kemtls.toml")
+    return Workspace.open(ROOT / "claims" / "kemtls.toml", PROVERS)
 
 
 def told(workspace, prover, claim):
     claim = f"kemtls/{claim}"
-    story = story_of(workspace, evidence_of(workspace, claim, prover), SAMPLES[prover, claim])
-    return [f"{row.source}: {row}" for row in story.rows]
+    chart = chart_of(workspace, evidence_of(workspace, claim, prover), SAMPLES[prover, claim])
+    return [f"{row.source}: {row}" for row in chart.rows]
 
 
 def test_an_impersonation_is_told_in_the_protocols_names(ours):
@@ -71,7 +71,7 @@ def test_an_equivalence_ends_in_the_attackers_test(ours):
 
 
 def test_each_claim_of_a_shared_lemma_gets_its_own_statement(ours):
-    found = [(claim, *own_statement(ours, claim.evidence[0])) for claim in ours.claims.values()]
+    found = [(claim, *ours.own_statement(claim.evidence[0])) for claim in ours.claims.values()]
     shared = [(claim.about, statement) for claim, statement, others in found if others]
     kinds = {"fs": "ForwardSecretAt", "auth": "AuthenticatedAt"}
     assert shared
@@ -86,7 +86,7 @@ def test_of_many_secrets_only_the_statements_own_is_learnt():
     moves += [Move(ATTACKER, "knows", Term(secret)) for secret in "xyy"]
 
     def ending(statement):
-        return tell(Trace(tuple(moves)), names, parse(statement)).rows[-1].lines
+        return build_chart(Trace(tuple(moves)), names, parse(statement)).rows[-1].lines
 
     assert (ending("Hidden(2)"), ending("Other")) == (("learns y",), ("learns x", "learns y"))
 
@@ -105,7 +105,7 @@ traces = st.lists(
 
 @given(traces)
 def test_each_run_keeps_its_moves_and_each_fate_is_true(moves):
-    rows = tell(Trace(tuple(moves)), Names()).rows
+    rows = build_chart(Trace(tuple(moves)), Names()).rows
     shown, sent, received = [], Counter(), Counter()
     for row in rows:
         if isinstance(row, Mark):
@@ -150,22 +150,22 @@ def test_an_ending_names_only_a_fault_that_the_trace_has(events, ending):
         Move(Actor(one[0]), "event", parse(one[2:]), "i" * (one[0] == "A"))
         for one in events.split()
     ]
-    last = tell(Trace(tuple(moves)), names, parse("Auth")).rows[-1]
+    last = build_chart(Trace(tuple(moves)), names, parse("Auth")).rows[-1]
     assert (str(last) if last.tone is Tone.ENDING else None) == ending
 
 
 @settings(max_examples=50)
 @given(traces, st.text("<&\"'\0\x1b\ufffe\u202e 漢]", max_size=8).map("</text>{}".format))
 def test_any_story_is_drawn_inside_a_well_formed_svg(moves, hostile):
-    story = tell(Trace((*moves, Move(A, "out", Term(f"{hostile}x")))), Names())
-    root = ElementTree.fromstring(standalone_svg(story, hostile, hostile))
+    chart = build_chart(Trace((*moves, Move(A, "out", Term(f"{hostile}x")))), Names())
+    root = ElementTree.fromstring(standalone_svg(chart, hostile, hostile))
     texts = root.findall(".//{*}text")
     assert {one.tag.split("}")[1] for one in root.iter()} <= {
         "svg", "title", "style", "rect", "text", "path", "g",
     }  # fmt: skip
     assert all(0 < int(one.get("x")) < int(root.get("width")) for one in texts)
     assert all(0 < int(one.get("y")) < int(root.get("height")) for one in texts)
-    assert sum(one.get("class") == "n" for one in texts) == len(story.rows)
+    assert sum(one.get("class") == "n" for one in texts) == len(chart.rows)
 
 
 def test_chart_needs_a_trace_and_spares_its_inputs(project):
@@ -189,3 +189,18 @@ def test_the_readmes_chart_is_what_the_recorded_trace_draws(checkout):
     assert "from the record" in ran.text
     remedy = f"run ./kemproof chart {claim} --output {committed.relative_to(ROOT)}"
     assert (checkout.folder / "a.svg").read_text() == committed.read_text(), remedy
+
+
+def test_included_terms_come_after_a_names_files_own(tmp_path):
+    own, more = tmp_path / "own.json", tmp_path / "more.json"
+    own.write_text('{"version": 1, "include": ["more.json"], "a": {"terms": {"f(_)": "own"}}}')
+    with pytest.raises(InputError, match=r"include\[0\]: there is no file .*more.json"):
+        load_names(own, ["a", "b"])
+    more.write_text('{"version": 1, "a": {"terms": {"f(_)": "more"}}, "b": {"terms": {"g": "G"}}}')
+    names = load_names(own, ["a", "b"])
+    assert [name for _, name in names["a"].terms] == ["own", "more"]
+    assert Naming(names["a"]).name(parse("f(x)")) == "own"
+    assert Naming(names["b"]).name(parse("g")) == "G"
+    more.write_text('{"version": 1, "a": {"quiet": []}}')
+    with pytest.raises(InputError, match="unknown key `quiet`"):
+        load_names(own, ["a"])

@@ -4,9 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kemproof.claims_file import load_claims
-from kemproof.errors import InputError
-from kemproof.toml_reader import Table
+from kemproof.base.errors import InputError
+from kemproof.base.toml_reader import Table
+from kemproof.claims.reader import load_claims
+from kemproof.provers import PROVERS
 from support import Project
 
 CELL = '{ stage = 6, level = "fs" }'
@@ -16,9 +17,9 @@ CELL = '{ stage = 6, level = "fs" }'
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_saved_forms_read_alike(checkout, encoding, line_end):
     path = checkout.folder / checkout.claims
-    clean = load_claims(path)
+    clean = load_claims(path, PROVERS)
     path.write_bytes(path.read_text().replace("\n", line_end).encode(encoding))
-    assert load_claims(path) == clean
+    assert load_claims(path, PROVERS) == clean
 
 
 @pytest.mark.parametrize(
@@ -69,7 +70,7 @@ def test_a_mistake_in_a_cell_is_named_with_its_line(checkout, new, cause):
     line = path.read_text().split(CELL)[0].count("\n") + 1
     checkout.edit(checkout.claims, CELL, new)
     with pytest.raises(InputError, match=f"kemtls.toml:{line}: ") as error:
-        load_claims(path)
+        load_claims(path, PROVERS)
     assert cause in str(error.value)
 
 
@@ -85,7 +86,7 @@ def test_a_file_with_no_readable_claims_is_refused(tmp_path, content, cause):
     if content:
         (tmp_path / "claims.toml").write_bytes(content)
     with pytest.raises(InputError, match=cause):
-        load_claims(tmp_path / "claims.toml")
+        load_claims(tmp_path / "claims.toml", PROVERS)
 
 
 @pytest.fixture(scope="module")
@@ -105,7 +106,7 @@ def test_any_slip_reads_or_is_refused_cleanly(ours, where, removed, added):
     cut = int(where * len(text))
     path.write_text(text[:cut] + added + text[cut + removed :])
     try:
-        assert load_claims(path).claims
+        assert load_claims(path, PROVERS).claims
     except InputError as error:
         assert "kemtls.toml:" in str(error)  # noqa: PT017
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given as for_all
 from hypothesis import strategies as st
 
-from kemproof.conditions import (
+from kemproof.claims.conditions import (
     ConditionError,
     Shorthand,
     expanded,

@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from kemproof.workspace import Workspace
+from kemproof.engine.workspace import Workspace
+from kemproof.provers import PROVERS
 from support import Project
 
 
@@ -16,7 +17,7 @@ def named(tmp_path):
     def numbers(text, version):
         (project.folder / "theories/Theorems.v").write_text("Require Import Facts.\n")
         (project.folder / "theories/Facts.v").write_text(text)
-        workspace = Workspace.open(project.folder / project.claims)
+        workspace = Workspace.open(project.folder / project.claims, PROVERS)
         sentences = workspace.known_bugs(workspace.evidence[0], version)
         return {int(number) for one in sentences for number in re.findall(r"\d{5}", one)}
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kemproof.errors import ProverAbsentError
+from kemproof.base.errors import ProverAbsentError
 from kemproof.provers.coq import install
 from kemproof.provers.coq.source import read_project, without_comments
 from support import Project

@@ -11,9 +11,9 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from kemproof import download
-from kemproof.download import Archive
-from kemproof.errors import ProverAbsentError
+from kemproof.base.errors import ProverAbsentError
+from kemproof.provers import download
+from kemproof.provers.download import Archive
 from kemproof.provers.tamarin import install as tamarin
 from support import TAMARIN, needs_tamarin
 
@@ -149,7 +149,7 @@ def test_downloaded_programs_are_found_and_run(publish, monkeypatch, tmp_path):
     assert found.environment["MAUDE_LIB"] == str(tamarin.MAUDE.executable.parent)
 
     monkeypatch.setattr(tamarin, "MAUDE_VERSIONS", ("0.1",))
-    with pytest.raises(ProverAbsentError, match="which is not supported"):
+    with pytest.raises(ProverAbsentError, match=r"and only 0\.1 is supported"):
         tamarin.find()
 
 

@@ -8,8 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from kemproof.engine.workspace import Workspace
+from kemproof.provers import PROVERS
 from kemproof.provers.easycrypt import bounds
-from kemproof.workspace import Workspace
 from support import Project
 
 PR = "Pr[M.f() @ &m : res]"
@@ -179,5 +180,5 @@ def test_an_edited_submodule_is_named(tmp_path, base, count):
 def bugs_of(folder, text):
     project = Project.copy_of("easycrypt", folder)
     (project.folder / "Theorems.ec").write_text(text)
-    workspace = Workspace.open(project.folder / project.claims)
+    workspace = Workspace.open(project.folder / project.claims, PROVERS)
     return workspace.known_bugs(workspace.evidence[0], "r2026.06")

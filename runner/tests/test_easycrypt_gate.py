@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from kemproof.claims import Limits
+from kemproof.claims.types import Limits
 from support import EASYCRYPT, Project, needs_easycrypt
 
 pytestmark = needs_easycrypt

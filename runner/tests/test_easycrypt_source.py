@@ -5,12 +5,13 @@ from pathlib import Path
 
 import pytest
 
-from kemproof.claims import Limits
-from kemproof.claims_file import load_claims
-from kemproof.errors import InputError, ProverAbsentError
-from kemproof.provers.base import OutputError
+from kemproof.base.errors import InputError, ProverAbsentError
+from kemproof.claims.reader import load_claims
+from kemproof.claims.types import Limits
+from kemproof.engine.prover import OutputError
+from kemproof.engine.workspace import Workspace
+from kemproof.provers import PROVERS
 from kemproof.provers.easycrypt import gate, install, source
-from kemproof.workspace import Workspace
 from support import Project
 
 
@@ -69,7 +70,7 @@ def test_output_that_is_cut_off_is_an_error():
 )
 def test_each_input_is_in_the_hash(project, file, old, new):
     def inputs():
-        workspace = Workspace.open(project.folder / project.claims)
+        workspace = Workspace.open(project.folder / project.claims, PROVERS)
         return workspace.inputs(workspace.evidence[0])
 
     before = inputs()
@@ -85,7 +86,7 @@ def test_a_cover_that_means_nothing_is_refused(project, lemma, message):
     parting = "\n" if lemma == "never_wins" else ", "
     project.edit("claims.toml", f'"{lemma}"', f'"{lemma}"{parting}covers = ["guess/*"]')
     with pytest.raises(InputError, match=message):
-        load_claims(project.folder / project.claims)
+        load_claims(project.folder / project.claims, PROVERS)
 
 
 def test_explain_gives_the_kind_of_evidence_and_the_axioms(project):

@@ -10,12 +10,14 @@ from html.parser import HTMLParser
 
 import pytest
 
-from kemproof.last_runs import LastRuns
-from kemproof.record import Entry
-from kemproof.selection import Selection
-from kemproof.standing import Origin, standing
-from kemproof.verdict import Outcome, Verdict
-from kemproof.workspace import Workspace
+from kemproof.claims.verdict import Verdict
+from kemproof.engine.last_runs import LastRuns
+from kemproof.engine.outcome import Outcome
+from kemproof.engine.record import Entry
+from kemproof.engine.selection import Selection
+from kemproof.engine.status import Origin, status_of
+from kemproof.engine.workspace import Workspace
+from kemproof.provers import PROVERS
 from samples import REPLAY, SAMPLES, no_provers, plant
 from support import Project, needs_tamarin
 
@@ -51,7 +53,7 @@ def explain(project, claim):
 
 def record_all(project):
     """Writes the record that a passing run would, with one attack."""
-    workspace = Workspace.open(project.folder / project.claims)
+    workspace = Workspace.open(project.folder / project.claims, PROVERS)
     protocol = workspace.files[0].protocol
     record, traces = workspace.records[protocol], workspace.traces(protocol)
     for one in workspace.evidence:
@@ -142,13 +144,13 @@ def test_a_failure_comes_first_and_is_called_cached(project):
 
 def test_only_a_failure_counts_from_a_run_of_one_variant(checkout):
     checkout.append("models/tamarin/kemtls/notation.spthy", "// edited")
-    workspace = Workspace.open(checkout.folder / checkout.claims)
+    workspace = Workspace.open(checkout.folder / checkout.claims, PROVERS)
     filters = (("tamarin",), ("kemtls/sauth/client/3/secrecy",))
     [whole], [alone] = (Selection(*filters, v).matching(workspace) for v in (None, "sauth"))
     LastRuns().note(alone, workspace.inputs(alone), Outcome(Verdict.PROVED), "1")
-    assert standing(workspace, whole).origin is Origin.STALE
+    assert status_of(workspace, whole).origin is Origin.STALE
     LastRuns().note(alone, workspace.inputs(alone), Outcome(Verdict.ATTACK), "1")
-    assert standing(workspace, whole).provenance.endswith("with sauth alone")
+    assert status_of(workspace, whole).provenance.endswith("with sauth alone")
 
 
 @needs_tamarin
@@ -173,7 +175,7 @@ def test_a_broken_claim_has_the_same_steps_everywhere(project):
 def test_our_page_has_each_claim_once_and_every_link_leads_somewhere(checkout):
     page = Page(checkout)
     ids = page.values("id")
-    workspace = Workspace.open(checkout.folder / checkout.claims)
+    workspace = Workspace.open(checkout.folder / checkout.claims, PROVERS)
     assert len(ids) == len(set(ids))
     assert set(ids) >= workspace.claims.keys()
     links = [href for href in page.values("href") if not href.startswith("data:")]

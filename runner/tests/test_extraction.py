@@ -6,7 +6,8 @@ import sys
 
 import pytest
 
-from kemproof.workspace import Workspace
+from kemproof.engine.workspace import Workspace
+from kemproof.provers import PROVERS
 from support import ROOT, Project, needs_coq
 
 GENERATED = "theories/Definitions.v"
@@ -51,7 +52,7 @@ def sources(checkout):
 
 
 def test_what_is_committed_was_extracted_from_this_specification():
-    assert Workspace.open(None).unextracted == [], "run `make extract`"
+    assert Workspace.open(None, PROVERS).unextracted == [], "run `make extract`"
 
 
 @needs_coq
@@ -138,5 +139,5 @@ def test_with_no_rust_nothing_stands_for_a_changed_specification(sources):
     assert cause in sources.run("table").text
     explained = sources.run("explain", "kemtls/match/same-keys").text
     assert "specification has changed" in " ".join(explained.split())
-    checks = len(Workspace.open(sources.folder / sources.claims).evidence)
+    checks = len(Workspace.open(sources.folder / sources.claims, PROVERS).evidence)
     assert f"{checks} checks stale or not made" in sources.run("report").text

@@ -4,8 +4,9 @@ import json
 
 import pytest
 
-from kemproof.claims_file import load_claims
-from kemproof.errors import InputError
+from kemproof.base.errors import InputError
+from kemproof.claims.reader import load_claims
+from kemproof.provers import PROVERS
 from support import Project, needs_tamarin
 
 GRID = """\
@@ -26,7 +27,7 @@ def failures(ran):
 
 
 def claims(letter):
-    return load_claims(letter.folder / letter.claims).claims
+    return load_claims(letter.folder / letter.claims, PROVERS).claims
 
 
 @needs_tamarin

@@ -6,9 +6,9 @@ import re
 
 import pytest
 
+from kemproof.engine.workspace import Workspace
 from kemproof.provers import PROVERS
 from kemproof.provers.tamarin.source import without_comments
-from kemproof.workspace import Workspace
 from support import ROOT, needs_coq, needs_proverif, needs_tamarin
 
 MODEL = "models/tamarin/kemtls"
@@ -52,7 +52,7 @@ def test_the_readme_shows_the_table_of_the_claims(checkout):
 
 def test_no_table_proof_is_narrowed():
     """Cells and Match are proved with all variants together, on the protocol itself."""
-    for evidence in Workspace.open(ROOT / "claims/kemtls.toml").evidence:
+    for evidence in Workspace.open(ROOT / "claims/kemtls.toml", PROVERS).evidence:
         if evidence.claim.startswith("kemtls/harmless/"):
             assert evidence.model.defines == ()
         elif evidence.prover == "easycrypt":
@@ -136,7 +136,7 @@ def test_a_weakened_definition_lets_its_mutant_through(checkout, mutant, comment
 
 
 def test_every_coq_file_is_checked():
-    workspace = Workspace.open(ROOT / "claims/kemtls.toml")
+    workspace = Workspace.open(ROOT / "claims/kemtls.toml", PROVERS)
     checked = {path for one in workspace.evidence for path in workspace.snapshot(one).files}
     others = set((ROOT / "proofs/coq/PqWireGuard").rglob("*.v"))
     assert set((ROOT / "proofs/coq").rglob("*.v")) - others <= checked
@@ -153,7 +153,7 @@ def test_the_coq_definitions_hold_no_proof_and_the_library_no_kemtls():
 def test_coq_backs_tamarin_but_for_tightness_and_what_rests_on_sealed_records():
     alone = {
         claim.id.split("/")[1]
-        for claim in Workspace.open(ROOT / "claims/kemtls.toml").claims.values()
+        for claim in Workspace.open(ROOT / "claims/kemtls.toml", PROVERS).claims.values()
         if len({"coq", "tamarin"} & {one.prover for one in claim.evidence}) == 1
     }
     tightness = {"tight", "excuse", "mutant", "harmless"}
@@ -162,7 +162,7 @@ def test_coq_backs_tamarin_but_for_tightness_and_what_rests_on_sealed_records():
 
 @pytest.mark.parametrize("protocol", sorted(os.listdir(ROOT / "models/proverif")))
 def test_every_proverif_file_is_checked_and_none_restricts_the_attacker(protocol):
-    workspace = Workspace.open(ROOT / f"claims/{protocol}.toml")
+    workspace = Workspace.open(ROOT / f"claims/{protocol}.toml", PROVERS)
     evidence = [one for one in workspace.evidence if one.prover == "proverif"]
     checked = {path for one in evidence for path in workspace.snapshot(one).files}
     files = set((ROOT / "models/proverif" / protocol).rglob("*.pv*"))

@@ -4,11 +4,12 @@ import shutil
 import subprocess
 from collections import Counter
 
-from kemproof.claims import Limits
+from kemproof.claims.types import Limits
+from kemproof.engine.selection import Selection
+from kemproof.engine.workspace import Workspace
+from kemproof.provers import PROVERS
 from kemproof.provers.easycrypt import bounds, project, source
 from kemproof.provers.text import one_line
-from kemproof.selection import Selection
-from kemproof.workspace import Workspace
 from support import EASYCRYPT, ROOT, needs_easycrypt
 
 PROOFS = ROOT / "proofs/easycrypt"
@@ -16,7 +17,7 @@ FILES = sorted([*PROOFS.rglob("*.ec"), *PROOFS.rglob("*.eca")])
 
 
 def ours():
-    workspace = Workspace.open(ROOT / "claims/kemtls.toml")
+    workspace = Workspace.open(ROOT / "claims/kemtls.toml", PROVERS)
     return workspace, [one for one in workspace.evidence if one.prover == "easycrypt"]
 
 
@@ -121,7 +122,7 @@ def compile_beside_ours(folder, name):
 def test_the_games_table_has_the_mutual_cells_too(checkout, tmp_path):
     """The theorem does not cover these cells, so no run of the prover asks this."""
     checkout.edit("claims/kemtls/easycrypt.toml", '"kemtls/sauth/*"', '"kemtls/*mutual/*/?/*"')
-    evidence = Workspace.open(checkout.folder / checkout.claims).evidence
+    evidence = Workspace.open(checkout.folder / checkout.claims, PROVERS).evidence
     conditions = [one.condition for one in evidence if one.condition and "mutual/" in one.claim]
     assert len(conditions) == 62
     stronger = "secrecy_in Mutual Server 3 3 = Wfs2"

@@ -4,7 +4,8 @@ import json
 
 import pytest
 
-from kemproof.workspace import Workspace
+from kemproof.engine.workspace import Workspace
+from kemproof.provers import PROVERS
 from support import ROOT, Project
 
 OURS = "claims/pq-wireguard.toml"
@@ -101,7 +102,9 @@ def test_the_manual_explains_each_property():
 
 def test_no_proof_is_narrowed():
     """A proof is about the protocol itself, with the whole attacker, in the default tier."""
-    proofs = [one for one in Workspace.open(ROOT / OURS).evidence if one.claim.endswith("/holds")]
+    proofs = [
+        one for one in Workspace.open(ROOT / OURS, PROVERS).evidence if one.claim.endswith("/holds")
+    ]
     assert proofs
     for evidence in proofs:
         assert (evidence.model.mutant, evidence.slow) == (None, False), evidence.claim

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
+from kemproof.engine.workspace import Workspace
 from kemproof.provers import PROVERS
-from kemproof.workspace import Workspace
 from support import ROOT, Project, needs_coq
 
 OURS = "claims/pq-wireguard.toml"
@@ -15,7 +15,7 @@ SETTINGS = ["original-secret", "original-default", "repaired-secret", "repaired-
 
 @pytest.fixture(scope="module")
 def workspace():
-    return Workspace.open(ROOT / OURS)
+    return Workspace.open(ROOT / OURS, PROVERS)
 
 
 @pytest.fixture(scope="module")

@@ -5,7 +5,8 @@ import tomllib
 
 import pytest
 
-from kemproof.workspace import Workspace
+from kemproof.engine.workspace import Workspace
+from kemproof.provers import PROVERS
 from support import ROOT, Project, needs_proverif
 
 OURS = "claims/pq-wireguard.toml"
@@ -14,7 +15,7 @@ MODEL = ROOT / "models/proverif/pq-wireguard"
 
 @pytest.fixture(scope="module")
 def workspace():
-    return Workspace.open(ROOT / OURS)
+    return Workspace.open(ROOT / OURS, PROVERS)
 
 
 @pytest.fixture(scope="module")

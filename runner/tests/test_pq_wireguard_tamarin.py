@@ -2,8 +2,9 @@
 
 import re
 
+from kemproof.engine.workspace import Workspace
+from kemproof.provers import PROVERS
 from kemproof.provers.tamarin.source import without_comments
-from kemproof.workspace import Workspace
 from support import ROOT, Project, needs_tamarin
 
 CLAIMS = "claims/pq-wireguard.toml"
@@ -11,7 +12,9 @@ MODEL = "models/tamarin/pq-wireguard"
 
 
 def evidence():
-    return [one for one in Workspace.open(ROOT / CLAIMS).evidence if one.prover == "tamarin"]
+    return [
+        one for one in Workspace.open(ROOT / CLAIMS, PROVERS).evidence if one.prover == "tamarin"
+    ]
 
 
 def sources():

@@ -6,14 +6,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kemproof.claims import Model
+from kemproof.claims.types import Model
+from kemproof.claims.verdict import Verdict
+from kemproof.engine.outcome import Outcome
+from kemproof.engine.scheduler import Finished
+from kemproof.engine.snapshot import Snapshot
 from kemproof.provers.proverif.judge import Reading
 from kemproof.provers.proverif.model import outline_of
 from kemproof.provers.proverif.rewrite import Task, rewrite
-from kemproof.scheduler import Finished
-from kemproof.snapshot import Snapshot
-from kemproof.steps import shortened
-from kemproof.verdict import Outcome, Verdict
+from kemproof.traces.terms import shortened
 from proverif_models import PRELUDE
 from support import PROVERIF, needs_proverif
 

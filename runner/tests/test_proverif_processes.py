@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from kemproof.cli import main
-from kemproof.scheduler import Scheduler
+from kemproof.cli.main import main
+from kemproof.engine.scheduler import Scheduler
 from proverif_models import HINTED, PUMP, judged, write_project
 from support import needs_proverif
 

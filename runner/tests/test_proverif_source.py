@@ -6,12 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kemproof.claims import Model
+from kemproof.claims.types import Model
+from kemproof.engine.snapshot import Snapshot
 from kemproof.provers.proverif.libraries import read_model
 from kemproof.provers.proverif.model import outline_of
 from kemproof.provers.proverif.rewrite import Task, rewrite
 from kemproof.provers.proverif.syntax import SourceError, same_words, scan
-from kemproof.snapshot import Snapshot
 
 ENTRY = Path("/project/model.pv")
 

@@ -2,7 +2,8 @@
 
 import pytest
 
-from kemproof.workspace import Workspace
+from kemproof.engine.workspace import Workspace
+from kemproof.provers import PROVERS
 from support import Project, needs_proverif, needs_tamarin
 
 RULES = "parts/rules.spthy"
@@ -29,8 +30,8 @@ def project_of(prover, folder):
 
 
 def meaning(project, prover):
-    workspace = Workspace.open(project.folder / project.claims)
-    return workspace.meaning(workspace.claims[CLAIMS[prover]].evidence[0])
+    workspace = Workspace.open(project.folder / project.claims, PROVERS)
+    return workspace.full_statement(workspace.claims[CLAIMS[prover]].evidence[0])
 
 
 def changes_by(edit, prover, folder):

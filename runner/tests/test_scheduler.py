@@ -6,9 +6,9 @@ import sys
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kemproof.claims import Evidence, Limits, Model
-from kemproof.scheduler import Job, Scheduler
-from kemproof.selection import shard_of
+from kemproof.claims.types import Evidence, Limits, Model
+from kemproof.engine.scheduler import Job, Scheduler
+from kemproof.engine.selection import shard_of
 from support import processes, wait_for
 
 

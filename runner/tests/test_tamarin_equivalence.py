@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from kemproof.provers.base import OutputError
+from kemproof.engine.prover import OutputError
 from kemproof.provers.tamarin.equivalence import outcome_of
 from kemproof.provers.tamarin.equivalence_output import DiffTheory, SideLemma
 from kemproof.provers.tamarin.source import mentions_diff

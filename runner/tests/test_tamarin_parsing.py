@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kemproof.provers.base import OutputError
+from kemproof.engine.prover import OutputError
 from kemproof.provers.tamarin.output import Lemma, Theory, parse_summary
 from kemproof.provers.tamarin.source import (
     declarations,

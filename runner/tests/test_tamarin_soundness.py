@@ -2,7 +2,8 @@
 
 import pytest
 
-from kemproof.workspace import Workspace
+from kemproof.engine.workspace import Workspace
+from kemproof.provers import PROVERS
 from support import Project, needs_tamarin
 
 TICKETS = """\
@@ -111,7 +112,7 @@ def test_what_only_looks_alike_is_proved(tmp_path, body):
 )
 def test_a_known_bug_is_named_only_where_its_feature_is_used(tmp_path, body, topic):
     def named(text):
-        workspace = Workspace.open(write_project(tmp_path, text).folder / "claims.toml")
+        workspace = Workspace.open(write_project(tmp_path, text).folder / "claims.toml", PROVERS)
         return any(topic in bug for bug in workspace.known_bugs(workspace.evidence[0], "1.12.0"))
 
     assert named(body)

@@ -6,9 +6,10 @@ from fnmatch import fnmatchcase
 
 import pytest
 
-from kemproof.claims_file import load_claims
+from kemproof.claims.reader import load_claims
+from kemproof.engine.workspace import Workspace
+from kemproof.provers import PROVERS
 from kemproof.provers.tamarin.source import without_comments
-from kemproof.workspace import Workspace
 from support import ROOT, Project, needs_tamarin
 
 PART = "parts/tightness.toml"
@@ -76,7 +77,7 @@ def test_a_finding_takes_the_place_of_the_attack(table):
         '[[claim]]\nid = "two/finding"\nsentence = "More."\nexpected = "proved"\ntamarin = {}\n'
         'property = { kind = "wfs2", variant = "plain", role = "client", stage = 2 }\n',
     )
-    file = load_claims(table.folder / table.claims)
+    file = load_claims(table.folder / table.claims, PROVERS)
     secrecy = file.tightness[file.cells[1]][0]
     assert (secrecy.claim, secrecy.findings) == (None, ("two/finding",))
     assert "strongest" in secrecy.reason
@@ -128,7 +129,7 @@ def test_tightness_needs_a_table(project):
 
 
 def test_each_of_our_cells_is_attacked_one_step_beyond_what_is_proved():
-    file = load_claims(OURS)
+    file = load_claims(OURS, PROVERS)
     assert len(file.tightness) == 44
     for cell, bounds in file.tightness.items():
         last = 5 if cell.variant.startswith("pdk") else 6
@@ -153,7 +154,7 @@ def test_every_compromise_that_a_definition_names_is_dropped_from_its_lemmas():
         "ephemeral-revealed": r"EphemeralRevealed\(",
         "corrupted": r"Corrupted\(",
     }
-    workspace = Workspace.open(OURS)
+    workspace = Workspace.open(OURS, PROVERS)
     source = without_comments((ROOT / "models/tamarin/kemtls/definitions.spthy").read_text())
     bodies = dict(re.findall(r"(\w+)\([\w, ]+\) <=>(.*?)(?=\w+\([\w, ]+\) <=>|\Z)", source, re.S))
     count = 0
@@ -170,7 +171,7 @@ def test_every_compromise_that_a_definition_names_is_dropped_from_its_lemmas():
 
 
 def test_no_mutant_of_ours_goes_unclaimed_and_no_search_unused():
-    workspace = Workspace.open(OURS)
+    workspace = Workspace.open(OURS, PROVERS)
     parts = [tomllib.loads(path.read_text()) for path in (OURS, *workspace.files[0].parts)]
     mutated = [one for one in workspace.evidence if one.model.mutant]
     assert {name for part in parts for name in part.get("mutants", {})} <= {

@@ -8,12 +8,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kemproof.files import MIB
-from kemproof.last_runs import LastRuns
+from kemproof.base.files import MIB
+from kemproof.claims.verdict import Verdict
+from kemproof.engine.last_runs import LastRuns
+from kemproof.engine.outcome import Outcome
+from kemproof.engine.trace_record import LARGEST_TRACES_MIB
+from kemproof.engine.workspace import Workspace
+from kemproof.provers import PROVERS
 from kemproof.provers.tamarin.capture import graphs_by_lemma
-from kemproof.trace_record import LARGEST_TRACES_MIB
-from kemproof.verdict import Outcome, Verdict
-from kemproof.workspace import Workspace
 from support import needs_proverif, needs_tamarin
 
 TRACES = "claims.traces.json.xz"
@@ -29,7 +31,7 @@ def stored(project):
 
 
 def last_found(project, claim):
-    workspace = Workspace.open(project.folder / project.claims)
+    workspace = Workspace.open(project.folder / project.claims, PROVERS)
     evidence = workspace.claims[claim].evidence[0]
     return LastRuns().last(evidence, workspace.inputs(evidence))
 
@@ -50,7 +52,7 @@ def test_a_graph_that_is_cut_off_is_no_graph():
 
 
 def test_a_finding_is_for_its_own_inputs_alone(project):
-    workspace = Workspace.open(project.folder / project.claims)
+    workspace = Workspace.open(project.folder / project.claims, PROVERS)
     evidence = workspace.claims["envelope/key"].evidence[0]
     outcome = Outcome(Verdict.ATTACK, raw_trace="é")
     LastRuns(enabled=False).note(evidence, workspace.inputs(evidence), outcome, "1")
@@ -84,7 +86,7 @@ def test_a_recorded_attack_goes_when_its_inputs_change(envelope):
     envelope.prove("-j1", "--update-record")
     assert "event" in stored(envelope)["envelope/replay"]
     envelope.append("model.pv", "(* edited *)")
-    workspace = Workspace.open(envelope.folder / envelope.claims)
+    workspace = Workspace.open(envelope.folder / envelope.claims, PROVERS)
     evidence = workspace.claims["envelope/replay"].evidence[0]
     assert workspace.traces("envelope").trace(evidence, workspace.inputs(evidence)) == ""
     envelope.edit("claims.toml", '"envelope/replay"', '"envelope/again"')

@@ -1,6 +1,6 @@
-"""One adapter for each prover."""
+"""One adapter for each prover. To add one, write a subclass of Prover and list it here."""
 
-from kemproof.provers.base import Prover
+from kemproof.engine.prover import Prover
 from kemproof.provers.coq import Coq
 from kemproof.provers.easycrypt import EasyCrypt
 from kemproof.provers.proverif import ProVerif

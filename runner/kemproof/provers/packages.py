@@ -2,10 +2,15 @@
 
 import errno
 import os
+import re
+import shutil
 import signal
 import subprocess
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
+
+from kemproof.base.errors import ProverAbsentError
 
 _INSTALL_SECONDS = 1800
 _START_SECONDS = 60
@@ -82,3 +87,31 @@ def complaint_of(command: Sequence[str], environment: Mapping[str, str]) -> str 
 def kept(path: object) -> str:
     """What to say of a prover that was fetched whole and cannot be used."""
     return f"Fetching it again would not help, so it is kept. To fetch it anew, delete {path}"
+
+
+def supported_program(
+    name: str,
+    fetched: Path,
+    home: Path,
+    versions: Sequence[str],
+    option: str,
+    pattern: str,
+    environment: Mapping[str, str] | None = None,
+) -> tuple[str, str]:
+    """The path and version of a program: from PATH, or else as it was fetched into `home`.
+
+    `option` has it print its version, which `pattern` finds. Raises ProverAbsentError.
+    """
+    on_path = shutil.which(name)
+    paths = [*filter(None, [on_path]), *([str(fetched)] if fetched.is_file() else [])]
+    causes = []
+    for path in map(os.path.abspath, paths):
+        reply = reply_of([path, option], environment)
+        found = re.search(pattern, reply.stdout, re.MULTILINE)
+        if found and found[1] in versions:
+            return path, found[1]
+        why = "which is not supported" if versions[1:] else f"and only {versions[0]} is supported"
+        causes.append(f"{path} is version {found[1]}, {why}" if found else reply.no_version(path))
+    if fetched.is_file():
+        causes.append(kept(home))
+    raise ProverAbsentError("\n".join(causes) or f"{name} is not on PATH")

@@ -5,8 +5,8 @@ import re
 import textwrap
 from pathlib import Path
 
-from kemproof.files import Place
-from kemproof.provers.base import Excerpt
+from kemproof.base.files import Place
+from kemproof.engine.prover import Excerpt
 
 
 def beside(file: Path, name: str) -> Path:

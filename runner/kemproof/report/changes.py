@@ -4,9 +4,10 @@ import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 
-from kemproof.changes import Change, Kind
-from kemproof.report.text import command_line, count, some
-from kemproof.results import Run
+from kemproof.base.text import count, some
+from kemproof.engine.changes import Change, Kind
+from kemproof.engine.results import Run
+from kemproof.report.command_line import command_line
 
 _LISTED = (Kind.LOST, Kind.GAINED, Kind.FAILING)
 _COUNTED_IF_ANY = {

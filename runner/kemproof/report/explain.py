@@ -4,18 +4,16 @@ import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 
-from kemproof.cells import Cell
-from kemproof.claims import Bound, Claim, Evidence
-from kemproof.narration import step_lines
-from kemproof.provers import PROVERS
-from kemproof.provers.base import Excerpt
-from kemproof.provers.reading import reader
-from kemproof.report.table import COMPUTATIONAL, labelled
-from kemproof.report.text import command_line, count
-from kemproof.standing import Origin, Standing, standing
-from kemproof.statements import own_statement
-from kemproof.verdict import Verdict
-from kemproof.workspace import Workspace
+from kemproof.base.text import count
+from kemproof.claims.cells import Cell
+from kemproof.claims.types import Bound, Claim, Evidence
+from kemproof.claims.verdict import Verdict
+from kemproof.engine.attacks import step_lines
+from kemproof.engine.prover import Excerpt
+from kemproof.engine.status import Origin, Status, status_of
+from kemproof.engine.workspace import Workspace
+from kemproof.report.command_line import command_line
+from kemproof.report.table import COMPUTATIONAL
 
 _KEY_WIDTH = 12
 _WIDTH = 100
@@ -26,8 +24,8 @@ def cell_id(cell: Cell) -> str:
 
 
 def definitions_of(workspace: Workspace, evidence: Evidence) -> list[Excerpt]:
-    statement, _ = own_statement(workspace, evidence)
-    return reader(evidence.prover).definitions(workspace.snapshot(evidence), evidence, statement)
+    statement, _ = workspace.own_statement(evidence)
+    return workspace.prover(evidence).definitions(workspace.snapshot(evidence), evidence, statement)
 
 
 def sharing(others: int) -> str:
@@ -82,15 +80,15 @@ class _Explainer:
         yield from _entry("expected", claim.expected)
         yield from _entry("source", claim.source)
         yield from _entry("claimed at", str(claim.place))
-        standings = [standing(self._workspace, one) for one in claim.evidence]
-        for known in standings:
-            yield from ("", labelled(known.evidence.prover))
-            if PROVERS[known.evidence.prover].computational:
+        statuses = [status_of(self._workspace, one) for one in claim.evidence]
+        for known in statuses:
+            yield from ("", self._workspace.prover(known.evidence).label)
+            if self._workspace.prover(known.evidence).computational:
                 yield from _entry("evidence", *_wrapped([COMPUTATIONAL]))
             yield from self._statement(known.evidence)
             yield from self._assumptions(known.evidence)
             yield from self._verdict(known)
-        for known in standings:
+        for known in statuses:
             if known.raw_trace:
                 what = "run" if known.verdict is Verdict.REACHABLE else "attack"
                 yield from ("", f"{known.evidence.prover}'s {what}, {known.provenance}")
@@ -100,7 +98,7 @@ class _Explainer:
         declaration = self._workspace.declaration(evidence)
         place = declaration.place if declaration else "not in the source"
         yield from _entry("lemma", f"{evidence.lemma}, {place}")
-        statement, others = own_statement(self._workspace, evidence)
+        statement, others = self._workspace.own_statement(evidence)
         yield from _entry("statement", statement if declaration else "", sharing(others))
         yield from _entry("queries", ", ".join(evidence.queries))
         yield from _entry("covers it as", evidence.condition or "")
@@ -113,7 +111,7 @@ class _Explainer:
 
     def _assumptions(self, evidence: Evidence) -> Iterator[str]:
         snapshot, names = self._workspace.snapshot(evidence), self._workspace.names(evidence)
-        topics = reader(evidence.prover).assumptions(snapshot, evidence, names)
+        topics = self._workspace.prover(evidence).assumptions(snapshot, evidence, names)
         narrowing = topics.pop("scenario", [])
         if self._is_new(evidence.prover, repr(topics)):
             for topic, lines in topics.items():
@@ -126,7 +124,7 @@ class _Explainer:
             yield from _entry("mutant", evidence.model.mutant.name)
             yield from _entry("edit", *edits_of(self._workspace, evidence))
 
-    def _verdict(self, known: Standing) -> Iterator[str]:
+    def _verdict(self, known: Status) -> Iterator[str]:
         evidence = known.evidence
         yield from _entry("record", recorded_state(self._workspace, evidence))
         if known.origin is Origin.CACHE:
@@ -135,7 +133,7 @@ class _Explainer:
         bugs = self._workspace.known_bugs(evidence, known.prover_version)
         yield from _entry("prover bugs", *_wrapped(bugs))
         traced = evidence.expected.has_trace or known.verdict is Verdict.ATTACK
-        if traced and PROVERS[evidence.prover].finds_traces:
+        if traced and self._workspace.prover(evidence).finds_traces:
             words = ["trace", evidence.claim, "--prover", evidence.prover]
             words += ["--variant", known.variant] if known.variant else []
             key = "search again" if known.raw_trace else "steps"
@@ -148,7 +146,7 @@ class _Explainer:
             for claim_id in (*bound.findings, *filter(None, [bound.claim])):
                 claim = self._workspace.claims[claim_id]
                 yield from (f"    {claim.id}", f"      {claim.sentence}")
-                for known in (standing(self._workspace, one) for one in claim.evidence):
+                for known in (status_of(self._workspace, one) for one in claim.evidence):
                     state = f"`{known.verdict}`, " if known.current else ""
                     state = f"FAILS: {state}" if known.fails else state
                     yield f"      {known.evidence.prover}: {state}{known.provenance}"

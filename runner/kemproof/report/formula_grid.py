@@ -1,6 +1,6 @@
 """Failure formulas as text: a row for each property, and a column for each setting."""
 
-from kemproof.claims import Formula, FormulaTable
+from kemproof.claims.types import Formula, FormulaTable
 
 ATTACK_MARK = "!"
 MEANING = "`unless F`: the property holds without F, and there is an attack with it."

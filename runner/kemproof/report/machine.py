@@ -3,14 +3,14 @@
 from dataclasses import asdict
 from xml.etree import ElementTree
 
-from kemproof.errors import Exit
-from kemproof.files import json_text, shown
-from kemproof.narration import plain_steps
+from kemproof.base.errors import Exit
+from kemproof.base.files import json_text, shown
+from kemproof.base.text import plain
+from kemproof.claims.verdict import Verdict
+from kemproof.engine.attacks import plain_steps
+from kemproof.engine.results import NOT_CHECKED, Result, Run
+from kemproof.engine.workspace import Workspace
 from kemproof.report.summary import failure, known_bugs_of
-from kemproof.report.text import plain
-from kemproof.results import NOT_CHECKED, Result, Run
-from kemproof.verdict import Verdict
-from kemproof.workspace import Workspace
 
 FORMAT_VERSION = 1
 
@@ -45,7 +45,7 @@ def run_json(workspace: Workspace, run: Run) -> str:
 def _result_json(workspace: Workspace, run: Run, result: Result) -> dict[str, object]:
     evidence, outcome = result.evidence, result.outcome
     place = workspace.place(evidence)
-    steps = outcome and (outcome.trace or plain_steps(workspace, evidence, outcome.raw_trace))
+    steps = outcome and plain_steps(workspace, evidence, outcome.raw_trace)
     return {
         "claim": evidence.claim,
         "sentence": workspace.claims[evidence.claim].sentence,

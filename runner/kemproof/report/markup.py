@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from html import escape
 from typing import TypeAlias
 
-from kemproof.report.text import plain
+from kemproof.base.text import plain
 
 
 @dataclass(frozen=True)

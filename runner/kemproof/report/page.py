@@ -5,33 +5,31 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterator
 
-from kemproof.benchmarks.results import Results
-from kemproof.cells import Cell
-from kemproof.charts import svg
-from kemproof.claims import Claim, ClaimsFile
-from kemproof.provers import PROVERS
-from kemproof.report import page_assets
+from kemproof.base.text import count
+from kemproof.claims.cells import Cell
+from kemproof.claims.types import Claim, ClaimsFile
+from kemproof.claims.verdict import Verdict
+from kemproof.engine.status import Origin, Status
+from kemproof.engine.workspace import Workspace
+from kemproof.report import page_assets, svg
+from kemproof.report.benchmarks.results import Results
 from kemproof.report.explain import cell_id
 from kemproof.report.markup import Content, Html, markup, tag
 from kemproof.report.page_benchmarks import benchmark_section
 from kemproof.report.page_claims import ClaimViews, badge, fold, seconds_text, state_of
 from kemproof.report.page_formulas import formula_folds, formula_tables
-from kemproof.report.table import COMPUTATIONAL, NOTATION, labelled
-from kemproof.report.text import count
-from kemproof.standing import Origin, Standing
-from kemproof.verdict import Verdict
-from kemproof.workspace import Workspace
+from kemproof.report.table import COMPUTATIONAL, NOTATION
 
 _MOST_UNFOLDED = 5
 
 
 def report_page(
-    workspace: Workspace, standings: dict[str, list[Standing]], speed: Results | None = None
+    workspace: Workspace, statuses: dict[str, list[Status]], speed: Results | None = None
 ) -> str:
     title = f"What is proved of {' and '.join(file.protocol for file in workspace.files)}"
     script = base64.b64encode(hashlib.sha256(page_assets.SCRIPT.encode()).digest()).decode()
     policy = f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{script}'"
-    body = _Page(workspace, standings).body(title, speed)
+    body = _Page(workspace, statuses).body(title, speed)
     return (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
@@ -41,17 +39,17 @@ def report_page(
     )
 
 
-def _dates(standings: list[Standing]) -> str:
-    dates = sorted({one.checked for one in standings if one.current})
+def _dates(statuses: list[Status]) -> str:
+    dates = sorted({one.checked for one in statuses if one.current})
     return " to ".join(dict.fromkeys(dates[:1] + dates[-1:]))
 
 
 class _Page:
-    def __init__(self, workspace: Workspace, standings: dict[str, list[Standing]]) -> None:
+    def __init__(self, workspace: Workspace, statuses: dict[str, list[Status]]) -> None:
         self._workspace = workspace
-        self._standings = standings
-        self._all = [one for known in standings.values() for one in known]
-        self._views = ClaimViews(workspace, standings)
+        self._statuses = statuses
+        self._all = [one for known in statuses.values() for one in known]
+        self._views = ClaimViews(workspace, statuses)
         self._about: dict[str, list[Claim]] = {}
         """By the id of a cell, the claims about it."""
         for file in workspace.files:
@@ -61,8 +59,8 @@ class _Page:
                     self._about.setdefault(where, []).append(claim)
         self._shown: set[str] = set()
 
-    def _of(self, claims: list[Claim]) -> list[Standing]:
-        return [one for claim in claims for one in self._standings[claim.id]]
+    def _of(self, claims: list[Claim]) -> list[Status]:
+        return [one for claim in claims for one in self._statuses[claim.id]]
 
     def _claim(self, claim: Claim, *, unfolded: bool = False) -> Html:
         """In full the first time, and as a link after that."""
@@ -79,13 +77,13 @@ class _Page:
             ("failing", "Claims that fail"): self._failing(),
             ("table", "The table"): [one for file in files for one in self._table(file)],
             ("formulas", "Failure formulas"): [
-                one for file in files for one in formula_tables(file, self._standings)
+                one for file in files for one in formula_tables(file, self._statuses)
             ],
             ("times", "Provers and times"): self._times(),
             ("benchmarks", "Benchmarks"): list(benchmark_section(speed)) if speed else [],
             ("cells", "Cell by cell"): [one for file in files for one in self._cells(file)],
             ("by-formula", "Formula by formula"): [
-                one for file in files for one in formula_folds(file, self._standings, self._claim)
+                one for file in files for one in formula_folds(file, self._statuses, self._claim)
             ],
             ("claims", "Other claims" if tabled else "Claims"): self._others(),
             ("definitions", "Definitions"): self._definitions(),
@@ -108,18 +106,18 @@ class _Page:
         ]
 
     def _summary(self) -> Iterator[Content]:
-        states = Counter(state_of(known)[1] for known in self._standings.values())
+        states = Counter(state_of(known)[1] for known in self._statuses.values())
         held = states[Origin.RECORD] + states[Origin.CACHE]
         yield tag(
             "p",
-            f"{held} of {count(len(self._standings), 'claim')} stand as claimed in every prover"
+            f"{held} of {count(len(self._statuses), 'claim')} stand as claimed in every prover"
             " that they name. No prover ran to make this page. Each verdict is either ",
             tag("b", Origin.RECORD),
             " in the proof record or ",
             tag("b", Origin.CACHE),
             " by an earlier run on this machine, for the models as they now are.",
         )
-        if any(PROVERS[one.evidence.prover].computational for one in self._all):
+        if any(self._workspace.prover(one.evidence).computational for one in self._all):
             yield tag("p", f"Evidence that is marked computational is {COMPUTATIONAL}.")
         if states["fails"]:
             yield tag("p.banner.bad", f"Failing: {count(states['fails'], 'claim')}.")
@@ -140,7 +138,7 @@ class _Page:
         """Those with a chart come first."""
         failures = {
             claim: any(one.fails and one.raw_trace for one in known)
-            for claim, known in self._standings.items()
+            for claim, known in self._statuses.items()
             if any(one.fails for one in known)
         }
         return [
@@ -170,7 +168,7 @@ class _Page:
                 continue  # it covers only a part of the cell
             took = seconds_text(sum(one.seconds for one in known))
             when = f"{word} {_dates(known)}" if kind == "good" else ""
-            name = labelled(prover)
+            name = self._workspace.provers[prover].label
             words = f"{name}, {took}" if kind == "good" else f"{name}: {word}"
             backers.setdefault(when, []).append(badge(known, words))
         attacks = [one for one in self._about[cell_id(cell)] if one.expected is Verdict.ATTACK]
@@ -190,7 +188,7 @@ class _Page:
             known = [o for o in self._all if (o.evidence.prover, o.evidence.slow) == (prover, slow)]
             current = [one for one in known if one.current]
             values = (
-                labelled(prover),
+                self._workspace.provers[prover].label,
                 "slow" if slow else "default",
                 seconds_text(sum(one.seconds for one in current)) if current else "",
                 sum(one.holds for one in known),

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from kemproof.benchmarks.plot import plot
-from kemproof.benchmarks.results import Results, Target, figure, spread_text
+from kemproof.report.benchmarks.plot import plot
+from kemproof.report.benchmarks.results import Results, Target, figure, spread_text
 from kemproof.report.markup import Content, Html, tag
 from kemproof.report.page_claims import fold
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterator
 
-from kemproof.claims import Claim, ClaimsFile, Formula
+from kemproof.base.text import count
+from kemproof.claims.types import Claim, ClaimsFile, Formula
+from kemproof.engine.status import Status
 from kemproof.report.formula_grid import ALWAYS_BROKEN, MEANING, is_broken, shorthands, wording
 from kemproof.report.markup import Content, Html, tag
 from kemproof.report.page_claims import badge, fold, state_of
-from kemproof.report.text import count
-from kemproof.standing import Standing
 
-Standings = dict[str, list[Standing]]
+Statuses = dict[str, list[Status]]
 
 
 def _by_property(file: ClaimsFile) -> dict[str, list[Formula]]:
@@ -19,12 +19,12 @@ def _by_property(file: ClaimsFile) -> dict[str, list[Formula]]:
     return rows
 
 
-def _of(formulas: list[Formula], standings: Standings) -> list[Standing]:
-    return [one for formula in formulas for claim in formula.claims for one in standings[claim]]
+def _of(formulas: list[Formula], statuses: Statuses) -> list[Status]:
+    return [one for formula in formulas for claim in formula.claims for one in statuses[claim]]
 
 
-def _tile(formula: Formula, standings: Standings) -> Html:
-    own = _of([formula], standings)
+def _tile(formula: Formula, statuses: Statuses) -> Html:
+    own = _of([formula], statuses)
     badges = []
     for prover in dict.fromkeys(one.evidence.prover for one in own):
         known = [one for one in own if one.evidence.prover == prover]
@@ -41,7 +41,7 @@ def _tile(formula: Formula, standings: Standings) -> Html:
     )
 
 
-def formula_tables(file: ClaimsFile, standings: Standings) -> Iterator[Content]:
+def formula_tables(file: ClaimsFile, statuses: Statuses) -> Iterator[Content]:
     table = file.failures
     if not table.formulas:
         return
@@ -55,20 +55,20 @@ def formula_tables(file: ClaimsFile, standings: Standings) -> Iterator[Content]:
     yield tag("ul", (tag("li", line) for line in [*terms, *shorthands(table)]))
     for name, formulas in _by_property(file).items():
         yield tag("p.role", tag("b", name), f": {table.properties[name]}")
-        yield tag("div.formula", (_tile(formula, standings) for formula in formulas))
+        yield tag("div.formula", (_tile(formula, statuses) for formula in formulas))
 
 
 def formula_folds(
-    file: ClaimsFile, standings: Standings, view: Callable[[Claim], Html]
+    file: ClaimsFile, statuses: Statuses, view: Callable[[Claim], Html]
 ) -> Iterator[Content]:
     for name, formulas in _by_property(file).items():
         folds = [
             fold(
-                [badge(_of([formula], standings)), f" {formula.setting}: {wording(formula)}"],
+                [badge(_of([formula], statuses)), f" {formula.setting}: {wording(formula)}"],
                 [view(file.claims[claim]) for claim in formula.claims],
                 id=f"formula:{formula.id}",
             )
             for formula in formulas
         ]
         title = tag("b", f"{file.protocol} {name}")
-        yield fold([badge(_of(formulas, standings)), " ", title], folds)
+        yield fold([badge(_of(formulas, statuses)), " ", title], folds)

@@ -6,10 +6,10 @@ import shutil
 import sys
 import time
 
-from kemproof.report.console import say, write
-from kemproof.report.text import plain
-from kemproof.results import Result
-from kemproof.scheduler import Scheduler
+from kemproof.base.console import say, write
+from kemproof.base.text import plain
+from kemproof.engine.results import Result
+from kemproof.engine.scheduler import Scheduler
 
 _REDRAW_SECONDS = 0.2
 _BAR_WIDTH = 24

@@ -5,15 +5,15 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from kemproof.errors import Exit
-from kemproof.narration import step_lines
-from kemproof.provers import PROVERS
-from kemproof.record import Entry
+from kemproof.base.errors import Exit
+from kemproof.base.text import count, some
+from kemproof.claims.verdict import Verdict
+from kemproof.engine.attacks import step_lines
+from kemproof.engine.record import Entry
+from kemproof.engine.results import NOT_CHECKED, Result, Run
+from kemproof.engine.workspace import Workspace
+from kemproof.report.command_line import command_line
 from kemproof.report.table import run_table
-from kemproof.report.text import command_line, count, some
-from kemproof.results import NOT_CHECKED, Result, Run
-from kemproof.verdict import Verdict
-from kemproof.workspace import Workspace
 
 _MOST_TRACES = 3
 
@@ -50,7 +50,7 @@ def _failures(workspace: Workspace, run: Run, claims_file: Path | None) -> Itera
         traces += bool(first.outcome and first.outcome.raw_trace)
         lines = failure(workspace, first, with_trace=traces <= _MOST_TRACES)
         searchable = first.words in (Verdict.ATTACK, Verdict.TIMEOUT, Verdict.MEMORY)
-        if searchable and PROVERS[first.evidence.prover].finds_traces:
+        if searchable and workspace.prover(first.evidence).finds_traces:
             words = ["trace", first.evidence.claim, "--prover", first.evidence.prover]
             words += ["--variant", run.variant] if run.variant else []
             lines.append(f"  trace: {command_line(words, claims_file)}")

@@ -3,12 +3,11 @@
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import asdict
 
-from kemproof.cells import Cell
-from kemproof.claims import ClaimsFile, Evidence, Formula
-from kemproof.provers import PROVERS
+from kemproof.claims.cells import Cell
+from kemproof.claims.types import ClaimsFile, Evidence, Formula
+from kemproof.engine.results import NOT_CHECKED, Run
+from kemproof.engine.workspace import Workspace
 from kemproof.report.formula_grid import ALWAYS_BROKEN, ATTACK_MARK, formula_grid, is_broken
-from kemproof.results import NOT_CHECKED, Run
-from kemproof.workspace import Workspace
 
 FORMAT_VERSION = 1
 NOTATION = (
@@ -17,10 +16,6 @@ NOTATION = (
 COMPUTATIONAL = (
     "a bound on the attacker's advantage, where the other provers assume perfect cryptography"
 )
-
-
-def labelled(prover: str) -> str:
-    return f"{prover} (computational)" if PROVERS[prover].computational else prover
 
 
 def _backers(
@@ -65,7 +60,9 @@ def recorded_json(workspace: Workspace) -> dict[str, object]:
     if workspace.unextracted:
         more["unextracted"] = workspace.unextracted
     named = {prover for provers in backers.values() for prover in provers}
-    if computational := sorted(prover for prover in named if PROVERS[prover].computational):
+    if computational := sorted(
+        prover for prover in named if workspace.provers[prover].computational
+    ):
         more["computational"] = computational
     return {"version": FORMAT_VERSION, "source": "record", "cells": cells, **more}
 
@@ -82,8 +79,8 @@ def recorded_table(workspace: Workspace) -> list[str]:
         ),
         "From the record: no prover ran.  • recorded as proved   ? stale, or not in the record",
         *_attack_legend(formulas, "recorded"),
-        *_tally(cells.values(), "cells recorded as proved"),
-        *_tally(formulas.values(), "formulas recorded in both directions"),
+        *_tally(workspace, cells.values(), "cells recorded as proved"),
+        *_tally(workspace, formulas.values(), "formulas recorded in both directions"),
         *workspace.unextracted,
     ]
 
@@ -126,8 +123,12 @@ def run_table(workspace: Workspace, run: Run) -> list[str]:
         ),
         f"✓ proved{alone}   ✗ failed   · {NOT_CHECKED}",
         *_attack_legend(formulas, "found"),
-        *_tally([provers for _, provers in cells.values()], "cells proved"),
-        *_tally([provers for _, provers in formulas.values()], "formulas shown in both directions"),
+        *_tally(workspace, [provers for _, provers in cells.values()], "cells proved"),
+        *_tally(
+            workspace,
+            [provers for _, provers in formulas.values()],
+            "formulas shown in both directions",
+        ),
     ]
 
 
@@ -141,12 +142,13 @@ def _attack_legend(formulas: Iterable[Formula], how: str) -> list[str]:
     return [f"{ATTACK_MARK} {ALWAYS_BROKEN}, {how} as claimed"] if broken else []
 
 
-def _tally(backers: Collection[list[str]], what: str) -> list[str]:
+def _tally(workspace: Workspace, backers: Collection[list[str]], what: str) -> list[str]:
     if not backers:
         return []
     provers = sorted({prover for one in backers for prover in one})
     return [
-        f"{sum(prover in one for one in backers)} of {len(backers)} {what} by {labelled(prover)}"
+        f"{sum(prover in one for one in backers)} of {len(backers)} {what}"
+        f" by {workspace.provers[prover].label}"
         for prover in provers
     ] or [f"0 of {len(backers)} {what}"]
 

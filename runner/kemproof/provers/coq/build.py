@@ -8,14 +8,15 @@ from collections.abc import Sequence
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
-from kemproof.claims import Limits
-from kemproof.files import shown
-from kemproof.provers.base import Bench, OutputError, RunError
+from kemproof.base.files import shown
+from kemproof.claims.types import Limits
+from kemproof.claims.verdict import Verdict
+from kemproof.engine.outcome import Outcome
+from kemproof.engine.prover import Context, OutputError, RunError
+from kemproof.engine.scheduler import Finished, Job
+from kemproof.engine.snapshot import Snapshot
 from kemproof.provers.coq import source
 from kemproof.provers.coq.install import CoqInstallation
-from kemproof.scheduler import Finished, Job
-from kemproof.snapshot import Snapshot
-from kemproof.verdict import Outcome, Verdict
 
 _MOST_ERROR_LINES = 25
 _NO_LIBRARY = (
@@ -33,11 +34,11 @@ _UNCHECKED = (
 class Build:
     """Each method raises RunError if Coq does not succeed."""
 
-    def __init__(self, bench: Bench, snapshot: Snapshot, limits: Limits) -> None:
-        self._bench = bench
+    def __init__(self, context: Context, snapshot: Snapshot, limits: Limits) -> None:
+        self._context = context
         self._snapshot = snapshot
         self._limits = limits
-        self.folder = Path(tempfile.mkdtemp(dir=bench.scratch))
+        self.folder = Path(tempfile.mkdtemp(dir=context.scratch))
         self.seconds = 0.0
         self._entry = snapshot.write(self.folder)
         paths = source.load_paths(snapshot.files, snapshot.model.file)
@@ -59,11 +60,11 @@ class Build:
     async def run(
         self, program: str, words: Sequence[str], label: str, script: Path | None = None
     ) -> Finished:
-        installation = self._bench.installation
+        installation = self._context.installation
         assert isinstance(installation, CoqInstallation)
         command = [*installation.program(program), *self._options, *words]
         # These jobs are short and wait for each other, so they go before long, independent ones.
-        finished = await self._bench.scheduler.run(
+        finished = await self._context.scheduler.run(
             Job(f"{program} {label}", command, self.folder, self._limits, math.inf, script=script)
         )
         self.seconds += finished.seconds

@@ -2,10 +2,11 @@
 
 import re
 
-from kemproof.claims import Evidence
-from kemproof.provers.base import OutputError, misstated
+from kemproof.claims.types import Evidence
+from kemproof.claims.verdict import Verdict
+from kemproof.engine.outcome import Outcome
+from kemproof.engine.prover import OutputError, misstated
 from kemproof.provers.coq.build import Build
-from kemproof.verdict import Outcome, Verdict
 
 _CLOSED = "Closed under the global context"
 _MARK = "kemproof-mark"

@@ -7,8 +7,8 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
-from kemproof.errors import ProverAbsentError
-from kemproof.provers.base import Installation
+from kemproof.base.errors import ProverAbsentError
+from kemproof.engine.prover import Installation
 from kemproof.provers.packages import complaint_of, reply_of
 
 _SUBCOMMANDS = {"coqc": "compile", "coqtop": "repl", "coqchk": "check"}

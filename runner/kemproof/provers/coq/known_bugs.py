@@ -9,9 +9,9 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from kemproof.claims import Evidence
+from kemproof.claims.types import Evidence
+from kemproof.engine.snapshot import Snapshot
 from kemproof.provers.coq.source import without_comments
-from kemproof.snapshot import Snapshot
 
 Release = tuple[int, int, int]
 

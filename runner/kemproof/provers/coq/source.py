@@ -9,10 +9,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from kemproof.files import Place
-from kemproof.provers.base import Declaration
+from kemproof.base.files import Place, read_source
+from kemproof.engine.prover import Declaration
 from kemproof.provers.text import blank
-from kemproof.snapshot import read_source
 
 PROJECT_FILE = "_CoqProject"
 

@@ -3,13 +3,14 @@
 from dataclasses import replace
 from pathlib import Path
 
-from kemproof.claims import Evidence, Limits
-from kemproof.provers.base import Bench, Declaration, Installation, Prover, RunError
-from kemproof.provers.easycrypt import install, project, source
+from kemproof.claims.conditions import Notation
+from kemproof.claims.types import Evidence, Limits
+from kemproof.engine.outcome import Outcome
+from kemproof.engine.prover import Context, Declaration, Installation, Prover, RunError
+from kemproof.engine.snapshot import Snapshot
+from kemproof.provers.easycrypt import install, known_bugs, project, source, statements
 from kemproof.provers.easycrypt.build import Build
-from kemproof.provers.easycrypt.gate import judge, refuse_the_librarys_names
-from kemproof.snapshot import Snapshot
-from kemproof.verdict import Outcome
+from kemproof.provers.easycrypt.gate import judge, refuse_the_librarys_names, statement_of
 
 
 class EasyCrypt(Prover):
@@ -17,6 +18,12 @@ class EasyCrypt(Prover):
     own_keys = ("imports", "axioms", "covers")
     needs_statement = True
     computational = True
+    notation = Notation("/\\", "\\/", "false")
+
+    full_statement = staticmethod(statements.full_statement)
+    definitions = staticmethod(statements.definitions)
+    assumptions = staticmethod(statements.assumptions)
+    known_bugs = staticmethod(known_bugs.known_bugs)
 
     def read_inputs(self, file: Path) -> dict[Path, str]:
         return project.read_project(file)
@@ -26,35 +33,41 @@ class EasyCrypt(Prover):
         found = source.lemmas(file, snapshot.files[file]).get(lemma)
         return [found] if found else []
 
+    def shown_statement(self, snapshot: Snapshot, evidence: Evidence) -> str:
+        """A lemma in a section does not show its premises."""
+        return statement_of(evidence)
+
     def find(self) -> Installation:
         return install.find()
 
     def install(self, *, registries_only: bool) -> None:
         install.install(registries_only=registries_only)
 
-    async def check(self, bench: Bench, snapshot: Snapshot, wanted: list[Evidence]) -> list[str]:
+    async def check(
+        self, context: Context, snapshot: Snapshot, wanted: list[Evidence]
+    ) -> list[str]:
         def key(evidence: Evidence) -> object:
             return (snapshot.inputs_of(evidence), evidence.expected)
 
-        outcomes = {one: bench.cache.outcome(key(one)) for one in wanted}
+        outcomes = {one: context.cache.outcome(key(one)) for one in wanted}
         if unknown := [one for one in wanted if outcomes[one] is None]:
-            fresh = await _build_and_judge(bench, snapshot, unknown)
+            fresh = await _build_and_judge(context, snapshot, unknown)
             for one, outcome in zip(unknown, fresh, strict=True):
-                bench.cache.keep(key(one), outcome)
+                context.cache.keep(key(one), outcome)
                 outcomes[one] = outcome
         for one, found in outcomes.items():
             if found:
-                bench.report(one, found)
+                context.report(one, found)
         file = snapshot.model.file
         return list(source.lemmas(file, snapshot.files[file]))
 
 
 async def _build_and_judge(
-    bench: Bench, snapshot: Snapshot, wanted: list[Evidence]
+    context: Context, snapshot: Snapshot, wanted: list[Evidence]
 ) -> list[Outcome]:
     """An outcome for each piece of evidence, with the time shared out."""
     try:
-        build = Build(bench, snapshot, Limits.widest(wanted))
+        build = Build(context, snapshot, Limits.widest(wanted))
         build.refuse_unsound_commands()
         await refuse_the_librarys_names(build)
         await build.check_each_file()

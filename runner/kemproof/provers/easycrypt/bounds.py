@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from kemproof.files import Place
+from kemproof.base.files import Place
 from kemproof.provers.easycrypt import project
 from kemproof.provers.easycrypt.constants import Constants, binders, bound_in
 from kemproof.provers.easycrypt.estimate import Cases, Scope, estimate

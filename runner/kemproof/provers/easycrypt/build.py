@@ -8,13 +8,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
-from kemproof.claims import Limits
-from kemproof.files import Place, shown
-from kemproof.provers.base import Bench, OutputError, RunError
+from kemproof.base.digest import digest_of
+from kemproof.base.files import Place, shown
+from kemproof.claims.types import Limits
+from kemproof.engine.prover import Context, OutputError, RunError
+from kemproof.engine.scheduler import Finished, Job, Scheduler
+from kemproof.engine.snapshot import Snapshot
 from kemproof.provers.easycrypt import bounds, project, source
 from kemproof.provers.easycrypt.install import EasyCryptInstallation
-from kemproof.scheduler import Finished, Job, Scheduler
-from kemproof.snapshot import Snapshot, digest_of
 
 _SMT_SECONDS = 20
 _MOST_ERROR_LINES = 25
@@ -27,15 +28,15 @@ _CHECKS: WeakKeyDictionary[Scheduler, dict[str, asyncio.Task[float]]] = WeakKeyD
 class Build:
     """A copy of the project in one folder. Raises RunError wherever EasyCrypt does not succeed."""
 
-    def __init__(self, bench: Bench, snapshot: Snapshot, limits: Limits) -> None:
-        self._bench = bench
+    def __init__(self, context: Context, snapshot: Snapshot, limits: Limits) -> None:
+        self._context = context
         self._snapshot = snapshot
         self._limits = limits
         self.seconds = 0.0
         self.theories = _theories(snapshot)
         """The project's files, by the name of their theory."""
         self.folder = _folder(
-            bench, {one.name: snapshot.files[one] for one in self.theories.values()}
+            context, {one.name: snapshot.files[one] for one in self.theories.values()}
         )
 
     async def run(
@@ -48,8 +49,8 @@ class Build:
         empty: bool = False,
     ) -> Finished:
         """Runs `easycrypt WORDS` in the copy, or in an `empty` folder."""
-        folder = _folder(self._bench, {}) if empty else self.folder
-        files, installation = self._snapshot.files, self._bench.installation
+        folder = _folder(self._context, {}) if empty else self.folder
+        files, installation = self._snapshot.files, self._context.installation
         assert isinstance(installation, EasyCryptInstallation)
         options = ["-timeout", str(_SMT_SECONDS), "-max-provers", "2"]
         options += [word for name in project.namespaces(files) for word in ("-I", f"{name}:.")]
@@ -59,7 +60,7 @@ class Build:
         # The user's own settings could put theories in reach that nobody checks or hashes.
         hidden = {} if installation.image else dict.fromkeys(_SETTINGS, str(folder / "none"))
         job = Job(f"easycrypt {label}", command, folder, self._limits, priority, hidden, script)
-        finished = await self._bench.scheduler.run(job)
+        finished = await self._context.scheduler.run(job)
         if finished.stopped:
             raise RunError(finished.stopped)
         if finished.status != 0:
@@ -91,7 +92,7 @@ class Build:
             raise OutputError("\n".join(refused[:_MOST_ERROR_LINES]))
 
     async def check_each_file(self) -> None:
-        checks = _CHECKS.setdefault(self._bench.scheduler, {})
+        checks = _CHECKS.setdefault(self._context.scheduler, {})
         # A file comes after those that it requires, so that the first error is the cause.
         inputs = {file: self._inputs(file) for file in self.theories.values()}
         tasks = []
@@ -115,12 +116,12 @@ class Build:
 
     async def _check(self, file: Path, key: str) -> float:
         """The seconds that it took."""
-        seconds = self._bench.cache.get(("checked", key))
+        seconds = self._context.cache.get(("checked", key))
         if not isinstance(seconds, float):
             words = ["compile", "-no-eco", "-script", file.name]
             longest_first = math.log1p(len(self._snapshot.files[file]))
             seconds = (await self.run(words, file.name, longest_first)).seconds
-            self._bench.cache.put(("checked", key), seconds)
+            self._context.cache.put(("checked", key), seconds)
         return seconds
 
 
@@ -137,9 +138,9 @@ def _theories(snapshot: Snapshot) -> dict[str, Path]:
     return found
 
 
-def _folder(bench: Bench, texts: dict[str, str]) -> Path:
+def _folder(context: Context, texts: dict[str, str]) -> Path:
     """A new folder with these files, which the image's own user can read too."""
-    folder = Path(tempfile.mkdtemp(dir=bench.scratch))
+    folder = Path(tempfile.mkdtemp(dir=context.scratch))
     # A project file of our own keeps EasyCrypt from looking for one further up.
     settings = {project.PROJECT_FILE: f"[general]\ntimeout = {_SMT_SECONDS}\n"}
     for name, text in (texts | settings).items():

@@ -5,14 +5,15 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from kemproof.claims import Evidence, Model
-from kemproof.files import shown
-from kemproof.provers.base import OutputError, misstated
+from kemproof.base.files import shown
+from kemproof.claims.types import Evidence, Model
+from kemproof.claims.verdict import Verdict
+from kemproof.engine.outcome import Outcome
+from kemproof.engine.prover import OutputError, misstated
 from kemproof.provers.easycrypt import source
 from kemproof.provers.easycrypt.build import Build
 from kemproof.provers.easycrypt.project import theory_of
 from kemproof.provers.text import one_line
-from kemproof.verdict import Outcome, Verdict
 
 _PROMPT = re.compile(r"^\[(\d+)\|check\]>$", re.MULTILINE)
 _HEADING = re.compile(r"^=+ (\S+) =+$", re.MULTILINE)

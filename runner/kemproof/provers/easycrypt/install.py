@@ -9,11 +9,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from kemproof.cache import cache_folder
-from kemproof.claims import Limits
-from kemproof.errors import ProverAbsentError
-from kemproof.files import write_text
-from kemproof.provers.base import Installation
+from kemproof.base.errors import ProverAbsentError
+from kemproof.base.files import write_text
+from kemproof.claims.types import Limits
+from kemproof.engine.cache import cache_folder
+from kemproof.engine.prover import Installation
 from kemproof.provers.packages import Reply, complaint_of, kept, reply_of
 
 VERSION = "r2026.06"

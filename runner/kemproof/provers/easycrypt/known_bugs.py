@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 
-from kemproof.claims import Evidence
+from kemproof.claims.types import Evidence
+from kemproof.engine.snapshot import Snapshot
 from kemproof.provers.easycrypt import bounds
 from kemproof.provers.easycrypt.bounds import Proof
 from kemproof.provers.easycrypt.intervals import exactly
 from kemproof.provers.easycrypt.syntax import after, before, operands, rows_of
-from kemproof.snapshot import Snapshot
 
 
 def known_bugs(snapshot: Snapshot, evidence: Evidence, version: str) -> list[str]:

@@ -8,9 +8,9 @@ import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from kemproof.base.files import read_source
 from kemproof.provers.easycrypt import source
 from kemproof.provers.text import beside
-from kemproof.snapshot import read_source
 
 PROJECT_FILE = "easycrypt.project"
 SUFFIXES = (".ec", ".eca")

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from kemproof.files import Place
-from kemproof.provers.base import Declaration
+from kemproof.base.files import Place
+from kemproof.engine.prover import Declaration
 from kemproof.provers.text import blank, comment_end, one_line
 
 # `(*)` and `(* )` name multiplication, and open no comment. A word may touch the number before it.

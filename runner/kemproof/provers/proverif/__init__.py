@@ -2,25 +2,32 @@
 
 from pathlib import Path
 
-from kemproof.claims import Evidence
-from kemproof.errors import KemproofError
-from kemproof.provers.base import Bench, Declaration, Installation, Prover
-from kemproof.provers.proverif import install, scenario
+from kemproof.base.errors import KemproofError
+from kemproof.claims.conditions import Notation
+from kemproof.claims.types import Evidence
+from kemproof.engine.prover import Context, Declaration, Installation, Prover
+from kemproof.engine.snapshot import Snapshot
+from kemproof.provers.proverif import install, moves, scenario, statements
 from kemproof.provers.proverif.check import ModelCheck
 from kemproof.provers.proverif.command import Driver
 from kemproof.provers.proverif.libraries import read_model
 from kemproof.provers.proverif.model import outline_of
 from kemproof.provers.proverif.show import show_trace
 from kemproof.provers.proverif.syntax import LEMMA_NAME, SourceError
-from kemproof.snapshot import Snapshot
 
 
 class ProVerif(Prover):
     name = "proverif"
     own_keys = ("scenario", "queries")
-    finds_traces = True
+    trace_format = ("ProVerif's trace", "txt")
     lemma_pattern = LEMMA_NAME
     scenario_pattern = scenario.ENTRY
+    notation = Notation("&&", "||", "false")
+
+    full_statement = staticmethod(statements.full_statement)
+    definitions = staticmethod(statements.definitions)
+    assumptions = staticmethod(statements.assumptions)
+    read_trace = staticmethod(moves.read_trace)
 
     def read_inputs(self, file: Path) -> dict[Path, str]:
         return read_model(file)
@@ -39,21 +46,23 @@ class ProVerif(Prover):
         if not registries_only:
             install.install()
 
-    async def check(self, bench: Bench, snapshot: Snapshot, wanted: list[Evidence]) -> list[str]:
+    async def check(
+        self, context: Context, snapshot: Snapshot, wanted: list[Evidence]
+    ) -> list[str]:
         try:
             outline = outline_of(snapshot)
         except SourceError as error:
             for evidence in wanted:
-                bench.report(evidence, error.outcome)
+                context.report(evidence, error.outcome)
             return []
-        await ModelCheck(Driver(bench, snapshot, outline)).run(wanted)
+        await ModelCheck(Driver(context, snapshot, outline)).run(wanted)
         return list(outline.lemmas)
 
     async def trace(
-        self, bench: Bench, snapshot: Snapshot, evidence: Evidence, folder: Path
+        self, context: Context, snapshot: Snapshot, evidence: Evidence, folder: Path
     ) -> str:
         try:
             outline = outline_of(snapshot)
         except SourceError as error:
             raise KemproofError(str(error)) from error
-        return await show_trace(Driver(bench, snapshot, outline), evidence, folder)
+        return await show_trace(Driver(context, snapshot, outline), evidence, folder)

@@ -1,12 +1,13 @@
 """Checks the wanted lemmas of one model, in as few ProVerif processes as it can."""
 
 import asyncio
-import contextlib
 import math
-from dataclasses import asdict, replace
+from dataclasses import replace
 
-from kemproof.claims import Evidence
-from kemproof.provers.base import misstated
+from kemproof.claims.types import Evidence
+from kemproof.claims.verdict import Verdict
+from kemproof.engine.outcome import Outcome
+from kemproof.engine.prover import misstated
 from kemproof.provers.proverif.command import Driver
 from kemproof.provers.proverif.judge import Reading
 from kemproof.provers.proverif.model import Lemma, Outline
@@ -15,8 +16,6 @@ from kemproof.provers.proverif.scenario import objection_to
 from kemproof.provers.proverif.search import search
 from kemproof.provers.proverif.separate import Separated
 from kemproof.provers.proverif.syntax import same_words
-from kemproof.steps import Step
-from kemproof.verdict import Outcome, Verdict
 
 _CUT_OFF = (Verdict.TIMEOUT, Verdict.MEMORY)
 _SMALL_MODEL = 32
@@ -53,7 +52,7 @@ def _dealt(batch: list[Evidence]) -> list[list[Evidence]]:
 class ModelCheck:
     def __init__(self, driver: Driver) -> None:
         self._driver = driver
-        self._bench = driver.bench
+        self._context = driver.context
         self._outline = driver.outline
         self._known = dict(driver.outline.lemmas)
         """The model's lemmas, and the single queries that are asked on their own."""
@@ -64,7 +63,7 @@ class ModelCheck:
     async def run(self, wanted: list[Evidence]) -> None:
         batches: dict[object, list[Evidence]] = {}
         for one in self._to_ask(wanted):
-            if outcome := self._cached(one):
+            if outcome := self._context.cache.traced_outcome(self._key(one)):
                 self._report(one, outcome)
                 continue
             proof = one.expected is Verdict.PROVED
@@ -81,7 +80,7 @@ class ModelCheck:
         asked: list[Evidence] = []
         for one in wanted:
             if outcome := objection(self._outline, one):
-                self._bench.report(one, outcome)
+                self._context.report(one, outcome)
             elif separated := Separated.of(one, self._lemma(one)):
                 self._separated.append(separated)
                 self._known |= {lemma.name: lemma for lemma in separated.parts.values()}
@@ -94,12 +93,12 @@ class ModelCheck:
         self._outcomes[evidence] = outcome
         if separated := next((one for one in self._separated if evidence in one.parts), None):
             if separated.parts.keys() <= self._outcomes.keys():
-                self._bench.report(separated.whole, separated.outcome(self._outcomes))
+                self._context.report(separated.whole, separated.outcome(self._outcomes))
             return
         count = self._lemma(evidence).verdicts
         if count > 1 and outcome.verdict in (Verdict.PROVED, Verdict.REACHABLE):
             outcome = replace(outcome, queries=(outcome.verdict,) * count)
-        self._bench.report(evidence, outcome)
+        self._context.report(evidence, outcome)
 
     def _lemma(self, evidence: Evidence) -> Lemma:
         return self._known[evidence.lemma]
@@ -131,7 +130,7 @@ class ModelCheck:
             return batch
         firsts = {lemma.name: lemma.without(range(1, lemma.verdicts)) for lemma in lemmas}
         task = Task(tuple(firsts.values()), attack_settings=True, scenario=batch[0].scenario)
-        seconds = sum(map(self._bench.estimate, attacks))
+        seconds = sum(map(self._context.estimate, attacks))
         finished = await self._driver.run(task, batch[0].limits, seconds)
         reading = Reading.of(task, finished, self._outline.quiet)
         left = list(batch)
@@ -148,7 +147,7 @@ class ModelCheck:
         # Under hints for proofs, ProVerif spends long on traces that it then fails to replay.
         with_traces = not (proof and self._outline.proof_hints)
         task = Task(self._lemmas(batch), not proof, batch[0].scenario, with_traces)
-        seconds = sum(map(self._bench.estimate, batch))
+        seconds = sum(map(self._context.estimate, batch))
         finished = await self._driver.run(task, batch[0].limits, seconds)
         reading = Reading.of(task, finished, self._outline.quiet)
         undecided = {}
@@ -166,19 +165,9 @@ class ModelCheck:
             undecided |= await self._ask(held_up, may_retry=False)
         return undecided
 
-    def _key(self, kind: str, evidence: Evidence) -> object:
-        return (kind, self._driver.snapshot.inputs_of(evidence), evidence.expected)
+    def _key(self, evidence: Evidence) -> object:
+        return ("lemma", self._driver.snapshot.inputs_of(evidence), evidence.expected)
 
     def _settle(self, evidence: Evidence, outcome: Outcome) -> None:
-        if outcome.trace:
-            self._bench.cache.put(self._key("trace", evidence), list(map(asdict, outcome.trace)))
-        self._bench.cache.keep_traced(self._key("lemma", evidence), outcome)
+        self._context.cache.keep_traced(self._key(evidence), outcome)
         self._report(evidence, outcome)
-
-    def _cached(self, evidence: Evidence) -> Outcome | None:
-        outcome = self._bench.cache.traced_outcome(self._key("lemma", evidence))
-        if outcome:
-            with contextlib.suppress(TypeError):
-                stored = self._bench.cache.get(self._key("trace", evidence))
-                return replace(outcome, trace=tuple(Step(**step) for step in stored))
-        return outcome

@@ -5,14 +5,15 @@ import tempfile
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from kemproof.claims import Limits
-from kemproof.provers.base import Bench
+from kemproof.claims.types import Limits
+from kemproof.claims.verdict import Verdict
+from kemproof.engine.outcome import Outcome
+from kemproof.engine.prover import Context
+from kemproof.engine.scheduler import Finished, Job
+from kemproof.engine.snapshot import Snapshot
 from kemproof.provers.proverif.model import Outline
 from kemproof.provers.proverif.queries import RESERVED
 from kemproof.provers.proverif.rewrite import Rewritten, Task, rewrite
-from kemproof.scheduler import Finished, Job
-from kemproof.snapshot import Snapshot
-from kemproof.verdict import Outcome, Verdict
 
 _EMPTY_LIBRARY = f"{RESERVED}empty.pvl"
 _ERROR = re.compile(
@@ -27,7 +28,7 @@ _ENVIRONMENT = {"OCAMLRUNPARAM": "s=8M,o=200"}
 class Driver:
     """A model, and the means to run ProVerif on it."""
 
-    bench: Bench
+    context: Context
     snapshot: Snapshot
     outline: Outline
 
@@ -39,7 +40,7 @@ class Driver:
         (folder / _EMPTY_LIBRARY).touch()
         libraries = [_EMPTY_LIBRARY, *map(self.snapshot.relative, self.outline.libraries)]
         command = [
-            *self.bench.installation.command,
+            *self.context.installation.command,
             *("-in", "pitype"),
             *(word for library in libraries for word in ("-lib", f"./{library}")),
             f"./{self.snapshot.relative(rewritten.entry)}",
@@ -48,13 +49,13 @@ class Driver:
 
     async def run(self, task: Task, limits: Limits, priority: float) -> Finished:
         """The run's `stopped` is set unless it ended by itself with status 0."""
-        folder = Path(tempfile.mkdtemp(dir=self.bench.scratch))
+        folder = Path(tempfile.mkdtemp(dir=self.context.scratch))
         command, rewritten = self.prepare(task, folder)
         first, *others = task.lemmas
         label = first.name + (f" and {len(others)} more" if others else "")
         label += f", with {' '.join(task.scenario)}" if task.scenario else ""
         job = Job(label, command, folder, limits, priority, _ENVIRONMENT)
-        finished = await self.bench.scheduler.run(job)
+        finished = await self.context.scheduler.run(job)
         if finished.stopped or finished.status == 0:
             return finished
         cause = self._complaint(finished, rewritten)

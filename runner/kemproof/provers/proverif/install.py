@@ -1,15 +1,13 @@
 """Finds ProVerif, or has Nix fetch its prebuilt package."""
 
-import os
-import re
 import shutil
 import sys
 from pathlib import Path
 
-from kemproof.cache import cache_folder
-from kemproof.errors import ProverAbsentError
-from kemproof.provers.base import Installation
-from kemproof.provers.packages import complaint_of, kept, reply_of
+from kemproof.base.errors import ProverAbsentError
+from kemproof.engine.cache import cache_folder
+from kemproof.engine.prover import Installation
+from kemproof.provers.packages import complaint_of, supported_program
 
 VERSION = "2.05"
 PACKAGE = "nixpkgs/nixos-25.05#proverif"
@@ -33,40 +31,26 @@ def _fetched() -> Path:
     return _link() / "bin" / "proverif"
 
 
-def _search() -> Installation | str:
-    """The program from PATH, or else as Nix fetched it, or why neither will do."""
-    on_path = shutil.which("proverif")
-    paths = [os.path.abspath(on_path)] if on_path else []
-    if fetched := _fetched().is_file():
-        paths.append(os.path.abspath(_fetched()))
-    causes = []
-    for path in paths:
-        reply = reply_of([path, "-help"])
-        version = re.match(r"Proverif (\S+)\. ", reply.stdout)
-        if version and version[1] == VERSION:
-            return Installation(VERSION, (path,), f"ProVerif {VERSION}")
-        causes.append(
-            f"{path} is version {version[1]}, and only {VERSION} is supported"
-            if version
-            else reply.no_version(path)
-        )
-    if fetched:
-        causes.append(kept(_link()))
-    return "\n".join(causes) or "proverif is not on PATH"
+def _find() -> Installation:
+    pattern = r"\AProverif (\S+)\. "
+    path, _ = supported_program("proverif", _fetched(), _link(), [VERSION], "-help", pattern)
+    return Installation(VERSION, (path,), f"ProVerif {VERSION}")
 
 
 def find() -> Installation:
-    found = _search()
-    if isinstance(found, str):
-        raise _absent(found)
-    return found
+    try:
+        return _find()
+    except ProverAbsentError as error:
+        raise _absent(str(error)) from error
 
 
 def install() -> None:
     """With no build jobs allowed, Nix fetches the package or fails. It is fetched only once."""
-    cause = _search()
-    if isinstance(cause, Installation):
+    try:
+        _find()
         return
+    except ProverAbsentError as error:
+        cause = str(error)
     if _fetched().is_file():
         raise _absent(cause)
     nix = shutil.which("nix")

@@ -3,14 +3,15 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from kemproof.provers.base import OutputError
+from kemproof.claims.verdict import Verdict
+from kemproof.engine.outcome import Outcome
+from kemproof.engine.prover import OutputError
+from kemproof.engine.scheduler import Finished
 from kemproof.provers.proverif import output
 from kemproof.provers.proverif.model import Lemma
 from kemproof.provers.proverif.output import Answer, Said
 from kemproof.provers.proverif.rewrite import Task
-from kemproof.provers.proverif.trace import components_by_occurrence, raw_trace, steps_of
-from kemproof.scheduler import Finished
-from kemproof.verdict import Outcome, Verdict
+from kemproof.provers.proverif.trace import components_by_occurrence, raw_trace
 
 
 @dataclass(frozen=True)
@@ -61,10 +62,9 @@ class Reading:
         true = sum(answer.said is Said.TRUE for answer in answers)
         wants_run = expected is Verdict.REACHABLE
         if len(traces) >= (lemma.verdicts if wants_run else 1):
-            steps = steps_of(traces[-1], self._components, self.quiet)
             raw = raw_trace(traces[-1], self._components, self.quiet)
             verdict = Verdict.REACHABLE if wants_run else Verdict.ATTACK
-            return Outcome(verdict, trace=steps, raw_trace=raw)
+            return Outcome(verdict, raw_trace=raw)
         if self.unfinished and len(answers) < lemma.verdicts:
             return self.unfinished
         if true < (1 if wants_run else lemma.verdicts):

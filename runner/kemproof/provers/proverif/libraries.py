@@ -4,10 +4,9 @@ import contextlib
 from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 
-from kemproof.files import shown
+from kemproof.base.files import read_source, shown
 from kemproof.provers.proverif.syntax import Annotation, SourceError, parse, scan
 from kemproof.provers.text import beside
-from kemproof.snapshot import read_source
 
 
 def read_model(entry: Path) -> dict[Path, str]:

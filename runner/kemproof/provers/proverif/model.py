@@ -7,13 +7,13 @@ from functools import lru_cache
 from itertools import count
 from pathlib import Path
 
-from kemproof.files import Place
+from kemproof.base.files import Place
+from kemproof.engine.snapshot import Snapshot
 from kemproof.provers.proverif.libraries import load_order
 from kemproof.provers.proverif.queries import Expander, Group
 from kemproof.provers.proverif.scenario import ENTRY, Scenario, objection_to
 from kemproof.provers.proverif.soundness import refuse_unsound
 from kemproof.provers.proverif.syntax import HINTS, MAIN, Annotation, Item, SourceError, parse
-from kemproof.snapshot import Snapshot
 
 
 @dataclass(frozen=True)

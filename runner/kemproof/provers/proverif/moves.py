@@ -6,12 +6,15 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import cast
 
-from kemproof.charts.moves import ATTACKER, Actor, Kind, Move, Trace
-from kemproof.charts.terms import Term, TraceError, parse, substituted
-from kemproof.provers.proverif.trace import ACTION, GOAL, WHERE
+from kemproof.traces.moves import ATTACKER, Actor, Kind, Move, Trace
+from kemproof.traces.terms import Term, TraceError, parse, shortened, substituted
 
-_NEW = re.compile(rf"new .* creating (\S+) {WHERE}")
-_EXECUTED = re.compile(rf"The event (.*?) (?:\(with environment.*\) )?is executed {WHERE}")
+_LONGEST_GOAL = 100
+_WHERE = r"at \{(\d+)\}(?: in copy (\w+(?:, \w+)*))?"
+_ACTION = re.compile(rf"(in|out|event|insert|get)\b ?(.*?) {_WHERE}(?:.*? received {_WHERE})?")
+_GOAL = re.compile(r"^(?:The (?:attacker|event|table|message)|A process) .*", re.MULTILINE | re.S)
+_NEW = re.compile(rf"new .* creating (\S+) {_WHERE}")
+_EXECUTED = re.compile(rf"The event (.*?) (?:\(with environment.*\) )?is executed {_WHERE}")
 _HAS = re.compile(r"The attacker has the message (?:.* = )?(.*?)(?: in phase \d+)?\.")
 _PRESENT = re.compile(r"The table element (.*?) is present.*")
 _NO_ENTRY = ": else branch taken"
@@ -25,13 +28,14 @@ def read_trace(raw: str) -> Trace:
         reader = _Reader(dict(context["components"]), set(context["quiet"]))
     except (KeyError, TypeError, ValueError) as error:
         raise TraceError("this is not a trace of ProVerif") from error
-    goal = GOAL.search(text)
+    goal = _GOAL.search(text)
     for line in text[: goal.start() if goal else None].splitlines():
         reader.read_step(line)
     for sentence in re.split(r"(?<=\.)\n", goal[0].strip()) if goal else []:
         reader.read_goal(" ".join(sentence.split()))
     idle = set(reader.idle_runs())
-    return Trace(tuple(move for move in reader.moves if move.actor not in idle), len(idle))
+    moves = tuple(move for move in reader.moves if move.actor not in idle)
+    return Trace(moves, len(idle), tuple(reader.conclusion), comma=",")
 
 
 class _Reader:
@@ -39,6 +43,9 @@ class _Reader:
         self._components = components
         self._quiet = quiet
         self.moves: list[Move] = []
+        self.conclusion: list[str] = []
+        self._copies: dict[str, list[str]] = {}
+        """For each component, its copies in the order in which they first take a step."""
         self._made: dict[Actor, set[str]] = {}
         """For each run, its fresh names and the attacker's names for its messages."""
         self._senders: dict[str, int] = {}
@@ -47,7 +54,11 @@ class _Reader:
         """For each run, every word of its steps."""
 
     def _actor(self, occurrence: str, copy: str | None) -> Actor:
-        return Actor(self._components.get(occurrence) or "process", copy or "")
+        name = self._components.get(occurrence) or "process"
+        copies = self._copies.setdefault(name, [])
+        if copy and copy not in copies:
+            copies.append(copy)
+        return Actor(name, copy or "", f"{name} {copies.index(copy) + 1}" if copy else name)
 
     def _note(self, actor: Actor, text: str) -> None:
         self._words.setdefault(actor, set()).update(re.findall(r"[~\w']+", text))
@@ -60,8 +71,9 @@ class _Reader:
 
     def read_step(self, line: str) -> None:
         if new := _NEW.match(line):
-            self._made.setdefault(self._actor(new[2], new[3]), set()).add(new[1])
-        found = ACTION.match(line)
+            maker = Actor(self._components.get(new[2]) or "process", new[3] or "")
+            self._made.setdefault(maker, set()).add(new[1])
+        found = _ACTION.match(line)
         if found is None or found[2].endswith(_NO_ENTRY):
             return
         kind, text, actor = cast(Kind, found[1]), found[2], self._actor(found[3], found[4])
@@ -80,9 +92,13 @@ class _Reader:
         values = {pair[0]: pair[1] for pair in pairs if len(pair) == 2}
         message = substituted(_message(action), values)
         receiver = self._actor(found[5], found[6]) if found[5] else None
-        self.moves.append(Move(actor, kind, message, to=receiver))
+        channel, _, recipe = action[1:-1].partition(", ")
+        recipe = "" if message is _message(action) else recipe
+        self.moves.append(Move(actor, kind, message, to=receiver, channel=channel, recipe=recipe))
 
     def read_goal(self, sentence: str) -> None:
+        words = re.sub(_WHERE, lambda at: f"in {self._actor(at[1], at[2]).label}", sentence).split()
+        self.conclusion.append(" ".join(shortened(word, _LONGEST_GOAL) for word in words))
         self._note(ATTACKER, sentence)
         self._use(sentence)
         if has := _HAS.fullmatch(sentence):
@@ -114,7 +130,7 @@ class _Reader:
 def _wording(sentence: str) -> Term:
     """The sentence with its terms as arguments. Of `recipe = value`, the value is kept."""
     words, terms = [], []
-    for word in re.sub(r"\S+ = (?=\S)", "", re.sub(rf" {WHERE}", "", sentence)).split():
+    for word in re.sub(r"\S+ = (?=\S)", "", re.sub(rf" {_WHERE}", "", sentence)).split():
         core = word.rstrip(".,")
         try:
             terms += [parse(core)] if core.endswith((")", "]")) else []

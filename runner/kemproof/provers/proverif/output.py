@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from enum import StrEnum
 
-from kemproof.provers.base import OutputError
+from kemproof.engine.prover import OutputError
 from kemproof.provers.proverif.rewrite import MARK
 
 _WORDS = "is true|is false|cannot be proved"

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from kemproof.files import Place
+from kemproof.base.files import Place
+from kemproof.engine.snapshot import Snapshot
 from kemproof.provers.proverif.model import Lemma, Outline
 from kemproof.provers.proverif.queries import RESERVED, heading
 from kemproof.provers.proverif.scenario import LATER, Scenario, components
 from kemproof.provers.text import blank
-from kemproof.snapshot import Snapshot
 
 MARK = f"{RESERVED}mark_"
 """Mark n is an event that never happens. The nth lemma is asked between marks n and n + 1."""

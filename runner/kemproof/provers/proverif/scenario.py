@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from kemproof.base.text import did_you_mean
 from kemproof.provers.proverif.syntax import Item
-from kemproof.toml_reader import did_you_mean
 
 LATER = "later:"
 ENTRY = rf"(?:{LATER})?[A-Za-z][A-Za-z0-9_']*"

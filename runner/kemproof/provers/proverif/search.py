@@ -4,12 +4,13 @@ import math
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import replace
 
-from kemproof.claims import Limits
+from kemproof.claims.types import Limits
+from kemproof.claims.verdict import Verdict
+from kemproof.engine.outcome import Outcome
 from kemproof.provers.proverif.command import Driver
 from kemproof.provers.proverif.judge import Reading
 from kemproof.provers.proverif.model import Lemma
 from kemproof.provers.proverif.rewrite import Task
-from kemproof.verdict import Outcome, Verdict
 
 _BUDGET_SECONDS = 180
 _SCENARIO_SECONDS = (15, 60)

@@ -6,10 +6,11 @@ One false query is enough to refute the lemma, and would hide whatever becomes o
 import re
 from dataclasses import dataclass, replace
 
-from kemproof.claims import Evidence
+from kemproof.claims.types import Evidence
+from kemproof.claims.verdict import Verdict
+from kemproof.engine.outcome import Outcome
 from kemproof.provers.proverif.model import Lemma
 from kemproof.provers.proverif.queries import RESERVED
-from kemproof.verdict import Outcome, Verdict
 
 
 @dataclass(frozen=True)
@@ -38,13 +39,13 @@ class Separated:
         found = {part: outcomes[part] for part in self.parts}
         dates = [one.cached_on for one in found.values()]
         return replace(
-            self._telling(found),
+            self._main_outcome(found),
             seconds=sum(one.seconds for one in found.values()),
             cached_on=min(filter(None, dates)) if all(dates) else None,
             queries=tuple(one.verdict for one in found.values()),
         )
 
-    def _telling(self, found: dict[Evidence, Outcome]) -> Outcome:
+    def _main_outcome(self, found: dict[Evidence, Outcome]) -> Outcome:
         """The outcome of the query that says most: a new attack, or else the first surprise."""
         wrong = [one for part, one in found.items() if one.verdict is not part.expected]
         first = min(wrong or found.values(), key=lambda one: one.verdict is not Verdict.ATTACK)

@@ -3,15 +3,16 @@
 import shlex
 from pathlib import Path
 
-from kemproof.claims import Evidence
-from kemproof.errors import KemproofError
-from kemproof.files import write_text
+from kemproof.base.errors import KemproofError
+from kemproof.base.files import write_text
+from kemproof.claims.types import Evidence
+from kemproof.claims.verdict import Verdict
+from kemproof.engine.outcome import Outcome
 from kemproof.provers.proverif.check import objection
 from kemproof.provers.proverif.command import Driver
 from kemproof.provers.proverif.judge import Reading
 from kemproof.provers.proverif.rewrite import Task
 from kemproof.provers.proverif.search import search
-from kemproof.verdict import Outcome, Verdict
 
 
 async def show_trace(driver: Driver, evidence: Evidence, folder: Path) -> str:
@@ -23,7 +24,7 @@ async def show_trace(driver: Driver, evidence: Evidence, folder: Path) -> str:
     return "\n".join(
         [
             f"ProVerif found this trace for {evidence.lemma}:",
-            *driver.bench.steps(evidence, outcome.raw_trace),
+            *driver.context.steps(evidence, outcome.raw_trace),
             f"With every term in full: {log}",
             f"To draw it:              cd {shlex.quote(str(folder / 'model'))} && {draw}",
         ]

@@ -7,10 +7,11 @@ from functools import lru_cache
 from itertools import pairwise
 from pathlib import Path
 
-from kemproof.files import Place
-from kemproof.provers.base import RunError
+from kemproof.base.files import Place
+from kemproof.claims.verdict import Verdict
+from kemproof.engine.outcome import Outcome
+from kemproof.engine.prover import RunError
 from kemproof.provers.text import comment_end
-from kemproof.verdict import Outcome, Verdict
 
 LEMMA_NAME = r"[A-Za-z0-9_][A-Za-z0-9_-]*"
 MAIN = ("process", "equivalence")

@@ -1,24 +1,39 @@
 """The adapter for the Tamarin prover."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
-from kemproof.claims import Evidence, Limits
-from kemproof.errors import KemproofError
-from kemproof.provers.base import Bench, Declaration, Installation, Prover, RunError
-from kemproof.provers.tamarin import install, source
+from kemproof.base.errors import KemproofError
+from kemproof.claims.conditions import Notation
+from kemproof.claims.types import Evidence, Insertion, Limits
+from kemproof.engine.prover import Context, Declaration, Installation, Prover, RunError
+from kemproof.engine.snapshot import Snapshot
+from kemproof.provers.tamarin import graph, install, known_bugs, source, statements
 from kemproof.provers.tamarin.check import TheoryCheck
 from kemproof.provers.tamarin.equivalence import check_diff_theory
 from kemproof.provers.tamarin.equivalence_trace import find_diff_trace
 from kemproof.provers.tamarin.items import declared
 from kemproof.provers.tamarin.load import load_diff_theory, load_theory, needs_diff
 from kemproof.provers.tamarin.trace import find_trace
-from kemproof.snapshot import Snapshot
 
 
 class Tamarin(Prover):
     name = "tamarin"
-    own_keys = ("defines", "scenario")
-    finds_traces = True
+    own_keys = ("defines", "scenario", "depth_first")
+    shows_tightness = True
+    trace_format = ("Tamarin's graph", "dot")
+    notation = Notation("&", "|", "F")
+
+    full_statement = staticmethod(statements.full_statement)
+    definitions = staticmethod(statements.definitions)
+    assumptions = staticmethod(statements.assumptions)
+    known_bugs = staticmethod(known_bugs.known_bugs)
+    read_trace = staticmethod(graph.read_trace)
+
+    def insertion(self, statements: Mapping[str, str]) -> Insertion:
+        """They share a line before the theory's `end`, so that no other line moves."""
+        lemmas = (f'lemma {name}: "{statement}" ' for name, statement in statements.items())
+        return Insertion(r"(?m)^[ \t]*end\b", "".join(lemmas))
 
     def read_inputs(self, file: Path) -> dict[Path, str]:
         return source.read_theory(file)
@@ -37,26 +52,28 @@ class Tamarin(Prover):
         if not registries_only:
             install.install()
 
-    async def check(self, bench: Bench, snapshot: Snapshot, wanted: list[Evidence]) -> list[str]:
+    async def check(
+        self, context: Context, snapshot: Snapshot, wanted: list[Evidence]
+    ) -> list[str]:
         limits = Limits.widest(wanted)
         try:
-            if await needs_diff(bench, snapshot, limits):
-                sides = await load_diff_theory(bench, snapshot, limits)
-                return await check_diff_theory(bench, snapshot, sides, wanted)
-            theory = await load_theory(bench, snapshot, limits)
+            if await needs_diff(context, snapshot, limits):
+                sides = await load_diff_theory(context, snapshot, limits)
+                return await check_diff_theory(context, snapshot, sides, wanted)
+            theory = await load_theory(context, snapshot, limits)
         except RunError as error:
             for evidence in wanted:
-                bench.report(evidence, error.outcome)
+                context.report(evidence, error.outcome)
             return []
-        await TheoryCheck(bench, snapshot, theory).run(wanted)
+        await TheoryCheck(context, snapshot, theory).run(wanted)
         return list(theory.lemmas)
 
     async def trace(
-        self, bench: Bench, snapshot: Snapshot, evidence: Evidence, folder: Path
+        self, context: Context, snapshot: Snapshot, evidence: Evidence, folder: Path
     ) -> str:
         try:
-            if await needs_diff(bench, snapshot, evidence.limits):
-                return await find_diff_trace(bench, snapshot, evidence, folder)
+            if await needs_diff(context, snapshot, evidence.limits):
+                return await find_diff_trace(context, snapshot, evidence, folder)
         except RunError as error:
             raise KemproofError(str(error)) from error
-        return await find_trace(bench, snapshot, evidence, folder)
+        return await find_trace(context, snapshot, evidence, folder)

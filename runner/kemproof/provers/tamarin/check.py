@@ -6,14 +6,15 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from kemproof.claims import Evidence, Limits
-from kemproof.provers.base import Bench, RunError, misstated
+from kemproof.claims.types import Evidence, Limits
+from kemproof.claims.verdict import Verdict
+from kemproof.engine.outcome import Outcome
+from kemproof.engine.prover import Context, RunError, misstated
+from kemproof.engine.snapshot import Snapshot
 from kemproof.provers.tamarin.capture import Capture
 from kemproof.provers.tamarin.command import proof_options, run_tamarin
 from kemproof.provers.tamarin.output import Theory, parse_summary
 from kemproof.provers.tamarin.source import declarations, same_formula
-from kemproof.snapshot import Snapshot
-from kemproof.verdict import Outcome, Verdict
 
 # Tamarin spends seconds on a theory before its first proof step, so short lemmas share a process.
 _BATCHES_PER_CORE = 2
@@ -37,8 +38,8 @@ class _Task:
 
 
 class TheoryCheck:
-    def __init__(self, bench: Bench, snapshot: Snapshot, theory: Theory) -> None:
-        self._bench = bench
+    def __init__(self, context: Context, snapshot: Snapshot, theory: Theory) -> None:
+        self._context = context
         self._snapshot = snapshot
         self._theory = theory
         self._outcomes: dict[_Goal, Outcome] = {}
@@ -50,7 +51,7 @@ class TheoryCheck:
     async def run(self, wanted: list[Evidence]) -> None:
         for evidence in wanted:
             if objection := self._objection(evidence):
-                self._bench.report(evidence, objection)
+                self._context.report(evidence, objection)
                 continue
             # A false helper can hide a trace but cannot make one up, so only proofs depend on it.
             proof = evidence.expected is Verdict.PROVED
@@ -63,14 +64,14 @@ class TheoryCheck:
         for own in (False, True):  # a lemma's own limits win over those of lemmas that assume it
             for evidence, goals in self._waiting.items():
                 for goal in goals[:1] if own else goals[1:]:
-                    seconds = self._bench.estimate(evidence) * (self._sharers[goal] if own else 1)
+                    seconds = self._context.estimate(evidence) * (self._sharers[goal] if own else 1)
                     tasks[goal] = _Task(goal, evidence.limits, seconds, evidence.depth_first)
         for goal in list(tasks):
-            if cached := self._bench.cache.traced_outcome(self._key(goal)):
+            if cached := self._context.cache.traced_outcome(self._key(goal)):
                 self._outcomes[goal] = cached
                 del tasks[goal]
         self._report_settled()
-        batches = _batches(list(tasks.values()), self._bench.scheduler.jobs)
+        batches = _batches(list(tasks.values()), self._context.scheduler.jobs)
         await asyncio.gather(*(self._prove(batch) for batch in batches))
 
     def _key(self, goal: _Goal) -> object:
@@ -93,10 +94,10 @@ class TheoryCheck:
         if len(batch) > 1:
             patience = math.ceil(_BATCH_PATIENCE * seconds) + _BATCH_GRACE_SECONDS
             limits = replace(limits, seconds=min(limits.seconds, patience))
-        capture = Capture(self._bench.scratch)
+        capture = Capture(self._context.scratch)
         try:
             finished = await run_tamarin(
-                self._bench,
+                self._context,
                 self._snapshot,
                 [
                     *proof_options(lemmas, batch[0].goal.scenario, batch[0].depth_first),
@@ -113,7 +114,7 @@ class TheoryCheck:
                 return
             outcomes = {task.goal: error.outcome for task in batch}
         for goal, outcome in outcomes.items():
-            self._bench.cache.keep_traced(self._key(goal), outcome)
+            self._context.cache.keep_traced(self._key(goal), outcome)
         self._outcomes |= outcomes
         self._report_settled()
 
@@ -146,7 +147,7 @@ class TheoryCheck:
         for evidence, goals in list(self._waiting.items()):
             if all(goal in self._outcomes for goal in goals):
                 del self._waiting[evidence]
-                self._bench.report(evidence, self._given_helpers(goals[0], goals[1:]))
+                self._context.report(evidence, self._given_helpers(goals[0], goals[1:]))
 
     def _given_helpers(self, goal: _Goal, helpers: list[_Goal]) -> Outcome:
         outcome = self._outcomes[goal]

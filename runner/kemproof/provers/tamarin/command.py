@@ -6,12 +6,12 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from kemproof.claims import Limits
-from kemproof.files import shown
-from kemproof.provers.base import Bench, OutputError, RunError
+from kemproof.base.files import shown
+from kemproof.claims.types import Limits
+from kemproof.engine.prover import Context, OutputError, RunError
+from kemproof.engine.scheduler import Finished, Job, out_of_memory
+from kemproof.engine.snapshot import Snapshot
 from kemproof.provers.tamarin.output import complaint
-from kemproof.scheduler import Finished, Job, out_of_memory
-from kemproof.snapshot import Snapshot
 
 _HEAP_EXHAUSTED = 251
 # A large allocation area saves a tenth of a long run, and costs a short one time to set up.
@@ -20,7 +20,7 @@ _NURSERY_MIB = (64, 512)
 
 
 async def run_tamarin(
-    bench: Bench,
+    context: Context,
     snapshot: Snapshot,
     options: Sequence[str],
     *,
@@ -33,20 +33,20 @@ async def run_tamarin(
 
     The run is likely to take `seconds`, and goes `first` if other runs wait for it.
     """
-    file = snapshot.write(Path(tempfile.mkdtemp(dir=bench.scratch)))
+    file = snapshot.write(Path(tempfile.mkdtemp(dir=context.scratch)))
     heap = max(limits.memory_mib * 9 // 10, 8)
     least, most = _NURSERY_MIB
     nursery = min(max(least, int(seconds * _NURSERY_MIB_PER_SECOND)), most, heap // 6)
     priority = math.inf if first else seconds
     command = [
-        *bench.installation.command,
+        *context.installation.command,
         f"./{file.name}",
         *(f"-D={flag}" for flag in snapshot.model.defines),
         *options,
         *("+RTS", "-N1", f"-A{nursery}m", f"-M{heap}m", "-RTS"),
     ]
-    finished = await bench.scheduler.run(
-        Job(label, command, file.parent, limits, priority, bench.installation.environment)
+    finished = await context.scheduler.run(
+        Job(label, command, file.parent, limits, priority, context.installation.environment)
     )
     if finished.stopped:
         raise RunError(finished.stopped)

@@ -3,8 +3,12 @@
 import asyncio
 from dataclasses import replace
 
-from kemproof.claims import Evidence, Limits
-from kemproof.provers.base import Bench, RunError, misstated
+from kemproof.claims.types import Evidence, Limits
+from kemproof.claims.verdict import Verdict
+from kemproof.engine.outcome import Outcome
+from kemproof.engine.prover import Context, RunError, misstated
+from kemproof.engine.scheduler import Finished
+from kemproof.engine.snapshot import Snapshot
 from kemproof.provers.tamarin.command import run_tamarin
 from kemproof.provers.tamarin.equivalence_output import (
     DEFAULT_EQUIVALENCE,
@@ -13,21 +17,18 @@ from kemproof.provers.tamarin.equivalence_output import (
     parse_diff_summary,
 )
 from kemproof.provers.tamarin.source import declarations, same_formula
-from kemproof.scheduler import Finished
-from kemproof.snapshot import Snapshot
-from kemproof.verdict import Outcome, Verdict
 
 NO_SCENARIO = "a theory with two sides has no `scenario`: taking traces away can make up an attack"
 
 
 async def check_diff_theory(
-    bench: Bench, snapshot: Snapshot, theory: DiffTheory, wanted: list[Evidence]
+    context: Context, snapshot: Snapshot, theory: DiffTheory, wanted: list[Evidence]
 ) -> list[str]:
     """Reports an outcome for each piece of evidence, and returns the lemmas that need a claim."""
     needs: dict[Evidence, list[str]] = {}
     for evidence in wanted:
         if objection := _objection(snapshot, theory, evidence):
-            bench.report(evidence, objection)
+            context.report(evidence, objection)
         else:
             # A false helper can hide a trace but cannot make one up, so only proofs depend on it.
             needs[evidence] = (
@@ -39,10 +40,10 @@ async def check_diff_theory(
 
     async def settle(evidence: Evidence) -> None:
         helpers = {helper: await proofs[helper] for helper in needs[evidence]}
-        bench.report(evidence, _given(helpers, await proofs[evidence.lemma]))
+        context.report(evidence, _given(helpers, await proofs[evidence.lemma]))
 
     proofs = {
-        lemma: asyncio.ensure_future(_prove(bench, snapshot, lemma, asker))
+        lemma: asyncio.ensure_future(_prove(context, snapshot, lemma, asker))
         for lemma, asker in askers.items()
     }
     await asyncio.gather(*proofs.values(), *map(settle, needs))
@@ -54,11 +55,13 @@ async def check_diff_theory(
 
 
 async def run_diff(
-    bench: Bench, snapshot: Snapshot, lemma: str, limits: Limits, seconds: float = 0.0
+    context: Context, snapshot: Snapshot, lemma: str, limits: Limits, seconds: float = 0.0
 ) -> Finished:
     """The slow derivation checks are left out, as they ran when the theory was loaded."""
     options = ["--diff", "--derivcheck-timeout=0", f"--prove={lemma}"]
-    return await run_tamarin(bench, snapshot, options, label=lemma, limits=limits, seconds=seconds)
+    return await run_tamarin(
+        context, snapshot, options, label=lemma, limits=limits, seconds=seconds
+    )
 
 
 def outcome_of(stdout: str, lemma: str) -> Outcome:
@@ -94,16 +97,16 @@ def _objection(snapshot: Snapshot, theory: DiffTheory, evidence: Evidence) -> Ou
     return None
 
 
-async def _prove(bench: Bench, snapshot: Snapshot, lemma: str, asker: Evidence) -> Outcome:
+async def _prove(context: Context, snapshot: Snapshot, lemma: str, asker: Evidence) -> Outcome:
     key = ("diff lemma", snapshot.digest, lemma)
-    if cached := bench.cache.outcome(key):
+    if cached := context.cache.outcome(key):
         return cached
     try:
-        finished = await run_diff(bench, snapshot, lemma, asker.limits, bench.estimate(asker))
+        finished = await run_diff(context, snapshot, lemma, asker.limits, context.estimate(asker))
         outcome = replace(outcome_of(finished.stdout, lemma), seconds=finished.seconds)
     except RunError as error:
         return error.outcome
-    bench.cache.keep(key, outcome)
+    context.cache.keep(key, outcome)
     return outcome
 
 

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from kemproof.provers.base import OutputError
+from kemproof.engine.prover import OutputError
 from kemproof.provers.tamarin.output import LemmaResult, printed_lemmas, summary_of
 
 DEFAULT_EQUIVALENCE = "Observational_equivalence"

@@ -4,15 +4,15 @@ import re
 import shlex
 from pathlib import Path
 
-from kemproof.claims import Evidence
-from kemproof.errors import KemproofError
-from kemproof.files import write_text
-from kemproof.provers.base import Bench, RunError
+from kemproof.base.errors import KemproofError
+from kemproof.base.files import write_text
+from kemproof.claims.types import Evidence
+from kemproof.claims.verdict import Verdict
+from kemproof.engine.prover import Context, RunError
+from kemproof.engine.snapshot import Snapshot
 from kemproof.provers.tamarin.equivalence import NO_SCENARIO, outcome_of, run_diff
 from kemproof.provers.tamarin.equivalence_output import SIDES
 from kemproof.provers.tamarin.load import load_diff_theory
-from kemproof.snapshot import Snapshot
-from kemproof.verdict import Verdict
 
 _LONGEST_GOAL = 100
 _CHOICE = re.compile(r"solve\( (.*?)\s*\)(?:\s*\))?\s+case (\S+)", re.DOTALL)
@@ -21,17 +21,17 @@ _UNMATCHED = re.compile(r"case Rule_(\w+)\s+backward-search\s+case (LHS|RHS)")
 
 
 async def find_diff_trace(
-    bench: Bench, snapshot: Snapshot, evidence: Evidence, folder: Path
+    context: Context, snapshot: Snapshot, evidence: Evidence, folder: Path
 ) -> str:
     if evidence.scenario:
         raise KemproofError(NO_SCENARIO)
-    await load_diff_theory(bench, snapshot, evidence.limits)
+    await load_diff_theory(context, snapshot, evidence.limits)
     flags = [f"-D={flag}" for flag in snapshot.model.defines]
-    tamarin, *maude = bench.installation.command
+    tamarin, *maude = context.installation.command
     copy = snapshot.write(folder / "model")
     browse = shlex.join([tamarin, "interactive", str(copy), "--diff", *maude, *flags])
     try:
-        finished = await run_diff(bench, snapshot, evidence.lemma, evidence.limits)
+        finished = await run_diff(context, snapshot, evidence.lemma, evidence.limits)
         verdict = outcome_of(finished.stdout, evidence.lemma).verdict
     except RunError as error:
         raise KemproofError(f"{error}\nTo search by hand: {browse}") from error

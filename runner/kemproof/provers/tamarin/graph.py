@@ -4,8 +4,9 @@ import html
 import re
 from dataclasses import dataclass, field
 
-from kemproof.charts.moves import ATTACKER, Actor, Move, Trace
-from kemproof.charts.terms import Term, TraceError, parse
+from kemproof.traces.moves import ATTACKER, Actor, Move, Trace
+from kemproof.traces.steps import LONGEST_TERM
+from kemproof.traces.terms import Term, TraceError, parse, spelt
 
 _NODE = re.compile(r'^\s*(n\d+)\[(?:\w+="[^"]*",)*?label="((?:[^"\\]|\\.)*)"', re.MULTILINE)
 _EDGE = re.compile(r"^\s*(n\d+)(?::(n\d+))? -> (n\d+)(?::(n\d+))?(.*)", re.MULTILINE)
@@ -136,11 +137,11 @@ def in_order(nodes: dict[str, Node]) -> list[str]:
     return list(order)
 
 
-def read_trace(text: str) -> Trace:
+def read_trace(raw: str) -> Trace:
     """A run is a chain of rules, each of which consumes a linear fact of the one before."""
-    if not text.startswith("digraph"):
+    if not raw.startswith("digraph"):
         raise TraceError("this is not a graph")
-    nodes = read_graph(text)
+    nodes = read_graph(raw)
     ends: dict[str, Actor] = {}
     moves: list[Move] = []
     for name in in_order(nodes):
@@ -159,4 +160,6 @@ def read_trace(text: str) -> Trace:
         moves += [
             Move(actor, "out", term, used=port in node.used) for port, term in node.outputs.items()
         ]
-    return Trace(tuple(moves))
+    known = (spelt(move.term, LONGEST_TERM) for move in moves if move.kind == "knows")
+    conclusion = tuple(f"The attacker has the message {term}." for term in known)
+    return Trace(tuple(moves), conclusion=conclusion)

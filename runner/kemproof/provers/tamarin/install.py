@@ -2,17 +2,16 @@
 
 import os
 import platform
-import re
 import shutil
 import sys
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from kemproof import download
-from kemproof.download import Archive
-from kemproof.errors import ProverAbsentError
-from kemproof.provers.base import Installation
-from kemproof.provers.packages import kept, reply_of
+from kemproof.base.errors import ProverAbsentError
+from kemproof.engine.prover import Installation
+from kemproof.provers import download
+from kemproof.provers.download import Archive
+from kemproof.provers.packages import supported_program
 
 TAMARIN = Archive(
     "https://github.com/tamarin-prover/tamarin-prover/releases/download/1.12.0/"
@@ -43,26 +42,10 @@ def _absent(cause: object) -> ProverAbsentError:
 def _supported(
     archive: Archive, versions: tuple[str, ...], pattern: str, environment: Mapping[str, str]
 ) -> tuple[str, str]:
-    """The path and version of the program: from PATH, or else as downloaded."""
-    on_path = shutil.which(archive.program)
-    paths = [os.path.abspath(on_path)] if on_path else []
-    downloaded = archive.executable.is_file()
-    if downloaded:
-        paths.append(str(archive.executable))
-    causes = []
-    for path in paths:
-        reply = reply_of([path, "--version"], environment)
-        found = re.search(pattern, reply.stdout, re.MULTILINE)
-        if found and found[1] in versions:
-            return path, found[1]
-        causes.append(
-            f"{path} is version {found[1]}, which is not supported"
-            if found
-            else reply.no_version(path)
-        )
-    if downloaded:
-        causes.append(kept(archive.executable.parent))
-    raise ProverAbsentError("\n".join(causes) or f"{archive.program} is not on PATH")
+    name, fetched = archive.program, archive.executable
+    return supported_program(
+        name, fetched, fetched.parent, versions, "--version", pattern, environment
+    )
 
 
 def _find_maude() -> tuple[str, str]:

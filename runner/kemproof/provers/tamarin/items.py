@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from kemproof.files import Place
+from kemproof.base.files import Place
+from kemproof.engine.snapshot import Snapshot
 from kemproof.provers.tamarin.preprocessor import active_parts
 from kemproof.provers.tamarin.terms import without_quoted
-from kemproof.snapshot import Snapshot
 
 # Few keywords are reserved, so each is known by what follows it. An indented `let` is a rule's.
 _START = re.compile(

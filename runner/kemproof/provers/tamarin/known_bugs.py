@@ -5,11 +5,11 @@ The numbers are those of its pull requests, none of which is in a release.
 
 import re
 
-from kemproof.claims import Evidence
+from kemproof.claims.types import Evidence
+from kemproof.engine.snapshot import Snapshot
 from kemproof.provers.tamarin.items import declared
-from kemproof.provers.tamarin.meaning import assumed_lemmas
+from kemproof.provers.tamarin.statements import assumed_lemmas
 from kemproof.provers.tamarin.terms import without_constants
-from kemproof.snapshot import Snapshot
 
 _SOURCES = "a stored source may be applied to the wrong premise (pull request 948)"
 _INDUCTION = "induction may misjudge the empty trace, or two steps that coincide (pull request 948)"

@@ -3,50 +3,50 @@
 import contextlib
 from dataclasses import asdict, replace
 
-from kemproof.claims import Limits
-from kemproof.files import shown
-from kemproof.provers.base import Bench, OutputError
+from kemproof.base.files import shown
+from kemproof.claims.types import Limits
+from kemproof.engine.prover import Context, OutputError
+from kemproof.engine.snapshot import Snapshot
 from kemproof.provers.tamarin.command import run_tamarin
 from kemproof.provers.tamarin.equivalence_output import DiffTheory, SideLemma
 from kemproof.provers.tamarin.output import Lemma, Theory
 from kemproof.provers.tamarin.soundness import refuse_unsound
 from kemproof.provers.tamarin.source import included_files, mentions_diff
-from kemproof.snapshot import Snapshot
 
 
-async def load_theory(bench: Bench, snapshot: Snapshot, limits: Limits) -> Theory:
+async def load_theory(context: Context, snapshot: Snapshot, limits: Limits) -> Theory:
     """Raises RunError unless Tamarin read all of the theory and found it well formed.
 
     The runner has checks of its own for what Tamarin lets through.
     """
     key = ("checked theory", snapshot.digest)
     with contextlib.suppress(TypeError, KeyError, AttributeError):
-        stored = bench.cache.get(key)
+        stored = context.cache.get(key)
         lemmas = {name: Lemma(**lemma) for name, lemma in stored["lemmas"].items()}
         return Theory(**stored | {"lemmas": lemmas})
 
-    stdout = await _read_all(bench, snapshot, limits, _checks(limits))
+    stdout = await _read_all(context, snapshot, limits, _checks(limits))
     theory = Theory.parse(stdout)
     refuse_unsound(snapshot, stdout)
-    bench.cache.put(key, asdict(theory))
+    context.cache.put(key, asdict(theory))
     return theory
 
 
-async def load_diff_theory(bench: Bench, snapshot: Snapshot, limits: Limits) -> DiffTheory:
+async def load_diff_theory(context: Context, snapshot: Snapshot, limits: Limits) -> DiffTheory:
     """The same for a theory with two sides."""
     key = ("checked diff theory", snapshot.digest)
     with contextlib.suppress(TypeError, KeyError):
-        stored = bench.cache.get(key)
+        stored = context.cache.get(key)
         return DiffTheory([SideLemma(**one) for one in stored["lemmas"]], stored["equivalences"])
 
-    stdout = await _read_all(bench, snapshot, limits, ["--diff", *_checks(limits)])
+    stdout = await _read_all(context, snapshot, limits, ["--diff", *_checks(limits)])
     theory = DiffTheory.parse(stdout)
     refuse_unsound(snapshot, stdout)
-    bench.cache.put(key, asdict(theory))
+    context.cache.put(key, asdict(theory))
     return theory
 
 
-async def needs_diff(bench: Bench, snapshot: Snapshot, limits: Limits) -> bool:
+async def needs_diff(context: Context, snapshot: Snapshot, limits: Limits) -> bool:
     """Whether the theory, under its flags, has a `diffLemma` or a `diff` term."""
     if not mentions_diff(snapshot.files):
         return False
@@ -54,14 +54,14 @@ async def needs_diff(bench: Bench, snapshot: Snapshot, limits: Limits) -> bool:
         return True
     # The flags may leave them all out. Just then can Tamarin parse the theory without --diff.
     key = ("needs diff", snapshot.digest)
-    needed = bench.cache.get(key)
+    needed = context.cache.get(key)
     if not isinstance(needed, bool):
         try:
-            await _read_all(bench, snapshot, limits, ["--parse-only"])
+            await _read_all(context, snapshot, limits, ["--parse-only"])
             needed = False
         except OutputError:
             needed = True
-        bench.cache.put(key, needed)
+        context.cache.put(key, needed)
     return needed
 
 
@@ -69,7 +69,9 @@ def _checks(limits: Limits) -> list[str]:
     return [f"--derivcheck-timeout={limits.seconds}", "--heuristic=s"]
 
 
-async def _read_all(bench: Bench, snapshot: Snapshot, limits: Limits, options: list[str]) -> str:
+async def _read_all(
+    context: Context, snapshot: Snapshot, limits: Limits, options: list[str]
+) -> str:
     """What Tamarin prints, if it reads every file to its end."""
     # At an item that it cannot parse, Tamarin silently skips the rest of an included file. So each
     # gets a formal comment at both ends, which Tamarin prints if it gets that far.
@@ -79,7 +81,7 @@ async def _read_all(bench: Bench, snapshot: Snapshot, limits: Limits, options: l
         for number, path in enumerate(included)
     }
     finished = await run_tamarin(
-        bench,
+        context,
         replace(snapshot, files=snapshot.files | marked),
         options,
         label=f"loading {snapshot.model.file.name}",

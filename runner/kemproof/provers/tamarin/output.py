@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass
 
-from kemproof.provers.base import OutputError
+from kemproof.base.digest import digest_of
+from kemproof.claims.verdict import Verdict
+from kemproof.engine.prover import OutputError
 from kemproof.provers.tamarin.source import without_comments
-from kemproof.snapshot import digest_of
-from kemproof.verdict import Verdict
 
 _SUMMARY = re.compile(
     r"^={78}\nsummary of summaries:\n((?:(?!={78}).*\n)*)={78}\n*\Z", re.MULTILINE

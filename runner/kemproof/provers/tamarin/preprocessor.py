@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from kemproof.errors import InputError
-from kemproof.files import Place, shown
+from kemproof.base.errors import InputError
+from kemproof.base.files import Place, shown
 from kemproof.provers.tamarin.source import without_comments
 from kemproof.provers.text import beside, blank
 

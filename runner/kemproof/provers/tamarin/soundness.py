@@ -7,8 +7,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from kemproof.files import Place
-from kemproof.provers.base import OutputError
+from kemproof.base.files import Place
+from kemproof.base.text import close_match
+from kemproof.engine.prover import OutputError
+from kemproof.engine.snapshot import Snapshot
 from kemproof.provers.tamarin.items import declared
 from kemproof.provers.tamarin.source import without_comments
 from kemproof.provers.tamarin.terms import (
@@ -18,8 +20,6 @@ from kemproof.provers.tamarin.terms import (
     without_constants,
     without_quoted,
 )
-from kemproof.snapshot import Snapshot
-from kemproof.toml_reader import close_match
 
 _MOST_CAUSES = 10
 _FACT = r"!?[A-Z]\w*"

@@ -7,10 +7,9 @@ import re
 from functools import lru_cache
 from pathlib import Path
 
-from kemproof.files import Place
-from kemproof.provers.base import Declaration
+from kemproof.base.files import Place, read_source
+from kemproof.engine.prover import Declaration
 from kemproof.provers.text import beside, blank, comment_end
-from kemproof.snapshot import read_source
 
 _INCLUDE = re.compile(r'#include\s*"([^"\0\n]+)"')
 _ORACLE = re.compile(r'heuristic\s*[:=][^"\n]*[oO]\s*"([^"\0\n]+)"')

@@ -3,30 +3,30 @@
 import shlex
 from pathlib import Path
 
-from kemproof.claims import Evidence
-from kemproof.errors import KemproofError
-from kemproof.files import write_text
-from kemproof.provers.base import Bench, RunError
+from kemproof.base.errors import KemproofError
+from kemproof.base.files import write_text
+from kemproof.claims.types import Evidence
+from kemproof.claims.verdict import Verdict
+from kemproof.engine.prover import Context, RunError
+from kemproof.engine.snapshot import Snapshot
 from kemproof.provers.tamarin.capture import Capture
 from kemproof.provers.tamarin.command import proof_options, run_tamarin
 from kemproof.provers.tamarin.output import parse_summary
-from kemproof.snapshot import Snapshot
-from kemproof.verdict import Verdict
 
 
-async def find_trace(bench: Bench, snapshot: Snapshot, evidence: Evidence, folder: Path) -> str:
-    capture, drawing = Capture(bench.scratch), folder / "trace.dot"
+async def find_trace(context: Context, snapshot: Snapshot, evidence: Evidence, folder: Path) -> str:
+    capture, drawing = Capture(context.scratch), folder / "trace.dot"
     options = [
         *proof_options([evidence.lemma], evidence.scenario, evidence.depth_first),
         capture.option,
     ]
     flags = [f"-D={flag}" for flag in (*snapshot.model.defines, *evidence.scenario)]
-    tamarin, *maude = bench.installation.command
+    tamarin, *maude = context.installation.command
     copy = snapshot.write(folder / "model")
     browse = shlex.join([tamarin, "interactive", str(copy), *maude, *flags])
     try:
         finished = await run_tamarin(
-            bench, snapshot, options, label=evidence.lemma, limits=evidence.limits
+            context, snapshot, options, label=evidence.lemma, limits=evidence.limits
         )
         results = parse_summary(finished.stdout)
     except RunError as error:
@@ -41,7 +41,7 @@ async def find_trace(bench: Bench, snapshot: Snapshot, evidence: Evidence, folde
     return "\n".join(
         [
             f"Tamarin found this trace for {evidence.lemma}:",
-            *bench.steps(evidence, graphs[evidence.lemma]),
+            *context.steps(evidence, graphs[evidence.lemma]),
             f"To draw it, with every message:  dot -Tsvg -O {shlex.quote(str(drawing))}",
             f"To explore it in a browser:      {browse}",
         ]

@@ -1,0 +1,1 @@
+"""Errors, files, TOML, JSON and text. It needs the standard library only."""

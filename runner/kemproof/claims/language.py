@@ -1,0 +1,30 @@
+"""What the claims need to know of a prover: which keys it takes, and how it writes lemmas."""
+
+from abc import ABC
+from collections.abc import Mapping
+
+from kemproof.claims.conditions import Notation
+from kemproof.claims.types import Insertion
+
+
+class Language(ABC):
+    """The part of `engine.prover.Prover` that a claims file is read with."""
+
+    name: str
+    own_keys: tuple[str, ...]
+    """The keys of evidence that only this prover takes."""
+    notation: Notation
+    needs_statement = False
+    """Whether a verdict means nothing unless the claims file gives the statement."""
+    lemma_pattern = r"\w[\w']*(\.\w[\w']*)*"
+    scenario_pattern = r"\w+"
+    """What each entry of a scenario must look like."""
+    shows_tightness = False
+    """Whether it attacks the claims of [tightness], for which it needs `insertion`."""
+
+    def insertion(self, statements: Mapping[str, str]) -> Insertion:
+        """What adds lemmas of these names to a copy of a model."""
+        raise NotImplementedError
+
+
+Languages = Mapping[str, Language]

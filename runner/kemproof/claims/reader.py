@@ -1,0 +1,346 @@
+"""Reads a claims file. docs/claims-file.md describes the format."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from fnmatch import fnmatchcase
+from functools import partial
+from pathlib import Path
+
+from kemproof.base.errors import InputError
+from kemproof.base.text import did_you_mean
+from kemproof.base.toml_reader import Table
+from kemproof.claims.cells import KINDS, KINDS_AT_A_STAGE, LEVELS, ROLES, Cell, Property
+from kemproof.claims.formulas import Formulas
+from kemproof.claims.language import Languages
+from kemproof.claims.mutants import read_mutants
+from kemproof.claims.tightness import Tightness
+from kemproof.claims.types import (
+    Claim,
+    ClaimsFile,
+    Evidence,
+    FormulaTable,
+    Limits,
+    Model,
+    Specification,
+)
+from kemproof.claims.verdict import EXPECTABLE, Verdict
+
+FORMAT_VERSION = 1
+
+_NAME = r"[A-Za-z0-9][A-Za-z0-9._-]*"
+_NAME_RULE = "made of letters, digits, `.`, `_` and `-`"
+_SETTINGS = ("file", "tier", "timeout", "memory")
+_NEVER_DEFAULTS = ("scenario", "covers", "queries", "depth_first")
+_PART_KEYS = ("mutants", "claim", "tightness", "formulas")
+
+
+def load_claims(path: Path, languages: Languages) -> ClaimsFile:
+    """Raises InputError, with the line, for anything that is not as documented."""
+    return _Reader(Table.read(path), languages).read()
+
+
+class _Reader:
+    def __init__(self, root: Table, languages: Languages) -> None:
+        version = root.positive("version")
+        if version != FORMAT_VERSION:
+            raise root.error(
+                "version", f"this is format {version}; this kemproof reads format {FORMAT_VERSION}"
+            )
+        root.allow_only(
+            "version", "protocol", "include", "specification", "provers", "table", *_PART_KEYS
+        )
+        self._root = root
+        self._languages = languages
+        self._protocol = root.name("protocol", _NAME, _NAME_RULE)
+        self._provers = root.table("provers")
+        self._provers.allow_only(*self._languages)
+        for prover in self._provers:
+            defaults = self._provers.table(prover)
+            shared = [key for key in self._languages[prover].own_keys if key not in _NEVER_DEFAULTS]
+            flags = ["variants"] if "defines" in shared else []
+            defaults.allow_only(*_SETTINGS, *shared, *flags, "statements")
+            defaults.table("statements").allow_only(*KINDS)
+            if "file" in defaults:
+                defaults.existing_file("file")
+        self._parts = [root, *map(Table.read, root.existing_files("include"))]
+        for part in self._parts[1:]:
+            part.allow_only(*_PART_KEYS)
+        self._mutants = read_mutants(self._parts)
+        self._claims: dict[str, Claim] = {}
+        self._cells: tuple[Cell, ...] = ()
+
+    def read(self) -> ClaimsFile:
+        cells = self._cells = tuple(self._table(self._root.table("table")))
+        failures = self._formulas()
+        variants = {claim.variant for claim in self._claims.values() if claim.variant}
+        for part in self._parts:
+            for table in part.tables("claim"):
+                self._claim(table, variants)
+        if not self._claims:
+            raise self._root.error(None, "there is no claim; add a [[claim]]")
+        defines = {}
+        for prover in self._provers:
+            table = self._provers.table(prover).table("variants")
+            defines[prover] = {variant: table.words(variant) for variant in table}
+        parts = tuple(part.file for part in self._parts[1:])
+        stated = ClaimsFile(
+            self._root.file, self._protocol, dict(self._claims), cells, defines, {}, parts, failures
+        )
+        if "specification" in self._root:
+            specification = _specification(self._root.table("specification"))
+            stated = replace(stated, specification=specification)
+        sections = [part.table("tightness") for part in self._parts if "tightness" in part]
+        if not sections:
+            return stated
+        if sections[1:]:
+            raise sections[1].error(None, f"[tightness] already stands at {sections[0].place()}")
+        language = next(one for one in self._languages.values() if one.shows_tightness)
+        tightness = Tightness(sections[0], language, stated, self._mutants, self._statement)
+        for claim in tightness.claims:
+            self._add(claim)
+        return replace(stated, claims=self._claims, tightness=tightness.bounds)
+
+    def _formulas(self) -> FormulaTable:
+        sections = [part.table("formulas") for part in self._parts if "formulas" in part]
+        if not sections:
+            return FormulaTable()
+        evidence = partial(self._evidence, about=None, explicit=True)
+        formulas = Formulas(self._protocol, sections, self._languages, evidence)
+        for claim in formulas.claims:
+            self._add(claim)
+        return formulas.table
+
+    def _add(self, claim: Claim) -> None:
+        if first := self._claims.get(claim.id):
+            same_file = first.place.file == claim.place.file
+            where = f"line {first.place.line}" if same_file else first.place
+            raise InputError(f"{claim.place}: the id `{claim.id}` is already used at {where}")
+        self._claims[claim.id] = claim
+
+    def _table(self, table: Table) -> Iterator[Cell]:
+        if "table" not in self._root:
+            return
+        table.allow_only("source", "provers", "row")
+        provers = tuple(dict.fromkeys(table.words("provers")))
+        if not provers:
+            raise table.error("provers", "`provers` must name at least one prover")
+        for prover in provers:
+            if prover not in self._languages:
+                hint = did_you_mean(prover, self._languages)
+                raise table.error("provers", f"unknown prover `{prover}`; {hint}")
+        for row in table.tables("row"):
+            row.allow_only("variant", "role", "cells")
+            entries = row.tables("cells")
+            if not entries:
+                raise row.error("cells", "this row has no `cells`")
+            for entry in entries:
+                cell = self._cell(row, entry)
+                self._add_cell(cell, entry, provers, table.text("source", ""))
+                yield cell
+
+    def _cell(self, row: Table, entry: Table) -> Cell:
+        entry.allow_only("stage", "level", "fs_at", "auth_at", "replayable")
+        stage = entry.positive("stage")
+        level = entry.choice("level", LEVELS)
+        fs_at = _later_stage(entry, "fs_at", stage)
+        if level == "fs":
+            if fs_at not in (None, stage):
+                raise entry.error("fs_at", "a cell of level `fs` is fs from its own stage")
+            fs_at = stage
+        variant = row.name("variant", r"[a-z][a-z0-9-]*", "in lower case, with `-` between words")
+        auth_at = _later_stage(entry, "auth_at", stage)
+        return Cell(
+            self._protocol, variant, row.choice("role", ROLES), stage, level, fs_at, auth_at
+        )
+
+    def _add_cell(self, cell: Cell, entry: Table, provers: tuple[str, ...], source: str) -> None:
+        for claim_id, about in cell.properties().items():
+            evidence = tuple(
+                self._evidence(claim_id, prover, entry, Verdict.PROVED, about) for prover in provers
+            )
+            sentence = about.sentence(replayable=entry.flag("replayable"))
+            self._add(
+                Claim(
+                    claim_id,
+                    sentence,
+                    source,
+                    Verdict.PROVED,
+                    cell.variant,
+                    entry.place(),
+                    evidence,
+                    about,
+                )
+            )
+
+    def _claim(self, table: Table, variants: set[str]) -> None:
+        table.allow_only(
+            "id", "sentence", "source", "expected", "variant", "property", *self._languages
+        )
+        claim_id = table.name("id", rf"{_NAME}(/{_NAME})*", f"{_NAME_RULE}, with `/` between parts")
+        if not claim_id.startswith(f"{self._protocol}/"):
+            raise table.error("id", f"the id must start with `{self._protocol}/`")
+        expected = Verdict(table.choice("expected", EXPECTABLE))
+        about = _property(table.table("property"), variants) if "property" in table else None
+        evidence = tuple(
+            self._evidence(claim_id, prover, table.table(prover), expected, about, explicit=True)
+            for prover in self._languages
+            if prover in table
+        )
+        if not evidence:
+            raise table.error(None, 'this claim has no evidence; add `tamarin = { lemma = "..." }`')
+        if "variant" in table and variants:
+            table.choice("variant", sorted(variants))
+        variant = table.text("variant", about.variant if about else "") or None
+        sentence, source = table.text("sentence"), table.text("source", "")
+        place = table.place("id")
+        self._add(Claim(claim_id, sentence, source, expected, variant, place, evidence, about))
+        for one in evidence:
+            self._cover(one, table.table(one.prover))
+
+    def _cover(self, theorem: Evidence, own: Table) -> None:
+        """Makes a general theorem evidence for the claims of the table that it `covers`."""
+        patterns = own.words("covers", r"\S+")
+        if patterns and (theorem.expected is not Verdict.PROVED or theorem.model.mutant):
+            raise own.error("covers", "only a proof about the protocol itself can cover a cell")
+        table = {id: about for cell in self._cells for id, about in cell.properties().items()}
+        for pattern in patterns:
+            covered = [id for id in table if fnmatchcase(id, pattern)]
+            if not covered:
+                raise own.error("covers", f"`{pattern}` matches no claim of the table")
+            for claim in map(self._claims.__getitem__, covered):
+                if any(one.prover == theorem.prover for one in claim.evidence):
+                    raise own.error("covers", f"`{claim.id}` already has {theorem.prover} evidence")
+                condition = self._statement(theorem.prover, table[claim.id], own)
+                more = replace(theorem, claim=claim.id, condition=condition)
+                self._claims[claim.id] = replace(claim, evidence=(*claim.evidence, more))
+
+    def _evidence(
+        self,
+        claim_id: str,
+        prover: str,
+        own: Table,
+        expected: Verdict,
+        about: Property | None,
+        *,
+        explicit: bool = False,
+    ) -> Evidence:
+        """Evidence from its own table, with the prover's table for what that leaves out."""
+        if explicit:
+            keys = [*_SETTINGS, *self._languages[prover].own_keys]
+            own.allow_only(*keys, "lemma", "statement", "mutant")
+        defaults = self._provers.table(prover)
+
+        def holder(key: str) -> Table:
+            return defaults if key in defaults and key not in own else own
+
+        if "file" not in holder("file"):
+            raise own.error(None, f"no `file` is given, here or under [provers.{prover}]")
+        if self._languages[prover].needs_statement and not (about or "statement" in own):
+            raise own.error(None, f"{prover} evidence needs the `statement` that it must prove")
+        if "scenario" in own and expected is Verdict.PROVED:
+            raise own.error("scenario", "a proof must hold on every trace, so it has no `scenario`")
+        if about and "statement" in own:
+            raise own.error("statement", "the claim's `property` already gives the statement")
+        mutant = self._mutants[own.choice("mutant", self._mutants)] if "mutant" in own else None
+        axioms = holder("axioms").table("axioms")
+        return Evidence(
+            claim=claim_id,
+            prover=prover,
+            model=Model(
+                holder("file").existing_file("file"),
+                holder("defines").words("defines"),
+                mutant,
+                holder("imports").words("imports", r"\w+(\.\w+)*"),
+                axioms=tuple(sorted((name, axioms.text(name)) for name in axioms)),
+            ),
+            lemma=_lemma(self._languages[prover].lemma_pattern, own, about),
+            expected=expected,
+            statement=self._statement(prover, about, own)
+            if about
+            else own.text("statement", "") or None,
+            scenario=own.words("scenario", self._languages[prover].scenario_pattern),
+            slow=holder("tier").choice("tier", ("default", "slow"), "default") == "slow",
+            limits=Limits(
+                holder("timeout").positive("timeout", Limits.seconds),
+                holder("memory").positive("memory", Limits.memory_mib),
+            ),
+            depth_first=own.flag("depth_first"),
+            queries=_queries(own, expected),
+        )
+
+    def _statement(self, prover: str, about: Property, user: Table) -> str:
+        templates = self._provers.table(prover).table("statements")
+        if about.kind not in templates:
+            raise user.error(None, f"[provers.{prover}.statements] has no `{about.kind}`")
+        return _filled(about, templates, about.kind, "statement")
+
+
+def _specification(table: Table) -> Specification:
+    table.allow_only("folder", "sources", "generated", "command", "needs")
+    lists = {key: table.words(key, r"[^\0]+") for key in ("sources", "generated", "command")}
+    for key, words in lists.items():
+        if not words:
+            raise table.error(key, f"`{key}` must be a list with at least one entry")
+    sources, generated = (_globs(table, key, lists[key]) for key in ("sources", "generated"))
+    folder = table.name("folder", r"[^\0]+", "a path", ".").replace("\\", "/")
+    return Specification(
+        table.place(),
+        (table.file.parent / folder).resolve(),
+        sources,
+        generated,
+        lists["command"],
+        table.text("needs", ""),
+    )
+
+
+def _globs(table: Table, key: str, words: tuple[str, ...]) -> tuple[str, ...]:
+    globs = tuple(word.replace("\\", "/") for word in words)
+    for glob in globs:
+        if any(part in ("", ".") or "**" in part != "**" for part in glob.split("/")):
+            raise table.error(key, f"`{glob}` must be a relative path, such as `src/**/*.rs`")
+    return globs
+
+
+def _queries(own: Table, expected: Verdict) -> tuple[Verdict, ...]:
+    words = own.words("queries", r".*")
+    if "queries" in own and expected is not Verdict.ATTACK:
+        raise own.error("queries", f"every query of a `{expected}` lemma has that verdict")
+    if "queries" in own and set(words) - {Verdict.PROVED} != {Verdict.ATTACK}:
+        raise own.error("queries", "`queries` lists `attack` or `proved` for each, with one attack")
+    return tuple(map(Verdict, words))
+
+
+def _filled(about: Property, table: Table, key: str, what: str) -> str:
+    try:
+        return about.fill(table.text(key))
+    except (KeyError, IndexError, ValueError, AttributeError, TypeError) as error:
+        raise table.error(key, f"cannot fill in this {what}: {error}") from error
+
+
+def _lemma(pattern: str, own: Table, about: Property | None) -> str:
+    if about and "lemma" not in own:
+        return about.lemma
+    name = _filled(about, own, "lemma", "name") if about else own.text("lemma")
+    if not re.fullmatch(pattern, name):
+        raise own.error("lemma", f"`lemma` must be a lemma's name, not {name!r}")
+    return name
+
+
+def _later_stage(table: Table, key: str, stage: int) -> int | None:
+    if key not in table:
+        return None
+    later = table.positive(key)
+    if later < stage:
+        raise table.error(key, f"`{key}` is {later}, which is before the stage itself ({stage})")
+    return later
+
+
+def _property(table: Table, variants: set[str]) -> Property:
+    table.allow_only("kind", "variant", "role", "stage", "at")
+    kind = table.choice("kind", KINDS)
+    stage = table.positive("stage")
+    if ("at" in table) != (kind in KINDS_AT_A_STAGE):
+        raise table.error("at", "the kinds `fs` and `auth`, and no others, need `at`")
+    variant, role = table.choice("variant", sorted(variants)), table.choice("role", ROLES)
+    return Property(kind, variant, role, stage, _later_stage(table, "at", stage))

@@ -1,0 +1,176 @@
+"""Claims, and the evidence that provers must supply for them."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from kemproof.base.files import Place
+from kemproof.claims.cells import Cell, Property
+from kemproof.claims.verdict import Verdict
+
+
+@dataclass(frozen=True)
+class Edit:
+    """Replaces a text that occurs exactly `count` times in a file."""
+
+    file: Path
+    old: str
+    new: str
+    count: int = 1
+
+
+@dataclass(frozen=True)
+class Insertion:
+    """Generated text, which goes before the last match of a pattern in a model's own file."""
+
+    before: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Mutant:
+    """A deliberately broken protocol, given as edits to the files of one model or of several."""
+
+    name: str
+    edits: tuple[Edit, ...]
+
+
+@dataclass(frozen=True)
+class Model:
+    """What a prover loads: a file with all that it includes, under some flags."""
+
+    file: Path
+    defines: tuple[str, ...] = ()
+    mutant: Mutant | None = None
+    imports: tuple[str, ...] = ()
+    """The modules in whose terms the claims are stated."""
+    insertion: Insertion | None = None
+    axioms: tuple[tuple[str, str], ...] = ()
+    """The name and statement of each axiom that the proofs may assume."""
+
+
+@dataclass(frozen=True)
+class Limits:
+    """The caps on one prover process."""
+
+    seconds: int = 600
+    memory_mib: int = 4000
+
+    @classmethod
+    def widest(cls, evidence: list["Evidence"]) -> "Limits":
+        """The caps for work that all of this evidence shares."""
+        return cls(
+            max(one.limits.seconds for one in evidence),
+            max(one.limits.memory_mib for one in evidence),
+        )
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """One prover's lemma for one claim."""
+
+    claim: str
+    prover: str
+    model: Model
+    lemma: str
+    expected: Verdict
+    statement: str | None = None
+    scenario: tuple[str, ...] = ()
+    slow: bool = False
+    limits: Limits = Limits()
+    depth_first: bool = False
+    """Whether the search follows each case to its end, which suits a scenario with few runs."""
+    condition: str | None = None
+    """What must hold by computation for a general theorem to cover this claim of the table."""
+    queries: tuple[Verdict, ...] = ()
+    """What each query of an attacked lemma comes to, where the claims file says so."""
+
+
+@dataclass(frozen=True)
+class Claim:
+    id: str
+    sentence: str
+    source: str
+    expected: Verdict
+    variant: str | None
+    place: Place
+    evidence: tuple[Evidence, ...]
+    about: Property | None = None
+
+
+@dataclass(frozen=True)
+class Bound:
+    """Why one aspect of a cell can be no stronger."""
+
+    aspect: str
+    claim: str | None
+    """The claim that attacks the next stronger property, if there is such a property."""
+    reason: str = ""
+    """Why there is none."""
+    findings: tuple[str, ...] = ()
+    """The claims that prove more than the cell says. The bound lies beyond them."""
+
+
+@dataclass(frozen=True)
+class Formula:
+    """Exactly when one property fails in one setting."""
+
+    protocol: str
+    setting: str
+    name: str
+    fails: str
+    minimal_sets: tuple[tuple[str, ...], ...]
+    claims: tuple[str, ...]
+    """The proof, and an attack for each minimal set of compromises."""
+
+    @property
+    def id(self) -> str:
+        return f"{self.protocol}/{self.setting}/{self.name}"
+
+
+@dataclass(frozen=True)
+class FormulaTable:
+    compromises: dict[str, str] = field(default_factory=dict)
+    """What each name stands for."""
+    shorthands: dict[str, str] = field(default_factory=dict)
+    properties: dict[str, str] = field(default_factory=dict)
+    """The sentence of each."""
+    formulas: tuple[Formula, ...] = ()
+
+
+@dataclass(frozen=True)
+class Specification:
+    """The sources that the models stand for, and the files that are extracted from them."""
+
+    place: Place
+    folder: Path
+    sources: tuple[str, ...]
+    generated: tuple[str, ...]
+    """Like the sources, globs within the folder."""
+    command: tuple[str, ...]
+    needs: str
+    """What must be installed for the command to run."""
+
+    @property
+    def stamp(self) -> Path:
+        return self.place.file.with_suffix(".extraction.json")
+
+
+@dataclass(frozen=True)
+class ClaimsFile:
+    """All that is claimed of one protocol."""
+
+    path: Path
+    protocol: str
+    claims: dict[str, Claim]
+    cells: tuple[Cell, ...]
+    variant_defines: dict[str, dict[str, tuple[str, ...]]]
+    """For each prover and variant, the flags that keep that variant alone."""
+    tightness: dict[Cell, list[Bound]] = field(default_factory=dict)
+    parts: tuple[Path, ...] = ()
+    """The files that it includes."""
+    failures: FormulaTable = field(default_factory=FormulaTable)
+    specification: Specification | None = None
+
+    @property
+    def evidence(self) -> list[Evidence]:
+        return [one for claim in self.claims.values() for one in claim.evidence]

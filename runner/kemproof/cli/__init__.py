@@ -1,0 +1,1 @@
+"""The commands. They hand the provers and the progress display to the engine."""

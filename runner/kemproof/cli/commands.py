@@ -1,0 +1,292 @@
+"""What each command does."""
+
+import sys
+import tempfile
+from argparse import Namespace
+from collections.abc import Callable
+from contextlib import ExitStack, redirect_stdout
+from functools import partial
+from pathlib import Path
+
+from kemproof import __version__
+from kemproof.base.console import outlasting_its_reader, say
+from kemproof.base.errors import Exit, InputError, KemproofError, ProverAbsentError
+from kemproof.base.files import json_text, shown, standard_stream
+from kemproof.base.text import count
+from kemproof.claims.verdict import Verdict
+from kemproof.cli import outputs
+from kemproof.cli.outputs import Output, refuse_to_overwrite
+from kemproof.engine.attacks import chart_of, step_lines
+from kemproof.engine.cache import Cache, cache_folder
+from kemproof.engine.changes import changes
+from kemproof.engine.prove import Options, prove, run_interruptibly
+from kemproof.engine.prover import Context, Installation, Prover
+from kemproof.engine.recording import read_verdicts, update_records, verdicts_json
+from kemproof.engine.results import Run
+from kemproof.engine.revision import claims_at
+from kemproof.engine.scheduler import Scheduler, usable_cores
+from kemproof.engine.selection import Selection
+from kemproof.engine.status import status_of
+from kemproof.engine.workspace import BUNDLED, Workspace
+from kemproof.provers import PROVERS
+from kemproof.report.benchmarks.results import load_results
+from kemproof.report.changes import changes_text
+from kemproof.report.command_line import command_line
+from kemproof.report.explain import explanation
+from kemproof.report.machine import run_json, run_junit
+from kemproof.report.page import report_page
+from kemproof.report.progress import Progress
+from kemproof.report.summary import restated_lines, summary
+from kemproof.report.svg import standalone_svg
+from kemproof.report.table import recorded_json, recorded_table
+from kemproof.traces.terms import TraceError
+
+_STDOUT = 1
+
+
+def _set_up(prover: Prover, policy: str) -> Installation:
+    try:
+        return prover.find()
+    except ProverAbsentError:
+        if policy == "never":
+            raise
+    prover.install(registries_only=policy == "registries")
+    return prover.find()
+
+
+def _refuse_the_installed_record(workspace: Workspace) -> None:
+    if workspace.files[0].path.is_relative_to(BUNDLED):
+        raise InputError("the installed record is read-only; update the record in a checkout")
+
+
+def prove_command(args: Namespace) -> Exit:
+    workspace = Workspace.open(args.claims, PROVERS)
+    if (args.update_record or args.verdicts) and args.variant:
+        raise InputError("the record holds all variants together; drop --variant to update it")
+    if args.update_record:
+        _refuse_the_installed_record(workspace)
+    workspace.extract()
+    renderers: list[tuple[Path | None, outputs.Kind, Callable[[Workspace, Run], str]]] = [
+        (args.json, outputs.JSON_REPORT, run_json),
+        (args.junit, outputs.JUNIT_REPORT, run_junit),
+        (args.verdicts, outputs.VERDICTS, verdicts_json),
+    ]
+    reports = [(Output(path, kind), render) for path, kind, render in renderers if path]
+    refuse_to_overwrite([output for output, _ in reports], workspace.own_files())
+    selection = Selection(tuple(args.prover), tuple(args.only), args.variant, args.shard, args.slow)
+    options = Options(
+        Progress,
+        jobs=args.jobs or usable_cores(),
+        use_cache=not args.no_cache,
+        require_all=args.require_all,
+        update_record=args.update_record,
+        what_if=args.what_if or bool(args.verdicts),
+        set_up=partial(_set_up, policy=args.install),
+    )
+    with ExitStack() as console:
+        if reports or args.update_record:
+            console.enter_context(outlasting_its_reader())
+        if any(standard_stream(output.path) == _STDOUT for output, _ in reports):
+            console.enter_context(redirect_stdout(sys.stderr))
+        run = prove(workspace, selection, options)
+        say(summary(workspace, run, args.claims))
+        # One report that cannot be written does not cost the others.
+        with ExitStack() as writes:
+            for output, render in reports:
+                writes.callback(output.write, render(workspace, run))
+    return run.status
+
+
+def record_command(args: Namespace) -> Exit:
+    workspace = Workspace.open(args.claims, PROVERS)
+    _refuse_the_installed_record(workspace)
+    workspace.extract()
+    verdicts = read_verdicts(workspace, args.files)
+    if not verdicts:
+        say("NOTHING RECORDED: these files hold no verdict")
+        return Exit.NOT_CHECKED
+    for line in restated_lines(update_records(workspace, verdicts)):
+        say(line)
+    say(f"took {count(len(verdicts), 'verdict')} into the record; no prover ran")
+    return _state_of_the_records(workspace)
+
+
+def extract_command(args: Namespace) -> Exit:
+    workspace = Workspace.open(args.claims, PROVERS)
+    if not any(file.specification for file in workspace.files):
+        raise InputError(f"{shown(workspace.files[0].path)} has no [specification] to extract from")
+    workspace.extract(always=True)
+    return Exit.OK
+
+
+def diff_command(args: Namespace) -> Exit:
+    workspace = Workspace.open(args.claims, PROVERS)
+    workspace.extract()
+    selection = Selection(tuple(args.prover), tuple(args.only), slow=args.slow)
+    options = Options(
+        Progress,
+        jobs=args.jobs or usable_cores(),
+        use_cache=not args.no_cache,
+        require_all=args.require_all,
+        what_if=True,
+    )
+    with tempfile.TemporaryDirectory(prefix="kemproof-") as scratch:
+        earlier = claims_at(args.revision, workspace, Path(scratch).resolve())
+        run = prove(workspace, selection, options)
+        found = changes(earlier, workspace, run.results, selection)
+    say(changes_text(found, run, args.revision, args.claims, cached=options.use_cache))
+    fails = any(change.kind.fails for change in found)
+    return Exit.FAILED if fails and not run.interrupted else run.status
+
+
+def table_command(args: Namespace) -> Exit:
+    workspace = Workspace.open(args.claims, PROVERS)
+    lines = (
+        [json_text(recorded_json(workspace)).rstrip()] if args.json else recorded_table(workspace)
+    )
+    say("\n".join(lines))
+    return Exit.OK
+
+
+def list_command(args: Namespace) -> Exit:
+    workspace = Workspace.open(args.claims, PROVERS)
+    chosen = Selection(only=tuple(args.only)).matching(workspace)
+    for claim_id in dict.fromkeys(one.claim for one in chosen):
+        claim = workspace.claims[claim_id]
+        say(f"{claim.id} (expected: {claim.expected})\n    {claim.sentence}")
+    return Exit.OK
+
+
+def explain_command(args: Namespace) -> Exit:
+    """The id of a cell, or any other start of ids, stands for all the claims under it."""
+    workspace = Workspace.open(args.claims, PROVERS)
+    under = [one for one in workspace.claims.values() if f"{one.id}/".startswith(f"{args.id}/")]
+    claims = under or [workspace.claim(args.id)]
+    say(explanation(workspace, claims, args.claims))
+    return Exit.OK
+
+
+def report_command(args: Namespace) -> Exit:
+    workspace = Workspace.open(args.claims, PROVERS)
+    output = Output(args.output, outputs.PAGE)
+    refuse_to_overwrite([output], [*workspace.own_files(), *filter(None, [args.bench])])
+    speed = load_results(args.bench) if args.bench else None
+    workspace.read_names()
+    statuses = {
+        claim.id: [status_of(workspace, one) for one in claim.evidence]
+        for claim in workspace.claims.values()
+    }
+    output.write(report_page(workspace, statuses, speed))
+    failing = sum(any(one.fails for one in known) for known in statuses.values())
+    unknown = sum(not one.current for known in statuses.values() for one in known)
+    for line in workspace.unextracted:
+        say(line, sys.stderr)
+    say(
+        f"wrote {shown(args.output)}: {count(len(statuses), 'claim')}, {failing} failing;"
+        f" {count(unknown, 'check')} stale or not made. No prover ran.",
+        sys.stderr,
+    )
+    return Exit.OK
+
+
+def chart_command(args: Namespace) -> Exit:
+    workspace = Workspace.open(args.claims, PROVERS)
+    claim = workspace.claim(args.id)
+    output = Output(args.output, outputs.CHART)
+    refuse_to_overwrite([output], workspace.own_files())
+    chosen = [one for one in claim.evidence if args.prover in (None, one.prover)]
+    if not chosen:
+        raise InputError(f"`{claim.id}` has no evidence from {args.prover}")
+    traced = [known for one in chosen if (known := status_of(workspace, one)).raw_trace]
+    if not traced:
+        again = command_line(["prove", "--what-if", "--only", claim.id], args.claims)
+        raise KemproofError(
+            f"neither the record nor the cache has a trace of `{claim.id}` for the model as it"
+            f" now is\nTo look for one: {again}"
+        )
+    known = traced[0]
+    try:
+        chart = chart_of(workspace, known.evidence, known.raw_trace)
+    except TraceError as error:
+        raise KemproofError(f"the trace of `{claim.id}` cannot be drawn: {error}") from error
+    what = "run" if known.verdict is Verdict.REACHABLE else "attack"
+    title = f"{claim.id}: the {what} that {known.evidence.prover} found"
+    caption = f"This claim fails: {claim.sentence}" if known.fails else claim.sentence
+    output.write(standalone_svg(chart, title, caption))
+    say(f"wrote {shown(args.output)}, {known.provenance}", sys.stderr)
+    return Exit.OK
+
+
+def trace_command(args: Namespace) -> Exit:
+    workspace = Workspace.open(args.claims, PROVERS)
+    claim = workspace.claim(args.id)
+    with_evidence = {one.prover for one in claim.evidence if PROVERS[one.prover].finds_traces}
+    tracers = [args.prover] if args.prover else [name for name in PROVERS if name in with_evidence]
+    if not tracers:
+        raise InputError(f"`{claim.id}` has no evidence from a prover that finds traces")
+    workspace.extract()
+    workspace.read_names()
+    evidence = Selection((tracers[0],), (claim.id,), args.variant).matching(workspace)[0]
+    workspace.refuse_endless([evidence])
+    snapshot = workspace.snapshot(evidence)
+    if snapshot.problem:
+        raise KemproofError(snapshot.problem)
+    prover = PROVERS[evidence.prover]
+    installation = prover.find()
+    folder = Path(tempfile.mkdtemp(prefix="kemproof-trace-"))
+    say(f"{claim.id}\n  {claim.sentence}")
+    with tempfile.TemporaryDirectory(prefix="kemproof-") as scratch:
+        cache = Cache(prover.name, installation.description, enabled=False)
+        context = Context(
+            installation,
+            Scheduler(1),
+            cache,
+            Path(scratch),
+            workspace.estimate,
+            lambda *_: None,
+            partial(step_lines, workspace),
+        )
+        say(run_interruptibly(prover.trace(context, snapshot, evidence, folder)))
+    return Exit.OK
+
+
+def setup_command(args: Namespace) -> Exit:
+    status = Exit.OK
+    policy = "registries" if args.registries_only else "any"
+    for name in args.prover or PROVERS:
+        try:
+            say(f"{name}: {_set_up(PROVERS[name], policy).description}")
+        except ProverAbsentError as error:
+            say(f"{name}: absent: {error}")
+            status = Exit.NOT_CHECKED if args.prover else status
+    return status
+
+
+def doctor_command(args: Namespace) -> Exit:
+    workspace = Workspace.open(args.claims, PROVERS)
+    say(f"kemproof {__version__}, {count(usable_cores(), 'core')}, cache in {cache_folder()}")
+    for name, prover in PROVERS.items():
+        try:
+            installation = prover.find()
+            say(f"{name}: {installation.description}, at {installation.command[0]}")
+        except ProverAbsentError as error:
+            say(f"{name}: absent: {error}")
+    workspace.refuse_endless(workspace.evidence)
+    return _state_of_the_records(workspace)
+
+
+def _state_of_the_records(workspace: Workspace) -> Exit:
+    status = Exit.OK
+    for line in workspace.unextracted:
+        say(line)
+        status = Exit.FAILED
+    for file in workspace.files:
+        record = workspace.records[file.protocol]
+        stale = sum(not workspace.vouches_for(one) for one in file.evidence)
+        stale += len(record.orphans(file))
+        state = f"is stale in {count(stale, 'place')}" if stale else "matches the models"
+        state = f"the record {state}" if record.exists else "there is no record"
+        say(f"{shown(file.path)}: {count(len(file.claims), 'claim')}; {state}")
+        if stale and record.exists:
+            status = Exit.FAILED
+    return status

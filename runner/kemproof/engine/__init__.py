@@ -1,0 +1,1 @@
+"""Runs provers on snapshots of models, and keeps their verdicts. It knows no one prover."""

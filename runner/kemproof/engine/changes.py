@@ -1,0 +1,90 @@
+"""How a run differs from what an earlier revision claims, and its record vouches for."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+
+from kemproof.claims.types import Evidence
+from kemproof.engine.results import NOT_CHECKED, Result
+from kemproof.engine.selection import Selection
+from kemproof.engine.workspace import Workspace
+
+
+class Kind(StrEnum):
+    LOST = "lost"
+    RESTATED = "restated"
+    UNCONFIRMED = "unconfirmed"
+    GAINED = "gained"
+    FAILING = "failing, and not recorded before"
+    UNCHANGED = "unchanged"
+    NOT_CHECKED = NOT_CHECKED
+
+    @property
+    def fails(self) -> bool:
+        return self in (Kind.LOST, Kind.RESTATED, Kind.UNCONFIRMED, Kind.FAILING)
+
+
+@dataclass(frozen=True)
+class Change:
+    kind: Kind
+    claim: str
+    sentence: str
+    prover: str
+    detail: str = ""
+
+
+@dataclass(frozen=True)
+class _Earlier:
+    workspace: Workspace
+    evidence: Evidence
+
+    @property
+    def held(self) -> bool:
+        return self.workspace.vouches_for(self.evidence)
+
+    def lost(self, detail: str) -> Change:
+        claim = self.workspace.claims[self.evidence.claim]
+        return Change(Kind.LOST, claim.id, claim.sentence, self.evidence.prover, detail)
+
+
+def changes(
+    earlier: list[Workspace], now: Workspace, results: list[Result], selection: Selection
+) -> list[Change]:
+    """At least one change for each piece of evidence."""
+    claimed = {
+        (one.claim, one.prover): _Earlier(workspace, one)
+        for workspace in earlier
+        for one in workspace.evidence
+        if selection.admits(one)
+    }
+    found: list[Change] = []
+    for result in results:
+        before = claimed.pop((result.evidence.claim, result.evidence.prover), None)
+        found += _compared(before, now, result)
+    return found + [one.lost("no longer claimed") for one in claimed.values() if one.held]
+
+
+def _compared(before: _Earlier | None, now: Workspace, result: Result) -> Iterator[Change]:
+    evidence = result.evidence
+
+    def change(kind: Kind, detail: str = "") -> Change:
+        sentence = now.claims[evidence.claim].sentence
+        return Change(kind, evidence.claim, sentence, evidence.prover, detail)
+
+    held = before is not None and before.held
+    if before and held and before.evidence.expected is not evidence.expected:
+        yield before.lost("the claim now says something else")
+        held = False
+    elif before:
+        earlier = before.workspace.full_statement(before.evidence)
+        for part in now.full_statement(evidence).changes_from(earlier):
+            yield change(Kind.RESTATED, part)
+    if result.passed:
+        yield change(Kind.UNCHANGED if held else Kind.GAINED, result.words)
+    elif result.failed:
+        detail = f"{result.words}, where `{evidence.expected}` is claimed"
+        yield change(Kind.LOST if held else Kind.FAILING, detail)
+    elif held and not result.deferred and (objection := now.objection(evidence)):
+        yield change(Kind.UNCONFIRMED, objection)
+    else:
+        yield change(Kind.NOT_CHECKED)

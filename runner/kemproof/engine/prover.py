@@ -1,0 +1,158 @@
+"""What the runner needs from a prover's adapter."""
+
+from abc import abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from kemproof.base.errors import InputError
+from kemproof.base.files import Place
+from kemproof.claims.language import Language
+from kemproof.claims.types import Evidence
+from kemproof.claims.verdict import Verdict
+from kemproof.engine.cache import Cache
+from kemproof.engine.outcome import Outcome
+from kemproof.engine.scheduler import Scheduler
+from kemproof.engine.snapshot import Snapshot
+from kemproof.engine.statement import FullStatement, Part
+from kemproof.traces.moves import Trace
+from kemproof.traces.names import Names
+from kemproof.traces.terms import TraceError
+
+
+@dataclass(frozen=True)
+class Installation:
+    """A prover that runs on this machine."""
+
+    version: str
+    command: tuple[str, ...]
+    description: str
+    environment: Mapping[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Declaration:
+    """A lemma as its author wrote it."""
+
+    place: Place
+    statement: str
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """A definition as its author wrote it, with its comments."""
+
+    name: str
+    place: Place
+    text: str
+
+
+@dataclass(frozen=True)
+class Context:
+    """All that an adapter works with while it checks a model."""
+
+    installation: Installation
+    scheduler: Scheduler
+    cache: Cache
+    scratch: Path
+    estimate: Callable[[Evidence], float]
+    """The seconds that a piece of evidence is likely to take."""
+    report: Callable[[Evidence, Outcome], None]
+    steps: Callable[[Evidence, str], list[str]] = lambda *_: []
+    """The steps of a raw trace, for a person to read."""
+
+
+class RunError(Exception):
+    """A run of a prover that gave no verdicts."""
+
+    def __init__(self, outcome: Outcome) -> None:
+        super().__init__(outcome.detail)
+        self.outcome = outcome
+
+
+class OutputError(RunError):
+    """The prover refused the model, or its output is not that of a whole run."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(Outcome(Verdict.ERROR, cause))
+
+
+def misstated(called_for: str, found: str) -> Outcome:
+    return Outcome(Verdict.MISSTATED, f"the claim calls for {called_for}\n{found}")
+
+
+class Prover(Language):
+    """Only `find`, `install`, `check` and `trace` need the program. The rest reads text."""
+
+    trace_format: tuple[str, str] | None = None
+    """If it finds traces: what its own text of one is called, and the suffix of such a file."""
+    computational = False
+    """Whether its proofs bound probabilities, where the others take cryptography as perfect."""
+
+    @property
+    def finds_traces(self) -> bool:
+        return self.trace_format is not None
+
+    @property
+    def label(self) -> str:
+        return f"{self.name} (computational)" if self.computational else self.name
+
+    @abstractmethod
+    def read_inputs(self, file: Path) -> dict[Path, str]:
+        """The text of the file and of all that it depends on."""
+
+    def refuse_endless(self, snapshot: Snapshot, evidence: Evidence) -> None:
+        """Raises InputError for a model that the prover would never finish reading."""
+
+    @abstractmethod
+    def declarations(self, snapshot: Snapshot, lemma: str) -> list[Declaration]:
+        """Where the lemma is written down."""
+
+    def shown_statement(self, snapshot: Snapshot, evidence: Evidence) -> str:
+        """The lemma's statement, for a person to read."""
+        found = self.declarations(snapshot, evidence.lemma)
+        return found[0].statement if found else evidence.statement or ""
+
+    @abstractmethod
+    def full_statement(
+        self, snapshot: Snapshot, evidence: Evidence, asked: list[Part]
+    ) -> FullStatement:
+        """All that the lemma says, together with what the claims file asks of it."""
+
+    @abstractmethod
+    def definitions(self, snapshot: Snapshot, evidence: Evidence, statement: str) -> list[Excerpt]:
+        """What a statement's names stand for, for a person to read."""
+
+    @abstractmethod
+    def assumptions(
+        self, snapshot: Snapshot, evidence: Evidence, names: Names
+    ) -> dict[str, list[str]]:
+        """Lines of text, by topic."""
+
+    def known_bugs(self, snapshot: Snapshot, evidence: Evidence, version: str) -> list[str]:
+        """The soundness bugs of a version of the prover that could touch the verdict."""
+        return []
+
+    def read_trace(self, raw: str) -> Trace:
+        """The moves in the prover's own text of a trace. Raises TraceError."""
+        raise TraceError(f"{self.name} has no traces")
+
+    @abstractmethod
+    def find(self) -> Installation:
+        """Raises ProverAbsentError if no supported version runs here."""
+
+    @abstractmethod
+    def install(self, *, registries_only: bool) -> None:
+        """Installs the published package, or raises ProverAbsentError."""
+
+    @abstractmethod
+    async def check(
+        self, context: Context, snapshot: Snapshot, wanted: list[Evidence]
+    ) -> list[str]:
+        """Reports an outcome for each piece of evidence, and returns all of the model's lemmas."""
+
+    async def trace(
+        self, context: Context, snapshot: Snapshot, evidence: Evidence, folder: Path
+    ) -> str:
+        """Finds the evidence's trace, saves it in the folder, and describes it."""
+        raise InputError(f"{self.name} does not search for traces")

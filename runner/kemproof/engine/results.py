@@ -1,0 +1,89 @@
+"""What a run found."""
+
+from dataclasses import dataclass, field
+
+from kemproof.base.errors import Exit
+from kemproof.base.files import Place
+from kemproof.claims.types import Evidence
+from kemproof.engine.outcome import Outcome
+from kemproof.engine.prover import Installation
+from kemproof.engine.record import Entry
+
+NOT_CHECKED = "not checked here"
+
+
+@dataclass(frozen=True)
+class Result:
+    evidence: Evidence
+    outcome: Outcome | None
+    """None if no prover ran for it here."""
+    stale: str | None = None
+    """Why the record does not vouch for it, if it should and does not."""
+    deferred: bool = False
+    """Whether it is in the slow tier, and that tier was not asked for."""
+
+    @property
+    def passed(self) -> bool:
+        return self.outcome is not None and self.outcome.verdict is self.evidence.expected
+
+    @property
+    def failed(self) -> bool:
+        return self.outcome is not None and not self.passed
+
+    @property
+    def words(self) -> str:
+        if self.outcome is not None:
+            return self.outcome.verdict
+        return f"stale, {NOT_CHECKED}" if self.stale else NOT_CHECKED
+
+
+@dataclass(frozen=True)
+class Unlisted:
+    """A lemma that is in a model and in no claim."""
+
+    prover: str
+    lemma: str
+    place: Place
+
+
+@dataclass
+class Run:
+    what_if: bool = False
+    variant: str | None = None
+    results: list[Result] = field(default_factory=list)
+    unlisted: list[Unlisted] = field(default_factory=list)
+    orphans: list[Entry] = field(default_factory=list)
+    installations: dict[str, Installation] = field(default_factory=dict)
+    absent: dict[str, str] = field(default_factory=dict)
+    """For each prover that cannot be had, the reason."""
+    required: set[str] = field(default_factory=set)
+    restated: list[Entry] = field(default_factory=list)
+    """The entries that this run wrote over one with another statement."""
+    interrupted: bool = False
+    seconds: float = 0.0
+    peak_memory_mib: int = 0
+
+    @property
+    def stale(self) -> list[Result]:
+        """Results that the record gets wrong, other than those that failed anyway."""
+        return [result for result in self.results if result.stale and not result.failed]
+
+    @property
+    def lacks_a_prover(self) -> bool:
+        return bool(self.required & self.absent.keys())
+
+    @property
+    def checked(self) -> bool:
+        return any(result.outcome for result in self.results)
+
+    @property
+    def status(self) -> Exit:
+        if self.interrupted:
+            return Exit.INTERRUPTED
+        if self.unlisted or any(result.failed for result in self.results):
+            return Exit.FAILED
+        if self.lacks_a_prover:
+            return Exit.NOT_CHECKED
+        if (self.stale or self.orphans) and not self.what_if:
+            return Exit.FAILED
+        return Exit.OK if self.checked else Exit.NOT_CHECKED

@@ -1,0 +1,127 @@
+"""The record's companion: the provers' own text of each recorded attack."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from types import ModuleType
+
+from kemproof.base.errors import InputError
+from kemproof.base.files import MIB, read_bytes, shown, write_bytes
+from kemproof.base.json_reader import FormatVersionError, JsonValue
+from kemproof.claims.types import Evidence
+from kemproof.claims.verdict import Verdict
+from kemproof.engine.record import Entry, Record
+
+FORMAT_VERSION = 1
+LARGEST_TRACES_MIB = 256
+"""Unpacked."""
+
+
+@dataclass(frozen=True)
+class _Attack:
+    inputs: str
+    trace: str
+
+
+def traces_path(record: Record) -> Path:
+    return record.path.with_name(record.path.name.removesuffix("record.json") + "traces.json.xz")
+
+
+def _lzma(path: Path) -> ModuleType:
+    """Imported late, so that a Python that was built without it can still prove."""
+    try:
+        import lzma
+    except ImportError as error:
+        raise InputError(f"{shown(path)}: this needs a Python with its `lzma` module") from error
+    return lzma
+
+
+def _unpacked(path: Path) -> bytes:
+    lzma, limit = _lzma(path), LARGEST_TRACES_MIB * MIB
+    unpacker = lzma.LZMADecompressor(memlimit=limit)
+    try:
+        data: bytes = unpacker.decompress(read_bytes(path, LARGEST_TRACES_MIB), limit + 1)
+    except lzma.LZMAError as error:
+        raise InputError(f"{shown(path)}: cannot unpack it: {error}") from error
+    if len(data) > limit:
+        raise InputError(f"{shown(path)}: it unpacks past the limit of {LARGEST_TRACES_MIB} MiB")
+    if not unpacker.eof:
+        raise InputError(f"{shown(path)}: it is cut off")
+    return data
+
+
+def _attacks(root: JsonValue) -> dict[tuple[str, str], _Attack]:
+    traces = root.field("traces").texts()
+    attacks = {}
+    for row in root.field("entries").items():
+        number = row.field("trace")
+        if type(number.value) is not int or not 0 <= number.value < len(traces):
+            raise number.error("expected the index of a trace")
+        key = row.field("claim").text(), row.field("prover").text()
+        attacks[key] = _Attack(row.field("inputs").text(), traces[number.value])
+    return attacks
+
+
+@dataclass
+class TraceRecord:
+    path: Path
+    _attacks: dict[tuple[str, str], _Attack] = field(default_factory=dict)
+    _changed: bool = False
+
+    @classmethod
+    def beside(cls, record: Record) -> "TraceRecord":
+        path = traces_path(record)
+        if not path.exists():
+            return cls(path)
+        try:
+            return cls(path, _attacks(JsonValue.parse(_unpacked(path), path, FORMAT_VERSION)))
+        except FormatVersionError:
+            raise
+        except InputError as error:
+            raise InputError(
+                f"{error}\nThis is not a file of traces: restore it, or delete it and run"
+                " `kemproof prove --slow --update-record`"
+            ) from error
+
+    def trace(self, evidence: Evidence, inputs: str) -> str:
+        """The attack that was found for just these inputs, or nothing."""
+        attack = self._attacks.get((evidence.claim, evidence.prover))
+        return attack.trace if attack and attack.inputs == inputs else ""
+
+    def put(self, entry: Entry, trace: str) -> None:
+        """Keeps an older attack on the same inputs, so that the file changes only with cause."""
+        old = self._attacks.get((entry.claim, entry.prover))
+        if trace and not (old and old.trace and old.inputs == entry.inputs):
+            self._attacks[entry.claim, entry.prover] = _Attack(entry.inputs, trace)
+            self._changed = True
+
+    def save(self, record: Record) -> None:
+        """Writes the attacks that the record vouches for, each distinct trace once."""
+        vouched = {
+            key: entry.inputs
+            for key, entry in record.entries.items()
+            if entry.verdict is Verdict.ATTACK
+        }
+        kept = {key: one for key, one in self._attacks.items() if vouched.get(key) == one.inputs}
+        if not self._changed and kept == self._attacks:
+            return
+        numbers: dict[str, int] = {}
+        entries = [
+            {
+                "claim": claim,
+                "prover": prover,
+                "inputs": kept[claim, prover].inputs,
+                "trace": numbers.setdefault(kept[claim, prover].trace, len(numbers)),
+            }
+            # One prover's traces lie together, which lets them share more.
+            for claim, prover in sorted(kept, key=lambda key: key[::-1])
+        ]
+        document = {"version": FORMAT_VERSION, "entries": entries, "traces": list(numbers)}
+        data = json.dumps(document, indent=0).encode()
+        if len(data) > LARGEST_TRACES_MIB * MIB:
+            raise InputError(
+                f"{shown(self.path)}: the attacks pass the limit of {LARGEST_TRACES_MIB} MiB,"
+                " so only their verdicts are recorded"
+            )
+        write_bytes(self.path, _lzma(self.path).compress(data))
+        self._attacks, self._changed = kept, False

@@ -1,0 +1,217 @@
+"""The claims that a command works on, with their records and their models."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from kemproof.base.digest import digest_of
+from kemproof.base.errors import InputError
+from kemproof.base.files import Place, shown
+from kemproof.base.text import did_you_mean
+from kemproof.claims.reader import load_claims
+from kemproof.claims.types import Claim, ClaimsFile, Evidence, Model
+from kemproof.engine.extraction import Extraction, extract
+from kemproof.engine.prover import Declaration, Prover
+from kemproof.engine.record import Record
+from kemproof.engine.snapshot import Snapshot
+from kemproof.engine.statement import FullStatement, Part
+from kemproof.engine.trace_record import TraceRecord, traces_path
+from kemproof.traces.names import Names, load_names, names_path
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+BUNDLED = _PACKAGE / "bundled"
+
+
+def default_claims_files() -> list[Path]:
+    """Those of the checkout that we are run in, or else those that we were installed with."""
+    here = Path.cwd()
+    checkouts = [
+        folder
+        for folder in (here, *here.parents)
+        if (folder / "claims").is_dir() and (folder / "runner" / "kemproof").is_dir()
+    ]
+    root = checkouts[0] if checkouts else BUNDLED if BUNDLED.is_dir() else _PACKAGE.parents[1]
+    if files := sorted((root / "claims").glob("*.toml")):
+        return files
+    raise InputError(f"{shown(root / 'claims')} holds no claims file; name one with --claims")
+
+
+@dataclass
+class Workspace:
+    provers: Mapping[str, Prover]
+    files: list[ClaimsFile]
+    records: dict[str, Record]
+    """By protocol."""
+    claims: dict[str, Claim]
+    _snapshots: dict[tuple[str, Model], Snapshot] = field(default_factory=dict)
+    _traces: dict[str, TraceRecord] = field(default_factory=dict)
+    _names: dict[Path, dict[str, Names]] = field(default_factory=dict)
+    _inputs: dict[tuple[str, Path], dict[Path, str]] = field(default_factory=dict)
+    _extractions: dict[str, Extraction] = field(default_factory=dict)
+
+    @classmethod
+    def open(cls, claims_file: Path | None, provers: Mapping[str, Prover]) -> "Workspace":
+        paths = [claims_file] if claims_file else default_claims_files()
+        files = [load_claims(path, provers) for path in paths]
+        records: dict[str, Record] = {}
+        for file in files:
+            if file.protocol in records:
+                raise InputError(f"{shown(file.path)}: another file claims `{file.protocol}` too")
+            records[file.protocol] = Record.of(file)
+        return cls(
+            provers, files, records, {id: one for file in files for id, one in file.claims.items()}
+        )
+
+    @property
+    def evidence(self) -> list[Evidence]:
+        return [one for file in self.files for one in file.evidence]
+
+    def claim(self, claim_id: str) -> Claim:
+        if claim_id not in self.claims:
+            hint = did_you_mean(claim_id, self.claims, list_all=False)
+            raise InputError(f"there is no claim `{claim_id}`; {hint}")
+        return self.claims[claim_id]
+
+    def file(self, evidence: Evidence) -> ClaimsFile:
+        return next(file for file in self.files if evidence.claim in file.claims)
+
+    def prover(self, evidence: Evidence) -> Prover:
+        return self.provers[evidence.prover]
+
+    def read_names(self) -> None:
+        """Raises InputError for a names file that is not as documented."""
+        for file in self.files:
+            if file.path not in self._names:
+                self._names[file.path] = load_names(names_path(file.path), self.provers)
+
+    def names(self, evidence: Evidence) -> Names:
+        self.read_names()
+        return self._names[self.file(evidence).path].get(evidence.prover, Names())
+
+    def record(self, evidence: Evidence) -> Record:
+        return self.records[evidence.claim.split("/")[0]]
+
+    def traces(self, protocol: str) -> TraceRecord:
+        """The recorded attacks, which are read only when they are needed."""
+        if protocol not in self._traces:
+            self._traces[protocol] = TraceRecord.beside(self.records[protocol])
+        return self._traces[protocol]
+
+    def inputs(self, evidence: Evidence) -> str:
+        """The hash under which the record holds this evidence's verdict."""
+        given = self.snapshot(evidence).inputs_of(evidence)
+        extraction = self.extraction(self.file(evidence))
+        return digest_of(given, extraction.digest) if extraction else given
+
+    def extraction(self, file: ClaimsFile) -> Extraction | None:
+        """The specification as it was when first asked for."""
+        if file.specification and file.protocol not in self._extractions:
+            self._extractions[file.protocol] = Extraction.of(file.specification)
+        return self._extractions.get(file.protocol)
+
+    def extract(self, *, always: bool = False) -> None:
+        """Brings the generated files up to date. It must come before any model is read."""
+        for file in self.files:
+            if file.specification:
+                self._extractions[file.protocol] = extract(file.specification, always=always)
+
+    @property
+    def unextracted(self) -> list[str]:
+        """For each protocol whose models are not those of its specification, why not."""
+        found = ((file.protocol, self.extraction(file)) for file in self.files)
+        return [f"{protocol}: {one.objection}" for protocol, one in found if one and one.objection]
+
+    def own_files(self) -> Iterator[Path]:
+        """All that the claims rest on, and all that is written for them."""
+        for file in self.files:
+            record = self.records[file.protocol]
+            yield from (file.path, *file.parts, names_path(file.path))
+            yield from (record.path, traces_path(record))
+            if file.specification:
+                yield file.specification.stamp
+        for one in self.evidence:
+            self.snapshot(one)
+        yield from (path for files in self._inputs.values() for path in files)
+
+    def full_statement(self, evidence: Evidence) -> FullStatement:
+        mutant = evidence.model.mutant
+        asked = {
+            "the claimed statement": evidence.statement,
+            "the condition on which it covers the claim": evidence.condition,
+            "the verdicts of its queries": ", ".join(evidence.queries),
+            "the mutant": mutant and mutant.name,
+        }
+        stated = [Part(label, text) for label, text in asked.items() if text]
+        return self.prover(evidence).full_statement(self.snapshot(evidence), evidence, stated)
+
+    def known_bugs(self, evidence: Evidence, version: str) -> list[str]:
+        """The prover's known soundness bugs that could touch this verdict."""
+        return self.prover(evidence).known_bugs(self.snapshot(evidence), evidence, version)
+
+    def estimate(self, evidence: Evidence) -> float:
+        return self.record(evidence).seconds(evidence)
+
+    def snapshot(self, evidence: Evidence) -> Snapshot:
+        """The evidence's model as it was when first asked for."""
+        prover, model = evidence.prover, evidence.model
+        if (prover, model.file) not in self._inputs:
+            self._inputs[prover, model.file] = self.provers[prover].read_inputs(model.file)
+        if (prover, model) not in self._snapshots:
+            self._snapshots[prover, model] = Snapshot.of(model, self._inputs[prover, model.file])
+        return self._snapshots[prover, model]
+
+    def refuse_endless(self, evidence: Iterable[Evidence]) -> None:
+        for one in evidence:
+            self.provers[one.prover].refuse_endless(self.snapshot(one), one)
+
+    def vouches_for(self, evidence: Evidence) -> bool:
+        """Whether the record has the claimed verdict for the evidence as it now stands."""
+        entry = self.record(evidence).entry(evidence)
+        wanted = (self.inputs(evidence), evidence.expected)
+        return entry is not None and (entry.inputs, entry.verdict) == wanted
+
+    def objection(self, evidence: Evidence) -> str | None:
+        """Why the record does not vouch for the evidence, if it does not."""
+        if self.vouches_for(evidence):
+            return None
+        entry, extraction = (
+            self.record(evidence).entry(evidence),
+            self.extraction(self.file(evidence)),
+        )
+        if extraction and extraction.objection:
+            return extraction.objection
+        if entry is None:
+            return "it is not in the record"
+        if entry.inputs == self.inputs(evidence):
+            return f"the record says `{entry.verdict}`, and `{evidence.expected}` is claimed"
+        if entry.statement_hash not in ("", self.full_statement(evidence).digest):
+            return "it has been restated since it was recorded"
+        return "its inputs have changed since it was recorded"
+
+    def declaration(self, evidence: Evidence) -> Declaration | None:
+        found = self.prover(evidence).declarations(self.snapshot(evidence), evidence.lemma)
+        return found[0] if found else None
+
+    def own_statement(self, evidence: Evidence) -> tuple[str, int]:
+        """The claim's statement, and how many other claims its lemma states.
+
+        Claims that one trace must break share the lemma `(A) | (B) | ...`, in the file's order.
+        """
+        prover = self.prover(evidence)
+        whole = prover.shown_statement(self.snapshot(evidence), evidence)
+        parts = whole[1:-1].split(f") {prover.notation.either} (")
+        if len(parts) > 1 and self.claims[evidence.claim].about:
+            sharers = [
+                one
+                for one in self.file(evidence).evidence
+                if one.lemma == evidence.lemma
+                and (one.model, one.scenario) == (evidence.model, evidence.scenario)
+            ]
+            if len(sharers) == len(parts) and evidence in sharers:
+                return parts[sharers.index(evidence)], len(parts) - 1
+        return whole, 0
+
+    def place(self, evidence: Evidence) -> Place:
+        """Where the lemma stands, or the claim if there is no such lemma."""
+        declaration = self.declaration(evidence)
+        return declaration.place if declaration else self.claims[evidence.claim].place
