@@ -20,6 +20,11 @@ impl<'a> Cursor<'a> {
         Ok(taken)
     }
 
+    /// All that is left.
+    pub fn rest(&mut self) -> &'a [u8] {
+        core::mem::take(&mut self.0)
+    }
+
     /// A big-endian number of at most three bytes.
     pub fn number(&mut self, width: usize) -> Result<usize, Error> {
         Ok(self

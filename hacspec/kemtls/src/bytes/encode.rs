@@ -24,9 +24,9 @@ pub fn encode<C: Crypto>(crypto: &C, message: &Message<Bytes<C>>) -> Result<Vec<
             out.nested(2, |out| schemes(out, kems, &crypto.notices()))
         }
         Message::Certificate { chain } => certificate(out, chain.as_ref()),
-        Message::ClientKemCiphertext { ct_s: body }
-        | Message::ServerKemCiphertext { ct_c: body }
-        | Message::Finished { tag: body } => out.bytes(body),
+        Message::ClientKemCiphertext { ct_s } => out.bytes(ct_s),
+        Message::ServerKemCiphertext { ct_c } => out.bytes(ct_c),
+        Message::Finished { tag } => out.bytes(tag),
     })?;
     require(
         out.0.len() <= 4 + MAX_MESSAGE,

@@ -4,6 +4,8 @@ use std::fs;
 
 use kemtls::pki::{Identity, ParameterSet};
 
+use serde_json::Value;
+
 use crate::support::Sandbox;
 
 #[test]
@@ -93,6 +95,18 @@ fn a_changed_vector_fails() {
         .expect(1, "changed.json");
 }
 
+/// The bytes of a message in the test vectors.
+fn size_with_ml_kem_768(message: &str) -> usize {
+    fn named<'a>(list: &'a Value, name: &str) -> &'a Value {
+        let mut entries = list.as_array().unwrap().iter();
+        entries.find(|entry| entry["name"] == name).unwrap()
+    }
+    let vectors: Value = serde_json::from_str(kemtls_vectors::COMMITTED).unwrap();
+    let handshake = named(&vectors["handshakes"], "mutual-768-chacha20");
+    let hex = &named(&handshake["expected"]["messages"], message)["bytes"];
+    hex.as_str().unwrap().len() / 2
+}
+
 #[test]
 fn the_demo_shows_every_step_of_every_variant() {
     let text = Sandbox::empty().run("demo").expect(0, "").text();
@@ -110,8 +124,9 @@ fn the_demo_shows_every_step_of_every_variant() {
             "no {start} in:\n{text}"
         );
     }
+    let size = size_with_ml_kem_768("ClientKemCiphertext");
     for row in [
-        "C3 client sends ClientKemCiphertext 1092 bytes under CHTS",
+        &format!("C3 client sends ClientKemCiphertext {size} bytes under CHTS"),
         "S6 server accepts stage 6, SATS",
         "PC1 client accepts stage 1, ETS",
         "All four variants passed.",

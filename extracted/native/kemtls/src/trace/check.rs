@@ -128,7 +128,7 @@ impl<'a> Check<'a> {
     /// The specification's client makes `ct_S` itself, so it must be told the recorded one first.
     fn read_ciphertext(&mut self, p: &Replay<'_>) -> Result<(), Stop> {
         let message = self.next_message(Role::Client, Some(KeyName::Chts))?;
-        let Ok(Message::ClientKemCiphertext { ct_s }) = p.real.parse(&message) else {
+        let Ok(Message::ClientKemCiphertext { ct_s, .. }) = p.real.parse(&message) else {
             return Err(self.wrong(
                 Role::Client,
                 "next message",
@@ -180,11 +180,9 @@ impl<'a> Check<'a> {
             return Ok(());
         }
         Err(match p.real.parse(&recorded) {
-            Ok(Message::Certificate { chain: Some(chain) })
-                if kind == MessageKind::Certificate && !self.knows_client =>
-            {
-                Stop::ClientHas(chain)
-            }
+            Ok(Message::Certificate {
+                chain: Some(chain), ..
+            }) if kind == MessageKind::Certificate && !self.knows_client => Stop::ClientHas(chain),
             _ => Stop::Wrong(self.differs(Role::Client, &format!("{kind:?}"), &recorded, right)),
         })
     }

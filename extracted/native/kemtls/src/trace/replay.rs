@@ -6,11 +6,11 @@
 use std::cell::RefCell;
 use std::time::UNIX_EPOCH;
 
-use kemtls_spec::algorithms::Group;
 use kemtls_spec::bytes::{Bytes, Chain, Notices};
 use kemtls_spec::handshake::{
-    CertifiedKey, ClientHello, Label, Message, PdkOffer, Primitives, ServerHello,
+    CertifiedKey, ClientHello, Label, Message, MessageKind, PdkOffer, Primitives, ServerHello,
 };
+use message_fields::Fields;
 
 use super::{Line, Trace};
 use crate::crypto::kem_of;
@@ -96,59 +96,20 @@ impl Primitives for Replay<'_> {
     type Transcript = <Real as Primitives>::Transcript;
 
     fn encode(&self, message: &Message<Self>) -> Result<Vec<u8>, Error> {
-        match message {
-            Message::Certificate { chain } => self.real.encode(&Message::Certificate {
-                chain: chain.clone(),
-            }),
-            Message::ClientKemCiphertext { ct_s } => self
-                .real
-                .encode(&Message::ClientKemCiphertext { ct_s: ct_s.clone() }),
-            Message::Finished { tag } => self.real.encode(&Message::Finished { tag: tag.clone() }),
-            _ => Ok(self.encoded_hello.clone()),
+        match message.kind() {
+            MessageKind::ClientHello => Ok(self.encoded_hello.clone()),
+            _ => self.real.encode(&recast(message)),
         }
     }
 
     fn parse(&self, encoded: &Vec<u8>) -> Result<Message<Self>, Error> {
-        Ok(match self.real.parse(encoded)? {
-            Message::ServerHello(ServerHello {
-                nonce,
-                session_id,
-                suite,
-                group,
-                ciphertext,
-                pdk,
-            }) => {
-                // The specification's client offers IANA's numbers, where the recorded one may not.
-                let offered = self
-                    .hello
-                    .key_shares
-                    .iter()
-                    .any(|share| share.group == group);
-                let group = Group {
-                    kem: group.kem,
-                    legacy: !offered,
-                };
-                Message::ServerHello(ServerHello {
-                    nonce,
-                    session_id,
-                    suite,
-                    group,
-                    ciphertext,
-                    pdk,
-                })
-            }
-            Message::EncryptedExtensions => Message::EncryptedExtensions,
-            Message::CertificateRequest { kems } => Message::CertificateRequest { kems },
-            Message::Certificate { chain } => Message::Certificate { chain },
-            Message::ServerKemCiphertext { ct_c } => Message::ServerKemCiphertext { ct_c },
-            Message::Finished { tag } => Message::Finished { tag },
-            Message::ClientHello(_) | Message::ClientKemCiphertext { .. } => {
-                return Err(Error::refused(
-                    Alert::UNEXPECTED_MESSAGE,
-                    "only a client sends this message",
-                ));
-            }
-        })
+        let mut message = self.real.parse(encoded)?;
+        if let Message::ServerHello(ServerHello { group, .. }) = &mut message {
+            // The specification's client offers IANA's numbers, where the recorded one may not.
+            let shares = &self.hello.key_shares;
+            group.legacy = shares.iter().all(|share| share.group != *group);
+        }
+        Ok(recast(&message))
     }
 
     fn same(&self, a: &Vec<u8>, b: &Vec<u8>) -> bool {
@@ -190,12 +151,11 @@ impl Primitives for Replay<'_> {
         })
     }
 
-    fn certificate_hash(&self, _: &Chain) -> Vec<u8> {
-        self.hello
-            .pdk
-            .as_ref()
-            .map(|offer| offer.certificate_hash.clone())
-            .unwrap_or_default()
+    fn certificate_hash(&self, chain: &Chain) -> Vec<u8> {
+        match &self.hello.pdk {
+            Some(offer) if chain.is_empty() => offer.certificate_hash.clone(),
+            _ => self.real.certificate_hash(chain),
+        }
     }
 
     fn transcript(&self, suite: Suite) -> Self::Transcript {
@@ -234,6 +194,11 @@ impl Primitives for Replay<'_> {
             .replace((!right).then(|| self.mac(suite, key, digest)));
         right
     }
+}
+
+/// The same message, under other primitives on bytes.
+fn recast<T: Fields<u8>>(message: &impl Fields<u8>) -> T {
+    T::from_part(message.to_part()).expect("both are of one declaration")
 }
 
 fn secret_of(trace: &Trace, ciphertext: &[u8]) -> Option<Secret> {

@@ -141,9 +141,11 @@ fn the_sizes_are_those_of_the_papers() {
                     keys + hello.pdk.map_or(0, |offer| offer.ciphertext.len())
                 }
                 Message::ServerHello(hello) => hello.ciphertext.len(),
-                Message::ClientKemCiphertext { ct_s: ciphertext }
-                | Message::ServerKemCiphertext { ct_c: ciphertext } => ciphertext.len(),
-                Message::Certificate { chain: Some(chain) } => chain
+                Message::ClientKemCiphertext { ct_s, .. } => ct_s.len(),
+                Message::ServerKemCiphertext { ct_c, .. } => ct_c.len(),
+                Message::Certificate {
+                    chain: Some(chain), ..
+                } => chain
                     .iter()
                     .map(|der| {
                         let signature = x509_cert::Certificate::from_der(der)
