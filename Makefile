@@ -49,8 +49,8 @@ prove-tight: ## Attack each stronger claim, dropped excuse and mutant, then prov
 	@$(PROVE) --install any --prover tamarin --slow $(foreach kind,$(TIGHT),--only '*/$(kind)/*')
 	@$(if $(WITH_KEMTLS),$(PROVE) --install any --prover tamarin --slow --only '*/deniability/*')
 
-extract: rust ## Write the ProVerif roles and the conformance lemmas from the specification
-	@$(KEMPROOF) extract
+extract: rust ## Write the roles from the specification, and the lemmas from the claims
+	@$(KEMPROOF) extract $(ARGS)
 
 record: ## Prove both tiers, and write the verdicts to the proof record
 	@$(PROVE) --install any --slow --update-record

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from kemproof.base.errors import InputError
 from kemproof.engine.attacks import chart_of
 from kemproof.engine.workspace import Workspace
 from kemproof.provers import PROVERS
@@ -14,7 +15,8 @@ from kemproof.report.svg import standalone_svg
 from kemproof.traces.chart import Arrow, Fate, Mark, Tone
 from kemproof.traces.charting import build_chart
 from kemproof.traces.moves import ATTACKER, Actor, Move, Trace
-from kemproof.traces.names import EventRule, Names, Partnering
+from kemproof.traces.names import EventRule, Names, Partnering, load_names
+from kemproof.traces.naming import Naming
 from kemproof.traces.terms import Term, parse
 from samples import REPLAY, SAMPLES, evidence_of, no_provers, plant
 from support import ROOT

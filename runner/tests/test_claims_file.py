@@ -108,7 +108,7 @@ def test_any_slip_reads_or_is_refused_cleanly(ours, where, removed, added):
     try:
         assert load_claims(path, PROVERS).claims
     except InputError as error:
-        assert "kemtls.toml:" in str(error)  # noqa: PT017
+        assert ".toml:" in str(error)  # noqa: PT017
 
 
 VALUES = st.recursive(

@@ -8,7 +8,7 @@ class Exit(IntEnum):
     FAILED = 1
     BAD_INPUT = 2
     NOT_CHECKED = 3
-    """A required prover is absent, or nothing at all was checked."""
+    """A required prover is absent, nothing was checked, or a generated file was edited."""
     INTERRUPTED = 130
 
 

@@ -1,10 +1,10 @@
 """What the claims need to know of a prover: which keys it takes, and how it writes lemmas."""
 
 from abc import ABC
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from kemproof.claims.conditions import Notation
-from kemproof.claims.types import Insertion
+from kemproof.claims.types import Insertion, Lemma
 
 
 class Language(ABC):
@@ -21,6 +21,13 @@ class Language(ABC):
     """What each entry of a scenario must look like."""
     shows_tightness = False
     """Whether it attacks the claims of [tightness], for which it needs `insertion`."""
+    comment = "(* {} *)"
+    lemma_file_keys: tuple[str, ...] | None = None
+    """If it has `lemma_file`: which of `attributes`, `proof` and `requires` [[lemmas]] takes."""
+
+    def lemma_file(self, lemmas: Sequence[Lemma], requires: Sequence[str]) -> str:
+        """The text of a file that states these lemmas."""
+        raise NotImplementedError
 
     def insertion(self, statements: Mapping[str, str]) -> Insertion:
         """What adds lemmas of these names to a copy of a model."""

@@ -13,7 +13,9 @@ from kemproof.base.toml_reader import Table
 from kemproof.claims.cells import KINDS, KINDS_AT_A_STAGE, LEVELS, ROLES, Cell, Property
 from kemproof.claims.formulas import Formulas
 from kemproof.claims.language import Languages
+from kemproof.claims.lemmas import lemma_files
 from kemproof.claims.mutants import read_mutants
+from kemproof.claims.specification import read_specification
 from kemproof.claims.tightness import Tightness
 from kemproof.claims.types import (
     Claim,
@@ -22,7 +24,6 @@ from kemproof.claims.types import (
     FormulaTable,
     Limits,
     Model,
-    Specification,
 )
 from kemproof.claims.verdict import EXPECTABLE, Verdict
 
@@ -32,7 +33,7 @@ _NAME = r"[A-Za-z0-9][A-Za-z0-9._-]*"
 _NAME_RULE = "made of letters, digits, `.`, `_` and `-`"
 _SETTINGS = ("file", "tier", "timeout", "memory")
 _NEVER_DEFAULTS = ("scenario", "covers", "queries", "depth_first")
-_PART_KEYS = ("mutants", "claim", "tightness", "formulas")
+_PART_KEYS = ("mutants", "claim", "tightness", "formulas", "lemmas")
 
 
 def load_claims(path: Path, languages: Languages) -> ClaimsFile:
@@ -88,8 +89,11 @@ class _Reader:
             self._root.file, self._protocol, dict(self._claims), cells, defines, {}, parts, failures
         )
         if "specification" in self._root:
-            specification = _specification(self._root.table("specification"))
+            specification = read_specification(self._root.table("specification"))
             stated = replace(stated, specification=specification)
+        wanted = [table for part in self._parts for table in part.tables("lemmas")]
+        files = tuple(lemma_files(wanted, stated, self._languages, self._provers))
+        stated = replace(stated, lemma_files=files)
         sections = [part.table("tightness") for part in self._parts if "tightness" in part]
         if not sections:
             return stated
@@ -274,32 +278,6 @@ class _Reader:
         if about.kind not in templates:
             raise user.error(None, f"[provers.{prover}.statements] has no `{about.kind}`")
         return _filled(about, templates, about.kind, "statement")
-
-
-def _specification(table: Table) -> Specification:
-    table.allow_only("folder", "sources", "generated", "command", "needs")
-    lists = {key: table.words(key, r"[^\0]+") for key in ("sources", "generated", "command")}
-    for key, words in lists.items():
-        if not words:
-            raise table.error(key, f"`{key}` must be a list with at least one entry")
-    sources, generated = (_globs(table, key, lists[key]) for key in ("sources", "generated"))
-    folder = table.name("folder", r"[^\0]+", "a path", ".").replace("\\", "/")
-    return Specification(
-        table.place(),
-        (table.file.parent / folder).resolve(),
-        sources,
-        generated,
-        lists["command"],
-        table.text("needs", ""),
-    )
-
-
-def _globs(table: Table, key: str, words: tuple[str, ...]) -> tuple[str, ...]:
-    globs = tuple(word.replace("\\", "/") for word in words)
-    for glob in globs:
-        if any(part in ("", ".") or "**" in part != "**" for part in glob.split("/")):
-            raise table.error(key, f"`{glob}` must be a relative path, such as `src/**/*.rs`")
-    return globs
 
 
 def _queries(own: Table, expected: Verdict) -> tuple[Verdict, ...]:

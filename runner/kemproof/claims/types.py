@@ -156,6 +156,28 @@ class Specification:
 
 
 @dataclass(frozen=True)
+class Lemma:
+    """A lemma that follows from the claims."""
+
+    name: str
+    statement: str
+    expected: Verdict
+    claims: tuple[str, ...]
+    hint: str
+    """How it is to be proved: its attributes, or its tactic."""
+    flags: tuple[str, ...]
+    """Those of its variant. A model without them has no such lemma."""
+
+
+@dataclass(frozen=True)
+class LemmaFile:
+    path: Path
+    comment: str
+    """How a line of comment is written there, with `{}` for its text."""
+    body: str
+
+
+@dataclass(frozen=True)
 class ClaimsFile:
     """All that is claimed of one protocol."""
 
@@ -170,6 +192,7 @@ class ClaimsFile:
     """The files that it includes."""
     failures: FormulaTable = field(default_factory=FormulaTable)
     specification: Specification | None = None
+    lemma_files: tuple[LemmaFile, ...] = ()
 
     @property
     def evidence(self) -> list[Evidence]:

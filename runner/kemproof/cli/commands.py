@@ -36,7 +36,7 @@ from kemproof.report.explain import explanation
 from kemproof.report.machine import run_json, run_junit
 from kemproof.report.page import report_page
 from kemproof.report.progress import Progress
-from kemproof.report.summary import restated_lines, summary
+from kemproof.report.summary import edit_notice, restated_lines, summary
 from kemproof.report.svg import standalone_svg
 from kemproof.report.table import recorded_json, recorded_table
 from kemproof.traces.terms import TraceError
@@ -65,7 +65,7 @@ def prove_command(args: Namespace) -> Exit:
         raise InputError("the record holds all variants together; drop --variant to update it")
     if args.update_record:
         _refuse_the_installed_record(workspace)
-    workspace.extract()
+    workspace.generate()
     renderers: list[tuple[Path | None, outputs.Kind, Callable[[Workspace, Run], str]]] = [
         (args.json, outputs.JSON_REPORT, run_json),
         (args.junit, outputs.JUNIT_REPORT, run_junit),
@@ -100,7 +100,7 @@ def prove_command(args: Namespace) -> Exit:
 def record_command(args: Namespace) -> Exit:
     workspace = Workspace.open(args.claims, PROVERS)
     _refuse_the_installed_record(workspace)
-    workspace.extract()
+    workspace.generate()
     verdicts = read_verdicts(workspace, args.files)
     if not verdicts:
         say("NOTHING RECORDED: these files hold no verdict")
@@ -113,15 +113,16 @@ def record_command(args: Namespace) -> Exit:
 
 def extract_command(args: Namespace) -> Exit:
     workspace = Workspace.open(args.claims, PROVERS)
-    if not any(file.specification for file in workspace.files):
-        raise InputError(f"{shown(workspace.files[0].path)} has no [specification] to extract from")
-    workspace.extract(always=True)
+    if not any(file.specification or file.lemma_files for file in workspace.files):
+        path = shown(workspace.files[0].path)
+        raise InputError(f"{path} has no [specification] to extract from, and no [[lemmas]]")
+    workspace.generate(always=True, overwrite=args.overwrite)
     return Exit.OK
 
 
 def diff_command(args: Namespace) -> Exit:
     workspace = Workspace.open(args.claims, PROVERS)
-    workspace.extract()
+    workspace.generate()
     selection = Selection(tuple(args.prover), tuple(args.only), slow=args.slow)
     options = Options(
         Progress,
@@ -162,6 +163,9 @@ def explain_command(args: Namespace) -> Exit:
     workspace = Workspace.open(args.claims, PROVERS)
     under = [one for one in workspace.claims.values() if f"{one.id}/".startswith(f"{args.id}/")]
     claims = under or [workspace.claim(args.id)]
+    edited = {path for claim in claims for one in claim.evidence for path in workspace.edited(one)}
+    if edited:
+        say("\n".join([*edit_notice(sorted(edited), args.claims), ""]))
     say(explanation(workspace, claims, args.claims))
     return Exit.OK
 
@@ -211,6 +215,7 @@ def chart_command(args: Namespace) -> Exit:
         raise KemproofError(f"the trace of `{claim.id}` cannot be drawn: {error}") from error
     what = "run" if known.verdict is Verdict.REACHABLE else "attack"
     title = f"{claim.id}: the {what} that {known.evidence.prover} found"
+    title += ", in an edited model that is not the specification" if known.edited else ""
     caption = f"This claim fails: {claim.sentence}" if known.fails else claim.sentence
     output.write(standalone_svg(chart, title, caption))
     say(f"wrote {shown(args.output)}, {known.provenance}", sys.stderr)
@@ -224,7 +229,7 @@ def trace_command(args: Namespace) -> Exit:
     tracers = [args.prover] if args.prover else [name for name in PROVERS if name in with_evidence]
     if not tracers:
         raise InputError(f"`{claim.id}` has no evidence from a prover that finds traces")
-    workspace.extract()
+    workspace.generate()
     workspace.read_names()
     evidence = Selection((tracers[0],), (claim.id,), args.variant).matching(workspace)[0]
     workspace.refuse_endless([evidence])
@@ -234,7 +239,11 @@ def trace_command(args: Namespace) -> Exit:
     prover = PROVERS[evidence.prover]
     installation = prover.find()
     folder = Path(tempfile.mkdtemp(prefix="kemproof-trace-"))
-    say(f"{claim.id}\n  {claim.sentence}")
+    say(
+        "\n".join(
+            [claim.id, f"  {claim.sentence}", *edit_notice(workspace.edited(evidence), args.claims)]
+        )
+    )
     with tempfile.TemporaryDirectory(prefix="kemproof-") as scratch:
         cache = Cache(prover.name, installation.description, enabled=False)
         context = Context(

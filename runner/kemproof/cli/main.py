@@ -19,7 +19,7 @@ from kemproof.provers import PROVERS
 
 _STATUSES = (
     "exit status: 0 all as claimed, 1 a claim failed or the record is stale, 2 bad input,"
-    " 3 nothing was checked, or a required prover is absent"
+    " 3 nothing was checked, a required prover is absent, or a generated file was edited by hand"
 )
 
 
@@ -105,7 +105,8 @@ def _parser() -> argparse.ArgumentParser:
     _add_run_options(diff)
     record = command("record", commands.record_command, "take shards' verdicts into the record")
     record.add_argument("files", nargs="+", type=Path, metavar="FILE", help="of `prove --verdicts`")
-    command("extract", commands.extract_command, "write the generated files from the specification")
+    extract = command("extract", commands.extract_command, "write the generated files")
+    extract.add_argument("--overwrite", action="store_true", help="even those edited by hand")
     table = command("table", commands.table_command, "show the security table from the record")
     table.add_argument("--json", action="store_true", help="print it as JSON")
     _add_only(command("list", commands.list_command, "list the claims"))

@@ -4,7 +4,10 @@ A stamp beside the claims file holds the hash of each source and each generated 
 at the last extraction. So no compiler is needed to see that nothing has changed.
 """
 
+import contextlib
+import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -15,10 +18,12 @@ from pathlib import Path
 from kemproof.base.console import say
 from kemproof.base.digest import digest_of
 from kemproof.base.errors import InputError, KemproofError
-from kemproof.base.files import json_text, locked, read_source, shown, write_text
+from kemproof.base.files import json_text, read_source, shown, write_text
+from kemproof.base.git import git
 from kemproof.base.json_reader import JsonValue
 from kemproof.base.text import some
 from kemproof.claims.types import Specification
+from kemproof.engine.lemma_files import is_lemma_file
 
 FORMAT_VERSION = 1
 Hashes = dict[str, str]
@@ -30,73 +35,93 @@ class Extraction:
     specification: Specification
     sources: Hashes
     """Empty in a copy of the models that came without their specification."""
-    generated: Hashes
+    written: Hashes
+    """The generated files as the last extraction wrote them."""
     changed: list[str]
     """The sources that are not as they were at the last extraction."""
+    outdated: list[str]
+    """The generated files that are missing, or that git has put back from another extraction."""
     edited: list[str]
-    """The same for the generated files."""
+    """Those that no extraction wrote as they are."""
 
     @classmethod
-    def of(cls, specification: Specification) -> "Extraction":
+    def of(cls, specification: Specification, *, mending: bool = False) -> "Extraction":
+        """With `mending`, a stamp that a merge has damaged counts as none."""
         sources = _hashes(specification, specification.sources)
         generated = _hashes(specification, specification.generated)
         stamped = specification.stamp.exists()
-        if stamped and not sources:
-            return cls(specification, sources, generated, [], [])
-        _refuse_idle_patterns(specification, specification.sources)
-        if not stamped:
-            return cls(specification, sources, generated, list(sources), [])
-        stamp = JsonValue.read(specification.stamp, FORMAT_VERSION)
-        changed = _differing(sources, stamp.field("sources"))
-        edited = _differing(generated, stamp.field("generated"))
-        return cls(specification, sources, generated, changed, edited)
+        if sources or not stamped:
+            _refuse_idle_patterns(specification, specification.sources)
+        then: Hashes = {}
+        written: Hashes = {}
+        if stamped:
+            with contextlib.suppress(*[InputError] if mending else []):
+                stamp = JsonValue.read(specification.stamp, FORMAT_VERSION)
+                then, written = _stored(stamp, "sources"), _stored(stamp, "generated")
+        # A file that the patterns no longer name is not missing.
+        written = {
+            name: hash
+            for name, hash in written.items()
+            if name in generated or not (specification.folder / name).exists()
+        }
+        differing = _differing(generated, written)
+        known = _ever_written(specification) if differing else set()
+        # Before the first extraction there is nothing to have edited.
+        edited = [
+            name
+            for name in (differing if stamped or known else [])
+            if name in generated and (name, generated[name]) not in known
+        ]
+        outdated = [name for name in differing if name not in edited]
+        changed = _differing(sources, then) if sources else []
+        return cls(specification, sources, written, changed, outdated, edited)
 
     @cached_property
     def digest(self) -> str:
         """What the specification is to a verdict. An edit that extracts to the same keeps it."""
         if self.objection:
-            return digest_of("not extracted", self.sources, self.generated)
-        return digest_of(self.generated)
+            return digest_of("not extracted", self.sources, self.written)
+        return digest_of(self.written)
 
     @property
     def objection(self) -> str | None:
-        """Why no verdict stands for the specification, if none does."""
+        """Why it must be extracted again before any verdict stands for it, if it must."""
         if self.changed:
             return f"the specification has changed since it was extracted: {some(self.changed)}"
-        if self.edited:
-            return f"generated files are not as the extraction wrote them: {some(self.edited)}"
+        if self.outdated:
+            return f"generated files are not those of the last extraction: {some(self.outdated)}"
         return None
 
-
-def extract(specification: Specification, *, always: bool = False) -> Extraction:
-    """Runs the extraction if a source has changed. Only with `always` does it undo hand edits."""
-    with locked(specification.stamp.parent):
-        before = _before(specification, always=always)
-        if always or before.changed:
-            _run(before)
-            _refuse_idle_patterns(specification, specification.generated)
-            generated = _hashes(specification, specification.generated)
-            stamp = {"version": FORMAT_VERSION, "sources": before.sources, "generated": generated}
-            write_text(specification.stamp, json_text(stamp))
-            before = Extraction.of(specification)
-    if before.objection:
-        raise KemproofError(f"{before.objection}\nTo write them again: kemproof extract")
-    return before
+    @cached_property
+    def edited_files(self) -> list[Path]:
+        return [(self.specification.folder / name).resolve() for name in self.edited]
 
 
-def _before(specification: Specification, *, always: bool) -> Extraction:
-    try:
-        return Extraction.of(specification)
-    except InputError:
-        if not always:
-            raise
-    # A stamp that a merge has damaged is written anew.
-    _refuse_idle_patterns(specification, specification.sources)
-    sources = _hashes(specification, specification.sources)
-    return Extraction(specification, sources, {}, list(sources), [])
+def extract(group: list[Extraction]) -> None:
+    """Runs the command that these share, whatever it overwrites, and stamps each of them."""
+    files = [path for one in group for path in _outputs(one.specification)]
+    before = {path: path.stat().st_mtime_ns for path in files}
+    _run(group)
+    # A file that was left alone is either up to date or no longer written. A second run tells.
+    if untouched := [
+        p for p, time in before.items() if p.exists() and p.stat().st_mtime_ns == time
+    ]:
+        for path in untouched:
+            path.unlink()
+        _run(group)
+    for path in before:
+        if not path.exists():
+            say(f"Removed {shown(path)}, which the extraction no longer writes", sys.stderr)
+    for one in group:
+        specification = one.specification
+        _refuse_idle_patterns(specification, specification.generated)
+        generated = _hashes(specification, specification.generated)
+        stamp = {"version": FORMAT_VERSION, "sources": one.sources, "generated": generated}
+        write_text(specification.stamp, json_text(stamp))
 
 
-def _run(before: Extraction) -> None:
+def _run(group: list[Extraction]) -> None:
+    before = group[0]
     specification = before.specification
     if not before.sources:
         raise InputError(f"{specification.place}: this copy has no specification to extract from")
@@ -104,7 +129,7 @@ def _run(before: Extraction) -> None:
     cause = before.objection or "the specification is to be extracted"
     say(f"Extracting with `{command}`", sys.stderr)
     # A build tool takes a source for unchanged if it was put back with its old date.
-    for name in before.sources.keys() & before.changed:
+    for name in {name for one in group for name in one.sources.keys() & one.changed}:
         os.utime(specification.folder / name)
     try:
         status = subprocess.call(
@@ -124,9 +149,14 @@ def _run(before: Extraction) -> None:
 
 
 def _files(specification: Specification, pattern: str) -> list[Path]:
-    """An editor's hidden files do not count."""
+    """An editor's hidden files do not count, nor do the lemmas that follow from the claims."""
     found = specification.folder.glob(pattern)
-    return [path for path in found if path.is_file() and not path.name.startswith(".")]
+    visible = (path for path in found if path.is_file() and not path.name.startswith("."))
+    return [path for path in visible if not is_lemma_file(read_source(path))]
+
+
+def _outputs(specification: Specification) -> list[Path]:
+    return [path for pattern in specification.generated for path in _files(specification, pattern)]
 
 
 def _hashes(specification: Specification, patterns: tuple[str, ...]) -> Hashes:
@@ -144,6 +174,21 @@ def _refuse_idle_patterns(specification: Specification, patterns: tuple[str, ...
             raise InputError(f"{specification.place}: `{pattern}` matches no file in {folder}")
 
 
-def _differing(now: Hashes, stamp: JsonValue) -> list[str]:
-    then = {name: value.text() for name, value in stamp.entries().items()}
+def _stored(stamp: JsonValue, key: str) -> Hashes:
+    return {name: value.text() for name, value in stamp.field(key).entries().items()}
+
+
+def _differing(now: Hashes, then: Hashes) -> list[str]:
     return sorted({name for name, _ in now.items() ^ then.items()})
+
+
+def _ever_written(specification: Specification) -> set[tuple[str, str]]:
+    """Each name and hash in the stamp, damaged or not, and in any version of it that git has."""
+    stamp = specification.stamp
+    texts = [read_source(stamp)] if stamp.exists() else []
+    history = ("log", "--all", "--full-history", "-m", "--format=", "--patch", "--no-color")
+    for words in (("show", f":./{stamp.name}"), (*history, "--", stamp.name)):
+        with contextlib.suppress(InputError):
+            texts.append(git(stamp.parent, "", *words))
+    pairs = re.findall(r'("(?:[^"\\\n]|\\.)*"): "([0-9a-f]{64})"', "\n".join(texts))
+    return {(json.loads(name), hash) for name, hash in pairs}

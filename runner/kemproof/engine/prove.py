@@ -97,6 +97,7 @@ def prove(workspace: Workspace, selection: Selection, options: Options) -> Run:
         run.interrupted = True
     run.results = [Result(one, outcomes.get(one)) for one in to_run]
     run.results += [Result(one, None, deferred=True) for one in recorded_only]
+    run.edited = sorted({path for one in outcomes for path in workspace.edited(one)})
     if options.update_record:
         run.restated = update_records(workspace, recordable(workspace, run))
     run.results = [

@@ -26,7 +26,7 @@ class Recordable:
 
 
 def recordable(workspace: Workspace, run: Run) -> list[Recordable]:
-    """The verdicts that provers gave, expected or not."""
+    """The verdicts that provers gave, expected or not, on models that nobody has edited."""
     # A model with a lemma that nobody listed has not passed, and no record may say that it has.
     if run.unlisted:
         return []
@@ -46,7 +46,7 @@ def recordable(workspace: Workspace, run: Run) -> list[Recordable]:
             outcome.raw_trace if outcome.verdict is Verdict.ATTACK else "",
         )
         for evidence, outcome in ((result.evidence, result.outcome) for result in run.results)
-        if outcome and outcome.verdict.decisive
+        if outcome and outcome.verdict.decisive and not workspace.edited(evidence)
     ]
 
 
@@ -95,7 +95,7 @@ def read_verdicts(workspace: Workspace, paths: Iterable[Path]) -> list[Recordabl
             key, what = (entry.claim, entry.prover), f"{entry.prover}'s verdict on `{entry.claim}`"
             if key not in evidence:
                 raise InputError(f"{shown(path)}: {what} belongs to no claim here")
-            if entry.inputs != workspace.inputs(evidence[key]):
+            if entry.inputs != workspace.inputs(evidence[key]) or workspace.edited(evidence[key]):
                 raise InputError(f"{shown(path)}: {what} is for other inputs than those here")
             one = Recordable(entry, row.field("attack").text())
             first, origin = found.setdefault(key, (one, path))

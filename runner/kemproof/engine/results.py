@@ -1,6 +1,7 @@
 """What a run found."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from kemproof.base.errors import Exit
 from kemproof.base.files import Place
@@ -59,6 +60,8 @@ class Run:
     required: set[str] = field(default_factory=set)
     restated: list[Entry] = field(default_factory=list)
     """The entries that this run wrote over one with another statement."""
+    edited: list[Path] = field(default_factory=list)
+    """The generated files that a person has edited, in the models that provers ran on."""
     interrupted: bool = False
     seconds: float = 0.0
     peak_memory_mib: int = 0
@@ -86,4 +89,4 @@ class Run:
             return Exit.NOT_CHECKED
         if (self.stale or self.orphans) and not self.what_if:
             return Exit.FAILED
-        return Exit.OK if self.checked else Exit.NOT_CHECKED
+        return Exit.OK if self.checked and not self.edited else Exit.NOT_CHECKED

@@ -1,11 +1,10 @@
 """The claims, models and records as they stood at a git revision."""
 
-import os
-import subprocess
 from pathlib import Path
 
 from kemproof.base.errors import InputError
 from kemproof.base.files import shown
+from kemproof.base.git import git
 from kemproof.engine.workspace import Workspace
 
 
@@ -13,29 +12,16 @@ def claims_at(revision: str, workspace: Workspace, scratch: Path) -> list[Worksp
     """Each of the workspace's claims files that the revision has, in a copy under `scratch`."""
     paths = [file.path.resolve() for file in workspace.files]
     outside = f"{shown(paths[0])} is not in a git repository"
-    root = Path(_git(paths[0].parent, outside, "rev-parse", "--show-toplevel")).resolve()
+    root = Path(git(paths[0].parent, outside, "rev-parse", "--show-toplevel")).resolve()
     unknown = f"`{revision}` is not a revision of {root}"
-    tree = _git(root, unknown, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{tree}}")
+    tree = git(root, unknown, "rev-parse", "--verify", "--end-of-options", f"{revision}^{{tree}}")
     # With an index of its own, git leaves the user's index and files alone.
     index, copy = scratch / "index", scratch / "tree"
     unread = f"cannot read `{revision}`"
-    _git(root, unread, "read-tree", tree, index=index)
-    _git(root, unread, "checkout-index", "--all", f"--prefix={copy}/", index=index)
+    git(root, unread, "read-tree", tree, index=index)
+    git(root, unread, "checkout-index", "--all", f"--prefix={copy}/", index=index)
     earlier = [copy / path.relative_to(root) for path in paths]
     try:
         return [Workspace.open(path, workspace.provers) for path in earlier if path.exists()]
     except InputError as error:
         raise InputError(f"at {revision}: {str(error).replace(f'{copy}/', '')}") from error
-
-
-def _git(folder: Path, failure: str, *words: str, index: Path | None = None) -> str:
-    environment = os.environ | ({"GIT_INDEX_FILE": str(index)} if index else {})
-    try:
-        done = subprocess.run(
-            ["git", *words], cwd=folder, env=environment, capture_output=True, check=False
-        )
-    except OSError as error:
-        raise InputError(f"this needs git, which cannot be run: {error.strerror}") from error
-    if done.returncode:
-        raise InputError(f"{failure}\n{os.fsdecode(done.stderr).strip()}")
-    return os.fsdecode(done.stdout).removesuffix("\n")

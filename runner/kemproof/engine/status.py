@@ -29,6 +29,8 @@ class Status:
     raw_trace: str = ""
     variant: str = ""
     """Set if the verdict is for a model that held this variant alone."""
+    edited: bool = False
+    """Whether the model has a generated file that a person has edited."""
 
     @property
     def current(self) -> bool:
@@ -36,16 +38,17 @@ class Status:
 
     @property
     def holds(self) -> bool:
-        return self.current and self.verdict is self.evidence.expected
+        return self.current and not self.fails and not self.edited
 
     @property
     def fails(self) -> bool:
-        return self.current and not self.holds
+        return self.current and self.verdict is not self.evidence.expected
 
     @property
     def provenance(self) -> str:
         run = f"on {self.checked}, by version {self.prover_version}"
         alone = f", with {self.variant} alone" if self.variant else ""
+        alone += ", on an edited model that is not the specification" if self.edited else ""
         return {
             Origin.RECORD: f"from the record: checked {run}",
             Origin.CACHE: f"from this machine's cache: checked {run}{alone}",
@@ -56,6 +59,10 @@ class Status:
 
 def status_of(workspace: Workspace, evidence: Evidence) -> Status:
     """The record's word if it is fresh, unless the last run here said something else, or more."""
+    return replace(_status(workspace, evidence), edited=bool(workspace.edited(evidence)))
+
+
+def _status(workspace: Workspace, evidence: Evidence) -> Status:
     inputs = workspace.inputs(evidence)
     found = LastRuns().last(evidence, inputs)
     cached = found and _cached(evidence, found)

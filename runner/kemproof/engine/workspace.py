@@ -10,7 +10,7 @@ from kemproof.base.files import Place, shown
 from kemproof.base.text import did_you_mean
 from kemproof.claims.reader import load_claims
 from kemproof.claims.types import Claim, ClaimsFile, Evidence, Model
-from kemproof.engine.extraction import Extraction, extract
+from kemproof.engine.generated import Generated, generate, not_the_specification
 from kemproof.engine.prover import Declaration, Prover
 from kemproof.engine.record import Record
 from kemproof.engine.snapshot import Snapshot
@@ -47,7 +47,7 @@ class Workspace:
     _traces: dict[str, TraceRecord] = field(default_factory=dict)
     _names: dict[Path, dict[str, Names]] = field(default_factory=dict)
     _inputs: dict[tuple[str, Path], dict[Path, str]] = field(default_factory=dict)
-    _extractions: dict[str, Extraction] = field(default_factory=dict)
+    _generated: dict[str, Generated] = field(default_factory=dict)
 
     @classmethod
     def open(cls, claims_file: Path | None, provers: Mapping[str, Prover]) -> "Workspace":
@@ -100,26 +100,34 @@ class Workspace:
     def inputs(self, evidence: Evidence) -> str:
         """The hash under which the record holds this evidence's verdict."""
         given = self.snapshot(evidence).inputs_of(evidence)
-        extraction = self.extraction(self.file(evidence))
+        if self.edited(evidence):
+            given = digest_of("edited by hand", given)
+        extraction = self.generated(self.file(evidence)).extraction
         return digest_of(given, extraction.digest) if extraction else given
 
-    def extraction(self, file: ClaimsFile) -> Extraction | None:
-        """The specification as it was when first asked for."""
-        if file.specification and file.protocol not in self._extractions:
-            self._extractions[file.protocol] = Extraction.of(file.specification)
-        return self._extractions.get(file.protocol)
+    def generated(self, file: ClaimsFile) -> Generated:
+        """The generated files as they were when first asked for."""
+        if file.protocol not in self._generated:
+            self._generated[file.protocol] = Generated.of(file)
+        return self._generated[file.protocol]
 
-    def extract(self, *, always: bool = False) -> None:
+    def generate(self, *, always: bool = False, overwrite: bool = False) -> None:
         """Brings the generated files up to date. It must come before any model is read."""
-        for file in self.files:
-            if file.specification:
-                self._extractions[file.protocol] = extract(file.specification, always=always)
+        self._generated = generate(self.files, always=always, overwrite=overwrite)
+
+    def edited(self, evidence: Evidence) -> list[Path]:
+        """The generated files of its model that a person has edited."""
+        edited = self.generated(self.file(evidence)).edited
+        return [path for path in edited if path in self.snapshot(evidence).files]
 
     @property
     def unextracted(self) -> list[str]:
         """For each protocol whose models are not those of its specification, why not."""
-        found = ((file.protocol, self.extraction(file)) for file in self.files)
-        return [f"{protocol}: {one.objection}" for protocol, one in found if one and one.objection]
+        return [
+            f"{file.protocol}: {line}"
+            for file in self.files
+            for line in self.generated(file).objections
+        ]
 
     def own_files(self) -> Iterator[Path]:
         """All that the claims rest on, and all that is written for them."""
@@ -174,12 +182,12 @@ class Workspace:
         """Why the record does not vouch for the evidence, if it does not."""
         if self.vouches_for(evidence):
             return None
-        entry, extraction = (
-            self.record(evidence).entry(evidence),
-            self.extraction(self.file(evidence)),
-        )
+        entry = self.record(evidence).entry(evidence)
+        extraction = self.generated(self.file(evidence)).extraction
         if extraction and extraction.objection:
             return extraction.objection
+        if edited := self.edited(evidence):
+            return not_the_specification(edited)
         if entry is None:
             return "it is not in the record"
         if entry.inputs == self.inputs(evidence):

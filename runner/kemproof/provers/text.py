@@ -38,3 +38,23 @@ def excerpt(name: str, file: Path, text: str, start: int, end: int) -> Excerpt:
     indent = " " * (start - text.rfind("\n", 0, start) - 1)
     place = Place(file, text.count("\n", 0, start) + 1)
     return Excerpt(name, place, textwrap.dedent(indent + text[start:end]).strip())
+
+
+def folded(statement: str, operators: str, indent: str, width: int = 100) -> list[str]:
+    """Its lines. One that is too long breaks at the operators that the fewest brackets hold."""
+
+    def fold(line: str, lead: str) -> list[str]:
+        plain = re.sub(r"'[^']*'", lambda found: "_" * len(found[0]), line)
+        depths = {
+            found.start(): plain.count("(", 0, found.start()) - plain.count(")", 0, found.start())
+            for found in re.finditer(rf"(?<=\S) (?=(?:{operators}) )", plain)
+        }
+        room = width - len(lead)
+        fitting = [at for at in depths if at <= room] or list(depths)[:1]
+        if len(line) <= room or not fitting:
+            return [lead + line]
+        at = min(reversed(fitting), key=lambda at: (not line.startswith(" ==>", at), depths[at]))
+        return [lead + line[:at], *fold(line[at + 1 :], indent + "    " * (line[at + 1] != "="))]
+
+    lines = statement.strip().splitlines()
+    return [part for line in lines for part in fold(line.rstrip(), indent)]

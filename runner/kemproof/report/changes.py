@@ -8,6 +8,7 @@ from kemproof.base.text import count, some
 from kemproof.engine.changes import Change, Kind
 from kemproof.engine.results import Run
 from kemproof.report.command_line import command_line
+from kemproof.report.summary import edit_notice
 
 _LISTED = (Kind.LOST, Kind.GAINED, Kind.FAILING)
 _COUNTED_IF_ANY = {
@@ -48,6 +49,8 @@ def changes_text(
     if attacks and cached:
         explain = ["explain", attacks[0].evidence.claim]
         lines.append(f"For the steps of an attack: {command_line(explain, claims_file)}")
+    if run.edited:
+        lines += ["", *edit_notice(run.edited, claims_file)]
     return "\n".join([*lines, f"\n{_totals(claims, run, revision)}"])
 
 
@@ -88,4 +91,5 @@ def _totals(claims: dict[Kind, _Claims], run: Run, revision: str) -> str:
     totals += [f"{len(unchanged)} {Kind.UNCHANGED}", f"{len(unchecked)} {Kind.NOT_CHECKED}"]
     total = count(len(changed | unchanged | unchecked), "claim")
     state = "INTERRUPTED. " if run.interrupted else "" if run.checked else "NOTHING CHECKED. "
+    state += "NOT THE SPECIFICATION. " if run.edited else ""
     return f"{state}{total} against {revision}: {', '.join(totals)}"

@@ -25,6 +25,7 @@ def run_json(workspace: Workspace, run: Run) -> str:
             "peak_memory_mib": run.peak_memory_mib,
             "provers": {name: one.version for name, one in run.installations.items()},
             "absent": run.absent,
+            "edited": [shown(path) for path in run.edited],
             "results": [_result_json(workspace, run, result) for result in run.results],
             "unlisted": [
                 {
@@ -61,6 +62,7 @@ def _result_json(workspace: Workspace, run: Run, result: Result) -> dict[str, ob
         "source": outcome and ("cache" if outcome.cached_on else "prover"),
         "seconds": outcome and round(outcome.seconds, 2),
         "stale": result.stale,
+        "edited": [shown(path) for path in workspace.edited(evidence)],
         "known_bugs": known_bugs_of(workspace, run, result),
         "trace": [asdict(step) for step in steps] if steps else None,
     }
@@ -93,7 +95,9 @@ def run_junit(workspace: Workspace, run: Run) -> str:
         note(case(entry.prover, entry.claim), "failure", "stale record", "recorded and not claimed")
     for prover in sorted(run.required & run.absent.keys()):
         note(case(prover, "the prover is installed"), "failure", "absent", run.absent[prover])
-    if run.status is Exit.NOT_CHECKED and not run.lacks_a_prover:
+    for path in run.edited:
+        note(case("kemproof", f"{shown(path)} is as generated"), "failure", "not the specification")
+    if run.status is Exit.NOT_CHECKED and not (run.lacks_a_prover or run.edited):
         note(case("kemproof", "something is checked"), "failure", "nothing checked")
     if run.status is Exit.INTERRUPTED:
         note(case("kemproof", "the run ends"), "failure", "interrupted")

@@ -32,6 +32,8 @@ def state_of(statuses: list[Status]) -> tuple[str, str]:
     for origin in (Origin.STALE, Origin.NONE):
         if any(one.origin is origin for one in statuses):
             return "warn", origin
+    if any(one.edited for one in statuses):
+        return "warn", "not the specification"
     cached = any(one.origin is Origin.CACHE for one in statuses)
     return "good", Origin.CACHE if cached else Origin.RECORD
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from kemproof.base.errors import Exit
+from kemproof.base.files import shown
 from kemproof.base.text import count, some
 from kemproof.claims.verdict import Verdict
 from kemproof.engine.attacks import step_lines
@@ -29,10 +30,11 @@ def summary(workspace: Workspace, run: Run, claims_file: Path | None) -> str:
             ]
             for one in run.unlisted
         ),
-        _staleness(run, claims_file),
+        _staleness(workspace, run, claims_file),
         restated_lines(run.restated),
         _known_bugs(workspace, run),
         *([f"{prover}: {NOT_CHECKED}: {cause}"] for prover, cause in run.absent.items()),
+        edit_notice(run.edited, claims_file),
         _totals(run),
     ]
     return "".join("\n" + "\n".join(lines) + "\n" for lines in paragraphs if lines).rstrip("\n")
@@ -74,9 +76,10 @@ def failure(workspace: Workspace, result: Result, *, with_trace: bool = True) ->
     return lines
 
 
-def _staleness(run: Run, claims_file: Path | None) -> list[str]:
+def _staleness(workspace: Workspace, run: Run, claims_file: Path | None) -> list[str]:
     causes: dict[str, list[str]] = {}
-    for result in run.stale:
+    stale = [one for one in run.stale if not (run.edited and workspace.edited(one.evidence))]
+    for result in stale:
         state = "" if result.outcome else f" (stale, {NOT_CHECKED})"
         cause = f"{result.evidence.prover}{state}: {result.stale}"
         causes.setdefault(cause, []).append(result.evidence.claim)
@@ -84,11 +87,22 @@ def _staleness(run: Run, claims_file: Path | None) -> list[str]:
         causes.setdefault(f"{entry.prover}: it is recorded and not claimed", []).append(entry.claim)
     if not causes:
         return []
-    slow = ["--slow"] if any(result.evidence.slow for result in run.stale) else []
+    slow = ["--slow"] if any(result.evidence.slow for result in stale) else []
     return [
         f"{'' if run.what_if else 'FAIL: '}the proof record is stale",
         *(f"  {cause}: {some(claims)}" for cause, claims in causes.items()),
         f"  to prove and record: {command_line(['prove', *slow, '--update-record'], claims_file)}",
+    ]
+
+
+def edit_notice(edited: list[Path], claims_file: Path | None) -> list[str]:
+    if not edited:
+        return []
+    return [
+        "NOT THE SPECIFICATION: these generated files were edited by hand",
+        *(f"  {shown(path)}" for path in edited),
+        "  verdicts on their models are about the edit, and never enter the record",
+        f"  to drop the edit: {command_line(['extract', '--overwrite'], claims_file)}",
     ]
 
 
@@ -136,6 +150,12 @@ def _totals(run: Run) -> list[str]:
         Exit.INTERRUPTED: "INTERRUPTED",
         Exit.NOT_CHECKED: "PROVER ABSENT" if run.lacks_a_prover else "NOTHING CHECKED",
     }.get(run.status, "FAILED")
+    if run.edited:
+        ending = (
+            "NOT THE SPECIFICATION"
+            if ending == "NOTHING CHECKED"
+            else f"{ending}, and NOT THE SPECIFICATION"
+        )
     return [
         *lines,
         f"{ending}: {passed} as claimed, {failed} failed, {len(unchecked)} {NOT_CHECKED}",

@@ -112,6 +112,7 @@ def run_table(workspace: Workspace, run: Run) -> list[str]:
     if not (cells or formulas):
         return []
     alone = f", with {run.variant} alone" if run.variant else ""
+    alone += ", but not of the specification" if run.edited else ""
     return [
         *_grids(
             workspace,

@@ -8,7 +8,7 @@ from kemproof.claims.types import Evidence, Limits
 from kemproof.engine.outcome import Outcome
 from kemproof.engine.prover import Context, Declaration, Installation, Prover, RunError
 from kemproof.engine.snapshot import Snapshot
-from kemproof.provers.coq import install, known_bugs, source, statements
+from kemproof.provers.coq import install, known_bugs, lemmas, source, statements
 from kemproof.provers.coq.build import Build
 from kemproof.provers.coq.gate import judge
 
@@ -18,7 +18,9 @@ class Coq(Prover):
     own_keys = ("imports",)
     needs_statement = True
     notation = Notation("/\\", "\\/", "False")
+    lemma_file_keys = ("proof", "requires")
 
+    lemma_file = staticmethod(lemmas.lemma_file)
     full_statement = staticmethod(statements.full_statement)
     definitions = staticmethod(statements.definitions)
     assumptions = staticmethod(statements.assumptions)
@@ -28,8 +30,11 @@ class Coq(Prover):
         return source.read_project(file)
 
     def declarations(self, snapshot: Snapshot, lemma: str) -> list[Declaration]:
-        file = snapshot.model.file
-        return source.declarations(file, snapshot.files[file], lemma.rpartition(".")[2])
+        return [
+            one
+            for file in source.theorem_files(snapshot.files, snapshot.model.file)
+            for one in source.declarations(file, snapshot.files[file], lemma.rpartition(".")[2])
+        ]
 
     def find(self) -> Installation:
         return install.find()

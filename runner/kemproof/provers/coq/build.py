@@ -40,7 +40,7 @@ class Build:
         self._limits = limits
         self.folder = Path(tempfile.mkdtemp(dir=context.scratch))
         self.seconds = 0.0
-        self._entry = snapshot.write(self.folder)
+        snapshot.write(self.folder)
         paths = source.load_paths(snapshot.files, snapshot.model.file)
         self._modules = source.modules(paths, list(snapshot.files))
         self._options = [
@@ -56,6 +56,14 @@ class Build:
         if self._snapshot.model.file not in self._modules:
             raise OutputError(f"{shown(self._snapshot.model.file)} is not a .v file")
         return self._modules[self._snapshot.model.file]
+
+    def full_name(self, theorem: str) -> str:
+        """In the first of the theorems' files that states it."""
+        files = self._snapshot.files
+        for file in source.theorem_files(files, self._snapshot.model.file):
+            if source.declarations(file, files[file], theorem.rpartition(".")[2]):
+                return f"{self._modules[file]}.{theorem}"
+        return f"{self.module}.{theorem}"
 
     async def run(
         self, program: str, words: Sequence[str], label: str, script: Path | None = None
@@ -112,8 +120,10 @@ class Build:
         return self._theorems()
 
     def _theorems(self) -> list[str]:
+        files = source.theorem_files(self._snapshot.files, self._snapshot.model.file)
+        copies = [self.folder / self._snapshot.relative(file) for file in files]
         try:
-            index = self._entry.with_suffix(".glob").read_text(errors="replace")
+            index = "".join(one.with_suffix(".glob").read_text(errors="replace") for one in copies)
         except OSError as error:
             raise OutputError(f"coqc did not compile {self.module}") from error
         found = re.findall(r"^(?:prf|thm) \S+ (\S+) (\S+)$", index, re.MULTILINE)

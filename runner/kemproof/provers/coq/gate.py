@@ -32,7 +32,7 @@ async def judge(build: Build, imports: tuple[str, ...], wanted: list[Evidence]) 
         )
     commands["theorems"] = f"Require {build.module}."
     for n, evidence in enumerate(wanted):
-        theorem = f"@{build.module}.{evidence.lemma}"
+        theorem = f"@{build.full_name(evidence.lemma)}"
         commands[f"proof{n}"] = f"Definition kemproof_proof{n} : kemproof_claim{n} := {theorem}."
 
     # Print Assumptions walks the whole proof each time, so ask once for all theorems first.

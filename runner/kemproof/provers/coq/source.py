@@ -10,6 +10,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from kemproof.base.files import Place, read_source
+from kemproof.engine.lemma_files import is_lemma_file
 from kemproof.engine.prover import Declaration
 from kemproof.provers.text import blank
 
@@ -67,6 +68,13 @@ def required_by(text: str, names: dict[Path, str]) -> list[Path]:
         for file, name in names.items()
         if f".{name}".endswith(f".{word}") and (not prefix or name.startswith(f"{prefix}."))
     ]
+
+
+def theorem_files(files: dict[Path, str], entry: Path) -> list[Path]:
+    """The entry file, and those of its own imports whose theorems follow from the claims."""
+    generated = [path for path, text in files.items() if is_lemma_file(text)]
+    names = modules(load_paths(files, entry), generated)
+    return list(dict.fromkeys([entry, *(required_by(files[entry], names) if names else [])]))
 
 
 def read_project(entry: Path) -> dict[Path, str]:

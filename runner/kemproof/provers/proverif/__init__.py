@@ -7,7 +7,7 @@ from kemproof.claims.conditions import Notation
 from kemproof.claims.types import Evidence
 from kemproof.engine.prover import Context, Declaration, Installation, Prover
 from kemproof.engine.snapshot import Snapshot
-from kemproof.provers.proverif import install, moves, scenario, statements
+from kemproof.provers.proverif import install, lemmas, moves, scenario, statements
 from kemproof.provers.proverif.check import ModelCheck
 from kemproof.provers.proverif.command import Driver
 from kemproof.provers.proverif.libraries import read_model
@@ -23,7 +23,9 @@ class ProVerif(Prover):
     lemma_pattern = LEMMA_NAME
     scenario_pattern = scenario.ENTRY
     notation = Notation("&&", "||", "false")
+    lemma_file_keys = ()
 
+    lemma_file = staticmethod(lemmas.lemma_file)
     full_statement = staticmethod(statements.full_statement)
     definitions = staticmethod(statements.definitions)
     assumptions = staticmethod(statements.assumptions)

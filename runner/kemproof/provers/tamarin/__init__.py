@@ -8,7 +8,7 @@ from kemproof.claims.conditions import Notation
 from kemproof.claims.types import Evidence, Insertion, Limits
 from kemproof.engine.prover import Context, Declaration, Installation, Prover, RunError
 from kemproof.engine.snapshot import Snapshot
-from kemproof.provers.tamarin import graph, install, known_bugs, source, statements
+from kemproof.provers.tamarin import graph, install, known_bugs, lemmas, source, statements
 from kemproof.provers.tamarin.check import TheoryCheck
 from kemproof.provers.tamarin.equivalence import check_diff_theory
 from kemproof.provers.tamarin.equivalence_trace import find_diff_trace
@@ -23,7 +23,10 @@ class Tamarin(Prover):
     shows_tightness = True
     trace_format = ("Tamarin's graph", "dot")
     notation = Notation("&", "|", "F")
+    lemma_file_keys = ("attributes",)
+    comment = "// {}"
 
+    lemma_file = staticmethod(lemmas.lemma_file)
     full_statement = staticmethod(statements.full_statement)
     definitions = staticmethod(statements.definitions)
     assumptions = staticmethod(statements.assumptions)
@@ -32,8 +35,8 @@ class Tamarin(Prover):
 
     def insertion(self, statements: Mapping[str, str]) -> Insertion:
         """They share a line before the theory's `end`, so that no other line moves."""
-        lemmas = (f'lemma {name}: "{statement}" ' for name, statement in statements.items())
-        return Insertion(r"(?m)^[ \t]*end\b", "".join(lemmas))
+        texts = (f'lemma {name}: "{statement}" ' for name, statement in statements.items())
+        return Insertion(r"(?m)^[ \t]*end\b", "".join(texts))
 
     def read_inputs(self, file: Path) -> dict[Path, str]:
         return source.read_theory(file)
