@@ -1,27 +1,18 @@
-//! Runs the KEMTLS specification on symbolic terms, and records what each role does.
+//! Runs the specifications on symbolic terms, and prints their roles for the provers.
 //!
-//! [`Terms`] implements the specification's primitives on [`Term`]s. [`trace_client`] and
-//! [`trace_server`] run one role against an unknown peer, once for each combination of outcomes of
-//! its checks, and merge the [`Path`]s into a [`Tree`]. [`honest_run`] runs the two roles against
-//! each other. [`proverif`] prints the trees as a model, and [`conformance`] the honest runs as lemmas.
-//! [`pq_wireguard`] does the same for PQ-WireGuard.
+//! - [`core`] knows no protocol. It has terms, the tracer, and role trees.
+//! - [`print`](mod@print) has one printer for each prover, and knows no protocol either.
+//! - [`protocols`] has, for each specification, its primitives on terms, the configurations that
+//!   are traced, and what a run reports to each prover's claims.
 //!
 //! ```
-//! use kemtls_spec::algorithms::{Kem, Suite};
-//! use kemtls_spec::handshake::server::{ClientAuthentication, Config};
-//! use kemtls_symbolic::{Inputs, Variant, identity, trace_server};
+//! use kemtls_symbolic::protocols::kemtls::{Variant, configurations};
 //!
-//! let config = Config {
-//!     suites: vec![Suite::Aes128Gcm],
-//!     kems: vec![Kem::MlKem768],
-//!     identity: identity("server", Kem::MlKem768),
-//!     client_authentication: ClientAuthentication::Required,
-//!     authentication: vec![Kem::MlKem768],
-//! };
-//! let tree = trace_server(&config, &Inputs::over(&config.suites, &config.kems))?;
-//! assert!(tree.paths().iter().any(|path| path.variant() == Some(Variant::PdkMutual)));
-//! println!("{}", tree.pruned());
-//! # Ok::<(), kemtls_symbolic::TraceError>(())
+//! let setup = configurations::variants();
+//! let role = setup.servers[2].trace(&setup.inputs)?;
+//! assert!(role.tree.paths().iter().any(|path| Variant::of(path) == Some(Variant::PdkMutual)));
+//! println!("{role}");
+//! # Ok::<(), kemtls_symbolic::core::TraceError>(())
 //! ```
 //!
 //! # What terms leave out
@@ -33,31 +24,6 @@
 //! - Alerts on the wire, application data and key update.
 //! - That two suites can share a hash. Each suite has functions of its own.
 
-mod backend;
-pub mod conformance;
-mod error;
-mod generated;
-mod honest;
-mod inputs;
-mod notation;
-mod path;
-pub mod pq_wireguard;
-pub mod proverif;
-mod run;
-mod script;
-mod shape;
-mod term;
-mod tracer;
-pub mod tree;
-
-pub use backend::{Terms, identity};
-pub use error::TraceError;
-pub use generated::GeneratedFile;
-pub use honest::{HonestRun, honest_run};
-pub use inputs::Inputs;
-pub use path::{
-    Branch, Check, Ending, Entry, Event, Key, Next, Outcome, Path, Sid, Stage, Tree, Variant,
-};
-pub use shape::{Choice, Offer, PdkShape, Shape};
-pub use term::{Encapsulation, Function, Name, Node, Term, Variable};
-pub use tracer::{trace_client, trace_server};
+pub mod core;
+pub mod print;
+pub mod protocols;

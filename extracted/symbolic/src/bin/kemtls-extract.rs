@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Parser;
-use kemtls_symbolic::{GeneratedFile, conformance, pq_wireguard, proverif};
+use kemtls_symbolic::print::GeneratedFile;
+use kemtls_symbolic::protocols;
 
-/// Extract the ProVerif roles and the conformance lemmas from the specification.
+/// Extract each prover's roles from the specification.
 #[derive(Parser)]
 struct Arguments {
     /// The root of the checkout
@@ -38,9 +39,8 @@ fn run(Arguments { root, check }: &Arguments) -> Result<bool, String> {
             root.display()
         ));
     }
-    let files = (proverif::files())
-        .and_then(|roles| Ok([roles, conformance::files()?, pq_wireguard::files()?].concat()))
-        .map_err(|error| format!("cannot trace the specification: {error}"))?;
+    let files =
+        protocols::files().map_err(|error| format!("cannot trace the specification: {error}"))?;
     let mut fresh = true;
     for GeneratedFile { path, text } in &files {
         let target = root.join(path);

@@ -1,13 +1,10 @@
 //! Holds the traces and honest runs of the specification to `docs/claims.md`.
 
 mod backend;
-mod conformance;
 mod extract;
 mod honest;
 mod notation;
 mod pq_wireguard;
-mod pq_wireguard_coq;
-mod pq_wireguard_tamarin;
 mod pq_wireguard_tracer;
 mod proverif;
 mod support;

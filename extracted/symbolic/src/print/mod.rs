@@ -1,0 +1,15 @@
+//! One printer for each prover. A printer takes roles, and knows no protocol.
+
+pub mod proverif;
+
+/// How each generated file begins.
+pub const NOTICE: &str = "Written by `make extract` from hacspec/. Do not edit.";
+
+/// A file that is drawn from the specification.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct GeneratedFile {
+    /// Its path from the root of the checkout.
+    pub path: String,
+    /// Its content.
+    pub text: String,
+}

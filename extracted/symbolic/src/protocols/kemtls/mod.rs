@@ -1,0 +1,25 @@
+//! KEMTLS on terms.
+
+mod backend;
+pub mod configurations;
+mod honest;
+mod names;
+mod proverif;
+mod run;
+mod variant;
+
+pub use backend::{Inputs, KemKey, Terms, identity};
+pub use honest::{HonestRun, honest_run};
+pub use names::names;
+pub use run::{EXPORTER, FALL_BACK, PEER, PEER_FINISHED, trace_client, trace_server};
+pub use variant::{Variant, fallback, since_fallback};
+
+use crate::core::TraceError;
+use crate::print::GeneratedFile;
+
+/// All files that are written from this specification.
+pub fn files() -> Result<Vec<GeneratedFile>, TraceError> {
+    let mut files = Vec::new();
+    files.extend(proverif::files()?);
+    Ok(files)
+}
