@@ -179,7 +179,7 @@ def test_every_proverif_file_is_checked_and_none_restricts_the_attacker(protocol
 )
 def test_a_forger_that_needs_a_secret_key_is_refused(checkout, secret):
     start = "letfun forge_sauth(server_name, chain_S, pk_S: bitstring) ="
-    forger = "models/proverif/kemtls/extracted/forger.pvl"
+    forger = "models/proverif/kemtls/generated/forger.pvl"
     checkout.edit(forger, start, f"{start} let stolen = {secret} in")
     ran = checkout.prove("--what-if", "--only", "kemtls/deniability/sauth")
     assert (ran.status, ran.verdicts) == (1, {"deniability/sauth": "error"})

@@ -91,7 +91,7 @@ def test_proverif_shows_the_attack_on_pq_wireguard(sources):
     subprocess.run(
         ["make", "extract"], cwd=sources.folder, env=os.environ | target, check=True, timeout=900
     )
-    roles = "models/proverif/pq-wireguard/extracted/initiators.pvl"
+    roles = "models/proverif/pq-wireguard/generated/initiators.pvl"
     assert (sources.folder / roles).read_text() != (ROOT / roles).read_text()
 
     broken = "repaired/secret-psk/m1-key/holds"

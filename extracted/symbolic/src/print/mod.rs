@@ -1,5 +1,6 @@
 //! One printer for each prover. A printer takes roles, and knows no protocol.
 
+pub mod chart_names;
 pub mod proverif;
 
 /// How each generated file begins.

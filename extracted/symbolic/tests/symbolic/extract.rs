@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-const ROLES: &str = "models/proverif/kemtls/extracted/clients.pvl";
+const ROLES: &str = "models/proverif/kemtls/generated/clients.pvl";
 
 /// The exit status, and all that was printed.
 fn extract(root: &Path, flags: &[&str]) -> (Option<i32>, String) {

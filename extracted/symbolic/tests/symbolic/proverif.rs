@@ -9,7 +9,7 @@ use crate::support::{VARIANTS, table};
 static FILES: LazyLock<Vec<GeneratedFile>> = LazyLock::new(|| proverif::files().unwrap());
 
 fn text(name: &str) -> &'static str {
-    let path = format!("models/proverif/kemtls/extracted/{name}.pvl");
+    let path = format!("models/proverif/kemtls/generated/{name}.pvl");
     &FILES.iter().find(|file| file.path == path).unwrap().text
 }
 

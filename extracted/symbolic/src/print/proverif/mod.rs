@@ -15,7 +15,7 @@ use self::layout::lay_out;
 use self::scope::Scope;
 use self::syntax::{End, Process};
 use self::vocabulary::Vocabulary;
-use super::{GeneratedFile, NOTICE};
+use super::{GeneratedFile, NOTICE, chart_names};
 use crate::core::{Event, Position, Role, Term};
 
 const READING: &str = "
@@ -24,8 +24,8 @@ const READING: &str = "
 
 /// How one protocol's hand-written model differs from what the printer assumes.
 pub struct Model {
-    /// The folder of the generated files.
-    pub folder: &'static str,
+    /// The protocol's name, as in the paths of its files.
+    pub protocol: &'static str,
     /// The term with the model's own function outermost, where that is not the usual one.
     pub spelling: fn(Term) -> Option<Term>,
     /// The reports that are rows of a table.
@@ -122,9 +122,17 @@ impl Printer {
         self.file("sealed", summary, &self.vocabulary.sealing_hints())
     }
 
+    /// What charts call each message that has been printed as sent.
+    pub fn chart_names(&self) -> GeneratedFile {
+        chart_names::file(self.model.protocol, "proverif", self.vocabulary.patterns())
+    }
+
     fn file(&self, name: &str, summary: &str, body: &str) -> GeneratedFile {
         GeneratedFile {
-            path: format!("{}/{name}.pvl", self.model.folder),
+            path: format!(
+                "models/proverif/{}/generated/{name}.pvl",
+                self.model.protocol
+            ),
             text: format!("(* {NOTICE}\n\n   {summary} *)\n{body}"),
         }
     }

@@ -179,8 +179,11 @@ impl Walk<'_> {
         };
         if let Some(key) = under {
             sent = self.keyed("seal", key, sent);
-            (message.layout()).inspect(|layout| self.scope.printer.vocabulary.note_sealed(layout));
         }
+        self.scope
+            .printer
+            .vocabulary
+            .note_sent(message, under.is_some());
         self.unsent.push(sent);
         self.log = self.log.append(message);
     }

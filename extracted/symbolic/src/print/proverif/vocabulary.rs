@@ -6,14 +6,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use message_fields::Layout;
 
 use super::syntax::Expr;
+use crate::core::Term;
+use crate::core::message::content;
 
 /// The symbols that the roles have used so far.
 #[derive(Default)]
 pub struct Vocabulary {
     layouts: RefCell<BTreeMap<&'static str, &'static Layout>>,
     labels: RefCell<BTreeSet<&'static str>>,
-    /// The messages that are sent under a key, in the order of their first use.
-    sealed: RefCell<Vec<&'static Layout>>,
+    /// The messages that are sent, and whether under a key.
+    sent: RefCell<Vec<(Term, bool)>>,
 }
 
 /// A label's identifier. Different texts get different ones.
@@ -34,6 +36,24 @@ fn field_names(layout: &Layout) -> Vec<&'static str> {
     layout.fields.iter().map(|field| field.name).collect()
 }
 
+/// Matches every message of this one's kind, in the same envelope.
+fn pattern(message: Term) -> String {
+    let inner = content(message);
+    let fields = Vec::from_iter(message.arguments().iter().map(|&field| {
+        if content(field) == inner {
+            pattern(field)
+        } else {
+            "_".to_owned()
+        }
+    }));
+    let name = message.kind().unwrap_or("_");
+    if fields.is_empty() {
+        name.to_owned()
+    } else {
+        format!("{name}({})", fields.join(", "))
+    }
+}
+
 impl Vocabulary {
     pub fn label(&self, text: &'static str) -> Expr {
         self.labels.borrow_mut().insert(text);
@@ -45,11 +65,17 @@ impl Vocabulary {
         Expr::apply(layout.name, fields)
     }
 
-    pub fn note_sealed(&self, layout: &'static Layout) {
-        let mut sealed = self.sealed.borrow_mut();
-        if !sealed.contains(&layout) {
-            sealed.push(layout);
-        }
+    pub fn note_sent(&self, message: Term, sealed: bool) {
+        self.sent.borrow_mut().push((message, sealed));
+    }
+
+    /// A pattern for each message that is sent, and its kind.
+    pub fn patterns(&self) -> Vec<(String, &'static str)> {
+        let sent = self.sent.borrow();
+        Vec::from_iter(
+            sent.iter()
+                .filter_map(|&(it, _)| Some((pattern(it), content(it).kind()?))),
+        )
     }
 
     pub fn declarations(&self, groups: &[(&str, &[&[&str]])]) -> String {
@@ -75,7 +101,12 @@ impl Vocabulary {
 
     pub fn sealing_hints(&self) -> String {
         let mut text = String::from("\n");
-        for layout in self.sealed.borrow().iter() {
+        let sent = self.sent.borrow();
+        let sealed = sent
+            .iter()
+            .filter(|(_, sealed)| *sealed)
+            .filter_map(|(it, _)| it.layout());
+        for layout in BTreeMap::from_iter(sealed.map(|it| (it.name, it))).into_values() {
             let fields = field_names(layout);
             let variables = [&["sealing_key"], &fields[..]].concat().join(", ");
             let mut message = layout.name.to_owned();

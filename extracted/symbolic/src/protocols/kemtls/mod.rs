@@ -19,7 +19,13 @@ use crate::print::GeneratedFile;
 
 /// All files that are written from this specification.
 pub fn files() -> Result<Vec<GeneratedFile>, TraceError> {
-    let mut files = Vec::new();
-    files.extend(proverif::files()?);
-    Ok(files)
+    let files = [
+        proverif::files()?,
+        // Tamarin
+
+        // Coq
+
+        // EasyCrypt
+    ];
+    Ok(files.concat())
 }

@@ -16,7 +16,7 @@ use crate::print::GeneratedFile;
 use crate::print::proverif::{Definition, Model, Printer, run};
 
 const MODEL: Model = Model {
-    folder: "models/proverif/kemtls/extracted",
+    protocol: "kemtls",
     spelling,
     tables: &["EphemeralKeys", "Said", "Completed"],
     events: &["Exports"],
@@ -62,6 +62,7 @@ pub fn files() -> Result<Vec<GeneratedFile>, TraceError> {
     let summary = "Handshakes that are made up from public keys alone.";
     files.push(printer.library("forger", summary, &forgers.collect::<Result<Vec<_>, _>>()?));
     files.push(printer.sealing_hints());
+    files.push(printer.chart_names());
     files.push(printer.vocabulary(&[
         ("Suites and KEMs.", &[choices::<Suite>(), choices::<Kem>()]),
         ("The names of the stage keys.", &[&Vec::from_iter(keys)]),

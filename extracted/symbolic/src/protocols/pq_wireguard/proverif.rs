@@ -9,7 +9,7 @@ use crate::print::GeneratedFile;
 use crate::print::proverif::{Model, Printer, draw, run};
 
 const MODEL: Model = Model {
-    folder: "models/proverif/pq-wireguard/extracted",
+    protocol: "pq-wireguard",
     spelling: |_| None,
     tables: &["Drawn"],
     events: &[],
@@ -42,6 +42,7 @@ pub fn files() -> Result<Vec<GeneratedFile>, TraceError> {
         }
         files.push(printer.processes(&format!("{name}s"), &definitions));
     }
+    files.push(printer.chart_names());
     files.push(printer.vocabulary(&[]));
     Ok(files)
 }
