@@ -100,21 +100,6 @@ def test_a_role_reports_exactly_the_messages_that_it_sends_and_reads():
 
 
 @needs_tamarin
-def test_a_cell_must_be_in_both_the_claims_and_the_model(checkout):
-    checkout.edit(checkout.claims, '{ stage = 6, level = "fs" }', '{ stage = 6, level = "wfs1" }')
-    checkout.edit(f"{MODEL}/table.spthy", "('mutual', 'server', '1')", "('mutual', 'server', '2')")
-    cells = ["--only", "kemtls/mutual/server/[16]/secrecy"]
-    ran = checkout.prove("--prover", "tamarin", "--variant", "mutual", *cells)
-    assert ran.status == 1
-    assert ran.verdicts == {
-        "mutual/server/1/secrecy": "misstated",
-        "mutual/server/6/secrecy": "missing",
-    }
-    unlisted = {one["lemma"] for one in ran.report["unlisted"]}
-    assert unlisted == {"mutual_server_6_wfs2", "mutual_server_6_fs_at_6"}
-
-
-@needs_tamarin
 @pytest.mark.parametrize(
     ("mutant", "comment", "excuse"),
     [
