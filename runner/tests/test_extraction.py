@@ -16,6 +16,8 @@ EXTRACTOR = f"""\
 from pathlib import Path
 body = Path("{SPECIFICATION}").read_text().partition("#")[0].strip()
 assert body
+for extra in Path("spec").glob("*.extra"):
+    Path("theories", extra.stem + ".out").write_text(extra.read_text())
 Path("{GENERATED}").write_text(
     f"Definition double (n : nat) : nat := {{body}}.\\n"
     "Definition NeverShrinks : Prop := forall n, n <= double n.\\n"
@@ -92,14 +94,97 @@ def test_an_extraction_that_fails_proves_nothing_and_is_tried_again(specified):
 
 
 @needs_coq
-def test_an_edit_to_a_generated_file_is_neither_proved_nor_overwritten(specified):
+def test_an_edited_file_is_proved_but_never_as_the_specification(specified):
+    specified.edit(GENERATED, "n + n.", "n + n. Definition one := 1.")
+    ran = specified.prove("--what-if", "--junit", "out.xml")
+    assert (ran.status, ran.report["edited"]) == (3, [GENERATED])
+    assert [(row["status"], row["edited"]) for row in ran.rows.values()] == [
+        ("passed", [GENERATED])
+    ] * 3
+    assert ran.text.splitlines()[-1].startswith("NOT THE SPECIFICATION: 3 as claimed")
+    assert 'failures="1"' in (specified.folder / "out.xml").read_text()
+
+    assert specified.prove("--update-record").status == 1
+    specified.prove("--verdicts", "verdicts.json")
+    assert json.loads((specified.folder / "verdicts.json").read_text())["verdicts"] == []
+    assert specified.git("diff", "--name-only") == f"{GENERATED}\n"
+
+    statuses = {"diff": 3, "doctor": 1, "report": 0, "explain double/grows": 0}
+    for command, status in statuses.items():
+        ran = specified.run(*command.split())
+        assert (ran.status, GENERATED in ran.text) == (status, True), command
+        assert "not the specification" in ran.text.lower()
+    page = (specified.folder / "report.html").read_text()
+    assert "0 of 3 claims stand as claimed" in page
+    assert f"edited by hand: {GENERATED}" in page
+
+
+@needs_coq
+def test_diff_shows_what_an_edit_loses_until_git_restores_it(specified):
+    specified.edit(GENERATED, "n + n", "0")
+    ran = specified.run("diff", "--only", "double/grows")
+    assert ran.status == 1
+    assert "NOT THE SPECIFICATION. 1 claim against HEAD: 1 lost" in ran.text
+    specified.git("restore", GENERATED)
+    assert specified.run("diff", "--only", "double/grows").status == 0
+
+
+@needs_coq
+@pytest.mark.parametrize("committed", [False, True])
+def test_only_overwrite_undoes_an_edit(specified, committed):
     specified.edit(GENERATED, "n + n", "2 * n")
-    ran = specified.prove("--what-if")
-    assert (ran.status, ran.report) == (1, None)
-    assert f"not as the extraction wrote them: {GENERATED}" in ran.text
-    assert "2 * n" in (specified.folder / GENERATED).read_text()
-    assert specified.run("extract").status == 0
+    if committed:
+        specified.commit()
+    assert specified.run("extract").status == 1
+    specified.append(SPECIFICATION, " # a comment")
+    for command in ("prove", "diff", "extract"):
+        ran = specified.run(command)
+        assert ran.status == 1
+        assert f"edited by hand:\n  {GENERATED}" in ran.text
+        assert "2 * n" in (specified.folder / GENERATED).read_text()
+    assert specified.run("extract", "--overwrite").status == 0
     assert specified.prove().status == 0
+
+
+@needs_coq
+def test_what_git_puts_back_is_no_edit(specified):
+    specified.edit(SPECIFICATION, "n + n", "0")
+    assert specified.run("extract").status == 0
+    specified.git("restore", GENERATED)
+    assert "not those of the last extraction" in specified.run("doctor").text
+    ran = specified.prove()
+    assert (ran.status, ran.report["edited"]) == (1, [])
+    assert ":= 0." in (specified.folder / GENERATED).read_text()
+
+
+@needs_coq
+def test_a_file_that_is_no_longer_written_goes(specified):
+    specified.edit("claims.toml", '["spec/*.txt"]', '["spec/*"]')
+    specified.edit("claims.toml", f'["{GENERATED}"]', f'["{GENERATED}", "theories/*.out"]')
+    for name in ("kept", "dropped"):
+        (specified.folder / f"spec/{name}.extra").write_text(name)
+    assert specified.run("extract").status == 0
+    (specified.folder / "spec/dropped.extra").unlink()
+    assert "Removed theories/dropped.out" in specified.run("extract").text
+    assert [path.name for path in specified.folder.glob("theories/*.out")] == ["kept.out"]
+
+
+@needs_coq
+def test_one_command_for_two_claims_files_spares_and_stamps_both(specified):
+    (specified.folder / "spec/other.extra").write_text("first")
+    text = (specified.folder / "claims.toml").read_text()
+    text = text.replace(f'["{GENERATED}"]', '["theories/*.out"]').replace("*.txt", "*.extra")
+    (specified.folder / "other.toml").write_text(text)
+    other = Project(specified.folder, "other.toml")
+    assert other.run("extract").status == 0
+
+    (specified.folder / "spec/other.extra").write_text("second")
+    assert specified.run("extract").status == 0
+    assert other.run("doctor").status == 0
+
+    specified.append("theories/other.out", ", edited")
+    assert specified.run("extract").status == 1
+    assert (specified.folder / "theories/other.out").read_text() == "second, edited"
 
 
 @needs_coq

@@ -133,8 +133,8 @@ def test_each_of_our_cells_is_attacked_one_step_beyond_what_is_proved():
     assert len(file.tightness) == 44
     for cell, bounds in file.tightness.items():
         last = 5 if cell.variant.startswith("pdk") else 6
-        fs_at = (cell.fs_at or last + 1) - 1
-        auth_at = (cell.auth_at or last + 1) - 1
+        fs_at = (cell.as_json()["fs_at"] or last + 1) - 1
+        auth_at = (cell.as_json()["auth_at"] or last + 1) - 1
         if (cell.variant, cell.role, cell.stage) == ("mutual", "client", 4):
             fs_at -= 1
         level = {"none": "wfs1", "wfs1": "wfs2"}.get(cell.level)

@@ -8,7 +8,7 @@ import pytest
 
 from support import KEMPROOF, ROOT
 
-INCLUDED = "models/tamarin/kemtls/pdk/server.spthy"
+INCLUDED = "models/tamarin/kemtls/definitions.spthy"
 
 
 def prove(project, *options):
@@ -49,7 +49,7 @@ def test_with_no_record_the_prover_is_required(project):
 
 def test_an_edit_to_an_included_file_fails(checkout):
     others = backers_other_than(checkout, "tamarin")
-    checkout.edit(INCLUDED, ", In(seal(CHTS, CF))", "")
+    checkout.append(INCLUDED, 'restriction nothing: "F"')
     ran = prove(checkout)
     assert ran.status == 1
     assert "stale, not checked here" in ran.text
@@ -76,10 +76,9 @@ def test_line_ends_do_not_stale_the_record(checkout):
 )
 def test_a_changed_cell_fails_and_loses_its_backers(checkout, new):
     checkout.edit(checkout.claims, '{ stage = 6, level = "fs" }', new)
+    unbacked = [cell for cell, provers in backers(checkout).items() if not provers]
+    assert unbacked == [("mutual", "server", 6)]
     assert prove(checkout).status == 1
-    assert [cell for cell, provers in backers(checkout).items() if not provers] == [
-        ("mutual", "server", 6)
-    ]
 
 
 def test_a_deleted_cell_fails(checkout):

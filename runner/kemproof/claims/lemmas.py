@@ -52,7 +52,8 @@ def _computed(stated: ClaimsFile, prover: str, model: Path) -> Iterator[tuple[Cl
     of_formulas = {id for formula in stated.failures.formulas for id in formula.claims}
     for claim in stated.claims.values():
         for one in claim.evidence if claim.about or claim.id in of_formulas else ():
-            if (one.prover, one.model.file, one.model.mutant) == (prover, model, None):
+            ours = (one.prover, one.model.file, one.model.mutant) == (prover, model, None)
+            if ours and one.statement:
                 yield claim, one
 
 

@@ -10,11 +10,12 @@ from pathlib import Path
 from kemproof.base.errors import InputError
 from kemproof.base.text import did_you_mean
 from kemproof.base.toml_reader import Table
-from kemproof.claims.cells import KINDS, KINDS_AT_A_STAGE, LEVELS, ROLES, Cell, Property
+from kemproof.claims.cells import Cell, Property
 from kemproof.claims.formulas import Formulas
 from kemproof.claims.language import Languages
 from kemproof.claims.lemmas import lemma_files
 from kemproof.claims.mutants import read_mutants
+from kemproof.claims.scale import SCALE_KEYS, Scale, Upgrade, read_scale
 from kemproof.claims.specification import read_specification
 from kemproof.claims.tightness import Tightness
 from kemproof.claims.types import (
@@ -54,6 +55,7 @@ class _Reader:
         self._root = root
         self._languages = languages
         self._protocol = root.name("protocol", _NAME, _NAME_RULE)
+        self._scale = read_scale(root.table("table"))
         self._provers = root.table("provers")
         self._provers.allow_only(*self._languages)
         for prover in self._provers:
@@ -61,7 +63,7 @@ class _Reader:
             shared = [key for key in self._languages[prover].own_keys if key not in _NEVER_DEFAULTS]
             flags = ["variants"] if "defines" in shared else []
             defaults.allow_only(*_SETTINGS, *shared, *flags, "statements")
-            defaults.table("statements").allow_only(*KINDS)
+            defaults.table("statements").allow_only(*self._scale.kinds)
             if "file" in defaults:
                 defaults.existing_file("file")
         self._parts = [root, *map(Table.read, root.existing_files("include"))]
@@ -125,7 +127,7 @@ class _Reader:
     def _table(self, table: Table) -> Iterator[Cell]:
         if "table" not in self._root:
             return
-        table.allow_only("source", "provers", "row")
+        table.allow_only("source", "provers", "row", *SCALE_KEYS)
         provers = tuple(dict.fromkeys(table.words("provers")))
         if not provers:
             raise table.error("provers", "`provers` must name at least one prover")
@@ -144,19 +146,20 @@ class _Reader:
                 yield cell
 
     def _cell(self, row: Table, entry: Table) -> Cell:
-        entry.allow_only("stage", "level", "fs_at", "auth_at", "replayable")
+        scale = self._scale
+        entry.allow_only("stage", "level", *(one.key for one in scale.upgrades), "replayable")
         stage = entry.positive("stage")
-        level = entry.choice("level", LEVELS)
-        fs_at = _later_stage(entry, "fs_at", stage)
-        if level == "fs":
-            if fs_at not in (None, stage):
-                raise entry.error("fs_at", "a cell of level `fs` is fs from its own stage")
-            fs_at = stage
+        level = entry.choice("level", scale.cell_levels)
+        upgrades = []
+        for one in scale.upgrades:
+            at = _later_stage(entry, one.key, stage)
+            if one.name == level and at not in (None, stage):
+                cause = f"a cell of level `{level}` is {one.words} from its own stage"
+                raise entry.error(one.key, cause)
+            upgrades.append((one, stage if one.name == level else at))
         variant = row.name("variant", r"[a-z][a-z0-9-]*", "in lower case, with `-` between words")
-        auth_at = _later_stage(entry, "auth_at", stage)
-        return Cell(
-            self._protocol, variant, row.choice("role", ROLES), stage, level, fs_at, auth_at
-        )
+        role = row.choice("role", scale.roles)
+        return Cell(scale, self._protocol, variant, role, stage, level, tuple(upgrades))
 
     def _add_cell(self, cell: Cell, entry: Table, provers: tuple[str, ...], source: str) -> None:
         for claim_id, about in cell.properties().items():
@@ -185,7 +188,11 @@ class _Reader:
         if not claim_id.startswith(f"{self._protocol}/"):
             raise table.error("id", f"the id must start with `{self._protocol}/`")
         expected = Verdict(table.choice("expected", EXPECTABLE))
-        about = _property(table.table("property"), variants) if "property" in table else None
+        about = (
+            _property(table.table("property"), self._scale, variants)
+            if "property" in table
+            else None
+        )
         evidence = tuple(
             self._evidence(claim_id, prover, table.table(prover), expected, about, explicit=True)
             for prover in self._languages
@@ -314,11 +321,12 @@ def _later_stage(table: Table, key: str, stage: int) -> int | None:
     return later
 
 
-def _property(table: Table, variants: set[str]) -> Property:
+def _property(table: Table, scale: Scale, variants: set[str]) -> Property:
     table.allow_only("kind", "variant", "role", "stage", "at")
-    kind = table.choice("kind", KINDS)
+    kind = table.choice("kind", scale.kinds)
     stage = table.positive("stage")
-    if ("at" in table) != (kind in KINDS_AT_A_STAGE):
-        raise table.error("at", "the kinds `fs` and `auth`, and no others, need `at`")
-    variant, role = table.choice("variant", sorted(variants)), table.choice("role", ROLES)
-    return Property(kind, variant, role, stage, _later_stage(table, "at", stage))
+    if ("at" in table) != isinstance(scale.kinds[kind], Upgrade):
+        upgrades = " and ".join(f"`{one.name}`" for one in scale.upgrades) or "of upgrades"
+        raise table.error("at", f"the kinds {upgrades}, and no others, need `at`")
+    variant, role = table.choice("variant", sorted(variants)), table.choice("role", scale.roles)
+    return Property(scale, kind, variant, role, stage, _later_stage(table, "at", stage))

@@ -8,17 +8,11 @@ from typing import Any
 
 from kemproof.base.text import did_you_mean
 from kemproof.base.toml_reader import Table
-from kemproof.claims.cells import KINDS_AT_A_STAGE, Cell, Property
+from kemproof.claims.cells import Cell, Property
 from kemproof.claims.language import Language
 from kemproof.claims.mutants import read_mutant
 from kemproof.claims.types import Bound, Claim, ClaimsFile, Model, Mutant
 from kemproof.claims.verdict import Verdict
-
-_STRONGEST = {
-    "secrecy": "wfs2 is the strongest level but for fs, which is tried as forward secrecy",
-    "forward-secrecy": "it is fs as soon as it is accepted",
-    "authentication": "it is authenticated as soon as it is accepted",
-}
 
 
 class Tightness:
@@ -61,8 +55,8 @@ class Tightness:
         last = max(one.stage for one in self._stated.cells if one.variant == cell.variant)
         where = (cell.variant, cell.role, cell.stage)
         # "Never" is one step weaker than "at the last stage".
-        never = [Property(kind, *where, last + 1) for kind in KINDS_AT_A_STAGE]
-        level = held["secrecy"]
+        never = [Property(cell.scale, one.name, *where, last + 1) for one in cell.scale.upgrades]
+        level = next(iter(held.values()))
         return [self._bound(held.get(one.aspect, one), level) for one in (level, *never)]
 
     def _bound(self, held: Property, level: Property) -> Bound:
@@ -72,7 +66,7 @@ class Tightness:
             findings += (self._proofs[about][0].id,)
             about = about.stronger()
         if about is None:
-            return Bound(held.aspect, None, _STRONGEST[held.aspect], findings)
+            return Bound(held.aspect, None, held.scale.why_none_is_stronger(held.kind), findings)
         claim = self._derived(
             level,
             f"tight/{about.path}",

@@ -18,7 +18,7 @@ from kemproof.report.markup import Content, Html, markup, tag
 from kemproof.report.page_benchmarks import benchmark_section
 from kemproof.report.page_claims import ClaimViews, badge, fold, seconds_text, state_of
 from kemproof.report.page_formulas import formula_folds, formula_tables
-from kemproof.report.table import COMPUTATIONAL, NOTATION
+from kemproof.report.table import COMPUTATIONAL
 
 _MOST_UNFOLDED = 5
 
@@ -151,7 +151,9 @@ class _Page:
         for cell in file.cells:
             rows.setdefault(cell.variant, {}).setdefault(cell.role, []).append(cell)
         if rows:
-            yield tag("p.dim", NOTATION, " Each cell leads to its claims and attacks.")
+            yield tag(
+                "p.dim", file.cells[0].scale.legend, " Each cell leads to its claims and attacks."
+            )
         for variant, roles in rows.items():
             yield tag("h3", f"{file.protocol} {variant}")
             for role, cells in roles.items():

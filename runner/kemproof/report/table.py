@@ -1,7 +1,6 @@
 """The security table and the failure formulas, from the record or from a run."""
 
 from collections.abc import Callable, Collection, Iterable
-from dataclasses import asdict
 
 from kemproof.claims.cells import Cell
 from kemproof.claims.types import ClaimsFile, Evidence, Formula
@@ -10,9 +9,6 @@ from kemproof.engine.workspace import Workspace
 from kemproof.report.formula_grid import ALWAYS_BROKEN, ATTACK_MARK, formula_grid, is_broken
 
 FORMAT_VERSION = 1
-NOTATION = (
-    "wfs1→fs@6: wfs1 on acceptance, fs once stage 6 accepts.  a6: authenticated at 6.  a-: never."
-)
 COMPUTATIONAL = (
     "a bound on the attacker's advantage, where the other provers assume perfect cryptography"
 )
@@ -44,7 +40,7 @@ def _recorded_formulas(workspace: Workspace) -> dict[Formula, list[str]]:
 
 def recorded_json(workspace: Workspace) -> dict[str, object]:
     backers = _recorded_backers(workspace)
-    cells = [asdict(cell) | {"proved_by": provers} for cell, provers in backers.items()]
+    cells = [cell.as_json() | {"proved_by": provers} for cell, provers in backers.items()]
     formulas = [
         {
             "protocol": formula.protocol,
@@ -167,6 +163,7 @@ def _grid(marks: dict[Cell, str]) -> list[str]:
     for cell, mark in marks.items():
         roles = rows.setdefault((cell.protocol, cell.variant), {})
         roles.setdefault(cell.role, {})[cell.stage] = f"{mark} {cell}"
+    first = max(len("stage"), *(len(cell.role) for cell in marks)) + 2
     width = max(len(str(cell)) for cell in marks) + 4
     lines = []
     for (protocol, variant), roles in rows.items():
@@ -174,5 +171,5 @@ def _grid(marks: dict[Cell, str]) -> list[str]:
         lines.append(f"{protocol} {variant}")
         for name, cells in {"stage": {n: f"  {n}" for n in stages}, **roles}.items():
             texts = "".join(f"{cells.get(stage, ''):{width}}" for stage in stages)
-            lines.append(f"  {name:8}{texts}".rstrip())
-    return [*lines, "", NOTATION]
+            lines.append(f"  {name:{first}}{texts}".rstrip())
+    return [*lines, "", *filter(None, dict.fromkeys(cell.scale.legend for cell in marks))]
