@@ -199,8 +199,8 @@ impl Tracer {
         }
     }
 
-    /// Settles a check and notes it. One that the run has made before keeps its outcome, and is no
-    /// new branch. One whose success is not known has so many ways to succeed, and one to fail.
+    /// Settles a check and notes it. One whose success is not known has so many ways to succeed, and
+    /// one to fail. If the run has explored it before, it keeps its outcome, and is no new branch.
     fn decide(
         &self,
         check: Check,
@@ -215,7 +215,9 @@ impl Tracer {
             let pick = (self.0.borrow_mut().script.as_mut()).map(|it| it.choose(successes + 1));
             (pick.filter(|&pick| pick < successes)).map_or(Outcome::Failed, success)
         });
-        self.0.borrow_mut().decided.insert(check, outcome);
+        if self.0.borrow().script.is_some() {
+            self.0.borrow_mut().decided.insert(check, outcome);
+        }
         self.note(Event::Check(check, outcome));
         outcome
     }

@@ -1,11 +1,10 @@
-//! Holds the traces and honest runs of the specification to `docs/claims.md`.
+//! Holds the traces and honest runs of the specifications to the docs of each protocol.
 
-mod backend;
 mod extract;
-mod honest;
+mod kemtls_backend;
+mod kemtls_honest;
+mod kemtls_tracer;
 mod notation;
 mod pq_wireguard;
-mod pq_wireguard_tracer;
 mod proverif;
 mod support;
-mod tracer;

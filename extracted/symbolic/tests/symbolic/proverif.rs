@@ -2,11 +2,12 @@
 
 use std::sync::LazyLock;
 
-use kemtls_symbolic::{GeneratedFile, proverif};
+use kemtls_symbolic::print::GeneratedFile;
+use kemtls_symbolic::protocols::{self, kemtls::Variant};
 
-use crate::support::{VARIANTS, table};
+use crate::support::table;
 
-static FILES: LazyLock<Vec<GeneratedFile>> = LazyLock::new(|| proverif::files().unwrap());
+static FILES: LazyLock<Vec<GeneratedFile>> = LazyLock::new(|| protocols::files().unwrap());
 
 fn text(name: &str) -> &'static str {
     let path = format!("models/proverif/kemtls/generated/{name}.pvl");
@@ -36,7 +37,7 @@ fn variants_of(process: &str) -> Vec<&'static str> {
 #[test]
 fn each_step_that_sends_has_its_label() {
     let roles = [text("clients"), text("servers")].concat();
-    for (_, step, ..) in VARIANTS
+    for (_, step, ..) in Variant::ALL
         .into_iter()
         .flat_map(|variant| table(variant, false))
     {
@@ -108,7 +109,7 @@ fn a_step_accepts_its_keys_before_its_messages_leave() {
 fn the_forger_decapsulates_nothing_and_no_process_lacks_a_value() {
     assert_eq!(text("forger").matches("\nletfun forge_").count(), 4);
     assert!(!text("forger").contains("decapsulate"));
-    for file in FILES.iter() {
+    for file in FILES.iter().filter(|file| file.path.ends_with(".pvl")) {
         assert!(!file.text.contains("not_given"), "{}", file.path);
     }
 }

@@ -1,18 +1,14 @@
 //! The parties of the tests, and the tables of `docs/claims.md`.
 
 use kemtls_spec::algorithms::{Kem, Suite};
+use kemtls_spec::error::Alert;
 use kemtls_spec::handshake::server::ClientAuthentication;
 use kemtls_spec::handshake::{KeyName, MessageKind, Role, Step, client, server};
-use kemtls_symbolic::{Inputs, Terms, Variant, identity};
+use kemtls_symbolic::core::{Ending, Event, Path, Stage, Term};
+use kemtls_symbolic::protocols::kemtls::{Inputs, Terms, Variant, identity, since_fallback};
 
 pub const SUITE: Suite = Suite::Aes128Gcm;
 pub const KEM: Kem = Kem::MlKem768;
-pub const VARIANTS: [Variant; 4] = [
-    Variant::Sauth,
-    Variant::Mutual,
-    Variant::PdkSauth,
-    Variant::PdkMutual,
-];
 
 pub fn inputs() -> Inputs {
     Inputs::over(&[SUITE], &[KEM])
@@ -40,12 +36,22 @@ pub fn server(client_authentication: ClientAuthentication) -> server::Config<Ter
     }
 }
 
-pub fn is_pdk(variant: Variant) -> bool {
-    matches!(variant, Variant::PdkSauth | Variant::PdkMutual)
+/// The accepted stages, less one that a fallback dropped.
+pub fn stages(path: &Path) -> Vec<Stage> {
+    let stages = since_fallback(path).filter_map(|event| match event {
+        Event::Accept(stage) => Some(*stage),
+        _ => None,
+    });
+    stages.collect()
 }
 
-pub fn is_mutual(variant: Variant) -> bool {
-    matches!(variant, Variant::Mutual | Variant::PdkMutual)
+/// The value of this report, unless the run made none or a fallback dropped it.
+pub fn reported(path: &Path, name: &str) -> Option<Term> {
+    since_fallback(path).find_map(|event| Some(event.reported(name)?[0]))
+}
+
+pub fn aborts_with(path: &Path, alert: Alert) -> bool {
+    matches!(&path.ending, Ending::Abort(error) if error.contains(&format!("({alert}")))
 }
 
 /// A message: its sender, the steps that send and read it, its key, and the stages accepted on it.
@@ -63,8 +69,8 @@ pub type Row = (
 #[rustfmt::skip]
 pub fn table(variant: Variant, asked: bool) -> Vec<Row> {
     use {KeyName::*, MessageKind::*, Role::*, Step::*};
-    let mutual = is_mutual(variant);
-    let rows: Vec<(bool, Row)> = if is_pdk(variant) {
+    let mutual = variant.is_mutual();
+    let rows: Vec<(bool, Row)> = if variant.is_pdk() {
         vec![
             (true,   (Client, PC1, PS1, ClientHello,         None,        &[(1, Ets)])),
             (mutual, (Client, PC1, PS2, Certificate,         Some(Ets),   &[])),

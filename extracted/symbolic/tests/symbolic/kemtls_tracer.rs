@@ -1,15 +1,16 @@
 //! What each role can do against an unknown peer.
 
-use kemtls_spec::algorithms::{Group, Kem, Suite};
+use kemtls_spec::algorithms::{Kem, Suite};
 use kemtls_spec::error::Alert;
 use kemtls_spec::handshake::server::ClientAuthentication::{Off, Optional, Required};
-use kemtls_spec::handshake::{KeyName, MessageKind, Role, Step};
-use kemtls_symbolic::{
-    Check, Ending, Event, Function, Inputs, Next, Node, Outcome, Path, Shape, Term, Tree, Variant,
-    trace_client, trace_server,
+use kemtls_spec::handshake::{Message, Role, Step};
+use kemtls_symbolic::core::message::{filled, shapes};
+use kemtls_symbolic::core::{Check, Event, Function, Next, Outcome, Path, Term, Tree, Variable};
+use kemtls_symbolic::protocols::kemtls::{
+    Inputs, PEER, Terms, Variant, fallback, trace_client, trace_server,
 };
 
-use crate::support::{KEM, SUITE, client, inputs, is_mutual, server, table};
+use crate::support::{SUITE, aborts_with, client, inputs, reported, server, stages, table};
 
 /// The trees of a role, in each of its configurations.
 fn trees(role: Role) -> Vec<Tree> {
@@ -47,7 +48,10 @@ fn checks(path: &Path) -> impl Iterator<Item = (&Check, &Outcome)> {
 }
 
 fn declined(path: &Path) -> bool {
-    path.shapes().any(|shape| *shape == Shape::EmptyCertificate)
+    path.messages().any(|it| {
+        it.field("chain")
+            .is_some_and(|chain| chain == Function::Optional.of([]))
+    })
 }
 
 /// Asserts the exact set of ways to complete. Each is a variant, then `declined` if the client sent
@@ -55,12 +59,12 @@ fn declined(path: &Path) -> bool {
 fn assert_completions(tree: &Tree, expected: &[&str]) {
     let describe = |path: &Path| {
         let declined = if declined(path) { " declined" } else { "" };
-        let fallback = match path.fallback() {
+        let fallback = match fallback(path) {
             None => "",
             Some(false) => " fallback",
             Some(true) => " early-fallback",
         };
-        Some(format!("{}{declined}{fallback}", path.variant()?))
+        Some(format!("{}{declined}{fallback}", Variant::of(path)?))
     };
     let found = std::collections::BTreeSet::from_iter(tree.paths().iter().filter_map(describe));
     assert_eq!(
@@ -140,36 +144,35 @@ fn every_step_label_occurs_on_a_completed_path_of_its_role() {
             own.flat_map(|(_, path)| &path.entries)
                 .map(|entry| entry.step),
         );
-        assert!(seen.iter().all(|step| steps.contains(step)));
+        let steps = Vec::from_iter(steps.iter().map(label));
+        assert!(seen.iter().all(|step| steps.iter().any(|it| it == step)));
         for step in steps {
-            assert!(seen.contains(step), "{step:?}");
+            assert!(seen.contains(&step.as_str()), "{step}");
         }
     }
 }
 
-/// A line of the protocol's table, as one role sees it.
-#[derive(Debug, PartialEq)]
-enum Line {
-    Send(Step, MessageKind, Option<KeyName>),
-    Read(Step, MessageKind, Option<KeyName>),
-    Accept(Step, u8, KeyName),
+fn label(value: impl std::fmt::Debug) -> String {
+    format!("{value:?}")
 }
 
-fn lines(path: &Path) -> Vec<Line> {
-    let mut kinds = path.shapes().map(Shape::kind);
-    let lines = path.entries.iter().filter_map(|entry| match &entry.event {
-        Event::Send { under, .. } => Some(Line::Send(
-            entry.step,
-            kinds.next()?,
-            under.as_ref().map(|key| key.name),
-        )),
-        Event::Receive { under, .. } => Some(Line::Read(
-            entry.step,
-            kinds.next()?,
-            under.as_ref().map(|key| key.name),
-        )),
-        Event::Accept(stage) => Some(Line::Accept(entry.step, stage.number, stage.key.name)),
-        _ => None,
+/// The lines of the protocol's table, as one role sees them.
+fn lines(path: &Path) -> Vec<String> {
+    let mut kinds = path.messages().filter_map(Term::kind);
+    let lines = path.entries.iter().filter_map(|entry| {
+        let (verb, under) = match entry.event {
+            Event::Send { under, .. } => ("send", under),
+            Event::Receive { under, .. } => ("read", under),
+            Event::Accept(stage) => {
+                return Some(format!(
+                    "{} accept {} {}",
+                    entry.step, stage.number, stage.key.name
+                ));
+            }
+            _ => return None,
+        };
+        let under = under.map_or("", |key| key.name);
+        Some(format!("{} {verb} {} {under}", entry.step, kinds.next()?))
     });
     lines.collect()
 }
@@ -177,37 +180,40 @@ fn lines(path: &Path) -> Vec<Line> {
 #[test]
 fn messages_keys_stages_and_labels_are_those_of_the_table() {
     for (role, path) in completed_paths() {
-        let mut rows = table(path.variant().unwrap(), declined(&path));
-        if let (Role::Client, Some(early_certificate)) = (role, path.fallback()) {
-            let first_flight = table(Variant::PdkMutual, false)
-                .into_iter()
-                .take(1 + usize::from(early_certificate));
-            rows.splice(..1, first_flight);
+        let mut rows = table(Variant::of(&path).unwrap(), declined(&path));
+        if let (Role::Client, Some(early_certificate)) = (role, fallback(&path)) {
+            let first_flight = table(Variant::PdkMutual, false).into_iter();
+            rows.splice(..1, first_flight.take(1 + usize::from(early_certificate)));
         }
         let mut expected = Vec::new();
         for (sender, sent_in, read_in, kind, under, stages) in rows {
             let step = if sender == role { sent_in } else { read_in };
-            expected.push(match step {
-                _ if sender == role => Line::Send(step, kind, under),
+            let (shown, verb) = match step {
+                _ if sender == role => (step, "send"),
                 // A hello is read before the variant is known.
-                Step::PS1 => Line::Read(Step::S1, kind, under),
-                Step::PC2 => Line::Read(Step::C2, kind, under),
-                _ => Line::Read(step, kind, under),
-            });
+                Step::PS1 => (Step::S1, "read"),
+                Step::PC2 => (Step::C2, "read"),
+                _ => (step, "read"),
+            };
+            let under = under.map(label).unwrap_or_default();
+            expected.push(format!("{shown:?} {verb} {kind:?} {under}"));
+            let accepted = stages.iter();
             expected.extend(
-                stages
-                    .iter()
-                    .map(|&(number, name)| Line::Accept(step, number, name)),
+                accepted.map(|(number, name)| format!("{step:?} accept {number} {name:?}")),
             );
         }
         assert_eq!(lines(&path), expected, "\n{path}");
     }
 }
 
+fn is_mac(check: &Check) -> bool {
+    matches!(check, Check::Same(_, right) if matches!(right.function(), Some(Function::Hmac(_))))
+}
+
 #[test]
 fn a_run_completes_only_with_a_right_finished_and_a_valid_chain_for_its_peer() {
     for (role, path) in completed_paths() {
-        let macs = checks(&path).filter(|(check, _)| matches!(check, Check::Mac { .. }));
+        let macs = checks(&path).filter(|(check, _)| is_mac(check));
         assert!(
             macs.map(|(_, outcome)| outcome).eq([&Outcome::Passed]),
             "\n{path}"
@@ -215,17 +221,15 @@ fn a_run_completes_only_with_a_right_finished_and_a_valid_chain_for_its_peer() {
 
         let mut last_verified = None;
         for (check, outcome) in checks(&path) {
-            if let Check::Chain { owner, chain } = check {
+            if let Check::Chain { owner, chain } = *check {
                 assert!(matches!(outcome, Outcome::Certified { .. }), "\n{path}");
-                assert_eq!(*owner, role.other());
+                assert_eq!(owner.is_some(), role == Role::Client);
                 last_verified = Some(chain);
             }
         }
-        assert_eq!(path.peer(), last_verified);
-        assert_eq!(
-            path.peer().is_some(),
-            role == Role::Client || is_mutual(path.variant().unwrap())
-        );
+        assert_eq!(reported(&path, PEER), last_verified);
+        let has_peer = role == Role::Client || Variant::of(&path).unwrap().is_mutual();
+        assert_eq!(last_verified.is_some(), has_peer);
     }
 }
 
@@ -236,16 +240,13 @@ fn a_bad_message_finished_or_chain_aborts_at_once() {
         for (index, event) in path.events().enumerate() {
             let alert = match event {
                 Event::Check(Check::Parse(_), Outcome::Failed) => Alert::DECODE_ERROR,
-                Event::Check(Check::Mac { .. }, Outcome::Failed) => Alert::DECRYPT_ERROR,
+                Event::Check(check, Outcome::Failed) if is_mac(check) => Alert::DECRYPT_ERROR,
                 Event::Check(Check::Chain { .. }, Outcome::Failed) => Alert::BAD_CERTIFICATE,
                 _ => continue,
             };
             failures += 1;
             assert_eq!(index + 1, path.entries.len(), "\n{path}");
-            assert!(
-                matches!(&path.ending, Ending::Abort(error) if error.alert() == Some(alert)),
-                "\n{path}"
-            );
+            assert!(aborts_with(&path, alert), "\n{path}");
         }
     }
     assert!(failures > 0);
@@ -253,7 +254,7 @@ fn a_bad_message_finished_or_chain_aborts_at_once() {
 
 #[test]
 fn every_check_has_all_of_its_outcomes() {
-    let shapes = inputs().shapes();
+    let shapes = inputs().shapes;
     let mut pending = [trees(Role::Client), trees(Role::Server)].concat();
     while let Some(tree) = pending.pop() {
         let Next::Branch(branch) = tree.next else {
@@ -262,14 +263,18 @@ fn every_check_has_all_of_its_outcomes() {
         let (outcomes, subtrees): (Vec<_>, Vec<_>) = branch.arms.into_iter().unzip();
         match (&branch.check, &outcomes[..]) {
             (Check::Parse(_), [successes @ .., Outcome::Failed]) => {
-                let parsed = successes.iter().map(|outcome| match outcome {
-                    Outcome::Parsed(pattern) => pattern.shape(),
+                let unnumbered = &mut |stem| Variable { stem, number: 0 }.into();
+                let parsed = successes.iter().map(|outcome| match *outcome {
+                    Outcome::Found(pattern) => Some(filled(pattern, unnumbered)),
                     _ => None,
                 });
-                assert!(parsed.eq(shapes.iter().map(Some)));
+                assert!(parsed.eq(shapes.iter().copied().map(Some)));
             }
-            (Check::Same(..) | Check::Mac { .. }, [Outcome::Passed, Outcome::Failed])
-            | (Check::Chain { .. }, [Outcome::Certified { .. }, Outcome::Failed]) => {}
+            (Check::Same(..), [Outcome::Passed, Outcome::Failed])
+            | (
+                Check::Chain { .. },
+                [Outcome::Certified { .. }] | [Outcome::Certified { .. }, Outcome::Failed],
+            ) => {}
             other => panic!("outcomes are missing: {other:?}"),
         }
         pending.extend(subtrees);
@@ -278,36 +283,33 @@ fn every_check_has_all_of_its_outcomes() {
 
 #[test]
 fn no_stage_of_the_client_has_an_algorithm_that_it_did_not_offer() {
-    let offered_suites = [SUITE, Suite::ChaCha20Poly1305];
-    let offered_group = Group {
-        kem: KEM,
-        legacy: false,
-    };
+    let offered_suites = ["Aes128Gcm", "ChaCha20Poly1305"];
+    let every = Inputs::over(&Suite::ALL[..1], &Kem::ALL).certified;
+    let hellos = shapes::<kemtls_spec::handshake::ServerHello<Terms>>(&[]);
+    let others = inputs().retain(|message| !matches!(message, Message::ServerHello(_)));
     let inputs = Inputs {
-        suite_choices: Suite::ALL.into(),
-        group_choices: Kem::ALL
-            .iter()
-            .flat_map(|&kem| [false, true].map(|legacy| Group { kem, legacy }))
-            .collect(),
-        certified: Kem::ALL.into(),
-        ..inputs()
+        shapes: [&hellos, &others.shapes[..]].concat().into(),
+        certified: every,
     };
     for holds in [None, Some("server")] {
         let mut config = client(holds, true);
-        config.suites = offered_suites.into();
+        config.suites = vec![SUITE, Suite::ChaCha20Poly1305];
         let paths = trace_client(&config, &inputs).unwrap().paths();
         let mut refusals = [0; 3];
         for path in &paths {
             let mut foreign = [false; 3];
             for event in path.events() {
-                match event {
-                    Event::Check(_, Outcome::Parsed(message)) => {
-                        if let Some(Shape::ServerHello(choice)) = message.shape() {
-                            foreign[0] |= !offered_suites.contains(&choice.suite);
-                            foreign[1] |= choice.group != offered_group;
-                        }
+                match *event {
+                    Event::Check(_, Outcome::Found(hello))
+                        if hello.kind() == Some("ServerHello") =>
+                    {
+                        let [suite, group] = ["suite", "group"].map(|it| hello.field(it).unwrap());
+                        foreign[0] |= !offered_suites.map(Term::constant).contains(&suite);
+                        foreign[1] |= group != Term::constant("MlKem768");
                     }
-                    Event::Check(_, Outcome::Certified { kem, .. }) => foreign[2] |= *kem != KEM,
+                    Event::Check(_, Outcome::Certified { kem, .. }) => {
+                        foreign[2] |= kem != "MlKem768"
+                    }
                     Event::Accept(stage) => {
                         assert_eq!(foreign, [false; 3], "\n{path}");
                         assert!(offered_suites.contains(&stage.key.suite));
@@ -324,7 +326,7 @@ fn no_stage_of_the_client_has_an_algorithm_that_it_did_not_offer() {
             "each kind of algorithm must have been tried"
         );
         for suite in offered_suites {
-            let uses_suite = |path: &Path| path.stages().all(|stage| stage.key.suite == suite);
+            let uses_suite = |path| stages(path).iter().all(|stage| stage.key.suite == suite);
             assert!(
                 paths
                     .iter()
@@ -340,23 +342,19 @@ fn a_sid_is_the_messages_so_far_and_its_key_hashes_exactly_those() {
         let mut messages = Vec::new();
         let mut keys = Vec::new();
         for event in path.events() {
-            match event {
+            match *event {
                 Event::Send { message, under } | Event::Receive { message, under } => {
-                    assert!(under.iter().all(|key| keys.contains(&key)));
-                    let early = under.as_ref().is_some_and(|key| key.name == KeyName::Ets);
-                    if !(early && path.fallback().is_some()) {
-                        messages.push(message.clone());
+                    assert!(under.iter().all(|key| keys.contains(key)));
+                    let early = under.is_some_and(|key| key.name == "Ets");
+                    if !(early && fallback(&path).is_some()) {
+                        messages.push(message);
                     }
                 }
                 Event::Accept(stage) => {
-                    assert_eq!(
-                        (stage.sid.name, &stage.sid.messages),
-                        (stage.key.name, &messages)
-                    );
-                    let context = &stage.key.secret.arguments()[1];
-                    assert_eq!(context.function(), Some(&Function::Hash(stage.key.suite)));
-                    assert_eq!(context.arguments(), messages, "\n{path}");
-                    keys.push(&stage.key);
+                    assert!(stage.log.messages() == messages, "\n{path}");
+                    let digest = Function::Digest(stage.key.suite).of([stage.log]);
+                    assert!(stage.key.secret.arguments()[2] == digest, "\n{path}");
+                    keys.push(stage.key);
                 }
                 _ => {}
             }
@@ -364,48 +362,29 @@ fn a_sid_is_the_messages_so_far_and_its_key_hashes_exactly_those() {
     }
 }
 
-/// Asserts that the term's variables and KEM secrets are all among the bound ones.
-fn assert_bound(term: &Term, bound: &[&Term]) {
-    if matches!(term.node(), Node::Variable(_)) || term.encapsulation().is_some() {
-        assert!(bound.contains(&term), "{term} is not bound");
-    }
-    term.arguments()
-        .iter()
-        .for_each(|argument| assert_bound(argument, bound));
-}
-
 #[test]
 fn each_variable_and_kem_secret_is_bound_once_before_it_is_used() {
+    let needs_binding = |term: &Term| {
+        term.is_variable() || matches!(term.function(), Some(Function::SharedSecret(_)))
+    };
+    let unknowns = |terms| Vec::from_iter(Term::subterms(terms).into_iter().filter(needs_binding));
     for (_, path) in completed_paths() {
         let mut bound = Vec::new();
         for event in path.events() {
-            let (binds, uses): (Vec<&Term>, Vec<&Term>) = match event {
-                Event::Receive { message, .. } => (vec![message], vec![]),
-                Event::Check(Check::Parse(encoded), Outcome::Parsed(pattern)) => {
-                    (pattern.arguments().iter().collect(), vec![encoded])
+            let binds = match *event {
+                Event::Receive { message: term, .. }
+                | Event::Check(_, Outcome::Found(term) | Outcome::Certified { key: term, .. }) => {
+                    unknowns(vec![term])
                 }
-                Event::Check(Check::Chain { chain, .. }, Outcome::Certified { key, .. }) => {
-                    (vec![key], vec![chain])
-                }
-                Event::Check(
-                    Check::Same(a, b)
-                    | Check::Mac {
-                        expected: a,
-                        tag: b,
-                    },
-                    _,
-                ) => (vec![], vec![a, b]),
-                Event::NewSecret(shared) => (vec![shared], vec![&shared.arguments()[0]]),
-                Event::Send { message: term, .. } | Event::Peer(term) | Event::Exporter(term) => {
-                    (vec![], vec![term])
-                }
-                Event::Accept(stage) => (vec![], vec![&stage.key.secret]),
-                _ => continue,
+                Event::Encapsulate(share) => vec![share.secret],
+                _ => vec![],
             };
-            uses.iter().for_each(|term| assert_bound(term, &bound));
             for term in binds {
                 assert!(!bound.contains(&term), "{term} is bound twice");
                 bound.push(term);
+            }
+            for term in unknowns(event.terms()) {
+                assert!(bound.contains(&term), "{term} is not bound");
             }
         }
     }
@@ -414,17 +393,16 @@ fn each_variable_and_kem_secret_is_bound_once_before_it_is_used() {
 #[test]
 fn a_client_encapsulates_to_the_key_that_it_verified() {
     for (_, path) in completed_paths().filter(|(role, _)| *role == Role::Client) {
-        let verified = Vec::from_iter(checks(&path).filter_map(|(_, outcome)| match outcome {
+        let verified = Vec::from_iter(checks(&path).filter_map(|(_, outcome)| match *outcome {
             Outcome::Certified { key, .. } => Some(key),
             _ => None,
         }));
         let used = Vec::from_iter(path.events().filter_map(|event| match event {
-            Event::NewSecret(shared) => shared.arguments().first(),
+            Event::Encapsulate(share) => Some(share.key),
             _ => None,
         }));
         assert_eq!(used, verified);
-        let fell_back = path.fallback().is_some();
-        assert_eq!(used.len(), 1 + usize::from(fell_back));
+        assert_eq!(used.len(), 1 + usize::from(fallback(&path).is_some()));
     }
 }
 
