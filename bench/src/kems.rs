@@ -1,19 +1,22 @@
 //! Each KEM as a handshake uses it: keys and ciphertexts pass as bytes, and a public key is checked.
 //! The owner keeps its secret key in the form that its library is fastest with.
 
+use std::borrow::Borrow;
+
 use anyhow::{Result, ensure};
-use kemtls_kem::{Backend, DecapsulationKey, ParameterSet};
+use kemproof_kems::{Kem, Visitor};
+use pqwg::mceliece::McEliece;
 
 use crate::sampling::{Case, Meter, Stopwatch, fresh};
 
 type Secret = [u8; 32];
 
 /// Times key generation, encapsulation and decapsulation.
-fn case<'a, Key>(
+fn case<'a, Public, Key>(
     table: &str,
     row: &str,
-    generate: impl Fn([u8; 64]) -> Result<(Vec<u8>, Key)> + 'a,
-    encapsulate: impl Fn(&[u8], [u8; 32]) -> Result<(Vec<u8>, Secret)> + 'a,
+    generate: impl Fn([u8; 64]) -> Result<(Public, Key)> + 'a,
+    encapsulate: impl Fn(&Public, [u8; 32]) -> Result<(Vec<u8>, Secret)> + 'a,
     decapsulate: impl Fn(Key, &[u8]) -> Result<Secret> + 'a,
 ) -> Case<'a> {
     Case::new(table, row, move || {
@@ -27,20 +30,26 @@ fn case<'a, Key>(
     })
 }
 
-fn ours<'a>(table: &str, row: &str, backend: Backend, set: ParameterSet) -> Case<'a> {
-    case(
-        table,
-        row,
-        move |seed| {
-            let key = DecapsulationKey::generate(backend, set, &seed);
-            Ok((key.encapsulation_key().to_vec(), key))
-        },
-        move |public, coins| {
-            let (ciphertext, secret) = kemtls_kem::encapsulate(backend, set, public, &coins)?;
-            Ok((ciphertext, *secret))
-        },
-        |key, ciphertext| Ok(*key.decapsulate(ciphertext)?),
-    )
+/// A case for each KEM of the list.
+struct Ours<'a>(Vec<Case<'a>>);
+
+impl Visitor for Ours<'_> {
+    fn visit<K: Kem>(&mut self, code: &'static str, kem: Option<K>) {
+        self.0.push(match kem {
+            None => return,
+            Some(kem) if kem.name() == McEliece.name() => mceliece(),
+            Some(kem) => case(
+                kem.name(),
+                &format!("ours, {code}"),
+                move |seed| Ok(kem.generate(&seed)),
+                move |public, coins| {
+                    let (ciphertext, secret) = kem.encapsulate(public.borrow(), &coins)?;
+                    Ok((ciphertext, *secret))
+                },
+                |key, ciphertext| Ok(*K::decapsulate(key, ciphertext)?),
+            ),
+        });
+    }
 }
 
 /// It takes no seed or coins, so its times include its own generator.
@@ -74,7 +83,7 @@ macro_rules! libcrux {
                 Ok((public.as_slice().to_vec(), key))
             },
             |public, coins| {
-                let public = public.try_into()?;
+                let public = public.as_slice().try_into()?;
                 ensure!(validate_public_key(&public));
                 let (ciphertext, secret) = encapsulate(&public, coins);
                 Ok((ciphertext.as_slice().to_vec(), secret))
@@ -95,7 +104,7 @@ macro_rules! rust_crypto {
                 Ok((key.encapsulation_key().to_bytes().to_vec(), key))
             },
             |public, coins| {
-                let key = EncapsulationKey::<$parameters>::new(public.try_into()?)?;
+                let key = EncapsulationKey::<$parameters>::new(public.as_slice().try_into()?)?;
                 let (ciphertext, secret) = key.encapsulate_deterministic(&coins.into());
                 Ok((ciphertext.to_vec(), secret.0))
             },
@@ -106,9 +115,6 @@ macro_rules! rust_crypto {
 
 macro_rules! ml_kem {
     ($cases:expr, $table:expr, $set:ident, $aws:ident, $libcrux:ident) => {
-        let set = ParameterSet::$set;
-        $cases.push(ours($table, "ours, fast", Backend::Fast, set));
-        $cases.push(ours($table, "ours, specification", Backend::Spec, set));
         $cases.push(aws_lc($table, &aws_lc_rs::kem::$aws));
         $cases.push(rust_crypto!($table, $set));
         #[cfg(target_arch = "x86_64")]
@@ -119,34 +125,18 @@ macro_rules! ml_kem {
     };
 }
 
-fn dagger<'a>(row: &str, backend: pqwg_dagger::Backend) -> Case<'a> {
-    case(
-        "dagger",
-        row,
-        move |seed| {
-            let (halves, _) = seed.as_chunks();
-            Ok(backend.key_gen(&halves[0], &halves[1]))
-        },
-        move |public, coins| {
-            let (ciphertext, secret) = backend.encaps(public, &coins)?;
-            Ok((ciphertext, *secret))
-        },
-        |key, ciphertext| Ok(*key.decaps(ciphertext)?),
-    )
-}
-
 /// Key generation takes milliseconds, and leaves the caches cold. So each key is used many times.
 fn mceliece<'a>() -> Case<'a> {
     const USES: usize = 32;
-    Case::new("mceliece", "ours", || {
+    Case::new(McEliece.name(), "ours", || {
         let [mut first, mut second, mut third] = <[Stopwatch; 3]>::default();
         let seed = fresh();
-        let (public, key) = first.charge(|| pqwg::mceliece::key_gen(&seed));
+        let (public, key) = first.charge(|| McEliece.generate(&seed));
         for _ in 0..USES {
             let coins = fresh();
-            let (ciphertext, sent) = second.charge(|| public.encapsulate(&coins));
-            let received = third.charge(|| key.decapsulate(&ciphertext));
-            ensure!(Some(sent) == received, "the secrets differ");
+            let (ciphertext, sent) = second.charge(|| McEliece.encapsulate(&public, &coins))?;
+            let received = third.charge(|| McEliece::decapsulate(key.clone(), &ciphertext))?;
+            ensure!(sent == received, "the secrets differ");
         }
         let uses = USES as f64;
         Ok(vec![first.0 / 1000.0, second.0 / uses, third.0 / uses])
@@ -154,12 +144,11 @@ fn mceliece<'a>() -> Case<'a> {
 }
 
 pub fn cases<'a>() -> Vec<Case<'a>> {
-    let mut cases = Vec::new();
+    let mut ours = Ours(Vec::new());
+    kemproof_kems::all(&mut ours);
+    let mut cases = ours.0;
     ml_kem!(cases, "ml-kem-512", MlKem512, ML_KEM_512, mlkem512);
     ml_kem!(cases, "ml-kem-768", MlKem768, ML_KEM_768, mlkem768);
     ml_kem!(cases, "ml-kem-1024", MlKem1024, ML_KEM_1024, mlkem1024);
-    cases.extend(pqwg_dagger::Backend::avx2().map(|avx2| dagger("ours, AVX2", avx2)));
-    cases.push(dagger("ours, portable", pqwg_dagger::Backend::SPEC));
-    cases.push(mceliece());
     cases
 }

@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 use core::array::from_fn;
+use kem_spec::{Kem, KeyPair, SharedSecret as Secret, halves};
 use sha3::{Digest, Sha3_256, Sha3_512};
 use zeroize::Zeroizing;
 
@@ -13,8 +14,6 @@ pub const PUBLIC_KEY_LEN: usize = Parameters::DAGGER.public_key_len();
 pub const SECRET_KEY_LEN: usize = Parameters::DAGGER.secret_key_len();
 /// The bytes of a ciphertext.
 pub const CIPHERTEXT_LEN: usize = Parameters::DAGGER.ciphertext_len();
-
-type Secret = Zeroizing<[u8; 32]>;
 
 fn shared_secret(k: &[u8; 32]) -> Secret {
     Zeroizing::new(Sha3_256::digest(k).into())
@@ -40,4 +39,35 @@ pub fn encaps(pk: &[u8], e: &[u8; 32]) -> Result<(Vec<u8>, Secret), Error> {
 pub fn decaps(sk: &[u8], ct: &[u8]) -> Result<Secret, Error> {
     let k = pke::decrypt(Parameters::DAGGER, sk, ct)?;
     Ok(shared_secret(&k))
+}
+
+/// Dagger as a [`Kem`]. Its seed is `seed_a` and then `seed_s`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Dagger;
+
+/// It is not `Clone`, as it must not meet a second ciphertext.
+pub struct SecretKey(Zeroizing<Vec<u8>>);
+
+impl Kem for Dagger {
+    type PublicKey = [u8];
+    type SecretKey = SecretKey;
+    type Error = Error;
+
+    fn name(self) -> &'static str {
+        "dagger"
+    }
+
+    fn generate(self, seed: &[u8; 64]) -> KeyPair<Self> {
+        let (seed_a, seed_s) = halves(seed);
+        let (pk, sk) = key_gen(seed_a, seed_s);
+        (pk, SecretKey(sk))
+    }
+
+    fn encapsulate(self, pk: &[u8], e: &[u8; 32]) -> Result<(Vec<u8>, Secret), Error> {
+        encaps(pk, e)
+    }
+
+    fn decapsulate(sk: SecretKey, ct: &[u8]) -> Result<Secret, Error> {
+        decaps(&sk.0, ct)
+    }
 }

@@ -34,7 +34,6 @@
 
 extern crate alloc;
 
-mod error;
 mod kem;
 mod packing;
 mod parameters;
@@ -42,6 +41,6 @@ pub mod pke;
 mod ring;
 mod sampling;
 
-pub use error::Error;
-pub use kem::{CIPHERTEXT_LEN, PUBLIC_KEY_LEN, SECRET_KEY_LEN, decaps, encaps, key_gen};
+pub use kem::{CIPHERTEXT_LEN, Dagger, PUBLIC_KEY_LEN, SECRET_KEY_LEN, decaps, encaps, key_gen};
+pub use kem_spec::WrongLength as Error;
 pub use parameters::Parameters;

@@ -2,9 +2,10 @@
 
 use alloc::{vec, vec::Vec};
 use core::array::from_fn;
+use kem_spec::check_length;
 use zeroize::Zeroizing;
 
-use crate::error::{Error, check_length};
+use crate::Error;
 use crate::packing::{pack, unpack};
 use crate::parameters::Parameters;
 use crate::ring::{Polynomial, inner_product, vector};

@@ -55,6 +55,7 @@ mod encoding;
 mod error;
 mod field;
 mod hash;
+mod interface;
 mod kem;
 mod linear;
 mod ntt;
@@ -64,5 +65,6 @@ mod sampling;
 
 pub use checks::{check_decapsulation_key, check_encapsulation_key, embedded_encapsulation_key};
 pub use error::Error;
+pub use interface::DecapsulationKey;
 pub use kem::{decaps, encaps, key_gen};
 pub use parameters::ParameterSet;

@@ -2,18 +2,18 @@
 
 mod memcheck;
 
+use std::borrow::Borrow;
 use std::error::Error;
 use std::hint::black_box;
 use std::process::ExitCode;
 
+use kemproof_kems::{Kem, Visitor};
 use memcheck::{hide, is_hidden, publish};
-use ml_kem_spec::ParameterSet;
-use pqwg_dagger::Backend;
 
 type Outcome = Result<(), Box<dyn Error>>;
 
-fn secret(byte: u8) -> [u8; 32] {
-    let mut bytes = [byte; 32];
+fn secret<const N: usize>(byte: u8) -> [u8; N] {
+    let mut bytes = [byte; N];
     hide(&mut bytes);
     bytes
 }
@@ -26,39 +26,43 @@ fn followed(result: &[u8]) -> Outcome {
     }
 }
 
-fn ml_kem(set: ParameterSet) -> Outcome {
-    let (mut ek, mut dk) = ml_kem_spec::key_gen(set, &secret(1), &secret(2));
-    // The decapsulation key ends in the encapsulation key, its hash, and the secret z.
-    let z = dk.len() - 32;
-    publish(&mut dk[z - 32 - ek.len()..z]);
-    publish(&mut ek);
-    let (mut c, sent) = ml_kem_spec::encaps(set, &ek, &secret(3))?;
-    publish(&mut c);
+/// One exchange, in which `damage` is added to the ciphertext.
+fn exchange<K: Kem>(kem: K, damage: u8) -> Outcome {
+    let (public, key) = kem.generate(&secret(1));
+    let public: &K::PublicKey = public.borrow();
+    followed(public.as_ref())?;
+    publish(public.as_ref());
+    publish(K::public_part(&key));
+    let (mut ciphertext, sent) = kem.encapsulate(public, &secret(3))?;
+    followed(&ciphertext)?;
     followed(&*sent)?;
-    followed(&*ml_kem_spec::decaps(set, &dk, &c)?)?;
-    c[0] ^= 1;
-    followed(&*ml_kem_spec::decaps(set, &dk, &c)?)
+    publish(&ciphertext);
+    ciphertext[0] ^= damage;
+    followed(&*K::decapsulate(key, &ciphertext)?)
 }
 
-fn dagger(backend: Backend) -> Outcome {
-    let (mut pk, sk) = backend.key_gen(&secret(1), &secret(2));
-    followed(&pk)?;
-    publish(&mut pk);
-    let (mut ct, _) = backend.encaps(&pk, &secret(3))?;
-    followed(&ct)?;
-    publish(&mut ct);
-    followed(&*sk.decaps(&ct)?)
+/// Whether all has gone well so far.
+struct Good(bool);
+
+impl Visitor for Good {
+    fn visit<K: Kem>(&mut self, code: &'static str, kem: Option<K>) {
+        let Some(kem) = kem else {
+            return println!("not checked here: {code} code, which this processor cannot run");
+        };
+        let both = || exchange(kem, 0).and_then(|()| exchange(kem, 1));
+        self.0 &= check(&format!("{}, {code}", kem.name()), false, both);
+    }
 }
 
 fn leaky_branch() -> Outcome {
-    for _ in 0..secret(1)[0] {
+    for _ in 0..secret::<1>(1)[0] {
         black_box(());
     }
     Ok(())
 }
 
 fn leaky_address() -> Outcome {
-    black_box(black_box([0u8; 256])[usize::from(secret(1)[0])]);
+    black_box(black_box([0u8; 256])[usize::from(secret::<1>(1)[0])]);
     Ok(())
 }
 
@@ -78,16 +82,12 @@ fn main() -> ExitCode {
         eprintln!("This checks nothing but under Valgrind on x86-64. Run `make constant-time`.");
         return ExitCode::from(2);
     }
-    let mut good = check("a control that branches on a secret", true, leaky_branch);
-    good &= check("a control that indexes by a secret", true, leaky_address);
-    for set in ParameterSet::ALL {
-        let name = format!("{set:?}, the specification");
-        good &= check(&name, false, || ml_kem(set));
-    }
-    good &= check("Dagger, the specification", false, || dagger(Backend::SPEC));
-    match Backend::avx2() {
-        Some(avx2) => good &= check("Dagger, AVX2", false, || dagger(avx2)),
-        None => println!("not checked here: Dagger's AVX2 code, as there is no AVX2"),
-    }
-    ExitCode::from(u8::from(!good))
+    let mut good = Good(check(
+        "a control that branches on a secret",
+        true,
+        leaky_branch,
+    ));
+    good.0 &= check("a control that indexes by a secret", true, leaky_address);
+    kemproof_kems::ours(&mut good);
+    ExitCode::from(u8::from(!good.0))
 }

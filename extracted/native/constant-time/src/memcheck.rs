@@ -44,8 +44,8 @@ pub fn hide(bytes: &mut [u8]) {
     request([MAKE_UNDEFINED, bytes.as_mut_ptr() as usize, bytes.len(), 0]);
 }
 
-pub fn publish(bytes: &mut [u8]) {
-    request([MAKE_DEFINED, bytes.as_mut_ptr() as usize, bytes.len(), 0]);
+pub fn publish(bytes: &[u8]) {
+    request([MAKE_DEFINED, bytes.as_ptr() as usize, bytes.len(), 0]);
 }
 
 /// Whether some bit of these bytes depends on a secret.

@@ -2,10 +2,13 @@
 
 use std::io::Write;
 
-use pqwg_dagger::{Backend, CIPHERTEXT_LEN, PUBLIC_KEY_LEN};
+use kem_spec::Either;
+use pqwg_dagger::{CIPHERTEXT_LEN, Dagger, Fastest, Kem, PUBLIC_KEY_LEN, fastest};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+
+const SPEC: Fastest = Either::Second(Dagger);
 
 /// Any bytes, or runs of the bytes that give the largest coefficients.
 fn bytes(length: usize) -> impl Strategy<Value = Vec<u8>> {
@@ -23,7 +26,7 @@ fn avx2_is_chosen_exactly_where_the_processor_has_it() {
     let present = is_x86_feature_detected!("avx2");
     #[cfg(not(target_arch = "x86_64"))]
     let present = false;
-    assert_eq!(Backend::fastest() != Backend::SPEC, present);
+    assert_eq!(fastest() != SPEC, present);
     if !present {
         // Written past the test harness, which would hide it.
         writeln!(std::io::stderr(), "SKIPPED: Dagger's AVX2 code: no AVX2").unwrap();
@@ -33,13 +36,13 @@ fn avx2_is_chosen_exactly_where_the_processor_has_it() {
 #[test]
 fn wrong_lengths_give_the_errors_of_the_specification() {
     for length in [0, PUBLIC_KEY_LEN - 1, CIPHERTEXT_LEN + 1] {
-        let errors = |backend: Backend| {
-            let (_, sk) = backend.key_gen(&[1; 32], &[2; 32]);
+        let errors = |kem: Fastest| {
+            let (_, sk) = kem.generate(&[1; 64]);
             let input = vec![0; length];
-            let encaps = backend.encaps(&input, &[3; 32]).unwrap_err();
-            (encaps, sk.decaps(&input).unwrap_err())
+            let encaps = kem.encapsulate(&input, &[3; 32]).unwrap_err();
+            (encaps, Fastest::decapsulate(sk, &input).unwrap_err())
         };
-        assert_eq!(errors(Backend::fastest()), errors(Backend::SPEC));
+        assert_eq!(errors(fastest()), errors(SPEC));
     }
 }
 
@@ -52,23 +55,24 @@ proptest! {
     })]
 
     #[test]
-    fn an_honest_exchange_has_the_same_bytes(seed_a: [u8; 32], seed_s: [u8; 32], e: [u8; 32]) {
-        let (pk, sk) = Backend::fastest().key_gen(&seed_a, &seed_s);
-        prop_assert_eq!(&pk, &dagger_spec::key_gen(&seed_a, &seed_s).0);
+    fn an_honest_exchange_has_the_same_bytes(seed: [u8; 64], e: [u8; 32]) {
+        let (pk, sk) = fastest().generate(&seed);
+        prop_assert_eq!(&pk, &Dagger.generate(&seed).0);
         let (ct, secret) = dagger_spec::encaps(&pk, &e)?;
-        prop_assert_eq!(&sk.decaps(&ct)?, &secret);
-        prop_assert_eq!(Backend::fastest().encaps(&pk, &e)?, (ct, secret));
+        prop_assert_eq!(&Fastest::decapsulate(sk, &ct)?, &secret);
+        prop_assert_eq!(fastest().encapsulate(&pk, &e)?, (ct, secret));
     }
 
     #[test]
     fn any_key_and_any_ciphertext_give_the_same_bytes(
         pk in bytes(PUBLIC_KEY_LEN),
         ct in bytes(CIPHERTEXT_LEN),
-        seed: [u8; 32],
+        seed: [u8; 64],
+        e: [u8; 32],
     ) {
-        let results = |backend: Backend| {
-            (backend.encaps(&pk, &seed), backend.key_gen(&seed, &seed).1.decaps(&ct))
+        let results = |kem: Fastest| {
+            (kem.encapsulate(&pk, &e), Fastest::decapsulate(kem.generate(&seed).1, &ct))
         };
-        prop_assert_eq!(results(Backend::fastest()), results(Backend::SPEC));
+        prop_assert_eq!(results(fastest()), results(SPEC));
     }
 }

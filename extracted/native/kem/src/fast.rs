@@ -2,6 +2,9 @@
 //!
 //! The `ml-kem` crate keeps a secret key expanded. AWS-LC is faster with a key that it sees once.
 
+use std::sync::Arc;
+
+use kem_spec::{Kem, KeyPair};
 use ml_kem::{
     Decapsulate, DecapsulationKey512, DecapsulationKey768, DecapsulationKey1024, KeyExport,
     SharedKey,
@@ -10,8 +13,12 @@ use zeroize::{Zeroize, ZeroizeOnDrop, Zeroizing};
 
 use crate::{Error, ParameterSet, SharedSecret, aws_lc};
 
+/// ML-KEM from the libraries.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Fast(pub ParameterSet);
+
 /// A decapsulation key with its vectors decoded and its matrix sampled.
-pub(crate) enum Key {
+pub enum Key {
     MlKem512(DecapsulationKey512),
     MlKem768(DecapsulationKey768),
     MlKem1024(DecapsulationKey1024),
@@ -24,15 +31,6 @@ const _: () = {
 };
 
 impl Key {
-    pub(crate) fn generate(set: ParameterSet, seed: &[u8; 64]) -> Self {
-        let seed = (*seed).into();
-        match set {
-            ParameterSet::MlKem512 => Self::MlKem512(DecapsulationKey512::from_seed(seed)),
-            ParameterSet::MlKem768 => Self::MlKem768(DecapsulationKey768::from_seed(seed)),
-            ParameterSet::MlKem1024 => Self::MlKem1024(DecapsulationKey1024::from_seed(seed)),
-        }
-    }
-
     /// The library does not say whether its modulus check or its hash check failed, so the caller
     /// runs the specification's checks first.
     #[expect(
@@ -57,33 +55,46 @@ impl Key {
         }
         .map_err(|_| Error::DecapsulationKeyHash)
     }
+}
 
-    pub(crate) fn encapsulation_key(&self) -> Vec<u8> {
-        match self {
-            Self::MlKem512(key) => key.encapsulation_key().to_bytes().to_vec(),
-            Self::MlKem768(key) => key.encapsulation_key().to_bytes().to_vec(),
-            Self::MlKem1024(key) => key.encapsulation_key().to_bytes().to_vec(),
-        }
+impl Kem for Fast {
+    type PublicKey = [u8];
+    type SecretKey = Arc<Key>;
+    type Error = Error;
+
+    fn name(self) -> &'static str {
+        self.0.name()
     }
 
-    pub(crate) fn decapsulate(&self, c: &[u8]) -> Result<SharedSecret, Error> {
+    fn generate(self, seed: &[u8; 64]) -> KeyPair<Self> {
+        let seed = (*seed).into();
+        let key = Arc::new(match self.0 {
+            ParameterSet::MlKem512 => Key::MlKem512(DecapsulationKey512::from_seed(seed)),
+            ParameterSet::MlKem768 => Key::MlKem768(DecapsulationKey768::from_seed(seed)),
+            ParameterSet::MlKem1024 => Key::MlKem1024(DecapsulationKey1024::from_seed(seed)),
+        });
+        let ek = match &*key {
+            Key::MlKem512(key) => key.encapsulation_key().to_bytes().to_vec(),
+            Key::MlKem768(key) => key.encapsulation_key().to_bytes().to_vec(),
+            Key::MlKem1024(key) => key.encapsulation_key().to_bytes().to_vec(),
+        };
+        (ek, key)
+    }
+
+    fn encapsulate(self, ek: &[u8], m: &[u8; 32]) -> Result<(Vec<u8>, SharedSecret), Error> {
+        // The library does not say why it refuses a key. The specification does.
+        aws_lc::encapsulate(self.0, ek, m).map_or_else(|| self.0.encapsulate(ek, m), Ok)
+    }
+
+    fn decapsulate(key: Arc<Key>, c: &[u8]) -> Result<SharedSecret, Error> {
         let wrong_length = |_| Error::CiphertextLength;
-        let mut secret = match self {
-            Self::MlKem512(key) => key.decapsulate(c.try_into().map_err(wrong_length)?),
-            Self::MlKem768(key) => key.decapsulate(c.try_into().map_err(wrong_length)?),
-            Self::MlKem1024(key) => key.decapsulate(c.try_into().map_err(wrong_length)?),
+        let mut secret = match &*key {
+            Key::MlKem512(key) => key.decapsulate(c.try_into().map_err(wrong_length)?),
+            Key::MlKem768(key) => key.decapsulate(c.try_into().map_err(wrong_length)?),
+            Key::MlKem1024(key) => key.decapsulate(c.try_into().map_err(wrong_length)?),
         };
         Ok(take_secret(&mut secret))
     }
-}
-
-pub(crate) fn encapsulate(
-    set: ParameterSet,
-    ek: &[u8],
-    m: &[u8; 32],
-) -> Result<(Vec<u8>, SharedSecret), Error> {
-    // The library does not say why it refuses a key. The specification does.
-    aws_lc::encapsulate(set, ek, m).map_or_else(|| ml_kem_spec::encaps(set, ek, m), Ok)
 }
 
 /// Moves a secret out of the library's plain array, and wipes the array.

@@ -1,24 +1,30 @@
 //! ML-KEM with two backends, which give the same bytes and the same errors.
 //!
 //! ```
-//! use kemtls_kem::{Backend, DecapsulationKey, ParameterSet, encapsulate};
+//! use kemtls_kem::{Backend, Kem, MlKem, ParameterSet};
 //!
 //! // Real callers draw the seed and m afresh from a cryptographic generator.
 //! let (seed, m) = ([1; 64], [2; 32]);
 //! let set = ParameterSet::MlKem768;
-//! let key = DecapsulationKey::generate(Backend::Fast, set, &seed);
-//! let (c, secret) = encapsulate(Backend::Spec, set, key.encapsulation_key(), &m)?;
-//! assert_eq!(key.decapsulate(&c)?, secret);
+//! let (ek, dk) = Backend::Fast.ml_kem(set).generate(&seed);
+//! let (c, secret) = Backend::Spec.ml_kem(set).encapsulate(&ek, &m)?;
+//! assert_eq!(MlKem::decapsulate(dk, &c)?, secret);
 //! # Ok::<(), kemtls_kem::Error>(())
 //! ```
 
 mod aws_lc;
 mod fast;
 
-use std::fmt;
-
+pub use fast::Fast;
+use kem_spec::Either;
+pub use kem_spec::{Kem, SharedSecret};
 pub use ml_kem_spec::{Error, ParameterSet};
-use zeroize::Zeroizing;
+
+/// ML-KEM of any size, on either backend.
+pub type MlKem = Either<Fast, ParameterSet>;
+
+/// Its secret key. Clones share the bytes.
+pub type DecapsulationKey = <MlKem as Kem>::SecretKey;
 
 /// The code that computes ML-KEM.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -30,41 +36,12 @@ pub enum Backend {
     Spec,
 }
 
-/// The result of an encapsulation, wiped on drop. Its `==` is not constant-time.
-pub type SharedSecret = Zeroizing<[u8; 32]>;
-
-/// A checked decapsulation key with its encapsulation key. The secret part is wiped on drop.
-pub struct DecapsulationKey {
-    set: ParameterSet,
-    encapsulation_key: Vec<u8>,
-    secret: SecretKey,
-}
-
-enum SecretKey {
-    Fast(fast::Key),
-    Spec(Zeroizing<Vec<u8>>),
-}
-
-impl DecapsulationKey {
-    /// Derives a key from `seed`, which is `d` and then `z` of FIPS 203.
-    ///
-    /// The seed must be secret and uniformly random.
-    pub fn generate(backend: Backend, set: ParameterSet, seed: &[u8; 64]) -> Self {
-        let (encapsulation_key, secret) = match backend {
-            Backend::Fast => {
-                let key = fast::Key::generate(set, seed);
-                (key.encapsulation_key(), SecretKey::Fast(key))
-            }
-            Backend::Spec => {
-                let (halves, _) = seed.as_chunks();
-                let (ek, dk) = ml_kem_spec::key_gen(set, &halves[0], &halves[1]);
-                (ek, SecretKey::Spec(dk))
-            }
-        };
-        Self {
-            set,
-            encapsulation_key,
-            secret,
+impl Backend {
+    /// The KEM with these parameters.
+    pub fn ml_kem(self, set: ParameterSet) -> MlKem {
+        match self {
+            Self::Fast => Either::First(Fast(set)),
+            Self::Spec => Either::Second(set),
         }
     }
 
@@ -73,65 +50,14 @@ impl DecapsulationKey {
     /// The key must pass the checks of section 7.3, and the encapsulation key inside it those of
     /// section 7.2, since no peer could use it otherwise. Neither shows that the secret part belongs
     /// to the public part: to test that, encapsulate to the key and decapsulate.
-    pub fn from_expanded(backend: Backend, set: ParameterSet, dk: &[u8]) -> Result<Self, Error> {
+    pub fn read_key(self, set: ParameterSet, dk: &[u8]) -> Result<DecapsulationKey, Error> {
         let ek = ml_kem_spec::embedded_encapsulation_key(set, dk)?;
         ml_kem_spec::check_encapsulation_key(set, ek)?;
-        let secret = match backend {
-            Backend::Fast => SecretKey::Fast(fast::Key::from_expanded(set, dk)?),
-            Backend::Spec => SecretKey::Spec(Zeroizing::new(dk.to_vec())),
-        };
-        Ok(Self {
-            set,
-            encapsulation_key: ek.to_vec(),
-            secret,
+        Ok(match self {
+            Self::Fast => Either::First(fast::Key::from_expanded(set, dk)?.into()),
+            Self::Spec => {
+                Either::Second(ml_kem_spec::DecapsulationKey::new(set, dk.to_vec().into()))
+            }
         })
-    }
-
-    /// The parameter set of this key.
-    pub fn parameter_set(&self) -> ParameterSet {
-        self.set
-    }
-
-    /// The encoded encapsulation key that belongs to this key.
-    pub fn encapsulation_key(&self) -> &[u8] {
-        &self.encapsulation_key
-    }
-
-    /// Recovers the secret in the ciphertext `c`.
-    ///
-    /// Only a wrong length is an error. A forged ciphertext gives a pseudorandom secret.
-    pub fn decapsulate(&self, c: &[u8]) -> Result<SharedSecret, Error> {
-        match &self.secret {
-            SecretKey::Fast(key) => key.decapsulate(c),
-            SecretKey::Spec(dk) => ml_kem_spec::decaps(self.set, dk, c),
-        }
-    }
-}
-
-impl fmt::Debug for DecapsulationKey {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let backend = match self.secret {
-            SecretKey::Fast(_) => Backend::Fast,
-            SecretKey::Spec(_) => Backend::Spec,
-        };
-        f.debug_struct("DecapsulationKey")
-            .field("backend", &backend)
-            .field("set", &self.set)
-            .finish_non_exhaustive()
-    }
-}
-
-/// Checks `ek` and encapsulates to it. Returns the ciphertext, then the shared secret.
-///
-/// `m` must be secret, uniformly random and used once.
-pub fn encapsulate(
-    backend: Backend,
-    set: ParameterSet,
-    ek: &[u8],
-    m: &[u8; 32],
-) -> Result<(Vec<u8>, SharedSecret), Error> {
-    match backend {
-        Backend::Fast => fast::encapsulate(set, ek, m),
-        Backend::Spec => ml_kem_spec::encaps(set, ek, m),
     }
 }

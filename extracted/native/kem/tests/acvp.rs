@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::path::Path;
 
-use kemtls_kem::{Backend, DecapsulationKey, ParameterSet, encapsulate};
+use kemtls_kem::{Backend, Kem, MlKem, ParameterSet};
 use serde_json::Value;
 
 const BACKENDS: [Backend; 2] = [Backend::Fast, Backend::Spec];
@@ -78,11 +78,11 @@ fn key_generation() {
         let seed = [d, z].concat().try_into().unwrap();
         for backend in BACKENDS {
             let name = case.name(backend);
-            let key = DecapsulationKey::generate(backend, case.set, &seed);
-            assert_eq!(key.encapsulation_key(), ek, "{name}");
+            let (public, key) = backend.ml_kem(case.set).generate(&seed);
+            assert_eq!(public, ek, "{name}");
             for c in [&genuine, &forged] {
                 let expected = ml_kem_spec::decaps(case.set, &dk, c).unwrap();
-                assert_eq!(key.decapsulate(c), Ok(expected), "{name}");
+                assert_eq!(MlKem::decapsulate(key.clone(), c), Ok(expected), "{name}");
             }
         }
     }
@@ -108,13 +108,11 @@ fn encapsulation_and_decapsulation() {
         for backend in BACKENDS {
             let name = case.name(backend);
             if case.fields["function"] == "encapsulation" {
-                let result = encapsulate(backend, case.set, &ek, &case.array("m"));
+                let result = backend.ml_kem(case.set).encapsulate(&ek, &case.array("m"));
                 assert_eq!(result, Ok((c.clone(), k.into())), "{name}");
             }
-            let key =
-                DecapsulationKey::from_expanded(backend, case.set, &case.bytes("dk")).unwrap();
-            assert_eq!(key.encapsulation_key(), ek, "{name}");
-            assert_eq!(key.decapsulate(&c), Ok(k.into()), "{name}");
+            let key = backend.read_key(case.set, &case.bytes("dk")).unwrap();
+            assert_eq!(MlKem::decapsulate(key.clone(), &c), Ok(k.into()), "{name}");
         }
     }
 }

@@ -2,7 +2,7 @@
 
 mod support;
 
-use kemtls_kem::{Backend, DecapsulationKey, ParameterSet, SharedSecret, encapsulate};
+use kemtls_kem::{Backend, Kem, MlKem, ParameterSet, SharedSecret};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -47,14 +47,13 @@ proptest! {
     #[test]
     fn honest_exchanges_agree(set in sets(), seed: [u8; 64], m: [u8; 32]) {
         let (ek, dk) = key_pair(set, &seed);
-        let (c, secret) = encapsulate(Backend::Spec, set, &ek, &m)?;
-        prop_assert_eq!(encapsulate(Backend::Fast, set, &ek, &m)?, (c.clone(), secret.clone()));
+        let (c, secret) = Backend::Spec.ml_kem(set).encapsulate(&ek, &m)?;
+        prop_assert_eq!(Backend::Fast.ml_kem(set).encapsulate(&ek, &m)?, (c.clone(), secret.clone()));
         for backend in BACKENDS {
-            let generated = DecapsulationKey::generate(backend, set, &seed);
-            for key in [generated, DecapsulationKey::from_expanded(backend, set, &dk)?] {
-                prop_assert_eq!(key.parameter_set(), set);
-                prop_assert_eq!(key.encapsulation_key(), &ek);
-                prop_assert_eq!(&key.decapsulate(&c)?, &secret);
+            let (public, generated) = backend.ml_kem(set).generate(&seed);
+            prop_assert_eq!(&public, &ek);
+            for key in [generated, backend.read_key(set, &dk)?] {
+                prop_assert_eq!(&MlKem::decapsulate(key, &c)?, &secret);
             }
         }
     }
@@ -62,10 +61,10 @@ proptest! {
     #[test]
     fn a_flipped_bit_is_rejected_implicitly(set in sets(), seed: [u8; 64], m: [u8; 32], bit: Index) {
         for backend in BACKENDS {
-            let key = DecapsulationKey::generate(backend, set, &seed);
-            let (mut c, _) = encapsulate(backend, set, key.encapsulation_key(), &m)?;
+            let (ek, key) = backend.ml_kem(set).generate(&seed);
+            let (mut c, _) = backend.ml_kem(set).encapsulate(&ek, &m)?;
             flip_bit(&mut c, bit);
-            prop_assert_eq!(key.decapsulate(&c)?, rejection_secret(&seed, &c));
+            prop_assert_eq!(MlKem::decapsulate(key, &c)?, rejection_secret(&seed, &c));
         }
     }
 
@@ -75,8 +74,8 @@ proptest! {
         seed: [u8; 64],
     ) {
         for backend in BACKENDS {
-            let key = DecapsulationKey::generate(backend, set, &seed);
-            prop_assert_eq!(key.decapsulate(&c)?, rejection_secret(&seed, &c));
+            let (_, key) = backend.ml_kem(set).generate(&seed);
+            prop_assert_eq!(MlKem::decapsulate(key, &c)?, rejection_secret(&seed, &c));
         }
     }
 
@@ -90,7 +89,7 @@ proptest! {
     ) {
         let (mut ek, _) = key_pair(set, &seed);
         set_coefficient(&mut ek, at.index(coefficient_count(set)), value);
-        let [fast, spec] = BACKENDS.map(|backend| encapsulate(backend, set, &ek, &m));
+        let [fast, spec] = BACKENDS.map(|backend| backend.ml_kem(set).encapsulate(&ek, &m));
         prop_assert_eq!(spec.is_ok(), value < Q);
         prop_assert_eq!(fast, spec);
     }
@@ -104,13 +103,13 @@ proptest! {
         repair_hash: bool,
     ) {
         let (ek, mut dk) = key_pair(set, &seed);
-        let (c, _) = encapsulate(Backend::Fast, set, &ek, &m)?;
+        let (c, _) = Backend::Fast.ml_kem(set).encapsulate(&ek, &m)?;
         flip_bit(&mut dk, bit);
         if repair_hash {
             dk = with_encapsulation_key(&dk, &dk[ek.len() - 32..dk.len() - 64]);
         }
         let [fast, spec] = BACKENDS
-            .map(|backend| DecapsulationKey::from_expanded(backend, set, &dk)?.decapsulate(&c));
+            .map(|backend| MlKem::decapsulate(backend.read_key(set, &dk)?, &c));
         prop_assert_eq!(fast, spec);
     }
 
@@ -128,10 +127,10 @@ proptest! {
             }
         }
         prop_assert_ne!(&dk, &reduced);
-        let (c, secret) = encapsulate(Backend::Fast, set, &ek, &m)?;
+        let (c, secret) = Backend::Fast.ml_kem(set).encapsulate(&ek, &m)?;
         for backend in BACKENDS {
-            let key = DecapsulationKey::from_expanded(backend, set, &dk)?;
-            prop_assert_eq!(&key.decapsulate(&c)?, &secret);
+            let key = backend.read_key(set, &dk)?;
+            prop_assert_eq!(&MlKem::decapsulate(key, &c)?, &secret);
         }
     }
 }

@@ -2,7 +2,7 @@
 
 mod support;
 
-use kemtls_kem::{Backend, DecapsulationKey, Error, ParameterSet, encapsulate};
+use kemtls_kem::{Backend, Error, Kem, MlKem, ParameterSet};
 use support::{BACKENDS, Q, coefficient_count, key_pair, set_coefficient, with_encapsulation_key};
 
 const SEED: [u8; 64] = [1; 64];
@@ -25,7 +25,7 @@ fn wrong_lengths(right: usize) -> impl Iterator<Item = Vec<u8>> {
 fn encapsulation_key_of_the_wrong_length() {
     for (backend, set) in combinations() {
         for ek in wrong_lengths(set.encapsulation_key_len()) {
-            let error = encapsulate(backend, set, &ek, &M).err();
+            let error = backend.ml_kem(set).encapsulate(&ek, &M).err();
             assert_eq!(
                 error,
                 Some(Error::EncapsulationKeyLength),
@@ -43,7 +43,7 @@ fn modulus_check_stops_exactly_at_q() {
         for index in [0, 1, 255, 256, coefficient_count(set) - 1] {
             for (value, expected) in [(4095, refused), (Q, refused), (Q - 1, None)] {
                 set_coefficient(&mut ek, index, value);
-                let error = encapsulate(backend, set, &ek, &M).err();
+                let error = backend.ml_kem(set).encapsulate(&ek, &M).err();
                 assert_eq!(error, expected, "{backend:?}, {set}, {value} at {index}");
             }
         }
@@ -53,10 +53,10 @@ fn modulus_check_stops_exactly_at_q() {
 #[test]
 fn ciphertext_of_the_wrong_length() {
     for (backend, set) in combinations() {
-        let key = DecapsulationKey::generate(backend, set, &SEED);
+        let (_, key) = backend.ml_kem(set).generate(&SEED);
         for c in wrong_lengths(set.ciphertext_len()) {
             assert_eq!(
-                key.decapsulate(&c),
+                MlKem::decapsulate(key.clone(), &c),
                 Err(Error::CiphertextLength),
                 "{backend:?}, {set}"
             );
@@ -68,7 +68,7 @@ fn ciphertext_of_the_wrong_length() {
 fn decapsulation_key_of_the_wrong_length() {
     for (backend, set) in combinations() {
         for dk in wrong_lengths(set.decapsulation_key_len()) {
-            let error = DecapsulationKey::from_expanded(backend, set, &dk).err();
+            let error = backend.read_key(set, &dk).err();
             assert_eq!(
                 error,
                 Some(Error::DecapsulationKeyLength),
@@ -95,7 +95,7 @@ fn hash_check_covers_the_encapsulation_key_and_its_hash() {
         for (at, expected) in edges {
             let mut damaged = dk.clone();
             damaged[at] ^= 1;
-            let error = DecapsulationKey::from_expanded(backend, set, &damaged).err();
+            let error = backend.read_key(set, &damaged).err();
             assert_eq!(error, expected, "{backend:?}, {set}, byte {at}");
         }
     }
@@ -108,7 +108,7 @@ fn decapsulation_key_around_an_unusable_encapsulation_key() {
         set_coefficient(&mut ek, 0, Q);
         let dk = with_encapsulation_key(&dk, &ek);
         assert_eq!(ml_kem_spec::check_decapsulation_key(set, &dk), Ok(()));
-        let error = DecapsulationKey::from_expanded(backend, set, &dk).err();
+        let error = backend.read_key(set, &dk).err();
         assert_eq!(
             error,
             Some(Error::EncapsulationKeyModulus),

@@ -1,5 +1,6 @@
 //! What a connection is started from. One configuration serves any number of connections.
 
+use std::fmt;
 use std::sync::Arc;
 use std::time::SystemTime;
 
@@ -19,10 +20,20 @@ pub type ClientRandomness = client::Randomness<Bytes<Native>>;
 pub type ServerRandomness = server::Randomness<Bytes<Native>>;
 
 /// A chain and its secret key, ready for use.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Identity {
     chain: Chain,
-    key: Arc<DecapsulationKey>,
+    kem: Kem,
+    key: DecapsulationKey,
+}
+
+impl fmt::Debug for Identity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Identity")
+            .field("chain", &self.chain)
+            .field("kem", &self.kem)
+            .finish_non_exhaustive()
+    }
 }
 
 impl Identity {
@@ -33,23 +44,21 @@ impl Identity {
                 "the chain has too many certificates to be sent",
             ));
         }
-        let key = DecapsulationKey::from_expanded(
-            backend,
-            loaded.parameter_set,
-            &loaded.decapsulation_key,
-        )
-        .map_err(|error| Error::refused(Alert::INTERNAL_ERROR, error.to_string()))?;
+        let key = backend
+            .read_key(loaded.parameter_set, &loaded.decapsulation_key)
+            .map_err(|error| Error::refused(Alert::INTERNAL_ERROR, error.to_string()))?;
         Ok(Self {
             chain: loaded.chain.clone(),
-            key: Arc::new(key),
+            kem: kem_of(loaded.parameter_set),
+            key,
         })
     }
 
     fn for_handshake(&self) -> handshake::Identity<Bytes<Native>> {
         handshake::Identity {
             chain: self.chain.clone(),
-            kem: kem_of(self.key.parameter_set()),
-            key: Arc::clone(&self.key),
+            kem: self.kem,
+            key: self.key.clone(),
         }
     }
 }

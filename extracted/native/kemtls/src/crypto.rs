@@ -6,7 +6,7 @@ use std::time::SystemTime;
 
 use aws_lc_rs::aead::{self, Aad, LessSafeKey, Nonce, UnboundKey};
 use hmac::{Hmac, KeyInit, Mac};
-use kemtls_kem::{Backend, DecapsulationKey, ParameterSet};
+use kemtls_kem::{Backend, DecapsulationKey, Kem as _, MlKem, ParameterSet};
 use kemtls_pki::{Purpose, TrustAnchors};
 use kemtls_spec::algorithms::{Kem, Suite};
 use kemtls_spec::bytes::{Chain, Crypto, Notices, Secret};
@@ -42,6 +42,10 @@ impl Native {
     /// The encapsulations made or opened since the last call, if the configuration keeps them.
     pub fn take_encapsulations(&self) -> Vec<Encapsulation> {
         self.log.as_ref().map(RefCell::take).unwrap_or_default()
+    }
+
+    fn ml_kem(&self, kem: Kem) -> MlKem {
+        self.backend.ml_kem(parameter_set(kem))
     }
 
     fn shared(&self, ciphertext: &[u8], secret: &[u8; 32]) -> Secret {
@@ -108,7 +112,7 @@ pub struct Cipher(LessSafeKey);
 impl Crypto for Native {
     type Hasher = Hasher;
     type Cipher = Cipher;
-    type SecretKey = Arc<DecapsulationKey>;
+    type SecretKey = DecapsulationKey;
 
     fn hasher(suite: Suite) -> Hasher {
         match suite {
@@ -171,8 +175,7 @@ impl Crypto for Native {
     }
 
     fn generate(&self, kem: Kem, seed: &Secret) -> Result<(Vec<u8>, Self::SecretKey), Error> {
-        let key = DecapsulationKey::generate(self.backend, parameter_set(kem), random_bytes(seed)?);
-        Ok((key.encapsulation_key().to_vec(), Arc::new(key)))
+        Ok(self.ml_kem(kem).generate(random_bytes(seed)?))
     }
 
     fn encapsulate(
@@ -181,15 +184,14 @@ impl Crypto for Native {
         key: &[u8],
         coins: &Secret,
     ) -> Result<(Vec<u8>, Secret), Error> {
-        let (ciphertext, secret) =
-            kemtls_kem::encapsulate(self.backend, parameter_set(kem), key, random_bytes(coins)?)
-                .map_err(illegal)?;
+        let made = self.ml_kem(kem).encapsulate(key, random_bytes(coins)?);
+        let (ciphertext, secret) = made.map_err(illegal)?;
         let secret = self.shared(&ciphertext, &secret);
         Ok((ciphertext, secret))
     }
 
     fn decapsulate(&self, key: &Self::SecretKey, ciphertext: &[u8]) -> Result<Secret, Error> {
-        let secret = key.decapsulate(ciphertext).map_err(illegal)?;
+        let secret = MlKem::decapsulate(key.clone(), ciphertext).map_err(illegal)?;
         Ok(self.shared(ciphertext, &secret))
     }
 

@@ -11,6 +11,7 @@ mod tests;
 
 use std::sync::Arc;
 
+use kem_spec::{Kem, KeyPair, WrongLength, halves};
 use pq_mceliece::{Algorithm, DecapsulationKey, EncapsulationKey, PreparedDecapsulationKey};
 use rand_core::CryptoRng;
 use zeroize::Zeroizing;
@@ -87,8 +88,8 @@ impl SecretKey {
         secret(self.0.key().seed())
     }
 
-    /// The shared secret, or nothing if the length is wrong. Any other bad ciphertext gives a useless secret.
-    pub fn decapsulate(&self, ciphertext: &[u8]) -> Option<Secret> {
+    /// Nothing, if the length is wrong.
+    fn decapsulate(&self, ciphertext: &[u8]) -> Option<Secret> {
         #[cfg(all(feature = "avx2", target_arch = "x86_64", not(windows)))]
         if avx2::is_available() {
             return avx2::decapsulate(self.0.key().value(), ciphertext);
@@ -99,5 +100,39 @@ impl SecretKey {
     fn decapsulate_portably(&self, ciphertext: &[u8]) -> Option<Secret> {
         let ciphertext = ALGORITHM.ciphertext_from_bytes(ciphertext).ok()?;
         Some(secret(self.0.decapsulate(&ciphertext).ok()?.value()))
+    }
+}
+
+/// Classic McEliece 460896 as a [`Kem`]. It reads only the first half of a seed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct McEliece;
+
+impl Kem for McEliece {
+    type PublicKey = PublicKey;
+    type SecretKey = SecretKey;
+    type Error = WrongLength;
+
+    fn name(self) -> &'static str {
+        "mceliece"
+    }
+
+    fn generate(self, seed: &[u8; 64]) -> KeyPair<Self> {
+        key_gen(halves(seed).0)
+    }
+
+    fn encapsulate(
+        self,
+        key: &PublicKey,
+        coins: &[u8; 32],
+    ) -> Result<(Vec<u8>, Secret), WrongLength> {
+        Ok(key.encapsulate(coins))
+    }
+
+    fn decapsulate(key: SecretKey, ciphertext: &[u8]) -> Result<Secret, WrongLength> {
+        key.decapsulate(ciphertext).ok_or(WrongLength {
+            input: "ciphertext",
+            expected: CIPHERTEXT_LEN,
+            found: ciphertext.len(),
+        })
     }
 }

@@ -6,10 +6,11 @@ use blake2::{Blake2s256, Blake2sMac};
 use chacha20poly1305::aead::{Aead, Payload};
 use chacha20poly1305::{ChaCha20Poly1305, XChaCha20Poly1305};
 use hmac::SimpleHmac;
-use pqwg_dagger::Backend;
-use pqwg_mceliece::{PublicKey, SecretKey};
+use pqwg_dagger::{Fastest, Kem, fastest};
+use pqwg_mceliece::{McEliece, PublicKey, SecretKey};
 use pqwg_spec::bytes::{Crypto, Mac, Nonce, Secret};
 use pqwg_spec::error::Error;
+use zeroize::Zeroizing;
 
 const WRONG_LENGTH: Error = Error::Primitive("a key or a ciphertext has the wrong length");
 
@@ -24,7 +25,7 @@ fn absorb<H: Update + FixedOutput>(hasher: H, parts: &[&[u8]]) -> blake2::digest
 impl Crypto for Native {
     type PublicKey = PublicKey;
     type SecretKey = SecretKey;
-    type EphemeralKey = pqwg_dagger::SecretKey;
+    type EphemeralKey = <Fastest as Kem>::SecretKey;
 
     fn hash(&self, parts: &[&[u8]]) -> [u8; 32] {
         absorb(Blake2s256::default(), parts).into()
@@ -64,16 +65,20 @@ impl Crypto for Native {
     }
 
     fn decapsulate(&self, key: &SecretKey, ciphertext: &[u8]) -> Result<Secret, Error> {
-        Ok(key.decapsulate(ciphertext).ok_or(WRONG_LENGTH)?.into())
+        let shared = McEliece::decapsulate(key.clone(), ciphertext).or(Err(WRONG_LENGTH))?;
+        Ok(shared.into())
     }
 
     fn generate_ephemeral(&self, a: &Secret, s: &Secret) -> (Vec<u8>, Self::EphemeralKey) {
-        Backend::fastest().key_gen(a.expose(), s.expose())
+        let mut seed = Zeroizing::new([0; 64]);
+        seed[..32].copy_from_slice(a.expose());
+        seed[32..].copy_from_slice(s.expose());
+        fastest().generate(&seed)
     }
 
     fn encapsulate_ephemeral(&self, key: &[u8], e: &Secret) -> Result<(Vec<u8>, Secret), Error> {
         let (ciphertext, shared) =
-            (Backend::fastest().encaps(key, e.expose())).or(Err(WRONG_LENGTH))?;
+            (fastest().encapsulate(key, e.expose())).or(Err(WRONG_LENGTH))?;
         Ok((ciphertext, shared.into()))
     }
 
@@ -82,7 +87,7 @@ impl Crypto for Native {
         key: Self::EphemeralKey,
         ciphertext: &[u8],
     ) -> Result<Secret, Error> {
-        let shared = key.decaps(ciphertext).or(Err(WRONG_LENGTH))?;
+        let shared = Fastest::decapsulate(key, ciphertext).or(Err(WRONG_LENGTH))?;
         Ok(shared.into())
     }
 }

@@ -9,7 +9,6 @@ use kemtls::spec::bytes::{Bytes, Chain, Connection, Crypto};
 use kemtls::spec::handshake::server::ClientAuthentication;
 use kemtls::spec::handshake::{self, client, server};
 use kemtls::{Backend, ClientConfig, Native, Secret, ServerConfig, Suite, parameter_set};
-use kemtls_kem::DecapsulationKey;
 use serde::Serialize;
 
 use crate::Error;
@@ -190,16 +189,13 @@ impl Context<'_> {
     fn watched_identity(&self, name: &str) -> Result<handshake::Identity<Bytes<Watched>>, Error> {
         let identity = self.identity(name)?;
         let Named(kem) = identity.kem;
-        let key = DecapsulationKey::from_expanded(
-            self.backend,
-            parameter_set(kem),
-            &identity.decapsulation_key.0,
-        )
-        .map_err(|error| self.failed(&format!("identity {name}"), error))?;
+        let key = (self.backend)
+            .read_key(parameter_set(kem), &identity.decapsulation_key.0)
+            .map_err(|error| self.failed(&format!("identity {name}"), error))?;
         Ok(handshake::Identity {
             chain: chain(identity),
             kem,
-            key: Arc::new(key),
+            key,
         })
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! In that code no branch, index or division depends on a secret.
 
-#![expect(unsafe_code, reason = "each call needs a `Detected`")]
+#![expect(unsafe_code, reason = "each call needs an `Avx2`")]
 
 mod kem;
 mod ntt;
@@ -11,9 +11,10 @@ mod prime;
 
 use std::arch::x86_64::__m256i;
 
+use kem_spec::{Kem, KeyPair, halves};
 use zeroize::Zeroizing;
 
-use crate::{Error, SharedSecret};
+use crate::{Dagger, Error, SharedSecret};
 
 /// 16 signed numbers of 16 bits.
 type Lanes = __m256i;
@@ -21,11 +22,11 @@ type Lanes = __m256i;
 /// 256 coefficients, in their order.
 type Polynomial = [Lanes; 16];
 
-/// Shows that the processor has AVX2.
+/// Dagger with AVX2. One exists only if the processor has that.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Detected(());
+pub struct Avx2(());
 
-/// `s`, transformed. Only a [`Detected`] makes one.
+/// `s`, transformed. Only an [`Avx2`] makes one.
 pub struct SecretKey(Box<Zeroizing<kem::Secret>>);
 
 fn sized<'a, const N: usize>(input: &'static str, bytes: &'a [u8]) -> Result<&'a [u8; N], Error> {
@@ -36,28 +37,36 @@ fn sized<'a, const N: usize>(input: &'static str, bytes: &'a [u8]) -> Result<&'a
     })
 }
 
-impl Detected {
-    pub fn new() -> Option<Self> {
-        is_x86_feature_detected!("avx2").then_some(Self(()))
+/// The AVX2 code, if this processor can run it.
+pub fn avx2() -> Option<Avx2> {
+    is_x86_feature_detected!("avx2").then_some(Avx2(()))
+}
+
+impl Kem for Avx2 {
+    type PublicKey = [u8];
+    type SecretKey = SecretKey;
+    type Error = Error;
+
+    fn name(self) -> &'static str {
+        Dagger.name()
     }
 
-    pub fn key_gen(self, seed_a: &[u8; 32], seed_s: &[u8; 32]) -> (Vec<u8>, SecretKey) {
+    fn generate(self, seed: &[u8; 64]) -> KeyPair<Self> {
+        let (seed_a, seed_s) = halves(seed);
         // SAFETY: `self` shows that there is AVX2.
         let (pk, s) = unsafe { kem::key_gen(seed_a, seed_s) };
         (pk, SecretKey(s))
     }
 
-    pub fn encaps(self, pk: &[u8], e: &[u8; 32]) -> Result<(Vec<u8>, SharedSecret), Error> {
+    fn encapsulate(self, pk: &[u8], e: &[u8; 32]) -> Result<(Vec<u8>, SharedSecret), Error> {
         let pk = sized("public key", pk)?;
         // SAFETY: `self` shows that there is AVX2.
         Ok(unsafe { kem::encaps(pk, e) })
     }
-}
 
-impl SecretKey {
-    pub fn decaps(&self, ct: &[u8]) -> Result<SharedSecret, Error> {
+    fn decapsulate(sk: SecretKey, ct: &[u8]) -> Result<SharedSecret, Error> {
         let ct = sized("ciphertext", ct)?;
         // SAFETY: the key was made with AVX2.
-        Ok(unsafe { kem::decaps(&self.0, ct) })
+        Ok(unsafe { kem::decaps(&sk.0, ct) })
     }
 }

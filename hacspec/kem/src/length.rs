@@ -1,8 +1,8 @@
-//! The one way in which an input can be refused.
+//! The error of a KEM for which any bytes of the right length are a key or a ciphertext.
 
-/// An input has the wrong length. Any bytes of the right length are a key or a ciphertext.
+/// An input has the wrong length.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Error {
+pub struct WrongLength {
     /// Which input it is.
     pub input: &'static str,
     /// The bytes that it must have.
@@ -11,16 +11,13 @@ pub struct Error {
     pub found: usize,
 }
 
-pub(crate) fn check_length(
-    input: &'static str,
-    bytes: &[u8],
-    expected: usize,
-) -> Result<(), Error> {
+/// Refuses bytes that do not have the expected length.
+pub fn check_length(input: &'static str, bytes: &[u8], expected: usize) -> Result<(), WrongLength> {
     let found = bytes.len();
     if found == expected {
         Ok(())
     } else {
-        Err(Error {
+        Err(WrongLength {
             input,
             expected,
             found,
@@ -28,7 +25,7 @@ pub(crate) fn check_length(
     }
 }
 
-impl core::fmt::Display for Error {
+impl core::fmt::Display for WrongLength {
     fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
         let Self {
             input,
@@ -39,4 +36,4 @@ impl core::fmt::Display for Error {
     }
 }
 
-impl core::error::Error for Error {}
+impl core::error::Error for WrongLength {}

@@ -1,0 +1,30 @@
+//! The list of KEMs. With one line here, a [`Kem`] is tested and timed, and if its code is our own,
+//! checked for constant time.
+
+pub use kem_spec::Kem;
+use ml_kem_spec::ParameterSet::{MlKem512, MlKem768, MlKem1024};
+
+/// Something that is done with each KEM.
+pub trait Visitor {
+    /// `code` tells it from others of its name. There is no KEM if this processor cannot run that code.
+    fn visit<K: Kem>(&mut self, code: &'static str, kem: Option<K>);
+}
+
+/// The KEMs whose code is our own.
+pub fn ours(visitor: &mut impl Visitor) {
+    visitor.visit("specification", Some(MlKem512));
+    visitor.visit("specification", Some(MlKem768));
+    visitor.visit("specification", Some(MlKem1024));
+    visitor.visit("AVX2", pqwg_dagger::avx2());
+    visitor.visit("portable", Some(pqwg_dagger::Dagger));
+}
+
+/// The KEMs that call libraries, and then [`ours`].
+#[cfg(feature = "libraries")]
+pub fn all(visitor: &mut impl Visitor) {
+    visitor.visit("fast", Some(kemtls_kem::Fast(MlKem512)));
+    visitor.visit("fast", Some(kemtls_kem::Fast(MlKem768)));
+    visitor.visit("fast", Some(kemtls_kem::Fast(MlKem1024)));
+    visitor.visit("fast", Some(pqwg_mceliece::McEliece));
+    ours(visitor);
+}
