@@ -120,6 +120,15 @@ impl<V> Part<V> {
     }
 }
 
+/// The same message, under other primitives on bytes.
+///
+/// # Panics
+///
+/// If the two types are not of one declaration.
+pub fn recast<T: Fields<u8>>(message: &impl Fields<u8>) -> T {
+    T::from_part(message.to_part()).expect("both types are of one declaration")
+}
+
 /// On bytes, a value is the list of its bytes.
 impl Fields<u8> for u8 {
     const KIND: Kind = Kind::Value;

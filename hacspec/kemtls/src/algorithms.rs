@@ -1,22 +1,7 @@
 //! What can be negotiated.
 
 use message_fields::{Field, Fields, Kind, Layout, Part};
-
-/// A cipher suite of RFC 8446: the record cipher, and the hash of the key schedule.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Fields)]
-pub enum Suite {
-    /// AES-128-GCM with SHA-256.
-    Aes128Gcm,
-    /// AES-256-GCM with SHA-384.
-    Aes256Gcm,
-    /// ChaCha20-Poly1305 with SHA-256.
-    ChaCha20Poly1305,
-}
-
-impl Suite {
-    /// Every suite.
-    pub const ALL: [Self; 3] = [Self::Aes128Gcm, Self::Aes256Gcm, Self::ChaCha20Poly1305];
-}
+pub use tls_spec::Suite;
 
 /// A KEM, for ephemeral or long-term keys.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Fields)]

@@ -2,7 +2,7 @@
 //!
 //! [`handshake`] is the protocol. It is generic over its values, and can look at one only through
 //! the checks of [`handshake::Primitives`], so it runs on bytes and on symbolic terms alike.
-//! [`bytes`] is the layer below: the encoding, the records, and a whole connection.
+//! [`bytes`] is the layer below: the encoding, and a whole connection over the records of [`tls_spec`].
 //!
 //! There is no I/O and no clock here, and all randomness is passed in.
 
@@ -25,3 +25,5 @@ pub mod algorithms;
 pub mod bytes;
 pub mod error;
 pub mod handshake;
+
+pub use tls_spec as tls;

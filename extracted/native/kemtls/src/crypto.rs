@@ -9,7 +9,7 @@ use hmac::{Hmac, KeyInit, Mac};
 use kemtls_kem::{Backend, DecapsulationKey, Kem as _, MlKem, ParameterSet};
 use kemtls_pki::{Purpose, TrustAnchors};
 use kemtls_spec::algorithms::{Kem, Suite};
-use kemtls_spec::bytes::{Chain, Crypto, Notices, Secret};
+use kemtls_spec::bytes::{Chain, Crypto, Notices, Secret, Symmetric};
 use kemtls_spec::error::{Alert, Error};
 use kemtls_spec::handshake::{CertifiedKey, Role};
 use sha2::{Digest, Sha256, Sha384};
@@ -109,10 +109,9 @@ pub enum Hasher {
 /// The AEAD of a suite.
 pub struct Cipher(LessSafeKey);
 
-impl Crypto for Native {
+impl Symmetric for Native {
     type Hasher = Hasher;
     type Cipher = Cipher;
-    type SecretKey = DecapsulationKey;
 
     fn hasher(suite: Suite) -> Hasher {
         match suite {
@@ -173,6 +172,10 @@ impl Crypto for Native {
             .open_in_place_separate_tag(nonce, header, tag, text))
         .is_ok()
     }
+}
+
+impl Crypto for Native {
+    type SecretKey = DecapsulationKey;
 
     fn generate(&self, kem: Kem, seed: &Secret) -> Result<(Vec<u8>, Self::SecretKey), Error> {
         Ok(self.ml_kem(kem).generate(random_bytes(seed)?))

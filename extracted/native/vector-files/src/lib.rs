@@ -1,9 +1,12 @@
-//! What the test vectors of both protocols share: reading a file, and naming the first wrong value.
+//! What the test vectors of both protocols share: recording values, reading a file, and naming the
+//! first wrong value.
 
 mod compare;
 mod error;
 mod format;
+mod record;
 
 pub use compare::{Summary, compare};
 pub use error::Error;
 pub use format::{Hex, check_names, parse};
+pub use record::Record;

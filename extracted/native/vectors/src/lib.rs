@@ -1,4 +1,4 @@
-//! Test vectors for KEMTLS, made by watching the specification. `docs/vectors.md` has the format.
+//! Test vectors for KEMTLS, recorded from the specification. `docs/vectors.md` has the format.
 //!
 //! ```
 //! let summary = kemtls_vectors::check(kemtls_vectors::COMMITTED, kemtls::Backend::Fast)?;
@@ -10,10 +10,10 @@ mod check;
 mod format;
 mod generate;
 mod party;
+mod recorder;
+mod replay;
 mod report;
 mod run;
-mod schedule;
-mod watch;
 
 pub use check::check;
 pub use generate::generate;

@@ -1,13 +1,14 @@
-//! From the inputs in a vector to a connection: an ordinary one, or one that is watched.
+//! From the inputs in a vector to a connection, or to the settings of the bare handshake.
 
 use std::fmt::Display;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
 use kemtls::pki::{TrustAnchors, server_name_indication};
-use kemtls::spec::bytes::{Bytes, Chain, Connection, Crypto};
+use kemtls::spec::bytes::Chain;
 use kemtls::spec::handshake::server::ClientAuthentication;
-use kemtls::spec::handshake::{self, client, server};
+use kemtls::spec::handshake::{self, Primitives, client, server};
+use kemtls::spec::tls::hash;
 use kemtls::{Backend, ClientConfig, Native, Secret, ServerConfig, Suite, parameter_set};
 use serde::Serialize;
 
@@ -15,7 +16,7 @@ use crate::Error;
 use crate::format::{
     Client, Credentials, HandshakeInputs, Hex, Identity, Named, Party, RejectionInputs, Server,
 };
-use crate::watch::Watched;
+use crate::recorder::Recorder;
 
 /// What one vector is run with.
 #[derive(Clone, Copy)]
@@ -70,8 +71,11 @@ impl Context<'_> {
         Ok(config.accept_with(server_randomness(inputs)))
     }
 
-    pub fn watched_client(&self, inputs: &Client) -> Result<Connection<Watched>, Error> {
-        let config = client::Config {
+    pub fn client_config<'a>(
+        &self,
+        inputs: &Client,
+    ) -> Result<client::Config<Recorder<'a>>, Error> {
+        Ok(client::Config {
             suites: values(&inputs.suites),
             kems: values(&inputs.ephemeral_kems),
             authentication: values(&inputs.certificate_kems),
@@ -80,34 +84,26 @@ impl Context<'_> {
             identity: inputs
                 .identity
                 .as_deref()
-                .map(|name| self.watched_identity(name))
+                .map(|name| self.bare_identity(name))
                 .transpose()?,
-        };
-        Connection::client(
-            Watched(self.client(inputs)?),
-            config,
-            client_randomness(inputs),
-        )
-        .map_err(|error| self.failed("the client's inputs", error))
+        })
     }
 
-    pub fn watched_server(&self, inputs: &Server) -> Result<Connection<Watched>, Error> {
-        let config = server::Config {
+    pub fn server_config<'a>(
+        &self,
+        inputs: &Server,
+    ) -> Result<server::Config<Recorder<'a>>, Error> {
+        Ok(server::Config {
             suites: values(&inputs.suites),
             kems: values(&inputs.ephemeral_kems),
-            identity: self.watched_identity(&inputs.identity)?,
+            identity: self.bare_identity(&inputs.identity)?,
             client_authentication: match inputs.client_authority {
                 None => ClientAuthentication::Off,
                 Some(_) if inputs.client_certificate_optional => ClientAuthentication::Optional,
                 Some(_) => ClientAuthentication::Required,
             },
             authentication: values(&inputs.certificate_kems),
-        };
-        Ok(Connection::server(
-            Watched(self.server(inputs)?),
-            config,
-            server_randomness(inputs),
-        ))
+        })
     }
 
     pub fn handshake_checksum(&self, inputs: &HandshakeInputs) -> Result<Hex, Error> {
@@ -144,9 +140,7 @@ impl Context<'_> {
             identities.map(|name| self.credentials.identities.get(name?)),
         );
         let json = serde_json::to_vec(&covered).map_err(|error| self.failed("inputs", error))?;
-        let mut sha256 = Native::hasher(Suite::Aes128Gcm);
-        Native::update(&mut sha256, &json);
-        Ok(Hex(Native::digest(&sha256)))
+        Ok(Hex(hash::<Native>(Suite::Aes128Gcm, &json)))
     }
 
     fn time(&self, seconds: u64) -> Result<SystemTime, Error> {
@@ -186,7 +180,7 @@ impl Context<'_> {
             .map_err(|error| self.failed(&format!("identity {name}"), error))
     }
 
-    fn watched_identity(&self, name: &str) -> Result<handshake::Identity<Bytes<Watched>>, Error> {
+    fn bare_identity<'a>(&self, name: &str) -> Result<handshake::Identity<Recorder<'a>>, Error> {
         let identity = self.identity(name)?;
         let Named(kem) = identity.kem;
         let key = (self.backend)
@@ -212,7 +206,9 @@ fn chain(identity: &Identity) -> Chain {
         .collect()
 }
 
-fn client_randomness<C: Crypto>(inputs: &Client) -> client::Randomness<Bytes<C>> {
+pub fn client_randomness<P: Primitives<Value = Vec<u8>, Secret = Secret>>(
+    inputs: &Client,
+) -> client::Randomness<P> {
     client::Randomness {
         nonce: inputs.random.0.clone(),
         session_id: inputs.session_id.0.clone(),
@@ -226,7 +222,9 @@ fn client_randomness<C: Crypto>(inputs: &Client) -> client::Randomness<Bytes<C>>
     }
 }
 
-fn server_randomness<C: Crypto>(inputs: &Server) -> server::Randomness<Bytes<C>> {
+pub fn server_randomness<P: Primitives<Value = Vec<u8>, Secret = Secret>>(
+    inputs: &Server,
+) -> server::Randomness<P> {
     server::Randomness {
         nonce: inputs.random.0.clone(),
         ephemeral_coins: Secret::new(&inputs.ephemeral_coins.0),

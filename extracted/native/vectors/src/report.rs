@@ -3,47 +3,60 @@
 //! The client sees everything that the server does, and after a fallback also what it abandoned.
 //! So each list follows the client, and looks up the server's part.
 
-use kemtls::{Event, KeyName, MessageKind, Role, Step};
+use kemtls::{Connection, Event, KeyName, MessageKind, Role, Step};
 
-use crate::format::{Encapsulation, Hex, Message, Named, Outcome, Stage};
-use crate::run::{Conversation, Side};
-use crate::schedule::{ABANDONED, key_schedule};
-use crate::watch::{Calls, Encapsulated, Watched};
+use crate::format::{HandshakeInputs, Hex, Message, Named, Outcome, Stage};
+use crate::party::Context;
+use crate::recorder::Recorder;
+use crate::run::Conversation;
+use crate::{Error, replay};
 
 /// Each event of one side, with the step that it belongs to.
-type History = Vec<(Option<Step>, Event)>;
+pub type History = Vec<(Option<Step>, Event)>;
 
 pub fn outcome(
+    context: Context,
+    inputs: &HandshakeInputs,
     conversation: Conversation,
-    mut client: Side<Watched>,
-    mut server: Side<Watched>,
-) -> Outcome {
-    let client_history = history(client.connection.take_events());
-    let server_history = history(server.connection.take_events());
+    mut client: Connection,
+    mut server: Connection,
+) -> Result<Outcome, Error> {
+    let client_history = history(client.take_events());
+    let server_history = history(server.take_events());
+    let of_server = Recorder::new(server.primitives(), None);
+    replay::server(context, &inputs.server, &of_server, &server_history)?;
+    let of_client = Recorder::new(client.primitives(), Some(&of_server));
+    replay::client(context, &inputs.client, &of_client, &client_history)?;
+    for recorder in [&of_server, &of_client] {
+        replay::afterwards(recorder, &inputs.exporter, &conversation, &client_history);
+    }
+
     let stages = stages(&client_history, &server_history);
     let pdk = stages
         .iter()
         .any(|stage| stage.name.0 == KeyName::Ets && stage.server_step.is_some());
-    let variant = match (pdk, server.connection.peer_chain().is_some()) {
+    let variant = match (pdk, server.peer_chain().is_some()) {
         (false, false) => "sauth",
         (false, true) => "mutual",
         (true, false) => "pdk-sauth",
         (true, true) => "pdk-mutual",
     };
-    Outcome {
+    Ok(Outcome {
         variant: variant.to_owned(),
         fell_back: client_history
             .iter()
             .any(|(_, event)| matches!(event, Event::FallBack)),
         suite: Named(conversation.suite),
-        encapsulations: encapsulations(&client.calls, &server.calls),
-        messages: messages(&client_history, &server_history, &server.calls),
-        key_schedule: key_schedule(&client.calls.hmacs, &server.calls.hmacs, &stages),
+        encapsulations: [&of_server, &of_client]
+            .map(|side| side.encapsulations.take_entries())
+            .concat(),
+        messages: messages(&client_history, &server_history, &of_server.hashes.borrow()),
+        key_schedule: of_client.schedule.take_entries(),
         stages,
         flights: conversation.flights,
         exported: conversation.exported,
         afterwards: conversation.afterwards,
-    }
+    })
 }
 
 fn history(events: Vec<Event>) -> History {
@@ -80,7 +93,7 @@ fn stages(client: &History, server: &History) -> Vec<Stage> {
     client.iter().filter_map(stage).collect()
 }
 
-fn messages(client: &History, server: &History, server_calls: &Calls) -> Vec<Message> {
+fn messages(client: &History, server: &History, hashes: &[(Vec<u8>, Hex)]) -> Vec<Message> {
     let message = |(client_step, event): &(Option<Step>, Event)| {
         let Event::Message {
             sender,
@@ -97,10 +110,7 @@ fn messages(client: &History, server: &History, server_calls: &Calls) -> Vec<Mes
             Role::Client => (*client_step, server_step),
             Role::Server => (server_step, *client_step),
         };
-        let hashed = server_calls
-            .hashed
-            .iter()
-            .find(|(input, _)| input == encoded);
+        let hashed = hashes.iter().find(|(input, _)| input == encoded);
         Some(Message {
             name: message_name(*kind),
             sender: Named(*sender),
@@ -108,7 +118,7 @@ fn messages(client: &History, server: &History, server_calls: &Calls) -> Vec<Mes
             read_in: label(read_in),
             under: under.map(Named),
             bytes: Hex(encoded.clone()),
-            transcript_hash: server_step.and(hashed).map(|(_, hash)| Hex(hash.clone())),
+            transcript_hash: server_step.and(hashed).map(|(_, hash)| hash.clone()),
         })
     };
     client.iter().filter_map(message).collect()
@@ -116,23 +126,4 @@ fn messages(client: &History, server: &History, server_calls: &Calls) -> Vec<Mes
 
 pub fn message_name(kind: MessageKind) -> String {
     format!("{kind:?}")
-}
-
-fn encapsulations(client: &Calls, server: &Calls) -> Vec<Encapsulation> {
-    let entry = |name: String, call: &Encapsulated| Encapsulation {
-        name,
-        kem: Named(call.kem),
-        encapsulation_key: Hex(call.key.clone()),
-        ciphertext: Hex(call.ciphertext.clone()),
-        shared_secret: Hex(call.secret.clone()),
-    };
-    let by_server = ["ss_e", "ss_C"]
-        .into_iter()
-        .zip(&server.encapsulated)
-        .map(|(name, call)| entry(name.to_owned(), call));
-    let by_client = client.encapsulated.iter().map(|call| {
-        let opened = server.decapsulated.contains(&call.ciphertext);
-        entry(format!("{}ss_S", if opened { "" } else { ABANDONED }), call)
-    });
-    by_server.chain(by_client).collect()
 }

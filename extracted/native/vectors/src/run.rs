@@ -1,50 +1,36 @@
 //! Runs a vector from its inputs alone. Making and checking vectors both come here.
 
-use kemtls::spec::bytes::{Connection, Crypto};
-use kemtls::{Role, Suite};
+use kemtls::{Connection, Role, Suite};
 
 use crate::format::{
     Action, HandshakeInputs, Hex, Name, Named, Outcome, Party, Refusal, RejectionInputs, Write,
 };
 use crate::party::Context;
-use crate::watch::Calls;
 use crate::{Error, report};
 
-/// A connection, and what it has asked of its algorithms.
-pub struct Side<C: Crypto> {
-    pub connection: Connection<C>,
-    pub calls: Calls,
+fn attempt<T>(
+    side: &mut Connection,
+    context: Context,
+    field: &str,
+    work: impl FnOnce(&mut Connection) -> Result<T, kemtls::Error>,
+) -> Result<T, Error> {
+    let role = side.role().name();
+    work(side).map_err(|error| context.failed(field, format!("the {role} stops: {error}")))
 }
 
-impl<C: Crypto> Side<C> {
-    fn start(connect: impl FnOnce() -> Result<Connection<C>, Error>) -> Result<Self, Error> {
-        let mut calls = Calls::default();
-        Ok(Self {
-            connection: calls.watch(connect)?,
-            calls,
-        })
-    }
-
-    fn act<T>(
-        &mut self,
-        context: Context,
-        field: &str,
-        work: impl FnOnce(&mut Connection<C>) -> Result<T, kemtls::Error>,
-    ) -> Result<T, Error> {
-        let role = self.connection.role().name();
-        let result = self.calls.watch(|| work(&mut self.connection));
-        result.map_err(|error| context.failed(field, format!("the {role} stops: {error}")))
-    }
-
-    /// Hands all that this side has written to its peer.
-    fn deliver(&mut self, peer: &mut Self, context: Context, field: &str) -> Result<Write, Error> {
-        let bytes = self.connection.take_output();
-        peer.act(context, field, |peer| peer.receive(&bytes))?;
-        Ok(Write {
-            sender: Named(self.connection.role()),
-            bytes: Hex(bytes),
-        })
-    }
+/// Hands all that a side has written to its peer.
+fn deliver(
+    side: &mut Connection,
+    peer: &mut Connection,
+    context: Context,
+    field: &str,
+) -> Result<Write, Error> {
+    let bytes = side.take_output();
+    attempt(peer, context, field, |peer| peer.receive(&bytes))?;
+    Ok(Write {
+        sender: Named(side.role()),
+        bytes: Hex(bytes),
+    })
 }
 
 /// What the two applications see of a connection.
@@ -55,43 +41,25 @@ pub struct Conversation {
     pub afterwards: Vec<Write>,
 }
 
-impl Conversation {
-    fn bytes(&self) -> impl Iterator<Item = &Hex> {
-        let writes = self.flights.iter().chain(&self.afterwards);
-        writes.map(|write| &write.bytes).chain([&self.exported])
-    }
-}
-
-/// Runs the handshake under watch, and again on ordinary connections, which must write the same.
+/// Runs the library's connections, and then lists what the handshake computes in them.
 pub fn handshake(context: Context, inputs: &HandshakeInputs) -> Result<Outcome, Error> {
-    let mut client = Side::start(|| context.watched_client(&inputs.client))?;
-    let mut server = Side::start(|| context.watched_server(&inputs.server))?;
-    let watched = converse(context, inputs, &mut client, &mut server)?;
-    let ordinary = converse(
-        context,
-        inputs,
-        &mut Side::start(|| context.client(&inputs.client))?,
-        &mut Side::start(|| context.server(&inputs.server))?,
-    )?;
-    if !watched.bytes().eq(ordinary.bytes()) {
-        return Err(context.failed(
-            "expected",
-            "the library and the specification write different bytes",
-        ));
-    }
-    Ok(report::outcome(watched, client, server))
+    let mut client = context.client(&inputs.client)?;
+    let mut server = context.server(&inputs.server)?;
+    let conversation = converse(context, inputs, &mut client, &mut server)?;
+    report::outcome(context, inputs, conversation, client, server)
 }
 
-fn converse<C: Crypto>(
+fn converse(
     context: Context,
     inputs: &HandshakeInputs,
-    client: &mut Side<C>,
-    server: &mut Side<C>,
+    client: &mut Connection,
+    server: &mut Connection,
 ) -> Result<Conversation, Error> {
     let mut flights = Vec::new();
     let (mut sender, mut receiver) = (&mut *client, &mut *server);
     loop {
-        let flight = sender.deliver(
+        let flight = deliver(
+            sender,
             receiver,
             context,
             &format!("expected.flights[{}]", flights.len()),
@@ -103,13 +71,12 @@ fn converse<C: Crypto>(
         (sender, receiver) = (receiver, sender);
     }
     let suite = client
-        .connection
         .suite()
         .ok_or_else(|| context.failed("expected.suite", "no suite was agreed"))?;
 
     let request = &inputs.exporter;
-    let export = |side: &mut Side<C>| {
-        side.act(context, "inputs.exporter", |connection| {
+    let export = |side: &mut Connection| {
+        attempt(side, context, "inputs.exporter", |connection| {
             let secret =
                 connection.export(request.label.as_bytes(), &request.context.0, request.length)?;
             Ok(Hex::from(secret.expose()))
@@ -127,16 +94,16 @@ fn converse<C: Crypto>(
             Role::Client => (&mut *client, &mut *server),
             Role::Server => (&mut *server, &mut *client),
         };
-        sender.act(context, &field, |connection| match &act.action {
+        attempt(sender, context, &field, |connection| match &act.action {
             Action::Data(data) => connection.send(&data.0).map(drop),
             Action::KeyUpdate { update_requested } => connection.update_keys(*update_requested),
             Action::CloseNotify => connection.close(),
         })?;
-        afterwards.push(sender.deliver(receiver, context, &field)?);
+        afterwards.push(deliver(sender, receiver, context, &field)?);
         let arrived = match &act.action {
-            Action::Data(data) => receiver.connection.take_data() == data.0,
+            Action::Data(data) => receiver.take_data() == data.0,
             Action::KeyUpdate { .. } => true,
-            Action::CloseNotify => receiver.connection.peer_closed(),
+            Action::CloseNotify => receiver.peer_closed(),
         };
         if !arrived {
             return Err(context.failed(&field, "the peer does not read what was sent"));

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use kemtls::spec::bytes::{Crypto, expand_label};
+use kemtls::spec::bytes::{Symmetric, expand_label};
 use kemtls::{Backend, Native, Secret, Suite};
 use kemtls_vectors::{COMMITTED, check, generate};
 use serde_json::Value;
@@ -95,7 +95,7 @@ fn the_handshakes_cover_every_variant_fallback_suite_and_kem() {
     assert!(COMMITTED.len() < 1_500_000);
 }
 
-/// The names are given after the fact, so a wrong one would go unseen by `check`.
+/// `check` gives the names as `generate` does, so it would not see a wrong one.
 #[test]
 fn each_derivation_follows_from_the_value_that_it_names() {
     for vector in list(&committed()["handshakes"]) {

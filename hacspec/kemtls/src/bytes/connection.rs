@@ -3,7 +3,9 @@
 use alloc::vec::Vec;
 use core::mem;
 
-use super::decode::has_session_id;
+use tls_spec::TrafficKey;
+use tls_spec::messages::has_session_id;
+
 use super::numbers::KEY_UPDATE;
 use super::{
     Bytes, Chain, Content, ContentType, Crypto, MAX_FRAGMENT, RecordLayer, Secret, export,
@@ -18,6 +20,16 @@ use crate::handshake::{
 const RECORDS_PER_KEY: u64 = 1 << 23;
 /// Room for the events of a handshake.
 const USUAL_EVENTS: usize = 24;
+
+impl TrafficKey for KeyName {
+    fn is_servers(self) -> bool {
+        self.sender() == Role::Server
+    }
+
+    fn is_for_data(self) -> bool {
+        self == self.sender().application_key()
+    }
+}
 
 /// How sure this side is of its peer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -188,7 +200,7 @@ impl<C: Crypto> Connection<C> {
             Some(key),
         )?;
         self.update_owed = false;
-        self.records.update(key)
+        Ok(self.records.update(key)?)
     }
 
     /// Says that no more data will be sent. Data can still be received.
@@ -209,7 +221,7 @@ impl<C: Crypto> Connection<C> {
     pub fn export(&self, label: &[u8], context: &[u8], length: u16) -> Result<Secret, Error> {
         match (&self.phase, self.suite, &self.exporter) {
             (Phase::Connected, Some(suite), Some(secret)) => {
-                export::<C>(suite, secret, label, context, length)
+                export::<C>(suite, secret, label, context, length).map_err(Error::NotNow)
             }
             _ => Err(Error::NotNow("the handshake is not complete")),
         }
@@ -286,9 +298,8 @@ impl<C: Crypto> Connection<C> {
     /// Handles one message, and says whether there may be another.
     fn read_one(&mut self) -> Result<bool, Error> {
         let expected = self.expects();
-        let under = expected.map_or(Some(self.role.other().application_key()), |expected| {
-            expected.under
-        });
+        let data_key = self.role.other().application_key();
+        let under = expected.map_or(Some(data_key), |expected| expected.under);
         let Some(content) = self.records.read(under)? else {
             return Ok(false);
         };
@@ -299,7 +310,7 @@ impl<C: Crypto> Connection<C> {
             (Content::Handshake(message), Some(_)) => self.handshake(message, under)?,
             (Content::Handshake(message), None) => {
                 // A request is answered before the next data, so many requests cost one answer.
-                self.update_owed |= self.records.after_handshake(self.role.other(), &message)?;
+                self.update_owed |= self.records.after_handshake(data_key, &message)?;
             }
             (Content::Data(data), None) if self.data.is_empty() => self.data = data,
             (Content::Data(data), None) => self.data.extend_from_slice(&data),
@@ -373,7 +384,7 @@ impl<C: Crypto> Connection<C> {
                     });
                 }
                 Action::Accept(key) => {
-                    self.records.install(&key)?;
+                    self.records.install(key.name, key.suite, &key.secret);
                     if key.name.sender() == self.role && key.name != KeyName::Ets {
                         self.write_key = Some((key.name, key.stage));
                     }
@@ -389,7 +400,7 @@ impl<C: Crypto> Connection<C> {
                 Action::FallBack { early_certificate } => {
                     self.peer = None;
                     if early_certificate && self.role == Role::Server {
-                        self.records.skip_early_certificate();
+                        self.records.skip_early_records();
                     }
                     self.events.push(Event::FallBack);
                 }
@@ -404,11 +415,8 @@ impl<C: Crypto> Connection<C> {
             return Ok(());
         }
         let level = if alert == Alert::CLOSE_NOTIFY { 1 } else { 2 };
-        self.records.write(
-            ContentType::Alert,
-            &[level, alert.0],
-            self.write_key.map(|(name, _)| name),
-        )
+        let under = self.write_key.map(|(name, _)| name);
+        Ok((self.records).write(ContentType::Alert, &[level, alert.0], under)?)
     }
 
     fn fail(&mut self, error: Error) -> Error {

@@ -5,32 +5,21 @@
 
 mod connection;
 mod crypto;
-mod cursor;
 mod decode;
 mod encode;
-mod hkdf;
-mod keys;
-mod layer;
 mod numbers;
 mod primitives;
-mod record;
-mod writer;
 
 pub use connection::{Authentication, Connection, Event};
-pub use crypto::{Chain, Crypto, Notices, Secret};
+pub use crypto::{Crypto, Notices};
 pub use decode::asks_for_receipt;
-pub use hkdf::{expand_label, export};
-pub use layer::{Content, RecordLayer};
 pub use primitives::Bytes;
-pub use record::{ContentType, Protection};
+pub use tls_spec::hkdf::{expand_label, export};
+pub use tls_spec::messages::Chain;
+pub use tls_spec::{Content, ContentType, Protection, Secret, Symmetric};
+pub use tls_spec::{MAX_CHAIN, MAX_FRAGMENT, MAX_IDLE_RECORDS, MAX_MESSAGE, MAX_SKIPPED};
 
-/// The most bytes of content in one record.
-pub const MAX_FRAGMENT: usize = 1 << 14;
-/// The most bytes in the body of one handshake message.
-pub const MAX_MESSAGE: usize = 1 << 16;
-/// The most certificates in a chain.
-pub const MAX_CHAIN: usize = 8;
-/// The most bytes of an unreadable early certificate that a server skips after a fallback.
-pub const MAX_SKIPPED: usize = MAX_MESSAGE + 1024;
-/// The most records in a row that may carry nothing, such as ChangeCipherSpec.
-pub const MAX_IDLE_RECORDS: usize = 32;
+use crate::handshake::KeyName;
+
+/// The records of a connection, under the keys of KEMTLS.
+pub type RecordLayer<C> = tls_spec::RecordLayer<C, KeyName>;

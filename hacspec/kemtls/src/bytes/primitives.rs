@@ -3,15 +3,13 @@
 use alloc::vec::Vec;
 
 use subtle::ConstantTimeEq;
+use tls_spec::hash;
+use tls_spec::hkdf::extract;
 
-use super::crypto::hash;
 use super::{Chain, Crypto, Secret, decode, encode, expand_label};
 use crate::algorithms::{Kem, Suite};
 use crate::error::Error;
 use crate::handshake::{CertifiedKey, Label, Message, Primitives, Role};
-
-/// As long as the longest hash.
-const ZEROS: [u8; 48] = [0; 48];
 
 /// Runs the handshake on bytes, with these algorithms.
 pub struct Bytes<C>(pub C);
@@ -24,11 +22,11 @@ impl<C: Crypto> Primitives for Bytes<C> {
     type Transcript = C::Hasher;
 
     fn encode(&self, message: &Message<Self>) -> Result<Vec<u8>, Error> {
-        encode::encode(&self.0, message)
+        Ok(encode::encode(&self.0, message)?)
     }
 
     fn parse(&self, encoded: &Vec<u8>) -> Result<Message<Self>, Error> {
-        decode::decode(encoded)
+        Ok(decode::decode(encoded)?)
     }
 
     fn same(&self, a: &Vec<u8>, b: &Vec<u8>) -> bool {
@@ -77,12 +75,7 @@ impl<C: Crypto> Primitives for Bytes<C> {
     }
 
     fn extract(&self, suite: Suite, salt: Option<&Secret>, secret: Option<&Secret>) -> Secret {
-        let zero = ZEROS.get(..suite.hash_len().into()).unwrap_or_default();
-        C::hmac(
-            suite,
-            salt.map_or(zero, Secret::expose),
-            &[secret.map_or(zero, Secret::expose)],
-        )
+        extract::<C>(suite, salt, secret)
     }
 
     fn expand(

@@ -77,7 +77,7 @@ impl<'a> Check<'a> {
             .as_ref()
             .is_some_and(|offer| offer.early_certificate)
         {
-            self.from_client.skip_early_certificate();
+            self.from_client.skip_early_records();
         }
         if p.hello.pdk.is_some() {
             self.step = Some(Step::PC1);
@@ -154,8 +154,8 @@ impl<'a> Check<'a> {
                 } => self.compare_message(p, kind, &message, under)?,
                 Action::Accept(key) => {
                     self.compare_secret(key_log_label(key.name), &key.secret);
-                    let installed = self.layer(key.name.sender()).install(&key);
-                    installed.map_err(|error| self.refused(key.name.sender(), "key", &error))?;
+                    self.layer(key.name.sender())
+                        .install(key.name, key.suite, &key.secret);
                 }
                 Action::Exporter(secret) => self.compare_secret(EXPORTER_LABEL, &secret),
                 Action::Peer(_) | Action::PeerFinished | Action::FallBack { .. } => {}
@@ -237,7 +237,7 @@ impl<'a> Check<'a> {
             Ok(Some(Content::Data(_))) => "is missing: it sent application data".to_owned(),
             Ok(None) if self.layer(side).is_mid_message() => "is cut off".to_owned(),
             Ok(None) => "is missing".to_owned(),
-            Err(error) => return Err(self.refused(side, &what, &error)),
+            Err(error) => return Err(self.refused(side, &what, &error.into())),
         };
         Err(self.wrong(side, &what, cause))
     }
@@ -253,11 +253,11 @@ impl<'a> Check<'a> {
                 }
                 Ok(Some(Content::Data(_))) => Ok(()),
                 Ok(Some(Content::Handshake(message))) => {
-                    self.layer(side).after_handshake(side, &message).map(drop)
+                    self.layer(side).after_handshake(key, &message).map(drop)
                 }
                 Err(error) => Err(error),
             };
-            read.map_err(|error| self.refused(side, "next record", &error))?;
+            read.map_err(|error| self.refused(side, "next record", &error.into()))?;
         }
     }
 

@@ -10,7 +10,7 @@ use kemtls_spec::bytes::{Bytes, Chain, Notices};
 use kemtls_spec::handshake::{
     CertifiedKey, ClientHello, Label, Message, MessageKind, PdkOffer, Primitives, ServerHello,
 };
-use message_fields::Fields;
+use message_fields::recast;
 
 use super::{Line, Trace};
 use crate::crypto::kem_of;
@@ -194,11 +194,6 @@ impl Primitives for Replay<'_> {
             .replace((!right).then(|| self.mac(suite, key, digest)));
         right
     }
-}
-
-/// The same message, under other primitives on bytes.
-fn recast<T: Fields<u8>>(message: &impl Fields<u8>) -> T {
-    T::from_part(message.to_part()).expect("both are of one declaration")
 }
 
 fn secret_of(trace: &Trace, ciphertext: &[u8]) -> Option<Secret> {

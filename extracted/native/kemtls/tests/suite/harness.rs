@@ -175,7 +175,7 @@ pub fn feed(victim: &mut Connection, messages: &[Sent]) -> Result<(), Error> {
     for (under, message) in messages {
         for event in victim.take_events() {
             if let Event::Key(key) = event {
-                peer.install(&key)?;
+                peer.install(key.name, key.suite, &key.secret);
             }
         }
         let under = under.filter(|&name| peer.records_under(name).is_some());

@@ -126,7 +126,7 @@ fn a_wrong_finished_is_named_with_both_values() {
         let mut layer = RecordLayer::<Native>::default();
         for event in &run.client.events {
             if let Event::Key(key) = event {
-                layer.install(key).unwrap();
+                layer.install(key.name, key.suite, &key.secret);
             }
         }
         let mut messages = run.client.messages(side);

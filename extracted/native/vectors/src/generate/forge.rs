@@ -1,7 +1,8 @@
 //! Makes a bad input from a good handshake: the peer's messages up to one that is changed.
 
 use kemtls::spec::bytes::{ContentType, RecordLayer};
-use kemtls::spec::handshake::StageKey;
+use kemtls::spec::tls::Refusal;
+use kemtls::spec::tls::cursor::Cursor;
 use kemtls::{Alert, KeyName, MessageKind, Native, Role, Secret};
 
 use crate::Error;
@@ -54,16 +55,11 @@ pub fn inputs(
         .position(|message| message.sender.0 != role && message.name == message_name(kind))
         .ok_or_else(missing)?;
 
-    let failed = |error| context.failed("inputs.feed", error);
+    let failed = |Refusal(_, cause)| context.failed("inputs.feed", cause);
     let mut records = RecordLayer::<Native>::default();
     for stage in &base.expected.stages {
-        let key = StageKey {
-            stage: stage.stage,
-            name: stage.name.0,
-            suite: base.expected.suite.0,
-            secret: Secret::new(&stage.secret.0),
-        };
-        records.install(&key).map_err(failed)?;
+        let secret = Secret::new(&stage.secret.0);
+        records.install(stage.name.0, base.expected.suite.0, &secret);
     }
     let mut seal = |bytes: &[u8], under: Option<KeyName>| {
         records
@@ -94,7 +90,7 @@ pub fn inputs(
             seal(&with_header(&body), under)?
         }
         Fault::Hello(change) => {
-            let mut hello = Hello::read(role.other(), &body);
+            let mut hello = Hello::read(role.other(), &body).map_err(failed)?;
             change(&mut hello);
             seal(&with_header(&hello.body()), under)?
         }
@@ -153,49 +149,27 @@ pub struct Hello {
     pub extensions: Vec<(u16, Vec<u8>)>,
 }
 
-/// Reads a hello that the specification wrote, and so one that is well formed.
-struct Reader<'a>(&'a [u8]);
-
-impl Reader<'_> {
-    fn take(&mut self, length: usize) -> Vec<u8> {
-        let (taken, rest) = self.0.split_at(length);
-        self.0 = rest;
-        taken.to_vec()
-    }
-
-    fn number(&mut self, width: usize) -> u16 {
-        self.take(width)
-            .into_iter()
-            .fold(0, |number, byte| number << 8 | u16::from(byte))
-    }
-
-    fn vector(&mut self, width: usize) -> Vec<u8> {
-        let length = self.number(width);
-        self.take(length.into())
-    }
-}
-
 impl Hello {
-    fn read(sender: Role, body: &[u8]) -> Self {
-        let mut reader = Reader(&body[2..]);
-        let (random, session_id) = (reader.take(32), reader.vector(1));
+    fn read(sender: Role, body: &[u8]) -> Result<Self, Refusal> {
+        let mut rest = Cursor(&body[2..]);
+        let (random, session_id) = (rest.take(32)?, rest.vector(1)?);
         let (suites, compression) = match sender {
-            Role::Client => (reader.vector(2), reader.vector(1)),
-            Role::Server => (reader.take(2), reader.take(1)),
+            Role::Client => (rest.vector(2)?, rest.vector(1)?),
+            Role::Server => (rest.take(2)?, rest.take(1)?),
         };
-        reader.take(2);
+        rest.take(2)?;
         let mut extensions = Vec::new();
-        while !reader.0.is_empty() {
-            extensions.push((reader.number(2), reader.vector(2)));
+        while !rest.is_empty() {
+            extensions.push((rest.u16()?, rest.vector(2)?.to_vec()));
         }
-        Self {
+        Ok(Self {
             sender,
-            random,
-            session_id,
-            suites,
-            compression,
+            random: random.to_vec(),
+            session_id: session_id.to_vec(),
+            suites: suites.to_vec(),
+            compression: compression.to_vec(),
             extensions,
-        }
+        })
     }
 
     fn body(self) -> Vec<u8> {

@@ -7,16 +7,15 @@ use kemtls::MessageKind::{
     ServerKemCiphertext,
 };
 use kemtls::Role::{Client, Server};
-use kemtls::spec::bytes::Crypto;
+use kemtls::spec::tls::hash;
+use kemtls::spec::tls::numbers::{
+    KEY_SHARE, SIGNATURE_ALGORITHMS, SUPPORTED_GROUPS, SUPPORTED_VERSIONS,
+};
 use kemtls::{Alert, Native, Suite};
 
 use super::forge::{Case, Fault, vector};
 
-const SUPPORTED_GROUPS: u16 = 10;
-const SIGNATURE_ALGORITHMS: u16 = 13;
-const SUPPORTED_VERSIONS: u16 = 43;
 const COOKIE: u16 = 44;
-const KEY_SHARE: u16 = 51;
 const PRE_DISTRIBUTED_KEY: u16 = 0xfff1;
 
 const NO_CERTIFICATE: &[u8] = &[11, 0, 0, 4, 0, 0, 0, 0];
@@ -366,7 +365,5 @@ fn share(group: u16, content: &[u8]) -> Vec<u8> {
 
 /// The random value of a HelloRetryRequest (RFC 8446, Section 4.1.3).
 fn retry_random() -> Vec<u8> {
-    let mut sha256 = Native::hasher(Suite::Aes128Gcm);
-    Native::update(&mut sha256, b"HelloRetryRequest");
-    Native::digest(&sha256)
+    hash::<Native>(Suite::Aes128Gcm, b"HelloRetryRequest")
 }

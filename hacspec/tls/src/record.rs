@@ -2,9 +2,8 @@
 
 use alloc::vec::Vec;
 
-use super::{Crypto, MAX_FRAGMENT, Secret, expand_label};
-use crate::algorithms::Suite;
-use crate::error::{Alert, Error, require};
+use crate::hkdf::Expansion;
+use crate::{Alert, MAX_FRAGMENT, Refusal, Secret, Suite, Symmetric, require};
 
 pub const HEADER_LEN: usize = 5;
 const TAG_LEN: usize = 16;
@@ -29,7 +28,7 @@ impl ContentType {
         }
     }
 
-    pub(super) fn from_number(number: u8) -> Result<Self, Error> {
+    pub(crate) fn from_number(number: u8) -> Result<Self, Refusal> {
         [
             Self::ChangeCipherSpec,
             Self::Alert,
@@ -38,14 +37,14 @@ impl ContentType {
         ]
         .into_iter()
         .find(|kind| kind.number() == number)
-        .ok_or(Error::refused(
+        .ok_or(Refusal(
             Alert::UNEXPECTED_MESSAGE,
             "this is not a TLS record",
         ))
     }
 
     /// The header of a record of this type.
-    pub fn header(self, length: usize) -> Result<[u8; HEADER_LEN], Error> {
+    pub fn header(self, length: usize) -> Result<[u8; HEADER_LEN], Refusal> {
         require(
             length <= MAX_FRAGMENT + 256,
             Alert::RECORD_OVERFLOW,
@@ -57,7 +56,7 @@ impl ContentType {
 }
 
 /// The protection of records in one direction, under one traffic secret.
-pub struct Protection<C: Crypto> {
+pub struct Protection<C: Symmetric> {
     suite: Suite,
     secret: Secret,
     cipher: C::Cipher,
@@ -65,17 +64,17 @@ pub struct Protection<C: Crypto> {
     sequence: u64,
 }
 
-impl<C: Crypto> Protection<C> {
+impl<C: Symmetric> Protection<C> {
     /// Derives the record key and IV (Section 7.3).
-    pub fn new(suite: Suite, secret: &Secret) -> Result<Self, Error> {
-        let key = expand_label::<C>(suite, secret, b"key", &[], suite.key_len());
+    pub fn new(suite: Suite, secret: &Secret) -> Result<Self, Refusal> {
+        let key = Expansion::key(suite).of::<C>(suite, secret);
         let Some(cipher) = C::cipher(suite, key.expose()) else {
-            return Err(Error::refused(
+            return Err(Refusal(
                 Alert::INTERNAL_ERROR,
                 "the cipher does not take its key",
             ));
         };
-        let iv = expand_label::<C>(suite, secret, b"iv", &[], 12);
+        let iv = Expansion::iv().of::<C>(suite, secret);
         Ok(Self {
             suite,
             secret: secret.clone(),
@@ -86,14 +85,8 @@ impl<C: Crypto> Protection<C> {
     }
 
     /// The protection after a KeyUpdate (Section 7.2).
-    pub fn updated(&self) -> Result<Self, Error> {
-        let next = expand_label::<C>(
-            self.suite,
-            &self.secret,
-            b"traffic upd",
-            &[],
-            self.suite.hash_len(),
-        );
+    pub fn updated(&self) -> Result<Self, Refusal> {
+        let next = Expansion::update(self.suite).of::<C>(self.suite, &self.secret);
         Self::new(self.suite, &next)
     }
 
@@ -103,23 +96,27 @@ impl<C: Crypto> Protection<C> {
     }
 
     /// The nonce of the next record, and the sequence number after it (Section 5.3).
-    fn nonce(&self) -> Result<([u8; 12], u64), Error> {
+    fn nonce(&self) -> Result<([u8; 12], u64), Refusal> {
         let [_, _, _, _, mut nonce @ ..] = u128::from(self.sequence).to_be_bytes();
         for (byte, mask) in nonce.iter_mut().zip(self.iv.expose()) {
             *byte ^= mask;
         }
-        let exhausted = Error::refused(Alert::INTERNAL_ERROR, "the record numbers are used up");
+        let exhausted = Refusal(Alert::INTERNAL_ERROR, "the record numbers are used up");
         Ok((nonce, self.sequence.checked_add(1).ok_or(exhausted)?))
     }
 
     /// Appends one whole record to `out`.
-    #[hax_lib::requires(content.len() <= MAX_FRAGMENT)]
     pub fn seal(
         &mut self,
         kind: ContentType,
         content: &[u8],
         out: &mut Vec<u8>,
-    ) -> Result<(), Error> {
+    ) -> Result<(), Refusal> {
+        require(
+            content.len() <= MAX_FRAGMENT,
+            Alert::RECORD_OVERFLOW,
+            "a record is too long",
+        )?;
         let (nonce, next) = self.nonce()?;
         let header =
             ContentType::ApplicationData.header(content.len().saturating_add(1 + TAG_LEN))?;
@@ -131,7 +128,7 @@ impl<C: Crypto> Protection<C> {
         let text = out.get_mut(start.saturating_add(HEADER_LEN)..);
         let Some(tag) = text.and_then(|text| C::seal(&self.cipher, &nonce, &header, text)) else {
             out.truncate(start);
-            return Err(Error::refused(
+            return Err(Refusal(
                 Alert::INTERNAL_ERROR,
                 "the cipher does not take the record",
             ));
@@ -146,7 +143,7 @@ impl<C: Crypto> Protection<C> {
         &mut self,
         header: &[u8],
         payload: &[u8],
-    ) -> Result<Option<(ContentType, Vec<u8>)>, Error> {
+    ) -> Result<Option<(ContentType, Vec<u8>)>, Refusal> {
         let (nonce, next) = self.nonce()?;
         let Some((sealed, tag)) = payload.split_last_chunk::<TAG_LEN>() else {
             return Ok(None);

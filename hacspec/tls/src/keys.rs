@@ -1,17 +1,22 @@
-//! The stage keys that protect records.
+//! The keys that protect records.
 
 use alloc::vec::Vec;
 
-use super::{Crypto, Protection, Secret};
-use crate::algorithms::Suite;
-use crate::error::Error;
-use crate::handshake::{KeyName, StageKey};
+use crate::{Protection, Refusal, Secret, Suite, Symmetric};
 
-/// No variant has more.
-const STAGES: usize = 6;
+/// Room for the keys of a handshake.
+const USUAL_KEYS: usize = 6;
 
-struct Key<C: Crypto> {
-    name: KeyName,
+/// The name that a handshake gives to one of its traffic secrets.
+pub trait TrafficKey: Copy + Eq {
+    /// Whether the server encrypts under it, and not the client.
+    fn is_servers(self) -> bool;
+    /// Whether it protects application data, and so outlasts the handshake.
+    fn is_for_data(self) -> bool;
+}
+
+struct Key<C: Symmetric, K> {
+    name: K,
     suite: Suite,
     secret: Option<Secret>,
     /// It takes the secret's place at the first use.
@@ -19,31 +24,24 @@ struct Key<C: Crypto> {
 }
 
 /// The keys that the handshake has accepted.
-pub struct Keys<C: Crypto>(Vec<Key<C>>);
+pub struct Keys<C: Symmetric, K>(Vec<Key<C, K>>);
 
-impl<C: Crypto> Keys<C> {
+impl<C: Symmetric, K: TrafficKey> Keys<C, K> {
     pub fn new() -> Self {
-        Self(Vec::with_capacity(STAGES))
+        Self(Vec::with_capacity(USUAL_KEYS))
     }
 
-    pub fn install(&mut self, key: &StageKey<Secret>) -> Result<(), Error> {
+    pub fn install(&mut self, name: K, suite: Suite, secret: &Secret) {
         self.0.push(Key {
-            name: key.name,
-            suite: key.suite,
-            secret: Some(key.secret.clone()),
+            name,
+            suite,
+            secret: Some(secret.clone()),
             protection: None,
         });
-        if C::DERIVES_UNUSED_KEYS {
-            self.protection(Some(key.name))?;
-        }
-        Ok(())
     }
 
     /// The protection under this key, if it is installed.
-    pub fn protection(
-        &mut self,
-        name: Option<KeyName>,
-    ) -> Result<Option<&mut Protection<C>>, Error> {
+    pub fn protection(&mut self, name: Option<K>) -> Result<Option<&mut Protection<C>>, Refusal> {
         let Some(key) = self.0.iter_mut().find(|key| Some(key.name) == name) else {
             return Ok(None);
         };
@@ -55,14 +53,13 @@ impl<C: Crypto> Keys<C> {
     }
 
     /// How many records the key has protected, if it is installed.
-    pub fn records_under(&self, name: KeyName) -> Option<u64> {
+    pub fn records_under(&self, name: K) -> Option<u64> {
         let key = self.0.iter().find(|key| key.name == name)?;
         Some(key.protection.as_ref().map_or(0, Protection::records))
     }
 
     /// Drops every key but those of application data.
     pub fn forget_handshake_keys(&mut self) {
-        self.0
-            .retain(|key| key.name == key.name.sender().application_key());
+        self.0.retain(|key| key.name.is_for_data());
     }
 }

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use crate::error::{Alert, Error, require};
+use crate::{Alert, Refusal, require};
 
 /// Room for the small fields that follow a large one.
 const SLACK: usize = 128;
@@ -10,12 +10,15 @@ const SLACK: usize = 128;
 /// A message so far.
 pub struct Writer(pub Vec<u8>);
 
-impl Writer {
-    pub fn new() -> Self {
+impl Default for Writer {
+    fn default() -> Self {
         Self(Vec::with_capacity(SLACK))
     }
+}
 
-    pub fn bytes(&mut self, bytes: &[u8]) -> Result<(), Error> {
+impl Writer {
+    /// These bytes, as they are.
+    pub fn bytes(&mut self, bytes: &[u8]) -> Result<(), Refusal> {
         if bytes.len() > SLACK {
             self.0.reserve(bytes.len().saturating_add(SLACK));
         }
@@ -23,17 +26,17 @@ impl Writer {
         Ok(())
     }
 
-    pub fn u16(&mut self, number: u16) -> Result<(), Error> {
+    /// A 16-bit number.
+    pub fn u16(&mut self, number: u16) -> Result<(), Refusal> {
         self.bytes(&number.to_be_bytes())
     }
 
     /// All that `write` writes, behind a length of this many bytes.
-    #[hax_lib::requires(width <= 3)]
     pub fn nested(
         &mut self,
         width: usize,
-        write: impl FnOnce(&mut Self) -> Result<(), Error>,
-    ) -> Result<(), Error> {
+        write: impl FnOnce(&mut Self) -> Result<(), Refusal>,
+    ) -> Result<(), Refusal> {
         let start = self.0.len().saturating_add(width);
         self.0.resize(start, 0);
         write(self)?;
@@ -50,7 +53,7 @@ impl Writer {
     }
 
     /// The content behind a length of this many bytes.
-    pub fn vector(&mut self, width: usize, content: &[u8]) -> Result<(), Error> {
+    pub fn vector(&mut self, width: usize, content: &[u8]) -> Result<(), Refusal> {
         self.nested(width, |out| out.bytes(content))
     }
 
@@ -59,7 +62,7 @@ impl Writer {
         &mut self,
         width: usize,
         mut numbers: impl Iterator<Item = u16>,
-    ) -> Result<(), Error> {
+    ) -> Result<(), Refusal> {
         self.nested(width, |out| numbers.try_for_each(|number| out.u16(number)))
     }
 
@@ -67,8 +70,8 @@ impl Writer {
     pub fn tagged(
         &mut self,
         number: u16,
-        write: impl FnOnce(&mut Self) -> Result<(), Error>,
-    ) -> Result<(), Error> {
+        write: impl FnOnce(&mut Self) -> Result<(), Refusal>,
+    ) -> Result<(), Refusal> {
         self.u16(number)?;
         self.nested(2, write)
     }

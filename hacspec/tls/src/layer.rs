@@ -3,15 +3,12 @@
 use alloc::vec::Vec;
 use core::mem;
 
-use super::cursor::Cursor;
-use super::keys::Keys;
-use super::numbers::{KEY_UPDATE, NEW_SESSION_TICKET};
-use super::record::HEADER_LEN;
-use super::{
-    ContentType, Crypto, MAX_FRAGMENT, MAX_IDLE_RECORDS, MAX_MESSAGE, MAX_SKIPPED, Secret,
-};
-use crate::error::{Alert, Error, require};
-use crate::handshake::{KeyName, Role, StageKey};
+use crate::cursor::Cursor;
+use crate::keys::Keys;
+use crate::numbers::{KEY_UPDATE, NEW_SESSION_TICKET};
+use crate::record::HEADER_LEN;
+use crate::{Alert, ContentType, Refusal, Secret, Suite, Symmetric, TrafficKey, require};
+use crate::{MAX_FRAGMENT, MAX_IDLE_RECORDS, MAX_MESSAGE, MAX_SKIPPED};
 
 /// What the peer sent.
 #[derive(Debug, PartialEq, Eq)]
@@ -25,14 +22,14 @@ pub enum Content {
 }
 
 /// Both directions of a connection, and the keys that the handshake has accepted.
-pub struct RecordLayer<C: Crypto> {
-    keys: Keys<C>,
+pub struct RecordLayer<C: Symmetric, K> {
+    keys: Keys<C, K>,
     incoming: Vec<u8>,
     /// How much of `incoming` has been read.
     consumed: usize,
     /// Handshake bytes that are not yet a whole message, and the key that they came under.
     fragments: Vec<u8>,
-    fragments_under: Option<KeyName>,
+    fragments_under: Option<K>,
     /// Whether a ClientHello has passed, in either direction.
     begun: bool,
     skippable: usize,
@@ -40,7 +37,7 @@ pub struct RecordLayer<C: Crypto> {
     outgoing: Vec<u8>,
 }
 
-impl<C: Crypto> Default for RecordLayer<C> {
+impl<C: Symmetric, K: TrafficKey> Default for RecordLayer<C, K> {
     fn default() -> Self {
         Self {
             keys: Keys::new(),
@@ -56,14 +53,14 @@ impl<C: Crypto> Default for RecordLayer<C> {
     }
 }
 
-fn unexpected(condition: bool, cause: &'static str) -> Result<(), Error> {
+fn unexpected(condition: bool, cause: &'static str) -> Result<(), Refusal> {
     require(!condition, Alert::UNEXPECTED_MESSAGE, cause)
 }
 
-impl<C: Crypto> RecordLayer<C> {
-    /// Makes an accepted key ready for use.
-    pub fn install(&mut self, key: &StageKey<Secret>) -> Result<(), Error> {
-        self.keys.install(key)
+impl<C: Symmetric, K: TrafficKey> RecordLayer<C, K> {
+    /// Takes an accepted traffic secret. Its record key is derived when a record first needs it.
+    pub fn install(&mut self, name: K, suite: Suite, secret: &Secret) {
+        self.keys.install(name, suite, secret);
     }
 
     /// Drops every key but those of application data.
@@ -72,12 +69,12 @@ impl<C: Crypto> RecordLayer<C> {
     }
 
     /// How many records the key has protected, if it is installed.
-    pub fn records_under(&self, name: KeyName) -> Option<u64> {
+    pub fn records_under(&self, name: K) -> Option<u64> {
         self.keys.records_under(name)
     }
 
     /// Replaces a key with the next in its line.
-    pub fn update(&mut self, name: KeyName) -> Result<(), Error> {
+    pub fn update(&mut self, name: K) -> Result<(), Refusal> {
         let pending = !self.fragments.is_empty() && self.fragments_under == Some(name);
         unexpected(pending, "a record goes on past a change of key")?;
         if let Some(protection) = self.keys.protection(Some(name))? {
@@ -88,7 +85,7 @@ impl<C: Crypto> RecordLayer<C> {
 
     /// Takes a handshake message that comes after the handshake, and says whether it asks for a key
     /// update in return (RFC 8446, Section 4.6). There is no resumption, so a ticket is ignored.
-    pub fn after_handshake(&mut self, sender: Role, message: &[u8]) -> Result<bool, Error> {
+    pub fn after_handshake(&mut self, under: K, message: &[u8]) -> Result<bool, Refusal> {
         match *message {
             [KEY_UPDATE, 0, 0, 1, request] => {
                 require(
@@ -96,15 +93,15 @@ impl<C: Crypto> RecordLayer<C> {
                     Alert::ILLEGAL_PARAMETER,
                     "KeyUpdate holds an unknown request",
                 )?;
-                self.update(sender.application_key())?;
+                self.update(under)?;
                 Ok(request == 1)
             }
-            [KEY_UPDATE, ..] => Err(Error::refused(
+            [KEY_UPDATE, ..] => Err(Refusal(
                 Alert::DECODE_ERROR,
                 "KeyUpdate has the wrong length",
             )),
-            [NEW_SESSION_TICKET, ..] if sender == Role::Server => Ok(false),
-            _ => Err(Error::refused(
+            [NEW_SESSION_TICKET, ..] if under.is_servers() => Ok(false),
+            _ => Err(Refusal(
                 Alert::UNEXPECTED_MESSAGE,
                 "a handshake message comes after the handshake",
             )),
@@ -112,7 +109,7 @@ impl<C: Crypto> RecordLayer<C> {
     }
 
     /// Drops protected records that do not open, until one does (RFC 8446, Section 4.2.10).
-    pub fn skip_early_certificate(&mut self) {
+    pub fn skip_early_records(&mut self) {
         self.skippable = MAX_SKIPPED;
     }
 
@@ -121,8 +118,8 @@ impl<C: Crypto> RecordLayer<C> {
         &mut self,
         kind: ContentType,
         content: &[u8],
-        under: Option<KeyName>,
-    ) -> Result<(), Error> {
+        under: Option<K>,
+    ) -> Result<(), Refusal> {
         self.begun = true;
         for fragment in content.chunks(MAX_FRAGMENT) {
             match self.keys.protection(under)? {
@@ -160,7 +157,7 @@ impl<C: Crypto> RecordLayer<C> {
     }
 
     /// The next thing that the peer sent, which must be under this key, or none if more bytes are needed.
-    pub fn read(&mut self, under: Option<KeyName>) -> Result<Option<Content>, Error> {
+    pub fn read(&mut self, under: Option<K>) -> Result<Option<Content>, Refusal> {
         let crosses = !self.fragments.is_empty() && self.fragments_under != under;
         unexpected(crosses, "a record goes on past a change of key")?;
         self.fragments_under = under;
@@ -197,13 +194,10 @@ impl<C: Crypto> RecordLayer<C> {
                 }
                 (ContentType::ApplicationData, _) => return Ok(Some(Content::Data(content))),
                 (ContentType::Alert, [_, ..]) => {
-                    return Err(Error::refused(
-                        Alert::DECODE_ERROR,
-                        "an alert is not well formed",
-                    ));
+                    return Err(Refusal(Alert::DECODE_ERROR, "an alert is not well formed"));
                 }
                 _ => {
-                    return Err(Error::refused(
+                    return Err(Refusal(
                         Alert::UNEXPECTED_MESSAGE,
                         "a record is empty, or a ChangeCipherSpec is out of place",
                     ));
@@ -212,7 +206,7 @@ impl<C: Crypto> RecordLayer<C> {
         }
     }
 
-    fn whole_message(&mut self) -> Result<Option<Vec<u8>>, Error> {
+    fn whole_message(&mut self) -> Result<Option<Vec<u8>>, Refusal> {
         let Some(header) = self.fragments.get(1..4) else {
             return Ok(None);
         };
@@ -234,8 +228,8 @@ impl<C: Crypto> RecordLayer<C> {
     #[allow(clippy::type_complexity)]
     fn next_record(
         &mut self,
-        under: Option<KeyName>,
-    ) -> Result<Option<Option<(ContentType, Vec<u8>)>>, Error> {
+        under: Option<K>,
+    ) -> Result<Option<Option<(ContentType, Vec<u8>)>>, Refusal> {
         let unread = self.incoming.get(self.consumed..).unwrap_or_default();
         let Some((header, rest)) = unread.split_first_chunk::<HEADER_LEN>() else {
             return Ok(None);
@@ -262,7 +256,7 @@ impl<C: Crypto> RecordLayer<C> {
 
         if !protected {
             // A peer that fails early may have no key for its alert. Once data flows, it has one.
-            let handshaking = under.is_none_or(|name| name != name.sender().application_key());
+            let handshaking = under.is_none_or(|name| !name.is_for_data());
             let allowed = if outer == ContentType::Handshake {
                 under.is_none()
             } else {
@@ -272,7 +266,7 @@ impl<C: Crypto> RecordLayer<C> {
             return Ok(Some(Some((outer, payload.to_vec()))));
         }
         let Some(protection) = self.keys.protection(under)? else {
-            return Err(Error::refused(
+            return Err(Refusal(
                 Alert::UNEXPECTED_MESSAGE,
                 "an encrypted record comes before any key",
             ));

@@ -2,19 +2,21 @@
 
 use alloc::vec::Vec;
 
-use crate::error::{Alert, Error, require};
+use crate::{Alert, Refusal, require};
 
 /// The unread part of a message.
 pub struct Cursor<'a>(pub &'a [u8]);
 
 impl<'a> Cursor<'a> {
+    /// Whether all is read.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
-    pub fn take(&mut self, count: usize) -> Result<&'a [u8], Error> {
+    /// This many bytes.
+    pub fn take(&mut self, count: usize) -> Result<&'a [u8], Refusal> {
         let Some((taken, rest)) = self.0.split_at_checked(count) else {
-            return Err(Error::refused(Alert::DECODE_ERROR, "a field is cut off"));
+            return Err(Refusal(Alert::DECODE_ERROR, "a field is cut off"));
         };
         self.0 = rest;
         Ok(taken)
@@ -26,14 +28,15 @@ impl<'a> Cursor<'a> {
     }
 
     /// A big-endian number of at most three bytes.
-    pub fn number(&mut self, width: usize) -> Result<usize, Error> {
+    pub fn number(&mut self, width: usize) -> Result<usize, Refusal> {
         Ok(self
             .take(width)?
             .iter()
             .fold(0, |sum, &byte| sum << 8 | usize::from(byte)))
     }
 
-    pub fn u16(&mut self) -> Result<u16, Error> {
+    /// A 16-bit number.
+    pub fn u16(&mut self) -> Result<u16, Refusal> {
         Ok(self
             .take(2)?
             .iter()
@@ -41,13 +44,13 @@ impl<'a> Cursor<'a> {
     }
 
     /// A vector whose length has this many bytes.
-    pub fn vector(&mut self, width: usize) -> Result<&'a [u8], Error> {
+    pub fn vector(&mut self, width: usize) -> Result<&'a [u8], Refusal> {
         let length = self.number(width)?;
         self.take(length)
     }
 
     /// A vector of 16-bit numbers.
-    pub fn numbers(&mut self, width: usize) -> Result<Vec<u16>, Error> {
+    pub fn numbers(&mut self, width: usize) -> Result<Vec<u16>, Refusal> {
         let mut list = Cursor(self.vector(width)?);
         let mut numbers = Vec::new();
         while !list.is_empty() {
@@ -60,8 +63,8 @@ impl<'a> Cursor<'a> {
 /// Reads all of `bytes`, and refuses any that are left over.
 pub fn whole<'a, T>(
     bytes: &'a [u8],
-    read: impl FnOnce(&mut Cursor<'a>) -> Result<T, Error>,
-) -> Result<T, Error> {
+    read: impl FnOnce(&mut Cursor<'a>) -> Result<T, Refusal>,
+) -> Result<T, Refusal> {
     let mut cursor = Cursor(bytes);
     let value = read(&mut cursor)?;
     require(

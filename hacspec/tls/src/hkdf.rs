@@ -1,0 +1,143 @@
+//! HKDF as TLS 1.3 uses it (RFC 5869; RFC 8446, Sections 7.1 and 7.5).
+
+use alloc::vec::Vec;
+
+use zeroize::Zeroizing;
+
+use crate::{Secret, Suite, Symmetric, hash};
+
+const PREFIX: &[u8] = b"tls13 ";
+const MAX_LABEL: usize = 255 - PREFIX.len();
+/// As long as the longest hash.
+const ZEROS: [u8; 48] = [0; 48];
+
+/// HKDF-Extract. A salt or secret that is absent is a hash length of zeros.
+pub fn extract<C: Symmetric>(
+    suite: Suite,
+    salt: Option<&Secret>,
+    secret: Option<&Secret>,
+) -> Secret {
+    let zero = ZEROS.get(..suite.hash_len().into()).unwrap_or_default();
+    let [salt, secret] = [salt, secret].map(|given| given.map_or(zero, Secret::expose));
+    C::hmac(suite, salt, &[secret])
+}
+
+/// HKDF-Expand-Label. The result is cut short if it would need more than 255 blocks.
+///
+/// The label must have at most 249 bytes, and the context at most 255.
+pub fn expand_label<C: Symmetric>(
+    suite: Suite,
+    secret: &Secret,
+    label: &[u8],
+    context: &[u8],
+    length: u16,
+) -> Secret {
+    debug_assert!(label.len() <= MAX_LABEL && context.len() <= 255);
+    let size = |bytes: usize| u8::try_from(bytes).unwrap_or(u8::MAX);
+    let label_size = size(PREFIX.len().saturating_add(label.len()));
+    let [high, low] = length.to_be_bytes();
+    let (head, context_size) = ([high, low, label_size], [size(context.len())]);
+    // The HkdfLabel stands between the last block and the counter.
+    let after = |block: &[u8], counter| {
+        let parts = [
+            block,
+            &head,
+            PREFIX,
+            label,
+            &context_size,
+            context,
+            &[counter],
+        ];
+        C::hmac(suite, secret.expose(), &parts)
+    };
+    let length = usize::from(length);
+    let mut block = after(&[], 1);
+    if length <= block.expose().len() {
+        return block.truncated(length);
+    }
+    let mut output = Zeroizing::new(Vec::with_capacity(length));
+    output.extend_from_slice(block.expose());
+    for counter in 2..=u8::MAX {
+        let wanted = length.saturating_sub(output.len());
+        if wanted == 0 {
+            break;
+        }
+        block = after(block.expose(), counter);
+        output.extend(block.expose().iter().take(wanted));
+    }
+    Secret::new(&output)
+}
+
+/// One use of HKDF-Expand-Label, on a secret that the handshake has given.
+#[allow(missing_docs)]
+pub struct Expansion<'a> {
+    pub label: &'a [u8],
+    pub context: Vec<u8>,
+    pub length: u16,
+}
+
+impl<'a> Expansion<'a> {
+    fn plain(label: &'a [u8], length: u16) -> Self {
+        let context = Vec::new();
+        Self {
+            label,
+            context,
+            length,
+        }
+    }
+
+    /// The record key of a traffic secret (Section 7.3).
+    pub fn key(suite: Suite) -> Self {
+        Self::plain(b"key", suite.key_len())
+    }
+
+    /// Its IV.
+    pub fn iv() -> Self {
+        Self::plain(b"iv", 12)
+    }
+
+    /// The traffic secret after a KeyUpdate (Section 7.2).
+    pub fn update(suite: Suite) -> Self {
+        Self::plain(b"traffic upd", suite.hash_len())
+    }
+
+    /// The two steps from the exporter secret to an application's keying material (Section 7.5).
+    pub fn exporter<C: Symmetric>(
+        suite: Suite,
+        label: &'a [u8],
+        context: &[u8],
+        length: u16,
+    ) -> [Self; 2] {
+        let step = |label, context, length| Self {
+            label,
+            context: hash::<C>(suite, context),
+            length,
+        };
+        [
+            step(label, &[], suite.hash_len()),
+            step(b"exporter", context, length),
+        ]
+    }
+
+    /// Its result on this secret.
+    pub fn of<C: Symmetric>(&self, suite: Suite, secret: &Secret) -> Secret {
+        expand_label::<C>(suite, secret, self.label, &self.context, self.length)
+    }
+}
+
+/// Keying material for an application, from the exporter secret, or why there is none.
+pub fn export<C: Symmetric>(
+    suite: Suite,
+    exporter: &Secret,
+    label: &[u8],
+    context: &[u8],
+    length: u16,
+) -> Result<Secret, &'static str> {
+    if label.len() > MAX_LABEL || length > suite.hash_len().saturating_mul(255) {
+        return Err(
+            "an exporter takes a label of at most 249 bytes, and gives at most 255 hash lengths",
+        );
+    }
+    let [first, second] = Expansion::exporter::<C>(suite, label, context, length);
+    Ok(second.of::<C>(suite, &first.of::<C>(suite, exporter)))
+}
