@@ -6,6 +6,7 @@ use std::sync::LazyLock;
 use kemtls_fuzz::pqwg_harness::{Sent, pair, shake};
 use kemtls_fuzz::{Edit, edited};
 use pqwg::spec::bytes::Load;
+use pqwg::spec::bytes::Bytes;
 use pqwg::spec::bytes::wire::{Datagram, encode_body, parse_body};
 use pqwg::{Native, Profile};
 
@@ -21,7 +22,7 @@ libfuzzer_sys::fuzz_target!(|input: (u8, Vec<Edit>)| {
     if let Ok(datagram) = Datagram::parse(&bytes) {
         assert_eq!(datagram.encode(), bytes);
         if let Datagram::Handshake { body, .. } = datagram
-            && let Ok(message) = parse_body::<Native>(body)
+            && let Ok(message) = parse_body::<Bytes<Native>>(body)
         {
             assert_eq!(encode_body(&message), body);
         }

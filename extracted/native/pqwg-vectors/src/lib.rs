@@ -1,11 +1,11 @@
-//! Test vectors for PQ-WireGuard, made by watching the specification. `docs/vectors.md` has the format.
+//! Test vectors for PQ-WireGuard, recorded from the specification. `docs/vectors.md` has the format.
 
 mod check;
 mod format;
 mod generate;
 mod names;
+mod recorder;
 mod run;
-mod watch;
 
 pub use check::check;
 pub use generate::generate;

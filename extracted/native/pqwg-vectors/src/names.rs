@@ -1,5 +1,5 @@
-//! The paper's names for what the specification computes. A call is known by its first inputs, so
-//! nothing here says what goes into a value.
+//! The paper's names for what the specification computes. A value is named for the key or the
+//! hash that it follows from, so nothing here says what else goes into it.
 
 /// The name of a value that these tables do not know.
 const UNNAMED: &str = "unnamed";
@@ -58,31 +58,13 @@ pub fn hash(inputs: &[&str]) -> Option<String> {
     })
 }
 
-pub fn hmac(inputs: &[&str]) -> Option<String> {
-    let Some(key) = inputs.first()?.strip_prefix("prk of ") else {
-        return Some(format!("prk of {}", inputs[0]));
-    };
-    let counter: usize = inputs.last()?.strip_prefix("hex:")?.parse().ok()?;
-    let name = look_up(&KDF_OUTPUTS, key).and_then(|names| names.get(counter.checked_sub(1)?));
-    Some(name.copied().unwrap_or(UNNAMED).to_owned())
+/// The outputs of `KDF` under this key.
+pub fn kdf(key: &str) -> impl Iterator<Item = &'static str> + use<> {
+    let names = look_up(&KDF_OUTPUTS, key).unwrap_or_default();
+    names.iter().copied().chain(std::iter::repeat(UNNAMED))
 }
 
-pub fn mac(inputs: &[&str]) -> Option<String> {
-    Some(match inputs {
-        ["cookie_secret_r", ..] => "cookie".to_owned(),
-        ["cookie", body, _] => body.replace("body", "m2"),
-        [_, body] => body.replace("body", "m1"),
-        _ => UNNAMED.to_owned(),
-    })
-}
-
-pub fn sealed(inputs: &[&str]) -> Option<String> {
-    let name = look_up(&SEALED, inputs.first()?);
-    Some(name.unwrap_or(UNNAMED).to_owned())
-}
-
-/// An output of McEliece's Encap: `ct1` and `shk1` go to the responder, `ct3` and `shk3` back.
-pub fn encapsulated(stem: &str, inputs: &[&str]) -> Option<String> {
-    let number = if *inputs.first()? == "spk_r" { 1 } else { 3 };
-    Some(format!("{stem}{number}"))
+/// What is sealed under this key.
+pub fn sealed(key: &str) -> &'static str {
+    look_up(&SEALED, key).unwrap_or(UNNAMED)
 }

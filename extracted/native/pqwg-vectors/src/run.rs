@@ -9,7 +9,7 @@ use pqwg::{Error, Event, Identity, Native, Patience, Profile, Secret};
 use serde::Serialize;
 
 use crate::format::{Data, Datagram, Hex, Inputs, Intrusion, Outcome, Refusal, Side};
-use crate::watch::Watch;
+use crate::recorder::Recorder;
 
 pub type Identities = BTreeMap<String, Identity>;
 type Result<T = ()> = std::result::Result<T, String>;
@@ -31,7 +31,7 @@ pub fn checksum(inputs: &impl Serialize) -> Hex {
 struct Tape {
     side: Side,
     values: BTreeMap<String, Vec<Hex>>,
-    watch: Watch,
+    recorder: Recorder,
     fault: Option<String>,
 }
 
@@ -51,7 +51,9 @@ impl Random for Tape {
             Some(value) if value.len() == bytes.len() => {
                 bytes.copy_from_slice(&value);
                 if purpose != Draw::Sid {
-                    (self.watch).know(format!("{name}_{}", self.side.suffix()), bytes);
+                    self.recorder
+                        .record
+                        .know(format!("{name}_{}", self.side.suffix()), bytes);
                 }
             }
             _ => {
@@ -63,7 +65,7 @@ impl Random for Tape {
 }
 
 struct Party {
-    endpoint: Endpoint<Watch>,
+    endpoint: Endpoint<Recorder>,
     tape: Tape,
     exported: Option<Secret>,
 }
@@ -71,7 +73,7 @@ struct Party {
 /// A handshake in progress, over a network that delivers each datagram once and in order.
 pub struct Run<'a> {
     inputs: &'a Inputs,
-    watch: Watch,
+    recorder: Recorder,
     parties: [Party; 2],
     elapsed: Duration,
     pub datagrams: Vec<Datagram>,
@@ -92,24 +94,28 @@ impl<'a> Run<'a> {
             let name = &inputs.party(side).identity;
             (identities.get(name)).ok_or_else(|| format!("no identity is named {name:?}"))
         };
-        let watch = Watch::default();
+        let recorder = Recorder::default();
         if let Some(psk) = &psk {
-            watch.know("psk".to_owned(), psk.expose());
+            recorder.record.know("psk".to_owned(), psk.expose());
         }
         for side in SIDES {
             let (identity, suffix) = (identity(side)?, side.suffix());
-            watch.know(format!("spk_{suffix}"), identity.public_key().as_ref());
-            watch.know(format!("sigma_{suffix}"), identity.sigma().expose());
+            recorder
+                .record
+                .know(format!("spk_{suffix}"), identity.public_key().as_ref());
+            recorder
+                .record
+                .know(format!("sigma_{suffix}"), identity.sigma().expose());
         }
         let party = |side: Side| -> Result<Party> {
             let (own, peer) = (identity(side)?, identity(side.other())?);
-            let mut endpoint = own.endpoint_with(watch.clone(), profile, Patience::default());
+            let mut endpoint = own.endpoint_with(recorder.clone(), profile, Patience::default());
             let address = Some(inputs.party(side.other()).address);
             (endpoint.add_peer(peer.public_key().clone(), psk.clone(), address)).map_err(text)?;
             let tape = Tape {
                 side,
                 values: inputs.party(side).random.clone(),
-                watch: watch.clone(),
+                recorder: recorder.clone(),
                 fault: None,
             };
             Ok(Party {
@@ -121,7 +127,7 @@ impl<'a> Run<'a> {
         let mut run = Self {
             inputs,
             parties: [party(Side::Initiator)?, party(Side::Responder)?],
-            watch,
+            recorder,
             elapsed: Duration::ZERO,
             datagrams: Vec::new(),
             delivered: 0,
@@ -137,7 +143,7 @@ impl<'a> Run<'a> {
     fn call(
         &mut self,
         side: Side,
-        call: impl FnOnce(&mut Endpoint<Watch>, Now, &mut Tape) -> std::result::Result<(), Error>,
+        call: impl FnOnce(&mut Endpoint<Recorder>, Now, &mut Tape) -> std::result::Result<(), Error>,
     ) -> Result<std::result::Result<(), Error>> {
         let now = Now {
             monotonic: self.elapsed,
@@ -200,7 +206,7 @@ impl<'a> Run<'a> {
         }
         match self.parties.map(|party| party.exported) {
             [Some(exported), other] if other.as_ref() == Some(&exported) => Ok(Outcome {
-                values: self.watch.values(),
+                values: self.recorder.record.take_entries(),
                 datagrams: self.datagrams,
                 exported: exported.expose().as_slice().into(),
             }),
@@ -215,7 +221,7 @@ impl<'a> Run<'a> {
                 return Err(format!("the handshake has {} datagrams", self.delivered));
             }
         }
-        let (sent, kem_operations) = (self.datagrams.len(), self.watch.kem_operations());
+        let (sent, kem_operations) = (self.datagrams.len(), self.recorder.kem_operations.get());
         let Err(error) = self.deliver(intrusion.to, &intrusion.datagram.0)? else {
             return Err("the datagram is accepted".to_owned());
         };
@@ -227,7 +233,7 @@ impl<'a> Run<'a> {
         };
         Ok(Refusal {
             reason: format!("{error:?}"),
-            kem_operations: self.watch.kem_operations() - kem_operations,
+            kem_operations: self.recorder.kem_operations.get() - kem_operations,
             handshake_goes_on: (self.finish()).is_ok_and(|end| bytes(&end) == bytes(undisturbed)),
         })
     }

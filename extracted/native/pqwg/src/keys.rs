@@ -5,7 +5,7 @@ use std::path::Path;
 
 use base64ct::{Base64, Encoding};
 use pqwg_mceliece::{PUBLIC_KEY_LEN, PublicKey, SecretKey, key_gen};
-use pqwg_spec::bytes::Crypto;
+use pqwg_spec::bytes::{Bytes, Crypto, Wire};
 use zeroize::Zeroizing;
 
 use crate::file_error::{FileError, Findings, Place};
@@ -81,18 +81,18 @@ impl Identity {
 
     /// An endpoint with this identity, and no peers yet.
     pub fn endpoint(&self, profile: Profile, patience: Patience) -> Endpoint {
-        self.endpoint_with(Native, profile, patience)
+        self.endpoint_with(Bytes(Native), profile, patience)
     }
 
-    /// The same with other code for the algorithms.
-    pub fn endpoint_with<C: Crypto<PublicKey = PublicKey, SecretKey = SecretKey>>(
+    /// The same with other primitives.
+    pub fn endpoint_with<P: Wire<PublicKey = PublicKey, SecretKey = SecretKey>>(
         &self,
-        crypto: C,
+        p: P,
         profile: Profile,
         patience: Patience,
-    ) -> pqwg_spec::bytes::Endpoint<C> {
+    ) -> pqwg_spec::bytes::Endpoint<P> {
         let pair = (self.public.clone(), self.secret.clone());
-        pqwg_spec::bytes::Endpoint::new(crypto, profile, pair, self.sigma.clone(), patience)
+        pqwg_spec::bytes::Endpoint::new(p, profile, pair, self.sigma.clone(), patience)
     }
 }
 

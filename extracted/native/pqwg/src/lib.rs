@@ -52,4 +52,4 @@ pub use spec::error::Error;
 pub use spec::handshake::{Profile, Role};
 
 /// The specification's endpoint, with the real algorithms.
-pub type Endpoint = spec::bytes::Endpoint<Native>;
+pub type Endpoint = spec::bytes::Endpoint<spec::bytes::Bytes<Native>>;

@@ -7,13 +7,13 @@ use core::time::Duration;
 use super::crypto::draw;
 use super::limits::COOKIE_LIFETIME;
 use super::wire::Datagram;
-use super::{Bytes, Crypto, Draw, Mac, Nonce, Now, Random, Secret};
+use super::{Draw, Mac, Nonce, Now, Random, Secret, Wire};
 use crate::error::Error;
 use crate::handshake::{Gate, Packet};
 
 /// The MAC, under a cookie, of all that precedes `m2`.
-pub fn m2(crypto: &impl Crypto, cookie: &Mac, body: &[u8], m1: &[u8]) -> Mac {
-    crypto.mac(cookie, &[body, m1])
+pub fn m2(p: &impl Wire, cookie: &Mac, body: &[u8], m1: &[u8]) -> Mac {
+    p.tag(cookie, &[body, m1])
 }
 
 /// The side that is under load. It keeps one secret, and nothing about any sender.
@@ -26,7 +26,7 @@ impl Issuer {
     /// The cookie of an address: the MAC of its 4 or 16 bytes and its port.
     pub fn cookie(
         &mut self,
-        crypto: &impl Crypto,
+        p: &impl Wire,
         address: SocketAddr,
         now: Now,
         random: &mut impl Random,
@@ -38,23 +38,23 @@ impl Issuer {
         });
         let port = address.port().to_be_bytes();
         match address.ip().to_canonical() {
-            IpAddr::V4(ip) => crypto.mac(secret.expose(), &[&ip.octets(), &port]),
-            IpAddr::V6(ip) => crypto.mac(secret.expose(), &[&ip.octets(), &port]),
+            IpAddr::V4(ip) => p.tag(secret.expose(), &[&ip.octets(), &port]),
+            IpAddr::V6(ip) => p.tag(secret.expose(), &[&ip.octets(), &port]),
         }
     }
 }
 
 /// The cookie reply to the packet with this `m1`, which came through this gate.
-pub fn reply<C: Crypto>(
-    crypto: &C,
-    gate: &Gate<Bytes<C>>,
+pub fn reply<P: Wire>(
+    p: &P,
+    gate: &Gate<P>,
     receiver: &[u8],
     m1: &Mac,
     cookie: &Mac,
     random: &mut impl Random,
 ) -> Vec<u8> {
     let nonce = draw(random, Draw::CookieNonce);
-    let sealed = &crypto.seal(&gate.cookie, Nonce::Extended(nonce), m1, cookie);
+    let sealed = &p.encrypt(&gate.cookie, Nonce::Extended(nonce), m1, cookie);
     let reply = Datagram::CookieReply {
         receiver,
         nonce,
@@ -71,26 +71,26 @@ pub struct Jar {
 
 impl Jar {
     /// Keeps the cookie of a reply to the packet with this `m1`, which went through this gate.
-    pub fn keep<C: Crypto>(
+    pub fn keep<P: Wire>(
         &mut self,
-        crypto: &C,
-        gate: &Gate<Bytes<C>>,
+        p: &P,
+        gate: &Gate<P>,
         m1: &[u8],
         nonce: [u8; 24],
         sealed: &[u8],
         now: Now,
     ) -> Result<(), Error> {
-        let opened = crypto.open(&gate.cookie, Nonce::Extended(nonce), m1, sealed);
+        let opened = p.decrypt(&gate.cookie, Nonce::Extended(nonce), m1, sealed);
         let cookie = opened.and_then(|cookie| cookie.try_into().ok());
         self.cookie = Some((cookie.ok_or(Error::BadCookie)?, now.after(COOKIE_LIFETIME)));
         Ok(())
     }
 
     /// The packet with its `m2`, which is zeros without a fresh cookie.
-    pub fn finish<C: Crypto>(&self, crypto: &C, packet: &Packet<Bytes<C>>, now: Now) -> Vec<u8> {
+    pub fn finish<P: Wire>(&self, p: &P, packet: &Packet<P>, now: Now) -> Vec<u8> {
         let Packet { body, m1 } = packet;
         let m2 = match &self.cookie {
-            Some((cookie, end)) if !now.has_reached(*end) => m2(crypto, cookie, body, m1),
+            Some((cookie, end)) if !now.has_reached(*end) => m2(p, cookie, body, m1),
             _ => Mac::default(),
         };
         [body.as_slice(), m1, &m2].concat()

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use core::array::from_fn;
 
 use super::crypto::same;
-use super::{Crypto, Nonce, Secret, wire};
+use super::{Crypto, Mac, Nonce, Secret, wire};
 use crate::error::Error;
 use crate::handshake::{Message, Part, Primitives};
 
@@ -13,6 +13,47 @@ const EPHEMERAL_LABEL: &str = "pqwg dagger seeds";
 
 /// Runs the handshake on bytes, with these algorithms.
 pub struct Bytes<C>(pub C);
+
+/// Primitives on bytes, with what cookies and transport messages need beside them.
+pub trait Wire: Primitives<Value = Vec<u8>, Secret = Secret> {
+    /// [`Crypto::mac`].
+    fn tag(&self, key: &[u8], parts: &[&[u8]]) -> Mac;
+    /// [`Crypto::seal`].
+    fn encrypt(&self, key: &Secret, nonce: Nonce, associated: &[u8], text: &[u8]) -> Vec<u8>;
+    /// [`Crypto::open`].
+    fn decrypt(
+        &self,
+        key: &Secret,
+        nonce: Nonce,
+        associated: &[u8],
+        text: &[u8],
+    ) -> Option<Vec<u8>>;
+}
+
+impl<C: Crypto> Wire for Bytes<C> {
+    fn tag(&self, key: &[u8], parts: &[&[u8]]) -> Mac {
+        self.0.mac(key, parts)
+    }
+
+    fn encrypt(&self, key: &Secret, nonce: Nonce, associated: &[u8], text: &[u8]) -> Vec<u8> {
+        self.0.seal(key, nonce, associated, text)
+    }
+
+    fn decrypt(
+        &self,
+        key: &Secret,
+        nonce: Nonce,
+        associated: &[u8],
+        text: &[u8],
+    ) -> Option<Vec<u8>> {
+        self.0.open(key, nonce, associated, text)
+    }
+}
+
+/// Dagger's two seeds, of the matrix and of the secret, from the handshake's one.
+pub fn ephemeral_seeds(p: &impl Wire, seed: &Secret) -> [Secret; 2] {
+    p.kdf(seed, &[Part::Label(EPHEMERAL_LABEL)])
+}
 
 /// Calls `f` with the bytes of each part. Only `Xor` makes a copy.
 fn with_bytes<C: Crypto, T>(parts: &[Part<'_, Bytes<C>>], f: impl FnOnce(&[&[u8]]) -> T) -> T {
@@ -28,6 +69,13 @@ fn with_bytes<C: Crypto, T>(parts: &[Part<'_, Bytes<C>>], f: impl FnOnce(&[&[u8]
         })
         .collect();
     f(&parts.iter().map(AsRef::as_ref).collect::<Vec<_>>())
+}
+
+impl<C: Crypto> Bytes<C> {
+    /// The first half of `KDF`: HKDF-Extract, with the key as its salt.
+    pub fn extract(&self, key: &Secret, input: &[Part<'_, Self>]) -> Secret {
+        with_bytes(input, |input| self.0.hmac(key, input))
+    }
 }
 
 impl<C: Crypto> Primitives for Bytes<C> {
@@ -63,7 +111,7 @@ impl<C: Crypto> Primitives for Bytes<C> {
     }
 
     fn generate_ephemeral(&self, seed: &Secret) -> (Vec<u8>, C::EphemeralKey) {
-        let [seed_a, seed_s] = self.kdf(seed, &[Part::Label(EPHEMERAL_LABEL)]);
+        let [seed_a, seed_s] = ephemeral_seeds(self, seed);
         self.0.generate_ephemeral(&seed_a, &seed_s)
     }
 
@@ -94,7 +142,7 @@ impl<C: Crypto> Primitives for Bytes<C> {
     /// HKDF (RFC 5869), with the key as its salt and no info.
     fn kdf<const N: usize>(&self, key: &Secret, input: &[Part<'_, Self>]) -> [Secret; N] {
         const { assert!(N <= 255) };
-        let extracted = with_bytes(input, |input| self.0.hmac(key, input));
+        let extracted = self.extract(key, input);
         let mut previous: Option<Secret> = None;
         let mut counter = 0u8;
         from_fn(|_| {

@@ -8,7 +8,7 @@ use core::time::Duration;
 
 use super::limits::{KEEPALIVE_TIMEOUT, REJECT_AFTER_TIME, REKEY_AFTER_TIME, REKEY_TIMEOUT};
 use super::wire::{Datagram, EMPTY_TRANSPORT, MAX_DATAGRAM};
-use super::{Bytes, Crypto, Nonce, Now, Secret, Window};
+use super::{Nonce, Now, Secret, Window, Wire};
 use crate::error::{Error, require};
 use crate::handshake::{Role, Session};
 
@@ -53,7 +53,7 @@ pub struct Transport {
 
 impl Transport {
     /// The session of a handshake whose RespHello was sent or read at `born`, and its exported key.
-    pub fn new<C: Crypto>(session: Session<Bytes<C>>, born: Duration) -> (Self, Secret) {
+    pub fn new<P: Wire>(session: Session<P>, born: Duration) -> (Self, Secret) {
         let initiator = (session.sid_i, session.keys.tk_i);
         let responder = (session.sid_r, session.keys.tk_r);
         let ((sid, sending), (peer_sid, receiving)) = match session.role {
@@ -74,12 +74,12 @@ impl Transport {
     }
 
     /// The next message, unless the counters have run out.
-    pub fn seal(&mut self, crypto: &impl Crypto, plaintext: &[u8]) -> Option<Vec<u8>> {
+    pub fn seal(&mut self, p: &impl Wire, plaintext: &[u8]) -> Option<Vec<u8>> {
         let counter = self.take_counter()?;
         let message = Datagram::Transport {
             receiver: &self.peer_sid,
             counter,
-            sealed: &crypto.seal(&self.sending, Nonce::counter(counter), &[], plaintext),
+            sealed: &p.encrypt(&self.sending, Nonce::counter(counter), &[], plaintext),
         };
         Some(message.encode())
     }
@@ -93,11 +93,11 @@ impl Transport {
     /// The data of a new message, if it has any. Only an authentic message moves the window.
     pub fn open(
         &mut self,
-        crypto: &impl Crypto,
+        p: &impl Wire,
         counter: u64,
         sealed: &[u8],
     ) -> Result<Option<Vec<u8>>, Error> {
-        let plaintext = crypto.open(&self.receiving, Nonce::counter(counter), &[], sealed);
+        let plaintext = p.decrypt(&self.receiving, Nonce::counter(counter), &[], sealed);
         let data = unpad(&plaintext.ok_or(Error::BadTransport)?)?;
         require(self.window.accept(counter), Error::Replayed)?;
         Ok(data)

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::{Bytes, Crypto, Mac};
+use super::{Mac, Wire};
 use crate::error::{Error, require};
 use crate::handshake::{InitConf, InitHello, Message, RespHello};
 
@@ -157,7 +157,7 @@ impl<'a> Datagram<'a> {
 }
 
 /// The bytes of a handshake message that precede `m1`.
-pub fn encode_body<C: Crypto>(message: &Message<Bytes<C>>) -> Vec<u8> {
+pub fn encode_body<P: Wire>(message: &Message<P>) -> Vec<u8> {
     match message {
         Message::InitHello(m) => Kind::InitHello.with(&[&m.sid_i, &m.epk, &m.ct1, &m.ltk, &m.time]),
         Message::RespHello(m) => {
@@ -168,7 +168,7 @@ pub fn encode_body<C: Crypto>(message: &Message<Bytes<C>>) -> Vec<u8> {
 }
 
 /// The handshake message with exactly these bytes before `m1`.
-pub fn parse_body<C: Crypto>(body: &[u8]) -> Result<Message<Bytes<C>>, Error> {
+pub fn parse_body<P: Wire>(body: &[u8]) -> Result<Message<P>, Error> {
     let (kind, mut fields) = Fields::of(body)?;
     let mut next = |length| fields.take(length).map(<[u8]>::to_vec);
     let message = match kind {

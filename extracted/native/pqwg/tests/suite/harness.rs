@@ -6,7 +6,7 @@ use std::net::SocketAddr;
 use std::rc::Rc;
 use std::time::Duration;
 
-use pqwg::spec::bytes::{Crypto, Draw, Endpoint, Load, Mac, Nonce, Now, Random, Status};
+use pqwg::spec::bytes::{Bytes, Crypto, Draw, Endpoint, Load, Mac, Nonce, Now, Random, Status};
 use pqwg::{Error, Event, Native, Patience, Profile, Secret};
 
 /// Real symmetric algorithms, and KEMs of the right sizes that hide nothing and count their calls.
@@ -108,7 +108,7 @@ pub fn address(host: u8) -> SocketAddr {
 
 /// An endpoint, with all that it has reported.
 pub struct Host {
-    pub endpoint: Endpoint<Toy>,
+    pub endpoint: Endpoint<Bytes<Toy>>,
     pub address: SocketAddr,
     pub now: Now,
     pub load: Load,
@@ -128,8 +128,13 @@ impl Host {
     pub fn new(profile: Profile, number: u8, peers: &[(u8, Option<u8>)]) -> Self {
         let (toy, key) = (Toy::default(), [number; 32]);
         let sigma = Secret::new([!number; 32]);
-        let mut endpoint =
-            Endpoint::new(toy.clone(), profile, (key, key), sigma, Patience::default());
+        let mut endpoint = Endpoint::new(
+            Bytes(toy.clone()),
+            profile,
+            (key, key),
+            sigma,
+            Patience::default(),
+        );
         for &(peer, psk) in peers {
             let psk = psk.map(|byte| Secret::new([byte; 32]));
             (endpoint.add_peer([peer; 32], psk, Some(address(peer)))).unwrap();

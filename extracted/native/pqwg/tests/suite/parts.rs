@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use pqwg::Native;
 use pqwg::spec::bytes::wire::{Datagram, encode_body, parse_body};
-use pqwg::spec::bytes::{Now, REJECT_AFTER_MESSAGES, Timestamps, WINDOW, Window};
+use pqwg::spec::bytes::{Bytes, Now, REJECT_AFTER_MESSAGES, Timestamps, WINDOW, Window};
 use proptest::collection::vec;
 use proptest::prelude::*;
 
@@ -17,7 +17,7 @@ fn each_type_has_just_its_lengths_and_one_encoding() {
             let bytes = Vec::from_iter([kind, 0, 0, 0].into_iter().chain(noise).take(length));
             let encoded = Datagram::parse(&bytes).and_then(|datagram| {
                 if let Datagram::Handshake { body, .. } = datagram {
-                    assert_eq!(encode_body(&parse_body::<Native>(body)?), body);
+                    assert_eq!(encode_body(&parse_body::<Bytes<Native>>(body)?), body);
                 }
                 Ok(datagram.encode())
             });

@@ -93,18 +93,18 @@ fn m1_m2_and_the_cookie_reply_are_wireguards() {
         Packet { body, m1 }
     };
     let (first, mut jar) = (stamped(FIRST_HELLO), Jar::default());
-    assert_eq!(jar.finish(&p.0, &first, NOW), bytes(FIRST_HELLO));
+    assert_eq!(jar.finish(&p, &first, NOW), bytes(FIRST_HELLO));
 
     let reply = bytes(COOKIE_REPLY);
     let Ok(Datagram::CookieReply { nonce, sealed, .. }) = Datagram::parse(&reply) else {
         panic!("not a cookie reply");
     };
     let (sid, m1) = (&first.body[4..8], first.m1[..].try_into().unwrap());
-    let ours = cookie::reply(&p.0, &gate, sid, m1, &array(COOKIE), &mut Fixed(nonce));
+    let ours = cookie::reply(&p, &gate, sid, m1, &array(COOKIE), &mut Fixed(nonce));
     assert_eq!(ours, reply);
 
-    jar.keep(&p.0, &gate, m1, nonce, sealed, NOW).unwrap();
-    let second = jar.finish(&p.0, &stamped(SECOND_HELLO), NOW);
+    jar.keep(&p, &gate, m1, nonce, sealed, NOW).unwrap();
+    let second = jar.finish(&p, &stamped(SECOND_HELLO), NOW);
     assert_eq!(second, bytes(SECOND_HELLO));
 }
 
@@ -123,10 +123,10 @@ fn transport_messages_are_wireguards() {
         };
         Transport::new(session, Duration::ZERO).0
     });
-    assert_eq!(initiator.seal(&Native, &[]), Some(bytes(KEEPALIVE)));
+    assert_eq!(initiator.seal(&Bytes(Native), &[]), Some(bytes(KEEPALIVE)));
     let (ping, pong) = (pad(b"ping").unwrap(), pad(b"pong").unwrap());
-    assert_eq!(initiator.seal(&Native, &ping), Some(bytes(PING)));
-    assert_eq!(responder.seal(&Native, &pong), Some(bytes(PONG)));
-    let opened = responder.open(&Native, 1, &bytes(PING)[16..]);
+    assert_eq!(initiator.seal(&Bytes(Native), &ping), Some(bytes(PING)));
+    assert_eq!(responder.seal(&Bytes(Native), &pong), Some(bytes(PONG)));
+    let opened = responder.open(&Bytes(Native), 1, &bytes(PING)[16..]);
     assert_eq!(opened, Ok(Some(b"ping".to_vec())));
 }

@@ -8,14 +8,14 @@ use super::initiating::Stage;
 use super::{Endpoint, Event};
 use crate::bytes::limits::{KEEPALIVE_TIMEOUT, REKEY_TIMEOUT};
 use crate::bytes::transport::{Transport, pad};
-use crate::bytes::{Crypto, Now, Random, Secret};
+use crate::bytes::{Now, Random, Secret, Wire};
 use crate::error::{Error, require};
 use crate::handshake::Role;
 
 /// The most messages of data that wait for a session with one peer.
 pub const MAX_WAITING: usize = 128;
 
-impl<C: Crypto> Endpoint<C> {
+impl<P: Wire> Endpoint<P> {
     /// Sends data as one message, which is never sent again. With no session, it waits for a handshake.
     pub fn send(
         &mut self,
@@ -52,7 +52,7 @@ impl<C: Crypto> Endpoint<C> {
         let link = self.links.get_mut(peer).ok_or(Error::UnknownPeer)?;
         link.expire(now);
         if let [previous, _] = link.sessions.as_mut_slice() {
-            let message = previous.seal(&self.p.0, &plaintext);
+            let message = previous.seal(&self.p, &plaintext);
             (self.events).extend(message.map(|message| Event::send(to, message)));
         }
         Ok(())
@@ -91,7 +91,7 @@ impl<C: Crypto> Endpoint<C> {
         let (Some(session), Some(to)) = (link.sessions.last_mut(), link.address) else {
             return Ok(());
         };
-        let message = session.seal(&self.p.0, plaintext);
+        let message = session.seal(&self.p, plaintext);
         (self.events).extend(message.map(|message| Event::send(to, message)));
         if session.is_stale_for_sending(now) {
             link.want_handshake(self.patience, now);
@@ -143,7 +143,7 @@ impl<C: Crypto> Endpoint<C> {
         let session = unconfirmed
             .or_else(|| link.sessions.iter_mut().find(|session| session.sid == sid))
             .ok_or(Error::WrongSid)?;
-        let data = session.open(&self.p.0, counter, sealed)?;
+        let data = session.open(&self.p, counter, sealed)?;
 
         link.address = Some(from);
         link.silent_at = None;
@@ -152,7 +152,7 @@ impl<C: Crypto> Endpoint<C> {
                 .get_or_insert(now.after(KEEPALIVE_TIMEOUT));
         } else if session.role == Role::Responder {
             // This tells the initiator that InitConf has arrived. It never answers in turn.
-            let answer = session.seal(&self.p.0, &[]);
+            let answer = session.seal(&self.p, &[]);
             (self.events).extend(answer.map(|answer| Event::send(from, answer)));
         }
 

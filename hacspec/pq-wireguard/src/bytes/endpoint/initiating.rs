@@ -8,7 +8,7 @@ use core::time::Duration;
 use super::{Endpoint, Event};
 use crate::bytes::crypto::draw;
 use crate::bytes::transport::Transport;
-use crate::bytes::{Bytes, Crypto, Draw, Now, Patience, Random, Secret};
+use crate::bytes::{Draw, Now, Patience, Random, Secret, Wire};
 use crate::error::Error;
 use crate::handshake::initiator::{AwaitsResponse, Fresh, read_response, send_hello};
 use crate::handshake::{Packet, Screened};
@@ -17,32 +17,32 @@ use crate::handshake::{Packet, Screened};
 const CONFIRMATIONS: u32 = 5;
 
 /// The effort to get one session, over as many handshakes as that takes.
-pub struct Attempt<C: Crypto> {
-    pub stage: Stage<C>,
+pub struct Attempt<P: Wire> {
+    pub stage: Stage<P>,
     /// How many InitHellos in a row, or InitConfs in a row, have been sent.
     tries: u32,
     retry_at: Duration,
     give_up_at: Duration,
 }
 
-pub enum Stage<C: Crypto> {
+pub enum Stage<P: Wire> {
     /// No handshake is open, and the next try is an InitHello.
     Idle,
     /// InitHello is sent.
     Hello {
         sid: Vec<u8>,
         m1: Vec<u8>,
-        state: AwaitsResponse<Bytes<C>>,
+        state: AwaitsResponse<P>,
     },
     /// InitConf is sent. Data waits, since the responder drops what overtakes InitConf.
     Confirming {
-        confirmation: Packet<Bytes<C>>,
+        confirmation: Packet<P>,
         session: Box<Transport>,
         exported: Secret,
     },
 }
 
-impl<C: Crypto> Stage<C> {
+impl<P: Wire> Stage<P> {
     /// This side's `sid`, and the `m1` of its last message.
     pub fn sent(&self) -> Option<(&[u8], &[u8])> {
         match self {
@@ -57,7 +57,7 @@ impl<C: Crypto> Stage<C> {
     }
 }
 
-impl<C: Crypto> Attempt<C> {
+impl<P: Wire> Attempt<P> {
     pub fn new(patience: Patience, now: Now) -> Self {
         Self {
             stage: Stage::Idle,
@@ -83,7 +83,7 @@ impl<C: Crypto> Attempt<C> {
     }
 }
 
-impl<C: Crypto> Endpoint<C> {
+impl<P: Wire> Endpoint<P> {
     /// Sends the next try of the peer's attempt, or gives up, if either is due.
     pub(super) fn pursue(
         &mut self,
@@ -119,9 +119,9 @@ impl<C: Crypto> Endpoint<C> {
         };
         // A repeated InitConf is a replay and gets no answer. The new empty message gets one.
         let to = link.address.ok_or(Error::NoAddress)?;
-        let confirmation = link.initiator_jar.finish(&self.p.0, confirmation, now);
+        let confirmation = link.initiator_jar.finish(&self.p, confirmation, now);
         self.events.push(Event::send(to, confirmation));
-        let empty = session.seal(&self.p.0, &[]);
+        let empty = session.seal(&self.p, &[]);
         (self.events).extend(empty.map(|empty| Event::send(to, empty)));
         Ok(())
     }
@@ -140,7 +140,7 @@ impl<C: Crypto> Endpoint<C> {
         };
         let timestamp = link.timestamps.next(now);
         let (state, hello) = send_hello(&self.p, &self.host, keys, fresh, &timestamp)?;
-        let datagram = link.initiator_jar.finish(&self.p.0, &hello, now);
+        let datagram = link.initiator_jar.finish(&self.p, &hello, now);
         self.events.push(Event::send(to, datagram));
         let m1 = hello.m1;
         attempt.stage = Stage::Hello { sid, m1, state };
@@ -151,7 +151,7 @@ impl<C: Crypto> Endpoint<C> {
     pub(super) fn receive_response(
         &mut self,
         peer: usize,
-        packet: &Screened<Bytes<C>>,
+        packet: &Screened<P>,
         now: Now,
         random: &mut impl Random,
     ) -> Result<(), Error> {

@@ -9,17 +9,17 @@ use super::initiating::{Attempt, Stage};
 use crate::bytes::cookie::Jar;
 use crate::bytes::time::Timestamps;
 use crate::bytes::transport::Transport;
-use crate::bytes::{Crypto, Mac, Now, Patience};
+use crate::bytes::{Mac, Now, Patience, Wire};
 
-pub struct Link<C: Crypto> {
+pub struct Link<P: Wire> {
     /// The hash of the peer's public key.
-    pub name: [u8; 32],
+    pub name: Vec<u8>,
     /// Only an InitConf or a transport message moves it. Anyone may have sent an InitHello.
     pub address: Option<SocketAddr>,
     /// Whether the caller gave an address, so that the peer can be expected to listen.
     pub is_listening: bool,
     pub timestamps: Timestamps,
-    pub attempt: Option<Attempt<C>>,
+    pub attempt: Option<Attempt<P>>,
     /// The `m1` of the last InitHellos that finished, oldest first.
     pub finished: VecDeque<Mac>,
     /// The previous session, then the current one.
@@ -39,8 +39,8 @@ pub struct Link<C: Crypto> {
     pub persistent_at: Option<Duration>,
 }
 
-impl<C: Crypto> Link<C> {
-    pub fn new(name: [u8; 32], address: Option<SocketAddr>) -> Self {
+impl<P: Wire> Link<P> {
+    pub fn new(name: Vec<u8>, address: Option<SocketAddr>) -> Self {
         Self {
             name,
             address,
@@ -67,7 +67,7 @@ impl<C: Crypto> Link<C> {
         (self.attempt).get_or_insert_with(|| Attempt::new(patience, now));
     }
 
-    pub fn stage(&self) -> Option<&Stage<C>> {
+    pub fn stage(&self) -> Option<&Stage<P>> {
         self.attempt.as_ref().map(|attempt| &attempt.stage)
     }
 

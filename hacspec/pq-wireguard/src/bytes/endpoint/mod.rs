@@ -16,9 +16,9 @@ use core::time::Duration;
 use super::cookie::{self, Issuer};
 use super::crypto::{draw, same};
 use super::wire::{Datagram, parse_body};
-use super::{Bytes, Crypto, Draw, Mac, Now, Patience, Random, Secret};
+use super::{Draw, Mac, Now, Patience, Random, Secret, Wire};
 use crate::error::{Error, require};
-use crate::handshake::{Host, Message, Packet, Peer, Profile, Role, screen};
+use crate::handshake::{Host, Message, Packet, Part, Peer, Profile, Role, screen};
 use link::Link;
 
 pub use carrying::MAX_WAITING;
@@ -86,13 +86,13 @@ pub struct Status {
 }
 
 /// A host with its peers. After each call, act on [`Self::take_events`] and note [`Self::deadline`].
-pub struct Endpoint<C: Crypto> {
-    p: Bytes<C>,
+pub struct Endpoint<P: Wire> {
+    p: P,
     profile: Profile,
-    host: Host<Bytes<C>>,
+    host: Host<P>,
     /// The handshake's part of each peer. `links` has the rest, in the same order.
-    peers: Vec<Peer<Bytes<C>>>,
-    links: Vec<Link<C>>,
+    peers: Vec<Peer<P>>,
+    links: Vec<Link<P>>,
     pending: pending::Table,
     patience: Patience,
     issuer: Issuer,
@@ -101,16 +101,15 @@ pub struct Endpoint<C: Crypto> {
     events: Vec<Event>,
 }
 
-impl<C: Crypto> Endpoint<C> {
+impl<P: Wire> Endpoint<P> {
     /// A host with this key pair and `σ`, and no peers yet.
     pub fn new(
-        crypto: C,
+        p: P,
         profile: Profile,
-        (spk, ssk): (C::PublicKey, C::SecretKey),
+        (spk, ssk): (P::PublicKey, P::SecretKey),
         sigma: Secret,
         patience: Patience,
     ) -> Self {
-        let p = Bytes(crypto);
         Self {
             host: Host::new(&p, profile, spk, ssk, sigma),
             p,
@@ -128,11 +127,11 @@ impl<C: Crypto> Endpoint<C> {
     /// Adds a peer, and gives its number: they count from 0. This is where its key is hashed.
     pub fn add_peer(
         &mut self,
-        spk: C::PublicKey,
+        spk: P::PublicKey,
         psk: Option<Secret>,
         address: Option<SocketAddr>,
     ) -> Result<usize, Error> {
-        let name = self.p.0.hash(&[spk.as_ref()]);
+        let name = self.p.hash(&[Part::PublicKey(&spk)]);
         let is_new = self.links.iter().all(|link| link.name != name);
         require(is_new, Error::RepeatedPeer)?;
         let place = self.peers.len();
@@ -189,7 +188,7 @@ impl<C: Crypto> Endpoint<C> {
                 }
                 .ok_or(Error::WrongSid)?;
                 let peer = self.peers.get(peer).ok_or(Error::UnknownPeer)?;
-                jar.keep(&self.p.0, &peer.outbound, m1, nonce, sealed, now)
+                jar.keep(&self.p, &peer.outbound, m1, nonce, sealed, now)
             }
             Datagram::Transport {
                 receiver,
@@ -211,7 +210,7 @@ impl<C: Crypto> Endpoint<C> {
         now: Now,
         random: &mut impl Random,
     ) -> Result<(), Error> {
-        let (peer, sender_sid) = match parse_body::<C>(arrival.body)? {
+        let (peer, sender_sid) = match parse_body::<P>(arrival.body)? {
             Message::InitHello(hello) => (None, hello.sid_i),
             Message::RespHello(response) => {
                 let peer = self.find(|link| link.awaits_response(&response.sid_i))?;
@@ -236,11 +235,11 @@ impl<C: Crypto> Endpoint<C> {
         require(!self.finished.contains(&arrival.m1), Error::Replayed)?;
 
         if load == Load::High {
-            let (crypto, Arrival { from, body, m1, m2 }) = (&self.p.0, arrival);
-            let cookie = self.issuer.cookie(crypto, *from, now, random);
-            if !same(m2, &cookie::m2(crypto, &cookie, body, m1)) {
+            let (p, Arrival { from, body, m1, m2 }) = (&self.p, arrival);
+            let cookie = self.issuer.cookie(p, *from, now, random);
+            if !same(m2, &cookie::m2(p, &cookie, body, m1)) {
                 let gate = &(senders.get(packet.gate()).ok_or(Error::UnknownPeer)?).inbound;
-                let datagram = cookie::reply(crypto, gate, &sender_sid, m1, &cookie, random);
+                let datagram = cookie::reply(p, gate, &sender_sid, m1, &cookie, random);
                 self.events.push(Event::send(*from, datagram));
                 return Ok(());
             }
@@ -296,7 +295,7 @@ impl<C: Crypto> Endpoint<C> {
         }
     }
 
-    fn find(&self, has_sid: impl Fn(&Link<C>) -> bool) -> Result<usize, Error> {
+    fn find(&self, has_sid: impl Fn(&Link<P>) -> bool) -> Result<usize, Error> {
         self.links.iter().position(has_sid).ok_or(Error::WrongSid)
     }
 
@@ -325,7 +324,7 @@ struct Arrival<'a> {
 }
 
 impl Arrival<'_> {
-    fn packet<C: Crypto>(&self) -> Packet<Bytes<C>> {
+    fn packet<P: Wire>(&self) -> Packet<P> {
         Packet {
             body: self.body.to_vec(),
             m1: self.m1.to_vec(),

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::Endpoint;
 use crate::bytes::crypto::same;
 use crate::bytes::wire::Datagram;
-use crate::bytes::{Crypto, Secret};
+use crate::bytes::{Crypto, Secret, Wire};
 use crate::handshake::Profile;
 
 /// The keys of `m1` that a host's peers would use in the profile that it does not speak.
@@ -14,7 +14,7 @@ pub struct OtherProfile {
     keys: Vec<Secret>,
 }
 
-impl<C: Crypto> Endpoint<C> {
+impl<P: Wire> Endpoint<P> {
     /// For the peers that it has now. This hashes the host's public key again.
     pub fn other_profile(&self) -> OtherProfile {
         let (profile, gates) = match self.profile {

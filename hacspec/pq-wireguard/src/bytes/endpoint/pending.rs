@@ -10,7 +10,7 @@ use alloc::vec::Vec;
 use core::time::Duration;
 
 use crate::bytes::limits::PENDING_LIFETIME;
-use crate::bytes::{Bytes, Crypto, Mac, Now, Secret};
+use crate::bytes::{Mac, Now, Secret, Wire};
 use crate::error::Error;
 use crate::handshake::Packet;
 use crate::handshake::responder::{AwaitsConfirmation, Claimed};
@@ -47,8 +47,8 @@ fn array<const N: usize>(bytes: &[u8]) -> Result<[u8; N], Error> {
 }
 
 impl Pending {
-    pub fn new<C: Crypto>(
-        state: AwaitsConfirmation<Bytes<C>>,
+    pub fn new<P: Wire>(
+        state: AwaitsConfirmation<P>,
         hello_m1: Mac,
         response_m1: &[u8],
         now: Now,
@@ -69,7 +69,7 @@ impl Pending {
     }
 
     /// The state that [`Self::new`] was given.
-    pub fn state<C: Crypto>(&self) -> AwaitsConfirmation<Bytes<C>> {
+    pub fn state<P: Wire>(&self) -> AwaitsConfirmation<P> {
         let claimed = Claimed {
             peer: self.peer,
             sid_i: self.sid_i.to_vec(),
@@ -105,7 +105,7 @@ impl Table {
     }
 
     /// The peer that the InitHello with this `m1` named, and the RespHello that it got.
-    pub fn response_to<C: Crypto>(&self, hello_m1: &Mac) -> Option<(usize, Packet<Bytes<C>>)> {
+    pub fn response_to<P: Wire>(&self, hello_m1: &Mac) -> Option<(usize, Packet<P>)> {
         let (number, body) = self.responses.get(hello_m1)?;
         let pending = self.by_age.get(number)?;
         let (body, m1) = (body.clone(), pending.response_m1.to_vec());

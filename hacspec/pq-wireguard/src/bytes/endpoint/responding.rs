@@ -9,7 +9,7 @@ use super::initiating::Stage;
 use super::pending::Pending;
 use super::{Arrival, Endpoint, Event};
 use crate::bytes::transport::Transport;
-use crate::bytes::{Bytes, Crypto, Draw, Now, Random, Secret};
+use crate::bytes::{Draw, Now, Random, Secret, Wire};
 use crate::error::Error;
 use crate::handshake::Screened;
 use crate::handshake::responder::{Fresh, read_confirmation, read_hello, send_response};
@@ -17,18 +17,18 @@ use crate::handshake::responder::{Fresh, read_confirmation, read_hello, send_res
 /// For each peer, so many finished InitHellos are known as replays with no KEM operation.
 pub const REMEMBERED: usize = 1024;
 
-impl<C: Crypto> Endpoint<C> {
+impl<P: Wire> Endpoint<P> {
     /// R1 and R2. A duplicate of a recent InitHello gets the same RespHello again.
     pub(super) fn receive_hello(
         &mut self,
         arrival: &Arrival<'_>,
-        packet: &Screened<Bytes<C>>,
+        packet: &Screened<P>,
         now: Now,
         random: &mut impl Random,
     ) -> Result<(), Error> {
         if let Some((peer, response)) = self.pending.response_to(&arrival.m1) {
             let link = self.links.get(peer).ok_or(Error::UnknownPeer)?;
-            let datagram = link.responder_jar.finish(&self.p.0, &response, now);
+            let datagram = link.responder_jar.finish(&self.p, &response, now);
             self.events.push(Event::send(arrival.from, datagram));
             return Ok(());
         }
@@ -42,7 +42,7 @@ impl<C: Crypto> Endpoint<C> {
         let (state, response) = send_response(&self.p, &self.host, greeted, fresh)?;
         let pending = Pending::new(state, arrival.m1, &response.m1, now)?;
         let link = self.links.get(pending.peer).ok_or(Error::UnknownPeer)?;
-        let datagram = link.responder_jar.finish(&self.p.0, &response, now);
+        let datagram = link.responder_jar.finish(&self.p, &response, now);
         self.events.push(Event::send(arrival.from, datagram));
         self.pending.insert(pending, response.body);
         Ok(())
@@ -54,7 +54,7 @@ impl<C: Crypto> Endpoint<C> {
         peer: usize,
         from: SocketAddr,
         sid_r: &[u8],
-        packet: &Screened<Bytes<C>>,
+        packet: &Screened<P>,
         now: Now,
     ) -> Result<(), Error> {
         let link = self.links.get_mut(peer).ok_or(Error::UnknownPeer)?;
