@@ -4,8 +4,8 @@ use crate::parameters::N;
 use crate::ring::{Polynomial, Vector, vector};
 
 /// Writes the low `bits` bits of each coefficient into `out`, which must be all zero.
-#[hax_lib::requires(bits <= 16 && out.len() == polynomials.len() * 32 * bits)]
 pub(crate) fn pack(bits: usize, polynomials: &[Polynomial], out: &mut [u8]) {
+    debug_assert!(bits <= 16 && out.len() == polynomials.len() * 32 * bits);
     for (index, coefficient) in polynomials.as_flattened().iter().enumerate() {
         for bit in 0..bits {
             let at = index * bits + bit;
@@ -15,8 +15,8 @@ pub(crate) fn pack(bits: usize, polynomials: &[Polynomial], out: &mut [u8]) {
 }
 
 /// Reads `count` polynomials, with coefficients below 2^`bits`.
-#[hax_lib::requires(bits <= 16 && bytes.len() == count * 32 * bits)]
 pub(crate) fn unpack(bits: usize, count: usize, bytes: &[u8]) -> Vector {
+    debug_assert!(bits <= 16 && bytes.len() == count * 32 * bits);
     vector(count, |k| {
         core::array::from_fn(|i| {
             let mut coefficient = 0;

@@ -22,8 +22,6 @@ fn round(set: Parameters, f: &Polynomial) -> Polynomial {
 }
 
 /// Returns the public key, then the secret key. `seed_s` must be secret, and both must be random.
-#[hax_lib::ensures(|result|
-    result.0.len() == set.public_key_len() && result.1.len() == set.secret_key_len())]
 pub fn key_gen(
     set: Parameters,
     seed_a: &[u8; 32],
@@ -49,7 +47,6 @@ pub fn key_gen(
 }
 
 /// `coins` must be secret, random and used once.
-#[hax_lib::ensures(|result| result.is_ok() == (pk.len() == set.public_key_len()))]
 pub fn encrypt(
     set: Parameters,
     pk: &[u8],
@@ -86,8 +83,6 @@ pub fn encrypt(
 }
 
 /// Any ciphertext of the right length gives some message.
-#[hax_lib::ensures(|result|
-    result.is_ok() == (sk.len() == set.secret_key_len() && ct.len() == set.ciphertext_len()))]
 pub fn decrypt(set: Parameters, sk: &[u8], ct: &[u8]) -> Result<Zeroizing<[u8; 32]>, Error> {
     check_length("secret key", sk, set.secret_key_len())?;
     check_length("ciphertext", ct, set.ciphertext_len())?;

@@ -17,8 +17,8 @@ pub(crate) fn vector(length: usize, entry: impl Fn(usize) -> Polynomial) -> Vect
 }
 
 /// The sum of a\[k\]·b\[k\].
-#[hax_lib::requires(a.len() == b.len())]
 pub(crate) fn inner_product(a: &[Polynomial], b: &[Polynomial]) -> Polynomial {
+    debug_assert!(a.len() == b.len());
     let mut product = Zeroizing::new([0u16; 2 * N]);
     for k in 0..a.len() {
         for i in 0..N {

@@ -14,8 +14,8 @@ pub(crate) struct KeyParts<'a> {
 }
 
 /// Algorithm 18, lines 1 to 4.
-#[hax_lib::requires(dk.len() == set.decapsulation_key_len())]
 pub(crate) fn split_decapsulation_key(set: ParameterSet, dk: &[u8]) -> KeyParts<'_> {
+    debug_assert!(dk.len() == set.decapsulation_key_len());
     let (dk_pke, rest) = dk.split_at(384 * set.k());
     let (ek, rest) = rest.split_at(set.encapsulation_key_len());
     let (h, z) = rest.split_at(32);
@@ -23,7 +23,6 @@ pub(crate) fn split_decapsulation_key(set: ParameterSet, dk: &[u8]) -> KeyParts<
 }
 
 /// Section 7.2: the type check and the modulus check of an encapsulation key.
-#[hax_lib::ensures(|result| result.is_err() || ek.len() == set.encapsulation_key_len())]
 pub fn check_encapsulation_key(set: ParameterSet, ek: &[u8]) -> Result<(), Error> {
     if ek.len() != set.encapsulation_key_len() {
         return Err(Error::EncapsulationKeyLength);
@@ -41,7 +40,6 @@ pub fn check_encapsulation_key(set: ParameterSet, ek: &[u8]) -> Result<(), Error
 ///
 /// The standard asks no more. A key that passes may still hold an encapsulation key that fails
 /// section 7.2, or a secret vector that does not belong to it.
-#[hax_lib::ensures(|result| result.is_err() || dk.len() == set.decapsulation_key_len())]
 pub fn check_decapsulation_key(set: ParameterSet, dk: &[u8]) -> Result<(), Error> {
     if dk.len() != set.decapsulation_key_len() {
         return Err(Error::DecapsulationKeyLength);
@@ -54,7 +52,6 @@ pub fn check_decapsulation_key(set: ParameterSet, dk: &[u8]) -> Result<(), Error
 }
 
 /// Section 7.3: the type check of a ciphertext.
-#[hax_lib::ensures(|result| result.is_ok() == (c.len() == set.ciphertext_len()))]
 pub(crate) fn check_ciphertext(set: ParameterSet, c: &[u8]) -> Result<(), Error> {
     if c.len() != set.ciphertext_len() {
         return Err(Error::CiphertextLength);

@@ -12,8 +12,8 @@ use crate::linear::{Polynomial, Vector, vector};
 use crate::parameters::N;
 
 /// Algorithm 3, BitsToBytes, on 256 groups of `d` bits. Appends the bytes to `out`.
-#[hax_lib::requires(1 <= d && d <= 12)]
 fn bits_to_bytes(d: usize, groups: &[u16; N], out: &mut Vec<u8>) {
+    debug_assert!((1..=12).contains(&d));
     let mut pending: u32 = 0;
     let mut pending_bits = 0;
     for group in groups {
@@ -28,8 +28,8 @@ fn bits_to_bytes(d: usize, groups: &[u16; N], out: &mut Vec<u8>) {
 }
 
 /// Algorithm 4, BytesToBits, giving 256 groups of `d` bits.
-#[hax_lib::requires(1 <= d && d <= 12 && bytes.len() == 32 * d)]
 pub(crate) fn bytes_to_bits(d: usize, bytes: &[u8]) -> [u16; N] {
+    debug_assert!((1..=12).contains(&d) && bytes.len() == 32 * d);
     let mut groups = [0; N];
     let mut filled = 0;
     let mut pending: u32 = 0;
@@ -50,14 +50,14 @@ pub(crate) fn bytes_to_bits(d: usize, bytes: &[u8]) -> [u16; N] {
 /// Algorithm 5, ByteEncode_d, for coefficients below 2ᵈ. Appends 32·d bytes to `out`.
 ///
 /// If `f` is secret, `out` must have room already: a `Vec` that grows leaves a copy behind.
-#[hax_lib::requires(1 <= d && d <= 12)]
 pub(crate) fn byte_encode(d: usize, f: &Polynomial, out: &mut Vec<u8>) {
+    debug_assert!((1..=12).contains(&d));
     bits_to_bytes(d, f, out);
 }
 
 /// Algorithm 6, ByteDecode_d. The coefficients are modulo 2ᵈ, or modulo q if `d` is 12.
-#[hax_lib::requires(1 <= d && d <= 12 && bytes.len() == 32 * d)]
 pub(crate) fn byte_decode(d: usize, bytes: &[u8]) -> Polynomial {
+    debug_assert!((1..=12).contains(&d) && bytes.len() == 32 * d);
     let groups = Zeroizing::new(bytes_to_bits(d, bytes));
     if d == 12 {
         from_fn(|i| field::reduce(groups[i].into()))
@@ -74,21 +74,20 @@ pub(crate) fn byte_encode_vector(v: &[Polynomial], out: &mut Vec<u8>) {
 }
 
 /// ByteDecode₁₂ of `k` polynomials in turn (section 2.4.8).
-#[hax_lib::requires(k <= 4 && bytes.len() == 384 * k)]
-#[hax_lib::ensures(|result| result.len() == k)]
 pub(crate) fn byte_decode_vector(k: usize, bytes: &[u8]) -> Vector {
+    debug_assert!(k <= 4 && bytes.len() == 384 * k);
     vector(k, |i| byte_decode(12, &bytes[384 * i..384 * (i + 1)]))
 }
 
 /// Compress_d of each coefficient.
-#[hax_lib::requires(1 <= d && d < 12)]
 pub(crate) fn compress(d: usize, f: &Polynomial) -> Polynomial {
+    debug_assert!((1..12).contains(&d));
     from_fn(|i| field::compress(d, f[i]))
 }
 
 /// Decompress_d of each coefficient.
-#[hax_lib::requires(1 <= d && d < 12)]
 pub(crate) fn decompress(d: usize, f: &Polynomial) -> Polynomial {
+    debug_assert!((1..12).contains(&d));
     from_fn(|i| field::decompress(d, f[i]))
 }
 

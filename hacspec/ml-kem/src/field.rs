@@ -12,52 +12,45 @@ const BARRETT_MULTIPLIER: u64 = (1u64 << BARRETT_SHIFT).div_ceil(Q as u64);
 ///
 /// The multiplier exceeds 2⁴⁰/q by less than 1, so for x < 2²⁸ the estimate exceeds x/q by less
 /// than 2⁻¹² < 1/q. Its floor is therefore exact and needs no correcting step.
-#[hax_lib::requires(x < 1 << 28)]
-#[hax_lib::ensures(|result| result == x / (Q as u32))]
 const fn divide_by_q(x: u32) -> u32 {
+    debug_assert!(x < 1 << 28);
     ((x as u64 * BARRETT_MULTIPLIER) >> BARRETT_SHIFT) as u32
 }
 
 /// x mod q.
-#[hax_lib::requires(x < 1 << 28)]
-#[hax_lib::ensures(|result| result as u32 == x % (Q as u32))]
 pub(crate) const fn reduce(x: u32) -> u16 {
+    debug_assert!(x < 1 << 28);
     (x - divide_by_q(x) * Q as u32) as u16
 }
 
 /// a + b mod q.
-#[hax_lib::requires(a < Q && b < Q)]
-#[hax_lib::ensures(|result| result < Q)]
 pub(crate) const fn add(a: u16, b: u16) -> u16 {
+    debug_assert!(a < Q && b < Q);
     reduce(a as u32 + b as u32)
 }
 
 /// a − b mod q.
-#[hax_lib::requires(a < Q && b < Q)]
-#[hax_lib::ensures(|result| result < Q)]
 pub(crate) const fn sub(a: u16, b: u16) -> u16 {
+    debug_assert!(a < Q && b < Q);
     reduce(a as u32 + Q as u32 - b as u32)
 }
 
 /// a · b mod q.
-#[hax_lib::requires(a < Q && b < Q)]
-#[hax_lib::ensures(|result| result < Q)]
 pub(crate) const fn mul(a: u16, b: u16) -> u16 {
+    debug_assert!(a < Q && b < Q);
     reduce(a as u32 * b as u32)
 }
 
 /// Compress_d, equation 4.7: (2ᵈ/q) · x, rounded, modulo 2ᵈ.
-#[hax_lib::requires(1 <= d && d < 12 && x < Q)]
-#[hax_lib::ensures(|result| result < 1 << d)]
 pub(crate) const fn compress(d: usize, x: u16) -> u16 {
+    debug_assert!(1 <= d && d < 12 && x < Q);
     let rounded = divide_by_q(((x as u32) << d) + (Q as u32 >> 1));
     (rounded & ((1 << d) - 1)) as u16
 }
 
 /// Decompress_d, equation 4.8: (q/2ᵈ) · y, rounded.
-#[hax_lib::requires(1 <= d && d < 12 && y < 1 << d)]
-#[hax_lib::ensures(|result| result < Q && compress(d, result) == y)]
 pub(crate) const fn decompress(d: usize, y: u16) -> u16 {
+    debug_assert!(1 <= d && d < 12 && y < 1 << d);
     ((Q as u32 * y as u32 + (1 << (d - 1))) >> d) as u16
 }
 

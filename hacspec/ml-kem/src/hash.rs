@@ -9,9 +9,8 @@ use zeroize::{Zeroize, Zeroizing};
 pub(crate) type Secret = Zeroizing<[u8; 32]>;
 
 /// PRF_η, equation 4.3.
-#[hax_lib::requires(eta == 2 || eta == 3)]
-#[hax_lib::ensures(|result| result.len() == 64 * eta)]
 pub(crate) fn prf(eta: usize, s: &[u8; 32], b: u8) -> Zeroizing<Vec<u8>> {
+    debug_assert!(eta == 2 || eta == 3);
     let mut output = vec![0; 64 * eta];
     Shake256::default()
         .chain(s)

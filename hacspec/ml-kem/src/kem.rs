@@ -27,15 +27,15 @@ fn key_gen_internal(
 }
 
 /// Algorithm 17, ML-KEM.Encaps_internal.
-#[hax_lib::requires(ek.len() == set.encapsulation_key_len())]
 fn encaps_internal(set: ParameterSet, ek: &[u8], m: &[u8; 32]) -> (Vec<u8>, Secret) {
+    debug_assert!(ek.len() == set.encapsulation_key_len());
     let (key, r) = hash::g(m, &hash::h(ek));
     (pke::encrypt(set, ek, m, &r), key)
 }
 
 /// Algorithm 18, ML-KEM.Decaps_internal.
-#[hax_lib::requires(dk.len() == set.decapsulation_key_len() && c.len() == set.ciphertext_len())]
 fn decaps_internal(set: ParameterSet, dk: &[u8], c: &[u8]) -> Secret {
+    debug_assert!(dk.len() == set.decapsulation_key_len() && c.len() == set.ciphertext_len());
     let KeyParts { dk_pke, ek, h, z } = split_decapsulation_key(set, dk);
     let m_prime = pke::decrypt(set, dk_pke, c);
     let (key_prime, r_prime) = hash::g(&m_prime, h);
@@ -52,9 +52,6 @@ fn decaps_internal(set: ParameterSet, dk: &[u8], c: &[u8]) -> Secret {
 /// Algorithm 19, ML-KEM.KeyGen. Returns the encapsulation key, then the decapsulation key.
 ///
 /// `d` and `z` must be secret and uniformly random.
-#[hax_lib::ensures(|result|
-    check_encapsulation_key(set, &result.0).is_ok()
-        && check_decapsulation_key(set, &result.1).is_ok())]
 pub fn key_gen(set: ParameterSet, d: &[u8; 32], z: &[u8; 32]) -> (Vec<u8>, Zeroizing<Vec<u8>>) {
     key_gen_internal(set, d, z)
 }
@@ -63,7 +60,6 @@ pub fn key_gen(set: ParameterSet, d: &[u8; 32], z: &[u8; 32]) -> (Vec<u8>, Zeroi
 /// shared secret.
 ///
 /// `m` must be secret, uniformly random and used once.
-#[hax_lib::ensures(|result| result.is_ok() == check_encapsulation_key(set, ek).is_ok())]
 pub fn encaps(
     set: ParameterSet,
     ek: &[u8],
@@ -76,8 +72,6 @@ pub fn encaps(
 /// Algorithm 21, ML-KEM.Decaps, after the checks of section 7.3.
 ///
 /// A forged ciphertext of the right length gives a pseudorandom secret, not an error.
-#[hax_lib::ensures(|result|
-    result.is_ok() == (c.len() == set.ciphertext_len() && check_decapsulation_key(set, dk).is_ok()))]
 pub fn decaps(set: ParameterSet, dk: &[u8], c: &[u8]) -> Result<Zeroizing<[u8; 32]>, Error> {
     check_ciphertext(set, c)?;
     check_decapsulation_key(set, dk)?;

@@ -33,8 +33,8 @@
 //!   compiler keeps it so.
 //! - Secrets on the heap, named secret values and hash states are wiped. Temporaries, and copies
 //!   that a move leaves on the stack, are not.
-//! - The code is written for the subset of Rust that hax accepts. An ordinary build discards the
-//!   `hax_lib` contracts, so they are documentation, not proof.
+//! - Each precondition is a `debug_assert!`, which the tests evaluate. Some branch on secrets, so
+//!   only a build without debug assertions runs in constant time.
 
 #![no_std]
 #![deny(

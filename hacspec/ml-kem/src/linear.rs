@@ -15,7 +15,6 @@ pub(crate) type Polynomial = [u16; N];
 pub(crate) type Vector = Zeroizing<Vec<Polynomial>>;
 
 /// The vector of `entry(0)` to `entry(k - 1)`.
-#[hax_lib::ensures(|result| result.len() == k)]
 pub(crate) fn vector<F: Fn(usize) -> Polynomial>(k: usize, entry: F) -> Vector {
     let mut v = Vec::with_capacity(k);
     for i in 0..k {
@@ -35,8 +34,8 @@ pub(crate) fn sub(f: &Polynomial, g: &Polynomial) -> Polynomial {
 }
 
 /// ûᵀ ∘ v̂, the inner product over T_q.
-#[hax_lib::requires(u_hat.len() == v_hat.len())]
 pub(crate) fn dot(u_hat: &[Polynomial], v_hat: &[Polynomial]) -> Polynomial {
+    debug_assert!(u_hat.len() == v_hat.len());
     let mut sum = [0; N];
     for i in 0..u_hat.len() {
         sum = add(&sum, &multiply_ntts(&u_hat[i], &v_hat[i]));

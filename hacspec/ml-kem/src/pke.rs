@@ -13,20 +13,18 @@ use crate::parameters::{ETA_2, ParameterSet};
 use crate::sampling::{sample_ntt, sample_poly_cbd};
 
 /// Â\[i, j\]. The seed takes the column before the row.
-#[hax_lib::requires(rho.len() == 32 && i < 4 && j < 4)]
 fn a_hat(rho: &[u8], i: usize, j: usize) -> Polynomial {
+    debug_assert!(rho.len() == 32 && i < 4 && j < 4);
     sample_ntt(rho, j as u8, i as u8)
 }
 
 /// SamplePolyCBD_η(PRF_η(seed, n)), where `n` is the standard's counter N.
-#[hax_lib::requires((eta == 2 || eta == 3) && n <= 8)]
 fn noise(eta: usize, seed: &[u8; 32], n: usize) -> Polynomial {
+    debug_assert!((eta == 2 || eta == 3) && n <= 8);
     sample_poly_cbd(eta, &prf(eta, seed, n as u8))
 }
 
 /// Algorithm 13, K-PKE.KeyGen. Returns the encryption key, then the decryption key.
-#[hax_lib::ensures(|result|
-    result.0.len() == set.encapsulation_key_len() && result.1.len() == 384 * set.k())]
 pub(crate) fn key_gen(set: ParameterSet, d: &[u8; 32]) -> (Vec<u8>, Zeroizing<Vec<u8>>) {
     let k = set.k();
     let (rho, sigma) = g(d, &[k as u8]);
@@ -48,9 +46,8 @@ pub(crate) fn key_gen(set: ParameterSet, d: &[u8; 32]) -> (Vec<u8>, Zeroizing<Ve
 }
 
 /// Algorithm 14, K-PKE.Encrypt.
-#[hax_lib::requires(ek.len() == set.encapsulation_key_len() && m.len() == 32)]
-#[hax_lib::ensures(|result| result.len() == set.ciphertext_len())]
 pub(crate) fn encrypt(set: ParameterSet, ek: &[u8], m: &[u8], r: &[u8; 32]) -> Vec<u8> {
+    debug_assert!(ek.len() == set.encapsulation_key_len() && m.len() == 32);
     let k = set.k();
     let t_hat = byte_decode_vector(k, &ek[..384 * k]);
     let rho = &ek[384 * k..];
@@ -77,9 +74,8 @@ pub(crate) fn encrypt(set: ParameterSet, ek: &[u8], m: &[u8], r: &[u8; 32]) -> V
 }
 
 /// Algorithm 15, K-PKE.Decrypt.
-#[hax_lib::requires(dk.len() == 384 * set.k() && c.len() == set.ciphertext_len())]
-#[hax_lib::ensures(|result| result.len() == 32)]
 pub(crate) fn decrypt(set: ParameterSet, dk: &[u8], c: &[u8]) -> Zeroizing<Vec<u8>> {
+    debug_assert!(dk.len() == 384 * set.k() && c.len() == set.ciphertext_len());
     let (k, d_u, d_v) = (set.k(), set.d_u(), set.d_v());
     let (c_1, c_2) = c.split_at(32 * d_u * k);
     let u_hat = vector(k, |i| {

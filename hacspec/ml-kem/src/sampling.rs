@@ -14,8 +14,8 @@ const TRIPLES_PER_BLOCK: usize = 56;
 /// Algorithm 7, SampleNTT, on the seed ρ ‖ j ‖ i: a uniform element of T_q.
 ///
 /// It branches on values derived from ρ, which is part of the encapsulation key.
-#[hax_lib::requires(rho.len() == 32)]
 pub(crate) fn sample_ntt(rho: &[u8], j: u8, i: u8) -> Polynomial {
+    debug_assert!(rho.len() == 32);
     let mut xof = hash::xof(rho, &[j, i]);
     let mut a_hat = [0; N];
     let mut filled = 0;
@@ -40,8 +40,8 @@ pub(crate) fn sample_ntt(rho: &[u8], j: u8, i: u8) -> Polynomial {
 }
 
 /// Algorithm 8, SamplePolyCBD_η: coefficients from the centred binomial distribution on −η..=η.
-#[hax_lib::requires((eta == 2 || eta == 3) && bytes.len() == 64 * eta)]
 pub(crate) fn sample_poly_cbd(eta: usize, bytes: &[u8]) -> Polynomial {
+    debug_assert!((eta == 2 || eta == 3) && bytes.len() == 64 * eta);
     let b = Zeroizing::new(bytes_to_bits(2 * eta, bytes));
     core::array::from_fn(|i| {
         let mut x = 0;

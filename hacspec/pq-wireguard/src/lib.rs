@@ -1,4 +1,4 @@
-//! An executable specification of PQ-WireGuard, in the subset of Rust that hax accepts.
+//! An executable specification of PQ-WireGuard.
 //!
 //! [`handshake`] is the protocol. It is generic over its values, and can look at one only through
 //! the checks of [`handshake::Primitives`], so it runs on bytes and on symbolic terms alike.
