@@ -73,19 +73,20 @@ impl Source<'_> {
             Self::Nothing => None,
             Self::Stream(chunks) => chunks.recv().await,
             Self::Terminal(chunks) => chunks.recv().await,
-            Self::File(reader) => {
+            Self::File(reader) => loop {
                 let mut moved = reader.clone();
                 let read = spawn_blocking(move || (moved.read(), moved));
                 let piece;
                 (piece, *reader) = read.await.map_err(failed)?;
-                match piece? {
+                break match piece? {
+                    Piece::Comparing => continue,
                     Piece::Data(chunk) => Some(Ok(chunk)),
                     Piece::End => None,
                     Piece::Changed => {
                         Some(Err(failed("standard input was changed while it was sent")))
                     }
-                }
-            }
+                };
+            },
             Self::Unclaimed(stream) => {
                 let mut stream = stream.lock().await;
                 let first = stream.as_mut().ok_or_else(taken)?.recv().await;

@@ -49,12 +49,16 @@ pub struct FileReader {
     offset: u64,
     /// Of all that was read. It tells a file that has grown from a longer one written over it.
     digest: DefaultHasher,
+    /// How far a file that has grown is read a second time, and the digest of that.
+    again: Option<(u64, DefaultHasher)>,
 }
 
 /// What a file has next.
 pub enum Piece {
     /// At least one byte.
     Data(Vec<u8>),
+    /// Nothing yet, as the file has grown and one piece of it was compared. Ask again.
+    Comparing,
     /// The end of the whole file. It may have grown, as a log does.
     End,
     /// An end after any other change, so that what was read is neither version.
@@ -85,6 +89,7 @@ impl InputFile {
             at_first: version(&self.lock().metadata().map_err(unreadable)?),
             offset: 0,
             digest: DefaultHasher::new(),
+            again: None,
         })
     }
 
@@ -107,8 +112,11 @@ impl InputFile {
 }
 
 impl FileReader {
-    /// What follows all that was read so far.
+    /// What follows all that was read so far. One call reads at most one chunk.
     pub fn read(&mut self) -> Result<Piece> {
+        if let Some((offset, digest)) = self.again.take() {
+            return self.compare(offset, digest);
+        }
         let chunk = self.input.read_at(self.offset, u64::MAX)?;
         if !chunk.is_empty() {
             self.offset += chunk.len() as u64;
@@ -116,22 +124,25 @@ impl FileReader {
             return Ok(Piece::Data(chunk));
         }
         let now = version(&self.input.lock().metadata().map_err(unreadable)?);
-        let is_whole =
-            now == self.at_first || (now.0 > self.at_first.0 && self.reads_the_same()?);
-        Ok(if is_whole { Piece::End } else { Piece::Changed })
+        if now.0 > self.at_first.0 {
+            return self.compare(0, DefaultHasher::new());
+        }
+        Ok(end(now == self.at_first))
     }
 
-    fn reads_the_same(&self) -> Result<bool> {
-        let (mut offset, mut digest) = (0, DefaultHasher::new());
-        loop {
-            let chunk = self.input.read_at(offset, self.offset - offset)?;
-            if chunk.is_empty() {
-                return Ok(digest.finish() == self.digest.finish());
-            }
-            offset += chunk.len() as u64;
-            digest.write(&chunk);
+    fn compare(&mut self, offset: u64, mut digest: DefaultHasher) -> Result<Piece> {
+        let chunk = self.input.read_at(offset, self.offset - offset)?;
+        if chunk.is_empty() {
+            return Ok(end(digest.finish() == self.digest.finish()));
         }
+        digest.write(&chunk);
+        self.again = Some((offset + chunk.len() as u64, digest));
+        Ok(Piece::Comparing)
     }
+}
+
+fn end(is_whole: bool) -> Piece {
+    if is_whole { Piece::End } else { Piece::Changed }
 }
 
 /// The length, and the time of the last change.
@@ -147,25 +158,32 @@ fn unreadable(error: io::Error) -> Failure {
 mod tests {
     use super::*;
 
-    /// Whether a client that has had the old file gets its end, once the new one is written over it.
-    fn ends_whole(name: &str, old: &[u8], new: &[u8]) -> bool {
+    /// Whether a client that has had the old file gets its end, once the new one is written over
+    /// it, and in how many pieces that is decided.
+    fn ends_whole(name: &str, old: &[u8], new: &[u8]) -> (bool, usize) {
         let path = std::env::temp_dir().join(format!("kemproof-{}-{name}", std::process::id()));
         std::fs::write(&path, old).unwrap();
         let file = Arc::new(File::open(&path).unwrap().into());
         let mut reader = InputFile { file, start: 0 }.reader().unwrap();
         assert!(matches!(reader.read().unwrap(), Piece::Data(data) if data == old));
         std::fs::write(&path, new).unwrap();
-        let mut piece = reader.read().unwrap();
-        while let Piece::Data(_) = piece {
-            piece = reader.read().unwrap();
-        }
+        let mut compared = 0;
+        let is_whole = loop {
+            match reader.read().unwrap() {
+                Piece::Data(_) => {}
+                Piece::Comparing => compared += 1,
+                end => break matches!(end, Piece::End),
+            }
+        };
         std::fs::remove_file(path).unwrap();
-        matches!(piece, Piece::End)
+        (is_whole, compared)
     }
 
     #[test]
     fn a_longer_file_is_whole_only_if_it_starts_with_what_was_read() {
-        assert!(ends_whole("grown", b"one", b"one, two"));
-        assert!(!ends_whole("rewritten", b"one", b"two, three"));
+        assert_eq!(ends_whole("grown", b"one", b"one, two"), (true, 1));
+        assert_eq!(ends_whole("rewritten", b"one", b"two, three"), (false, 1));
+        let long = vec![7; 2 * CHUNK_LEN + 1];
+        assert_eq!(ends_whole("long", &long[..3], &long), (true, 3));
     }
 }

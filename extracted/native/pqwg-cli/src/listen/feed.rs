@@ -19,7 +19,7 @@ pub type Served = std::result::Result<(), &'static str>;
 
 pub enum Feed {
     /// Each client reads it for itself, from where it stood when the listener began.
-    File(InputFile),
+    File(InputFile, Bell),
     /// A pipe or the like belongs for good to the client that takes its first byte.
     Pipe { input: Input, is_taken: bool },
     /// What is typed goes to one client at a time, until that one's own input ends.
@@ -36,9 +36,9 @@ pub struct Share {
 
 impl Feed {
     pub fn open(bell: Bell) -> Result<Self> {
-        let input = Input::new(bell);
+        let input = Input::new(bell.clone());
         Ok(match InputFile::open()? {
-            Some(file) => Self::File(file),
+            Some(file) => Self::File(file, bell),
             None if io::stdin().is_terminal() => Self::Terminal {
                 input,
                 is_held: false,
@@ -54,13 +54,18 @@ impl Feed {
     pub fn fill(&mut self, stream: &mut Stream, share: &mut Share) -> Result<Served> {
         while stream.wants_input() {
             let segment = match self {
-                Self::File(file) => {
+                Self::File(file, bell) => {
                     let reader = match &mut share.reader {
                         Some(reader) => reader,
                         None => share.reader.insert(file.reader()?),
                     };
                     match reader.read()? {
                         Piece::Data(data) => Some(Segment::Data(data)),
+                        Piece::Comparing => {
+                            // The other clients get their turn, and this one the next at once.
+                            bell.ring();
+                            None
+                        }
                         Piece::End => Some(Segment::End),
                         Piece::Changed => return Ok(Err(CHANGED)),
                     }
