@@ -5,9 +5,8 @@ use std::sync::LazyLock;
 
 use kemtls_fuzz::pqwg_harness::{Sent, pair, shake};
 use kemtls_fuzz::{Edit, edited};
-use pqwg::spec::bytes::Load;
-use pqwg::spec::bytes::Bytes;
 use pqwg::spec::bytes::wire::{Datagram, encode_body, parse_body};
+use pqwg::spec::bytes::{Bytes, Load};
 use pqwg::{Native, Profile};
 
 static HONEST: LazyLock<Sent> = LazyLock::new(|| {
