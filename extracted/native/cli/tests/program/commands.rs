@@ -143,7 +143,7 @@ fn the_demo_shows_every_step_of_every_variant() {
 fn traces_and_vectors_are_read_in_the_encoding_that_their_mark_names() {
     let sandbox = Sandbox::empty();
     let trace = include_str!("../../../kemtls/tests/stored/pdk-mutual.trace");
-    let vectors = include_str!("../../../vectors/tests/version-1.json");
+    let vectors = kemtls_vectors::COMMITTED;
     for (command, text, said) in [
         ("check", trace, "OK: "),
         ("vectors check", vectors, "all vectors pass"),
