@@ -8,7 +8,7 @@ use kemtls_kem::{Backend, DecapsulationKey};
 use kemtls_pki::{SignatureAlgorithm, TrustAnchors, server_name_indication};
 use kemtls_spec::bytes::{Bytes, Chain, MAX_CHAIN, Notices};
 use kemtls_spec::handshake::server::ClientAuthentication;
-use kemtls_spec::handshake::{self, client, server};
+use kemtls_spec::handshake::{self, Primitives, client, server};
 use zeroize::Zeroizing;
 
 use crate::crypto::kem_of;
@@ -54,7 +54,10 @@ impl Identity {
         })
     }
 
-    fn for_handshake(&self) -> handshake::Identity<Bytes<Native>> {
+    fn for_handshake<P>(&self) -> handshake::Identity<P>
+    where
+        P: Primitives<Value = Vec<u8>, SecretKey = DecapsulationKey, Chain = Chain>,
+    {
         handshake::Identity {
             chain: self.chain.clone(),
             kem: self.kem,
@@ -136,15 +139,22 @@ impl ClientConfig {
             now: self.time.unwrap_or_else(SystemTime::now),
             log: self.keep_encapsulations.then(Default::default),
         };
-        let config = client::Config {
+        Connection::client(crypto, self.for_handshake(), randomness)
+    }
+
+    /// The settings that the specification's handshake takes.
+    pub fn for_handshake<P>(&self) -> client::Config<P>
+    where
+        P: Primitives<Value = Vec<u8>, SecretKey = DecapsulationKey, Chain = Chain>,
+    {
+        client::Config {
             suites: self.suites.clone(),
             kems: self.kems.clone(),
             authentication: self.authentication.clone(),
             server_name: server_name_indication(&self.server_name).map(Vec::from),
             server_chain: self.server_chain.clone(),
             identity: self.identity.as_ref().map(Identity::for_handshake),
-        };
-        Connection::client(crypto, config, randomness)
+        }
     }
 }
 
@@ -211,7 +221,15 @@ impl ServerConfig {
             now: self.time.unwrap_or_else(SystemTime::now),
             log: self.keep_encapsulations.then(Default::default),
         };
-        let config = server::Config {
+        Connection::server(crypto, self.for_handshake(), randomness)
+    }
+
+    /// The settings that the specification's handshake takes.
+    pub fn for_handshake<P>(&self) -> server::Config<P>
+    where
+        P: Primitives<Value = Vec<u8>, SecretKey = DecapsulationKey, Chain = Chain>,
+    {
+        server::Config {
             suites: self.suites.clone(),
             kems: self.kems.clone(),
             identity: self.identity.for_handshake(),
@@ -221,8 +239,7 @@ impl ServerConfig {
                 (Some(_), false) => ClientAuthentication::Required,
             },
             authentication: self.authentication.clone(),
-        };
-        Connection::server(crypto, config, randomness)
+        }
     }
 }
 

@@ -1,33 +1,29 @@
 //! Recomputes each vector of a file from the inputs in that file.
 
-use kemproof_vector_files::{Error, Summary, check_names, compare, parse};
+use kemproof_vector_files::{Error, Summary, check_all, compare, parse};
 use pqwg::spec::bytes::Crypto;
 use pqwg::{Identity, Native};
-use serde::Serialize;
 
-use crate::format::{File, Hex, Keys, VERSION};
+use crate::format::{File, Handshake, Keys, Rejection, VERSION};
 use crate::run::{Identities, Run, checksum, secret};
 
 /// Runs every vector in the JSON text, and stops at the first that is wrong.
 pub fn check(json: &str) -> Result<Summary, Error> {
     let file: File = parse(json, VERSION)?;
-    let handshakes = file.handshakes.iter().map(|vector| &vector.name);
-    check_names(handshakes.chain(file.rejections.iter().map(|vector| &vector.name)))?;
     let identities: Identities = (file.identities.iter())
         .map(|(name, keys)| Ok((name.clone(), identity(name, keys)?)))
         .collect::<Result<_, Error>>()?;
 
-    for vector in &file.handshakes {
+    let handshake = |vector: &Handshake| {
         let name = &vector.name;
         let outcome = Run::start(&identities, &vector.inputs).and_then(Run::finish);
         let outcome = outcome.map_err(|cause| Error::failed(name, "inputs", cause))?;
         // The first wrong value says more than the first wrong datagram.
         let values = &vector.expected.values;
         compare(name, "expected.values", values, &outcome.values)?;
-        compare(name, "expected", &vector.expected, &outcome)?;
-        check_sum(name, &vector.inputs, vector.inputs_blake2s.as_ref())?;
-    }
-    for vector in &file.rejections {
+        Ok((outcome, checksum(&vector.inputs)))
+    };
+    let rejection = |vector: &Rejection| {
         let (name, inputs) = (&vector.name, &vector.inputs);
         let failed = |cause: String| Error::failed(name, "inputs", cause);
         let base = (file.handshakes.iter())
@@ -35,13 +31,9 @@ pub fn check(json: &str) -> Result<Summary, Error> {
             .ok_or_else(|| failed(format!("no handshake is named {:?}", inputs.handshake)))?;
         let run = Run::start(&identities, &base.inputs).map_err(failed)?;
         let refusal = run.intrude(inputs, &base.expected).map_err(failed)?;
-        compare(name, "expected", &vector.expected, &refusal)?;
-        check_sum(name, inputs, vector.inputs_blake2s.as_ref())?;
-    }
-    Ok(Summary {
-        handshakes: file.handshakes.len(),
-        rejections: file.rejections.len(),
-    })
+        Ok((refusal, checksum(inputs)))
+    };
+    check_all(&file.handshakes, handshake, &file.rejections, rejection)
 }
 
 fn identity(name: &str, keys: &Keys) -> Result<Identity, Error> {
@@ -50,10 +42,4 @@ fn identity(name: &str, keys: &Keys) -> Result<Identity, Error> {
     let hash = Native.hash(&[identity.public_key().as_ref()]);
     compare(name, "spk_hash", &keys.spk_hash, &hash.as_slice().into())?;
     Ok(identity)
-}
-
-fn check_sum(name: &str, inputs: &impl Serialize, sum: Option<&Hex>) -> Result<(), Error> {
-    sum.map_or(Ok(()), |sum| {
-        compare(name, "inputs_blake2s", sum, &checksum(inputs))
-    })
 }

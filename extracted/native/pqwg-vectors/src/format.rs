@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::net::SocketAddr;
 
 pub use kemproof_vector_files::Hex;
-use kemproof_vector_files::objects;
+use kemproof_vector_files::{objects, vectors};
 use serde::{Deserialize, Serialize};
 
 pub const VERSION: u64 = 1;
@@ -83,6 +83,8 @@ objects! {
         handshake_goes_on: bool,
     }
 }
+
+vectors!(inputs_blake2s: Handshake => Outcome, Rejection => Refusal);
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

@@ -1,7 +1,5 @@
 //! What every file of vectors is made of.
 
-use std::collections::HashSet;
-
 use encoding_rs::UTF_8;
 use serde::de::{DeserializeOwned, Error as _};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -61,16 +59,4 @@ pub fn parse<File: DeserializeOwned>(json: &str, latest: u64) -> Result<File, Er
         )));
     }
     serde_json::from_str(&json).map_err(malformed)
-}
-
-/// Refuses a file with no vector, or with two of one name.
-pub fn check_names<'a>(mut names: impl Iterator<Item = &'a String>) -> Result<(), Error> {
-    let mut seen = HashSet::new();
-    if let Some(name) = names.find(|&name| !seen.insert(name)) {
-        return Err(Error::BadInput(format!("two vectors are named {name:?}")));
-    }
-    if seen.is_empty() {
-        return Err(Error::BadInput("the file holds no vectors".to_owned()));
-    }
-    Ok(())
 }

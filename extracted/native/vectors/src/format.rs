@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 pub use kemproof_vector_files::Hex;
-use kemproof_vector_files::objects;
+use kemproof_vector_files::{objects, vectors};
 use kemtls::pki::SignatureAlgorithm;
 use kemtls::{Kem, KeyName, Role, Suite};
 use serde::de::Error as _;
@@ -148,6 +148,8 @@ objects! {
         written: Hex,
     }
 }
+
+vectors!(inputs_sha256: Handshake => Outcome, Rejection => Refusal);
 
 /// What an application does after the handshake.
 #[derive(Clone, Serialize, Deserialize)]

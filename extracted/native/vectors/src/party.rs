@@ -1,13 +1,12 @@
-//! From the inputs in a vector to a connection, or to the settings of the bare handshake.
+//! From the inputs in a vector to its settings and its connection.
 
 use std::fmt::Display;
 use std::sync::Arc;
 use std::time::{Duration, SystemTime};
 
-use kemtls::pki::{TrustAnchors, server_name_indication};
+use kemtls::pki::TrustAnchors;
 use kemtls::spec::bytes::Chain;
-use kemtls::spec::handshake::server::ClientAuthentication;
-use kemtls::spec::handshake::{self, Primitives, client, server};
+use kemtls::spec::handshake::{Primitives, client, server};
 use kemtls::spec::tls::hash;
 use kemtls::{Backend, ClientConfig, Native, Secret, ServerConfig, Suite, parameter_set};
 use serde::Serialize;
@@ -16,7 +15,6 @@ use crate::Error;
 use crate::format::{
     Client, Credentials, HandshakeInputs, Hex, Identity, Named, Party, RejectionInputs, Server,
 };
-use crate::recorder::Recorder;
 
 /// What one vector is run with.
 #[derive(Clone, Copy)]
@@ -26,7 +24,15 @@ pub struct Context<'a> {
     pub backend: Backend,
 }
 
-impl Context<'_> {
+impl<'a> Context<'a> {
+    pub fn new(vector: &'a str, credentials: &'a Credentials, backend: Backend) -> Self {
+        Self {
+            vector,
+            credentials,
+            backend,
+        }
+    }
+
     pub fn failed(&self, field: &str, cause: impl Display) -> Error {
         Error::failed(self.vector, field, cause)
     }
@@ -36,6 +42,17 @@ impl Context<'_> {
     }
 
     pub fn client(&self, inputs: &Client) -> Result<kemtls::Connection, Error> {
+        (self
+            .client_config(inputs)?
+            .connect_with(client_randomness(inputs)))
+        .map_err(|error| self.failed("the client's inputs", error))
+    }
+
+    pub fn server(&self, inputs: &Server) -> Result<kemtls::Connection, Error> {
+        Ok((self.server_config(inputs)?).accept_with(server_randomness(inputs)))
+    }
+
+    pub fn client_config(&self, inputs: &Client) -> Result<ClientConfig, Error> {
         let mut config = ClientConfig::new(&inputs.server_name, self.anchors(&inputs.authority)?);
         config.server_chain = self.known_chain(inputs)?;
         config.identity = inputs
@@ -49,12 +66,10 @@ impl Context<'_> {
         config.advertised_issuers = values(&inputs.advertised_issuers);
         config.backend = self.backend;
         config.time = Some(self.time(inputs.time)?);
-        config
-            .connect_with(client_randomness(inputs))
-            .map_err(|error| self.failed("the client's inputs", error))
+        Ok(config)
     }
 
-    pub fn server(&self, inputs: &Server) -> Result<kemtls::Connection, Error> {
+    pub fn server_config(&self, inputs: &Server) -> Result<ServerConfig, Error> {
         let mut config = ServerConfig::new(self.loaded(&inputs.identity)?);
         let roots = inputs
             .client_authority
@@ -68,42 +83,7 @@ impl Context<'_> {
         config.advertised_issuers = values(&inputs.advertised_issuers);
         config.backend = self.backend;
         config.time = Some(self.time(inputs.time)?);
-        Ok(config.accept_with(server_randomness(inputs)))
-    }
-
-    pub fn client_config<'a>(
-        &self,
-        inputs: &Client,
-    ) -> Result<client::Config<Recorder<'a>>, Error> {
-        Ok(client::Config {
-            suites: values(&inputs.suites),
-            kems: values(&inputs.ephemeral_kems),
-            authentication: values(&inputs.certificate_kems),
-            server_name: server_name_indication(&inputs.server_name).map(Vec::from),
-            server_chain: self.known_chain(inputs)?,
-            identity: inputs
-                .identity
-                .as_deref()
-                .map(|name| self.bare_identity(name))
-                .transpose()?,
-        })
-    }
-
-    pub fn server_config<'a>(
-        &self,
-        inputs: &Server,
-    ) -> Result<server::Config<Recorder<'a>>, Error> {
-        Ok(server::Config {
-            suites: values(&inputs.suites),
-            kems: values(&inputs.ephemeral_kems),
-            identity: self.bare_identity(&inputs.identity)?,
-            client_authentication: match inputs.client_authority {
-                None => ClientAuthentication::Off,
-                Some(_) if inputs.client_certificate_optional => ClientAuthentication::Optional,
-                Some(_) => ClientAuthentication::Required,
-            },
-            authentication: values(&inputs.certificate_kems),
-        })
+        Ok(config)
     }
 
     pub fn handshake_checksum(&self, inputs: &HandshakeInputs) -> Result<Hex, Error> {
@@ -178,19 +158,6 @@ impl Context<'_> {
         };
         kemtls::Identity::new(self.backend, &loaded)
             .map_err(|error| self.failed(&format!("identity {name}"), error))
-    }
-
-    fn bare_identity<'a>(&self, name: &str) -> Result<handshake::Identity<Recorder<'a>>, Error> {
-        let identity = self.identity(name)?;
-        let Named(kem) = identity.kem;
-        let key = (self.backend)
-            .read_key(parameter_set(kem), &identity.decapsulation_key.0)
-            .map_err(|error| self.failed(&format!("identity {name}"), error))?;
-        Ok(handshake::Identity {
-            chain: chain(identity),
-            kem,
-            key,
-        })
     }
 }
 

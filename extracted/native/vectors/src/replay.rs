@@ -30,7 +30,7 @@ pub fn client(
     history: &History,
 ) -> Result<(), Error> {
     let failed = |error| context.failed("expected.key_schedule", error);
-    let config = context.client_config(inputs)?;
+    let config = context.client_config(inputs)?.for_handshake();
     let (mut state, mut actions) =
         client::start(p, &config, client_randomness(inputs)).map_err(failed)?;
     p.protect_stages(&actions);
@@ -48,7 +48,7 @@ pub fn server(
     history: &History,
 ) -> Result<(), Error> {
     let failed = |error| context.failed("expected.key_schedule", error);
-    let config = context.server_config(inputs)?;
+    let config = context.server_config(inputs)?.for_handshake();
     let mut state = server::start(server_randomness(inputs));
     for message in sent_by(Role::Client, history) {
         let actions;

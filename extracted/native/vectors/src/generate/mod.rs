@@ -14,11 +14,7 @@ use crate::{Error, run};
 /// The JSON text of the vectors. It is the same on every run, and on both backends.
 pub fn generate(backend: Backend) -> Result<String, Error> {
     let credentials = inputs::credentials()?;
-    let context = |vector| Context {
-        vector,
-        credentials: &credentials,
-        backend,
-    };
+    let context = |vector| Context::new(vector, &credentials, backend);
 
     let mut handshakes = Vec::new();
     for (name, description, configure) in handshakes::CASES {
