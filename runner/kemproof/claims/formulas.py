@@ -69,12 +69,12 @@ class Formulas:
         sentences = {table.text("name"): table.text("sentence") for table in properties}
         self.table = FormulaTable(self._compromises, shorthands, sentences, formulas)
 
-    def _define(self, table: Table, name: str, meaning: Condition) -> None:
+    def _define(self, table: Table, name: str, definition: Condition) -> None:
         if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_]*", name) or name in (*KEYWORDS, "nothing"):
             raise table.error(name, f"`{name}` cannot be a name in a formula")
         if name in self._names:
             raise table.error(name, f"`{name}` is already a compromise")
-        self._names[name] = meaning
+        self._names[name] = definition
 
     def _read_compromises(self, table: Table) -> dict[str, str]:
         for name in table:
@@ -84,9 +84,9 @@ class Formulas:
     def _read_shorthands(self, table: Table) -> dict[str, str]:
         texts = {}
         for name in table:
-            meaning = self._condition(table, name)
-            self._define(table, name, Shorthand(name, meaning))
-            texts[name] = spelt(meaning)
+            definition = self._condition(table, name)
+            self._define(table, name, Shorthand(name, definition))
+            texts[name] = spelt(definition)
         return texts
 
     def _condition(self, table: Table, key: str) -> Condition:

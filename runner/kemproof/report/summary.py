@@ -151,11 +151,8 @@ def _totals(run: Run) -> list[str]:
         Exit.NOT_CHECKED: "PROVER ABSENT" if run.lacks_a_prover else "NOTHING CHECKED",
     }.get(run.status, "FAILED")
     if run.edited:
-        ending = (
-            "NOT THE SPECIFICATION"
-            if ending == "NOTHING CHECKED"
-            else f"{ending}, and NOT THE SPECIFICATION"
-        )
+        passes = run.status is Exit.NOT_CHECKED and not run.lacks_a_prover
+        ending = "NOT THE SPECIFICATION" if passes else f"{ending}, and NOT THE SPECIFICATION"
     return [
         *lines,
         f"{ending}: {passed} as claimed, {failed} failed, {len(unchecked)} {NOT_CHECKED}",
