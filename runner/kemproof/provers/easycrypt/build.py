@@ -73,12 +73,17 @@ class Build:
         lines = [line for line in output.splitlines() if not line.startswith(("P ", "E warning"))]
         text = "\n".join(line.removeprefix("E critical ") for line in lines).replace("\\n", "\n")
         files = {file.name: file for file in self.theories.values()}
+
+        def placed(at: re.Match[str]) -> str:
+            if at[1] not in files:
+                return at[0]
+            file, line = files[at[1]], int(at[2])
+            note = source.failure_note(self._snapshot.files[file], line)
+            return "\n".join(filter(None, [note, str(Place(file, line))]))
+
         # A range starts where the command before it ended, so its last line says more.
-        text = re.sub(
-            r"(?:\./)?(\w+\.eca?): (?:line \d+ \(\d+\) to )?line (\d+) \([\d-]+\)",
-            lambda at: f"{Place(files[at[1]], int(at[2]))}" if at[1] in files else at[0],
-            text,
-        )
+        place = r"(?:\./)?(\w+\.eca?): (?:line \d+ \(\d+\) to )?line (\d+) \([\d-]+\)"
+        text = re.sub(place, placed, text)
         return "\n".join([line for line in text.splitlines() if line.strip()][:_MOST_ERROR_LINES])
 
     def refuse_unsound_commands(self) -> None:

@@ -109,6 +109,13 @@ def refusals(text: str) -> Iterator[tuple[int, str]]:
                 yield sentence.line, f"`pragma {pragma}` is refused: it may switch checks off"
 
 
+def failure_note(text: str, line: int) -> str | None:
+    """What a comment `(* On failure: ... *)` on the line before this one says."""
+    before = "".join(text.split("\n")[: line - 1][-1:])
+    note = re.fullmatch(r"\s*\(\* On failure: (.*) \*\)\s*", before)
+    return note[1] if note else None
+
+
 def required(text: str) -> list[str]:
     """The words of the text's `require` commands, among them every theory that it loads."""
     requires = [one for one in sentences(text) if _command(one)[:1] in (("require",), ("from",))]
