@@ -4,7 +4,8 @@ require import AllCore List Distr StdOrder.
 require import Session Primitives Variants Kemtls HonestRun Conformance Handshakes Witnesses Match.
 require Conforming Instance Nonempty Deceiving Matching.
 
-(* In an honest run, each role sends, reads and accepts what the specification's does. *)
+(* On any messages, each role sends, accepts and refuses as the covered paths of the specification's
+   do, and some messages take it to its last stage. *)
 lemma sauth_conforms : variant = Sauth => conforms sauth_handshake.
 proof. exact Conforming.sauth_conforms. qed.
 

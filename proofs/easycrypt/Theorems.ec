@@ -4,6 +4,9 @@ require import AllCore.
 require import Primitives Assumptions Variants Kemtls Simulator KeyTree Reductions Bound.
 require Security.
 
+(* The theorems are of KEMTLS only if the model conforms, so their check includes that proof. *)
+require Conforming.
+
 section.
 
 (* Any attacker that ends, and shares no variable with the games and the reductions. *)

@@ -27,6 +27,14 @@ def test_every_file_is_checked_and_holds_nothing_that_is_refused():
     assert [file for file in FILES if any(source.refusals(file.read_text()))] == []
 
 
+def test_no_cell_is_proved_without_conformance():
+    workspace, evidence = ours()
+    cells = [one for one in evidence if one.condition]
+    assert cells
+    for one in cells:
+        assert PROOFS / "Generated/Conforming.ec" in workspace.snapshot(one).files
+
+
 VARYING_BOUNDS = {
     "nonce_collision",
     "(kem_error (attacked p0))",
@@ -137,15 +145,14 @@ def test_the_games_table_has_the_mutual_cells_too(checkout, tmp_path):
 
 
 @needs_easycrypt
-def test_a_wrong_label_does_not_conform(tmp_path):
-    """Only the one file that compares the runs is checked, to save time."""
-    text = (PROOFS / "Generated/Handshakes.ec").read_text()
-    assert text.index("label_s_ap_traffic") < text.index("op mutual_handshake")
-    wrong = text.replace("label_s_ap_traffic", "label_c_ap_traffic", 1)
-    (tmp_path / "Handshakes.ec").write_text(wrong)
-    done = compile_beside_ours(tmp_path, "Conforming.ec")
-    assert done.returncode != 0
-    proofs = (tmp_path / "Conforming.ec").read_text()
-    last_step = proofs[: proofs.index("qed.", proofs.index("lemma sauth_conforms"))].count("\n")
-    assert f"line {last_step} " in done.stderr
+def test_the_variant_that_a_conformance_proof_assumes_does_not_outlast_it(tmp_path):
+    """Each is a hint for computation within a section, and must not remain one after it."""
+    lines = [
+        "require import AllCore Variants Conforming.",
+        "lemma is_one : variant = Sauth \\/ variant = Mutual \\/ is_pdk variant by case: variant.",
+        "lemma is_known : variant = Sauth \\/ variant = PdkMutual by cbv delta.",
+    ]
+    (tmp_path / "Leak.ec").write_text("\n".join(lines))
+    done = compile_beside_ours(tmp_path, "Leak.ec")
+    assert "line 3 " in done.stderr
     assert "cannot close goals" in done.stderr

@@ -1,6 +1,7 @@
 (* The simulator with a fixed function in place of its vault, and its equality with the game. *)
 require import AllCore List Distr DList.
 require import Session Primitives Assumptions Variants Kemtls Simulator Reductions Invariant Partners.
+require KemErrors.
 
 module Machine (D : Driver) = {
   import var Simulation
@@ -37,11 +38,8 @@ module Mixed (D : Driver) = {
   }
 }.
 
-lemma session_coins_lossless : is_lossless session_coins.
-proof. by rewrite !dprod_ll random_nonce_lossless keygen_lossless !random_kem_coins_lossless. qed.
-
 lemma random_world_lossless : is_lossless random_world.
-proof. by rewrite dprod_ll !dlist_ll ?keygen_lossless ?session_coins_lossless. qed.
+proof. by rewrite dprod_ll !dlist_ll ?keygen_lossless ?KemErrors.session_coins_lossless. qed.
 
 lemma world_sizes (w : world) : w \in random_world => size w.`1 = max_parties /\
   size w.`2 = max_sessions.

@@ -2,6 +2,7 @@
 
 mod backend;
 pub mod configurations;
+pub mod easycrypt;
 mod honest;
 mod names;
 mod proverif;
@@ -24,8 +25,7 @@ pub fn files() -> Result<Vec<GeneratedFile>, TraceError> {
         // Tamarin
 
         // Coq
-
-        // EasyCrypt
+        easycrypt::files()?,
     ];
     Ok(files.concat())
 }
