@@ -1,4 +1,4 @@
-"""After an edit to hacspec/ alone, the EasyCrypt model no longer conforms, and the error says where."""
+"""After an edit to hacspec/ alone, EasyCrypt's conformance fails, and the error says where."""
 
 import os
 import re

@@ -48,12 +48,12 @@ GOALS_OF_BYPHOARE = {
     "endings_orderly": ["1%r", "0%r"],
     "hellos_repeat_rarely": ["nonce_collision"],
     "rarely_fails": ["kem_error (attacked p0)"],
-    "match_bound": ["mu setups unlucky"],
+    "match_bound": ["mu setups bad_setup"],
     "flips_add_up": ["1%r"],
     "honest_run_is_fresh": ["mu setups kems_agree"],
     "constant_key_is_spotted": ["1%r - mu1 random_key zero / 2%r"],
-    "client_is_deceived": ["1%r"],
-    "server_is_deceived": ["1%r"],
+    "server_is_impersonated": ["1%r"],
+    "client_is_impersonated": ["1%r"],
 }
 """`byphoare` takes its bound from the goal. These are what EasyCrypt shows after each."""
 

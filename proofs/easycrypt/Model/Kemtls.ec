@@ -79,12 +79,12 @@ op derived (secret : key) = expand secret Derived (Some (hash [])).
 
 op first_salt = if pdk then zero else derived (extract zero zero).
 
-(* What rung j takes in. *)
+(* What layer j takes in. *)
 op input (ss : source -> key) (j : int) =
-  if j = rung_of SsE then ss SsE else if j = rung_of SsS then ss SsS
+  if j = layer_of SsE then ss SsE else if j = layer_of SsS then ss SsS
   else if mutual then ss SsC else zero.
 
-(* The salt of rung j, and its secret. *)
+(* The salt of layer j, and its secret. *)
 op salt_at (ss : source -> key) (j : int) =
   let second = derived (extract first_salt (input ss 0)) in
   if j = 0 then first_salt else if j = 1 then second else derived (extract second (input ss 1)).
@@ -92,7 +92,7 @@ op salt_at (ss : source -> key) (j : int) =
 op secret_at (ss : source -> key) (j : int) = extract (salt_at ss j) (input ss j).
 
 op traffic_key (ss : source -> key) (i : int) (t : message list) =
-  expand (secret_at ss (stage_rung i)) (stage_label i) (Some (hash t)).
+  expand (secret_at ss (stage_layer i)) (stage_label i) (Some (hash t)).
 
 op finished_label (sender : role) = if sender = Client then ClientFinished else ServerFinished.
 
@@ -107,14 +107,14 @@ op stage_key (c : knowledge) (x : run) (i : int) =
 (* ---- The two roles ---- *)
 
 (* The public values that a session puts into its messages. *)
-type outfit = {
+type public_values = {
   my_nonce      : nonce;
   my_share      : pkey;
   my_ciphertext : kem -> pkey -> ciphertext;
   certified_key : party -> pkey;
 }.
 
-op outfit_of (c : knowledge) =
+op public_values_of (c : knowledge) =
   {| my_nonce = nonce_of c.`own_coins;
      my_share = (ephemeral_pair c.`own_coins).`1;
      my_ciphertext = fun k pk => (encapsulate k pk (coins_for k c.`own_coins)).`1;
@@ -129,7 +129,7 @@ op kem_message (sender : role) (ct : ciphertext) =
   if sender = Client then ClientKemCiphertext ct else ServerKemCiphertext ct.
 
 (* The message that a session sends. `tag` is the MAC that a Finished must hold at this place. *)
-op compose (me : outfit) (tag : key) (x : run) (k : kind) : message =
+op compose (me : public_values) (tag : key) (x : run) (k : kind) : message =
   with k = Hello =>
     let v = oget x.`intended in let pk = me.`certified_key v in
     if pdk then PdkClientHello me.`my_nonce me.`my_share v pk (me.`my_ciphertext LongTerm pk) mutual
@@ -143,7 +143,7 @@ op compose (me : outfit) (tag : key) (x : run) (k : kind) : message =
   with k = Confirmation => Finished tag.
 
 (* The messages that it takes. A certificate is valid if it binds a party to that party's key. *)
-op is_valid (me : outfit) (tag : key) (x : run) (m : message) (k : kind) =
+op is_valid (me : public_values) (tag : key) (x : run) (m : message) (k : kind) =
   with k = Hello =>
     let u = x.`owner in
     if pdk then m = PdkClientHello (nonce_in m) (share_in m) u (me.`certified_key u) (ciphertext_in m) mutual
@@ -168,7 +168,7 @@ op reject (x : run) = {| next = x.`state; output = [<:wire>]; outcome = Rejected
 
 (* One step sends or reads one message, or ends a pause. Where it is the session's turn, any input
    makes it send. `tag r` is the MAC that role r must send after the messages so far. *)
-op react (me : outfit) (key : int -> key) (tag : role -> key) (x : run) (m : wire input) =
+op react (me : public_values) (key : int -> key) (tag : role -> key) (x : run) (m : wire input) =
   let place = size x.`state in
   let due = tag (author place) in
   if x.`status = Accepted then proceed x x.`state []
@@ -182,7 +182,7 @@ op react (me : outfit) (key : int -> key) (tag : role -> key) (x : run) (m : wir
 
 op step (c : knowledge) (key : int -> key) (x : run) (m : wire input) =
   let tag = fun sender => finished_tag (shared_secret c x.`role x.`state) sender x.`state in
-  react (outfit_of c) key tag x m.
+  react (public_values_of c) key tag x m.
 
 (* ---- Identifiers (B.3) ---- *)
 

@@ -72,9 +72,9 @@ op ciphertext_place (s : source) =
   else if pdk then (if s = SsS then 0 else 4)
   else key_place s + 1.
 
-(* The key schedule has three rungs, each of which takes in one secret. They are HS, AHS and MS,
+(* The key schedule has three layers, each of which takes in one secret. They are HS, AHS and MS,
    or with a pre-distributed key ES, HS and MS. *)
-op rung_of (s : source) = if s = SsC then 2 else if (s = SsS) = pdk then 0 else 1.
+op layer_of (s : source) = if s = SsC then 2 else if (s = SsS) = pdk then 0 else 1.
 
 (* ---- The stages ---- *)
 
@@ -88,20 +88,20 @@ op stage_label (i : int) =
     if i <= 1 then Chts else if i = 2 then Shts else if i = 3 then Cahts
     else if i = 4 then Sahts else if i = 5 then Cats else Sats.
 
-op stage_rung (i : int) =
+op stage_layer (i : int) =
   if pdk then (if i <= 1 then 0 else if i <= 3 then 1 else 2)
   else if i <= 2 then 0 else if i <= 4 then 1 else 2.
 
 (* The number of messages that a stage covers. *)
 op stage_length (i : int) =
-  if stage_rung i < 2 then ciphertext_place (if stage_rung i = rung_of SsE then SsE else SsS) + 1
+  if stage_layer i < 2 then ciphertext_place (if stage_layer i = layer_of SsE then SsE else SsS) + 1
   else finished_place (if (i < stages) = pdk then Server else Client) + 1.
 
 (* The stage that comes before the ephemeral secret. *)
 op early (i : int) = pdk /\ i <= 1.
 
 (* The stages whose keys seal messages of the handshake. *)
-op internal (i : int) = stage_rung i < 2 /\ (early i => mutual).
+op internal (i : int) = stage_layer i < 2 /\ (early i => mutual).
 
 (* ---- The table ---- *)
 

@@ -32,7 +32,7 @@ qed.
 (* ---- The start ---- *)
 
 op first_hello c (x : run) =
-  let hello = compose (outfit_of c) witness x Hello in observe c x (proceed x [hello] [Clear hello]).
+  let hello = compose (public_values_of c) witness x Hello in observe c x (proceed x [hello] [Clear hello]).
 
 op starting (r : role) c own peer =
   let x = new_run Client own (Some peer) in
@@ -57,7 +57,7 @@ op due_tag c (x : run) =
   finished_tag (shared_secret c x.`role x.`state) (author (size x.`state)) x.`state.
 
 op on_message c (x : run) (m : message) =
-  provided (is_valid (outfit_of c) (due_tag c x) x m (kind_at (size x.`state)))
+  provided (is_valid (public_values_of c) (due_tag c x) x m (kind_at (size x.`state)))
     (after c (observe c x (proceed x (rcons x.`state m) []))).
 
 lemma same_receive c x under place rest :
@@ -86,7 +86,7 @@ proof. by done. qed.
 (* What party 1 would send, if it had the MAC that is due. *)
 op acceptable c (x : run) =
   let other = {| x with owner = 1; intended = Some x.`owner; role = opposite x.`role |} in
-  compose (outfit_of c) (due_tag c x) other (kind_at (size x.`state)).
+  compose (public_values_of c) (due_tag c x) other (kind_at (size x.`state)).
 
 lemma passes_receive c x : opens_what_is_sealed =>
   waits x /\ reaches_the_end (on_message c x (acceptable c x)) => reaches_the_end (from_now c x).

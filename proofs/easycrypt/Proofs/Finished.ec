@@ -2,13 +2,13 @@
    asked the key tree for. *)
 require import AllCore List.
 require import Session Primitives Assumptions Variants Kemtls Simulator KeyTree Reductions.
-require import Invariant Partners Plans Addresses Planting.
+require import Invariant Partners TargetGuess KeyTreePaths ChallengeInjection.
 
 (* The place of the Finished that role c checks. *)
 op checked_place (c : role) = finished_place (opposite c).
 
 lemma checking_stage c : authenticates c =>
-  1 <= checks_at c <= stages /\ stage_rung (checks_at c) = 2 /\
+  1 <= checks_at c <= stages /\ stage_layer (checks_at c) = 2 /\
     stage_length (checks_at c) = checked_place c + 1 /\
   is_used (peer_source c) /\ ciphertext_place (peer_source c) < checked_place c.
 proof. smt(). qed.
@@ -19,7 +19,7 @@ proof. smt(). qed.
 
 (* Session t of role c took the Finished of its peer u, who was honest until then, and has no
    partner. *)
-op fooled (c : role) (t : int) (u : party) (g : books) =
+op unpartnered (c : role) (t : int) (u : party) (g : books) =
   authenticates c /\ collisions g = [] /\ accepted g t (checks_at c) /\ (session g t).`role = c /\
   pid (session g t) = Some u /\ !((t, checks_at c, u) \in g.`preceded) /\
   forall m, !partners g t m (checks_at c).
@@ -66,7 +66,7 @@ rewrite role long /=; apply => //; have := places_in_order (peer_source c).
 by move: before long; move: (key_place _) (ciphertext_place _) (checked_place c); clear; smt().
 qed.
 
-lemma safe_not_fooled v c t u g : in_order v g => fooled c t u g =>
+lemma safe_not_unpartnered v c t u g : in_order v g => unpartnered c t u g =>
   !safe c t u (v.`public_key LongTerm u) g.
 proof.
 move=> order [checks [distinct [acc [role [peer [honest alone]]]]]].
@@ -117,13 +117,13 @@ rewrite /after_step /= => long.
 have [waits place] : x.`status <> Accepted /\ size x.`state = checked_place c.
 - move: long; rewrite /r.
   have /= [[_ ->]|[[_ [_ ->]]|[added sent [[waits _] ->]]]] :=
-    react_cases (outfit_in v n) (key_from value g n) tag x m;
+    react_cases (public_values_in v n) (key_from value g n) tag x m;
     rewrite /proceed /reject //= size_rcons.
   by move: short waits; move: (checked_place c) (size _); clear; smt().
 case: (x.`role = c) => [role|other].
 - apply/negP => ->>; apply goes; rewrite /stops is_send /input_of /get_as_Send /awaits_finished /= alive -/x.
   by rewrite place role; move: ready waits; rewrite -/x; clear; smt().
-have /= := finished_step (outfit_in v n) (key_from value g n) tag x m (opposite c) waits place.
+have /= := finished_step (public_values_in v n) (key_from value g n) tag x m (opposite c) waits place.
 rewrite (_ : x.`role = opposite c) /=; first by move: other; clear; smt().
 rewrite -/r => ->; rewrite nth_rcons place /= -cats1 take_size_cat // /tag /request /= -/x.
 by rewrite -/(checked_place c) -place take_size; move: other; clear; smt().
@@ -133,11 +133,11 @@ lemma forging_plan p : is_plan p => forges p.`branch =>
   attacked p = LongTerm /\ sender p = p.`target /\ holder p = p.`named.
 proof. smt(). qed.
 
-lemma strays_safe v p pk value g : is_plan p => forges p.`branch => in_order v g =>
+lemma deviates_safe v p pk value g : is_plan p => forges p.`branch => in_order v g =>
   before_finished (checker p.`branch) p.`target value g =>
-  strays p pk g => safe (checker p.`branch) p.`target p.`named pk g.
+  deviates p pk g => safe (checker p.`branch) p.`target p.`named pk g.
 proof.
-move=> valid forging order; rewrite /strays; have [# -> -> ->] /= := forging_plan p valid forging.
+move=> valid forging order; rewrite /deviates; have [# -> -> ->] /= := forging_plan p valid forging.
 move: (checker _) => c before [sent|[gone|own]]; [by do 3!right; left | | by left; rewrite own].
 case: (authenticates c) => [checks|never]; last by left; rewrite never.
 case: (accepted g p.`target (checks_at c)) => [[alive [_]]|early]; last by right; left; rewrite gone early.
@@ -224,7 +224,7 @@ move: ok' order'; rewrite /advance /= running stopped /=; pose s' := mk_simulati
 have -> : (serve v border value s.`ledger k q).`1 =
   record_step s.`ledger p.`target (reaction_to v value s.`ledger p.`target (input_of q)).
 - by rewrite {1}is_send /= may.
-have /= := finished_step (outfit_in v p.`target) (key_from value s.`ledger p.`target)
+have /= := finished_step (public_values_in v p.`target) (key_from value s.`ledger p.`target)
   (fun r => value (request s.`ledger p.`target (Tag r))) _ (input_of q) _ _ place; first by rewrite status.
 rewrite role (_ : c <> opposite c) /=; first by clear; smt().
 rewrite /reaction_to -/(last_request p s); move: (react _ _ _ _ _) => r.

@@ -1,7 +1,7 @@
 (* In the random tree, a peer's Finished that was never asked for is a forged MAC: the paper's
    game B8. *)
 require import AllCore List Distr FMap StdOrder.
-require import Session Primitives Variants Assumptions KeyTree Tables RandomTree.
+require import Session Primitives Variants Assumptions KeyTree LazySampling RandomTree.
 require PROM PlugAndPray.
 
 section.

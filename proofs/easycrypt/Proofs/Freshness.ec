@@ -1,7 +1,7 @@
 (* From the paper's freshness and malicious acceptance to the cases of the proof. *)
 require import AllCore List.
 require import Session Primitives Assumptions Variants Kemtls Simulator KeyTree Reductions Bound.
-require import Invariant Partners Plans Finished.
+require import Invariant Partners TargetGuess Finished.
 
 lemma passive_covered v g : in_order v g => collisions g = [] => all_tests_passive g = covered false g.
 proof.
@@ -65,14 +65,14 @@ lemma honest_peer_was_heard v g n j : in_order v g => is_dated g => !some_malici
   exists m, heard_hello_of g n m.
 proof.
 move=> order dated honest c checks later ^ acc [alive staged] uncorrupted.
-have [# first_stage last_stage rung _ _ _] := checking_stage c checks.
+have [# first_stage last_stage layer _ _ _] := checking_stage c checks.
 have [m [partner _]] : has_due_partner g n (checks_at c).
 - apply negbNE; move: honest; apply contra => alone; exists n (checks_at c); split=> //.
   exists (checks_at c); rewrite alone /=; split; first by move: checks; rewrite -/c; clear; smt().
   split; first by split=> //; move: first_stage later staged; move: (checks_at c); clear; smt().
   move: uncorrupted; apply contra; rewrite /peer_corrupted_before.
   by case: (pid _) => //= u /dated [_]; apply.
-by exists m; apply (partner_was_heard v g n m (checks_at c) order) => //; move: rung; clear; smt().
+by exists m; apply (partner_was_heard v g n m (checks_at c) order) => //; move: layer; clear; smt().
 qed.
 
 lemma fresh_covered v g : in_order v g => is_dated g => collisions g = [] =>
@@ -108,12 +108,12 @@ move=> ^ order [few _] [m m' [differ [[alive long] [[alive' long'] same]]]].
 exists m m'; rewrite differ /=; do 2!(split; first by move: alive alive' few; clear; smt()).
 have := own_nonce _ _ (own_messages_of v g m order alive) long.
 have := own_nonce _ _ (own_messages_of v g m' order alive') long'.
-by move: same; rewrite /own_hello /outfit_in /= => -> -> ->.
+by move: same; rewrite /own_hello /public_values_in /= => -> -> ->.
 qed.
 
-lemma malicious_is_fooled v g : in_order v g => collisions g = [] => !repeated_hello g =>
+lemma malicious_is_unpartnered v g : in_order v g => collisions g = [] => !repeated_hello g =>
   some_malicious_acceptance g =>
-  exists c t u, 0 <= t < max_sessions /\ 0 <= u < max_parties /\ fooled c t u g.
+  exists c t u, 0 <= t < max_sessions /\ 0 <= u < max_parties /\ unpartnered c t u g.
 proof.
 move=> ^ order [few _] distinct unique [t i [staged [j [due [+ [alone uncorrupted]]]]]].
 pose c := (session g t).`role.
@@ -121,7 +121,7 @@ have [checks [->> earlier]] : authenticates c /\ j = checks_at c /\ i <= checks_
 - by move: due; rewrite -/c; clear; smt().
 move=> ^ acc [alive _]; have [_ [u [peer [party _]]]] := checker_knows_peer v c t g order checks acc _ => //.
 exists c t u; split; first by move: alive few; clear; smt().
-move: uncorrupted; rewrite party /fooled /peer_corrupted_before checks distinct acc peer /= => -> /=.
+move: uncorrupted; rewrite party /unpartnered /peer_corrupted_before checks distinct acc peer /= => -> /=.
 split=> // m; move: alone; apply contra => -[same differ].
 have partner : partners g t m i by split=> //; apply (earlier_sid _ _ _ _ _ same); case: staged.
 exists m; split=> //; case: (replayable (session g t).`role i) => once; [by left | right => m' partner'].

@@ -1,6 +1,6 @@
 (* What holds of the challenger's books after any queries, whatever keys the sessions use. *)
 require import AllCore List.
-require import Session Primitives Variants Kemtls Simulator Script.
+require import Session Primitives Variants Kemtls Simulator MessageOrder.
 require export Steps.
 
 (* ---- The books ---- *)
@@ -9,7 +9,7 @@ op in_order (v : view) (g : books) =
   size g.`sessions <= max_sessions /\
   forall n, live g n =>
     is_party (session g n).`owner /\ has_shape (session g n) /\
-      has_own_messages (outfit_in v n) (session g n).
+      has_own_messages (public_values_in v n) (session g n).
 
 op grows (g h : books) =
   size g.`sessions <= size h.`sessions /\
@@ -31,7 +31,7 @@ lemma owner_is_party v g n : in_order v g => live g n => is_party (session g n).
 proof. by case=> _ each /each. qed.
 
 lemma own_messages_of v g n :
-  in_order v g => live g n => has_own_messages (outfit_in v n) (session g n).
+  in_order v g => live g n => has_own_messages (public_values_in v n) (session g n).
 proof. by case=> _ each /each. qed.
 
 lemma session_after_step g n r m : live g n =>
@@ -84,7 +84,7 @@ move=> order; case: q => [u p r|n m|n i|u|n i] /=.
 - case: (may_open g u) => //= room; case: order => _ each.
   rewrite /in_order /live /session /open_session /= size_rcons; split=> [/#|n ?].
   rewrite nth_rcons; case: (n < size g.`sessions) => ?; first by apply each => /#.
-  by rewrite ifT 1:/#; have /= := new_in_order (outfit_in v n) u p r; case: room => _ ->.
+  by rewrite ifT 1:/#; have /= := new_in_order (public_values_in v n) u p r; case: room => _ ->.
 - case: (may_send g n m) => //= -[alive ready]; case: order => few each.
   split=> [|n']; first by rewrite /record_step /= size_put.
   rewrite live_after_step session_after_step //; case: (n = n') => [<- _|_ /each //].
@@ -195,7 +195,7 @@ case: q asked => [u p ro|n m|n i|u|n i] //=.
   + by right; right; rewrite session_after_step //= /has_moved_on /after_step /= /#.
   case/(tags_wanted_mem _ _ (shape_of v g n order alive))=> sender [-> [waits place]] /=.
   rewrite session_after_step //= /after_step /reaction_to /=.
-  have /= := finished_step (outfit_in v n) (key_from value g n) (fun r => value (request g n (Tag r)))
+  have /= := finished_step (public_values_in v n) (key_from value g n) (fun r => value (request g n (Tag r)))
     _ m sender waits place.
   by rewrite -place; move: (react _ _ _ _ _) (from_wire _ _ _); clear; smt(size_rcons).
 - case: (accepted g n i) => //= _; case: (is_replaced g n i) => //= _ ->.

@@ -1,20 +1,21 @@
 (* Match security: the six conditions hold unless two nonces collide or a KEM fails. *)
 require import AllCore List Distr DList StdOrder.
-require import Session Primitives Variants Kemtls HonestRun Match Simulator Invariant Partners Sampling KemErrors.
+require import Session Primitives Variants Kemtls HonestRun Match Simulator Invariant Partners.
+require import Sampling KemErrors.
 import RealOrder.
 
-op outfit_for (s : setup) (n : int) =
-  outfit_of {| directory = public_keys s.`1; own_key = witness; own_coins = nth witness s.`2 n |}.
+op public_values_for (s : setup) (n : int) =
+  public_values_of {| directory = public_keys s.`1; own_key = witness; own_coins = nth witness s.`2 n |}.
 
 op orderly (s : setup) (g : books) =
   size g.`sessions <= max_sessions /\
-  forall n, live g n => has_shape (session g n) /\ has_own_messages (outfit_for s n) (session g n).
+  forall n, live g n => has_shape (session g n) /\ has_own_messages (public_values_for s n) (session g n).
 
 lemma open_is_orderly s g u v r : orderly s g => may_open g u => orderly s (open_session g u v r).
 proof.
 case=> _ each room; rewrite /orderly /live /session /open_session /= size_rcons; split=> [/#|n ?].
 rewrite nth_rcons; case: (n < size g.`sessions) => ?; first by apply each => /#.
-by rewrite ifT 1:/#; have /= := new_in_order (outfit_for s n) u v r.
+by rewrite ifT 1:/#; have /= := new_in_order (public_values_for s n) u v r.
 qed.
 
 lemma step_is_orderly keys coins g n key m : orderly (keys, coins) g => may_send g n m =>
@@ -23,7 +24,7 @@ proof.
 case=> few each [alive ready]; split=> [|n']; first by rewrite /record_step /= size_put.
 rewrite live_after_step session_after_step //; case: (n = n') => [<- _|_ /each //].
 have [shape own] := each n alive; rewrite /step /=.
-have -> : outfit_of (context_of keys coins g n) = outfit_for (keys, coins) n by done.
+have -> : public_values_of (context_of keys coins g n) = public_values_for (keys, coins) n by done.
 exact (react_keeps_order _ _ _ _ _ shape own ready).
 qed.
 
@@ -44,7 +45,7 @@ auto => &hr _ keys _ coins /(supp_dlist_size _ _ _ room) -> /=.
 by rewrite /orderly /live /no_books /#.
 qed.
 
-(* ---- A lucky setup ---- *)
+(* ---- A good setup ---- *)
 
 op nonces_collide (s : setup) = !uniq (map nonce_of s.`2).
 
@@ -54,10 +55,10 @@ op an_ephemeral_fails (s : setup) =
 op a_long_term_fails (s : setup) =
   exists u m, 0 <= u < max_parties /\ 0 <= m < max_sessions /\ long_term_fails s u m.
 
-op unlucky (s : setup) = (an_ephemeral_fails s \/ a_long_term_fails s) \/ nonces_collide s.
+op bad_setup (s : setup) = (an_ephemeral_fails s \/ a_long_term_fails s) \/ nonces_collide s.
 
-lemma mu_unlucky :
-  mu setups unlucky <=
+lemma mu_bad_setup :
+  mu setups bad_setup <=
   (max_sessions * max_sessions)%r * kem_error Ephemeral +
   (max_parties * max_sessions)%r * kem_error LongTerm +
   (max_sessions * max_sessions)%r * p_max random_nonce.
@@ -80,42 +81,43 @@ lemma same_message (x y : run) i k : sid x i = sid y i => 0 <= k < stage_length 
   nth witness x.`state k = nth witness y.`state k.
 proof. by move/same_messages; apply same_start. qed.
 
-section Lucky.
+section Good.
 
 declare op keys : (pkey * skey) list.
 declare op coins : coins list.
 declare op g : books.
 declare axiom enough : size coins = max_sessions.
 declare axiom order : orderly (keys, coins) g.
-declare axiom lucky : !unlucky (keys, coins).
+declare axiom good : !bad_setup (keys, coins).
 
 local lemma facts n i : accepted g n i =>
   0 <= n < max_sessions /\ 1 <= i <= (session g n).`stage <= stages /\
   stage_length i <= size (session g n).`state /\
-  has_own_messages (outfit_for (keys, coins) n) (session g n).
+  has_own_messages (public_values_for (keys, coins) n) (session g n).
 proof. by case=> alive ?; have [few /(_ n alive) [shape ->]] := order; move: few shape; smt(). qed.
 
 local lemma roles_differ n m i : n <> m => same_sid g n m i => opposite_roles g n m i.
 proof.
 move=> other [/facts [? [staged [long mine]]] [/facts [? [_ [long' theirs]]] same]].
 have differ : nonce_of (nth witness coins n) <> nonce_of (nth witness coins m).
-- have unique : uniq (map nonce_of coins) by have := lucky; rewrite /unlucky /nonces_collide /= /#.
+- have unique : uniq (map nonce_of coins) by have := good; rewrite /bad_setup /nonces_collide /= /#.
   rewrite -!(nth_map witness witness nonce_of) ?enough //; apply: contra other => equal.
   by rewrite -(index_uniq witness n _ _ unique) 2:equal ?index_uniq ?size_map ?enough.
 have := same_message _ _ i (hello_place (session g n).`role) same.
-have := own_nonce _ _ mine; have := own_nonce _ _ theirs; rewrite /opposite_roles /outfit_for /outfit_of /=.
+have := own_nonce _ _ mine; have := own_nonce _ _ theirs.
+rewrite /opposite_roles /public_values_for /public_values_of /=.
 by move: differ long long'; move: nonce_in (session g n) (session g m); clear; smt().
 qed.
 
 (* Session n holds the key to which session m encapsulated the secret s. *)
-local lemma decapsulates n m i s : same_sid g n m i => is_used s => rung_of s <= stage_rung i =>
+local lemma decapsulates n m i s : same_sid g n m i => is_used s => layer_of s <= stage_layer i =>
   (session g n).`role <> encapsulator s => (session g m).`role = encapsulator s =>
   let t = stage_messages (session g n) i in
   shared_secret (context_of keys coins g n) (session g n).`role t s =
   shared_secret (context_of keys coins g m) (session g m).`role t s.
 proof.
 move=> [/facts [first_ [_ [long mine]]] [/facts [second [_ [long' theirs]]] same]] used above receives sends /=.
-have /= inside := rung_span s (StageKey i) used above; have before := places_in_order s.
+have /= inside := layer_span s (StageKey i) used above; have before := places_in_order s.
 have [# fit fit' fits] : key_place s < size (session g n).`state /\ key_place s < size (session g m).`state /\
   ciphertext_place s < size (session g m).`state.
 - by move: inside before long long'; move: (key_place s) (ciphertext_place s) (stage_length i); clear; smt().
@@ -124,17 +126,18 @@ have key : nth witness (session g n).`state (key_place s) = nth witness (session
     clear; smt().
 rewrite (same_messages _ _ _ same); have [+ +] := request_messages g m (StageKey i) s inside.
 rewrite /shared_secret /context_of /request /stage_messages /= receives sends /= => -> ->.
-rewrite (own_ciphertext _ _ s theirs used sends fits) /outfit_for /outfit_of /=.
+rewrite (own_ciphertext _ _ s theirs used sends fits) /public_values_for /public_values_of /=.
 case: (s = SsE) => [->>|lasting].
-- have works : !ephemeral_fails (keys, coins) n m by have := lucky; rewrite /unlucky /an_ephemeral_fails /#.
+- have works : !ephemeral_fails (keys, coins) n m by have := good; rewrite /bad_setup /an_ephemeral_fails /#.
   have := own_share _ _ mine _ _; 1,2: by move: receives fit; clear; smt().
-  rewrite /kem_key key /outfit_for /outfit_of /= => ->; move: works; rewrite /ephemeral_fails /kem_for.
+  rewrite /kem_key key /public_values_for /public_values_of /= => ->; move: works; rewrite /ephemeral_fails /kem_for.
   by rewrite (_ : n <> m) //; move: receives sends; clear; smt().
 have /= [certified] := own_certificate _ _ s theirs used lasting fit'; rewrite sends /= => -[party _].
 have /= [_] := own_certificate _ _ s mine used lasting fit; rewrite receives /= /key_holder key => <-.
 have : !long_term_fails (keys, coins) (key_holder s (session g m).`state) m.
-- by have := lucky; rewrite /unlucky /a_long_term_fails; move: party second; move: (key_holder _ _); smt().
-by rewrite certified /kem_for lasting /long_term_fails /kem_fails /outfit_for /outfit_of /public_keys /key_holder.
+- by have := good; rewrite /bad_setup /a_long_term_fails; move: party second; move: (key_holder _ _); smt().
+by rewrite certified /kem_for lasting /long_term_fails /kem_fails
+  /public_values_for /public_values_of /public_keys /key_holder.
 qed.
 
 (* The servers that share an early stage belong to the party that the hello names. *)
@@ -148,7 +151,7 @@ rewrite server server' /encapsulator /= => -[_ <-] [_ <-].
 by rewrite /key_holder (same_message _ _ i _ same) //; move: is_early; clear; smt().
 qed.
 
-local lemma secrets_agree n m i s : n <> m => same_sid g n m i => is_used s => rung_of s <= stage_rung i =>
+local lemma secrets_agree n m i s : n <> m => same_sid g n m i => is_used s => layer_of s <= stage_layer i =>
   let t = stage_messages (session g n) i in
   shared_secret (context_of keys coins g n) (session g n).`role t s =
   shared_secret (context_of keys coins g m) (session g m).`role t s.
@@ -170,7 +173,7 @@ proof.
 move=> other same j /(earlier_sid _ _ _ _ _ same) {same} ^ same [_ [_ sids]].
 rewrite /key_of /key_in_use /name sids /stage_key /= -(same_messages _ _ _ sids) /traffic_key.
 rewrite (secret_ext _ (shared_secret (context_of keys coins g m) (session g m).`role
-  (stage_messages (session g n) j)) (stage_rung j)) //; first by clear; smt().
+  (stage_messages (session g n) j)) (stage_layer j)) //; first by clear; smt().
 by move=> s used above; have /= := secrets_agree n m j s other same used above.
 qed.
 
@@ -188,7 +191,7 @@ rewrite receives /= /pid /= -/s used (IntOrder.ltr_le_trans _ _ _ inside long) /
 by rewrite /key_holder (same_message _ _ i _ same).
 qed.
 
-lemma lucky_sessions_match : sessions_match keys coins g.
+lemma good_setup_matches : sessions_match keys coins g.
 proof.
 split=> [n m i other same|].
 - rewrite keys_agree // (roles_differ n m i) // peer_is_right //=.
@@ -200,13 +203,13 @@ rewrite one two three /opposite_roles.
 by case: ((session g n).`role); case: ((session g m).`role); case: ((session g m').`role) => /#.
 qed.
 
-end section Lucky.
+end section Good.
 
 lemma match_bound (A <: Attacker {-Challenger}) real &m :
-  Pr[MatchGame(A).main(real) @ &m : res] <= mu setups unlucky.
+  Pr[MatchGame(A).main(real) @ &m : res] <= mu setups bad_setup.
 proof.
 byphoare => //; proc.
 call (: true ==> !sessions_match Challenger.keys Challenger.coins Challenger.books) => //.
-conseq (pr_setup A unlucky) (play_is_orderly A) => //.
-smt(lucky_sessions_match).
+conseq (pr_setup A bad_setup) (play_is_orderly A) => //.
+smt(good_setup_matches).
 qed.

@@ -1,6 +1,7 @@
 (* What the books say of transcripts, hellos and peers. *)
 require import AllCore List StdOrder.
-require import Session Primitives Assumptions Variants Kemtls Simulator KeyTree Reductions Invariant.
+require import Session Primitives Assumptions Variants Kemtls Simulator KeyTree Reductions.
+require import Invariant.
 import IntOrder.
 
 (* ---- Hash collisions ---- *)
@@ -112,7 +113,7 @@ lemma known_peer v g n : in_order v g => live g n =>
 proof.
 move=> order alive x s used long; exists (key_holder s x.`state).
 have /= := own_certificate _ x s (own_messages_of v g n order alive) used _ long; first by clear; smt().
-by rewrite /pid /= -/s used long /outfit_in /=; move: (kem_key _ _) (key_holder _ _); smt().
+by rewrite /pid /= -/s used long /public_values_in /=; move: (kem_key _ _) (key_holder _ _); smt().
 qed.
 
 lemma places_in_order s : 0 <= key_place s <= ciphertext_place s.
@@ -126,7 +127,7 @@ move=> long; have := places_in_order s; rewrite /request /kem_key /kem_ciphertex
 by move: long; move: (key_place s) (ciphertext_place s) (span w) => *; rewrite !nth_take //#.
 qed.
 
-lemma rung_span s w : is_used s => rung_of s <= rung w => ciphertext_place s < span w.
+lemma layer_span s w : is_used s => layer_of s <= layer w => ciphertext_place s < span w.
 proof. by case: w => /= /#. qed.
 
 lemma implicit_peer v g n i : in_order v g => accepted g n i =>
@@ -136,14 +137,14 @@ lemma implicit_peer v g n i : in_order v g => accepted g n i =>
   exists u, pid x = Some u /\ 0 <= u < max_parties /\ (mutual => x.`owner <> u) /\
     kem_key s x.`state = v.`public_key LongTerm u.
 proof.
-move=> order [alive staged] x s [used above]; have /= inside := rung_span s (StageKey i) used above.
+move=> order [alive staged] x s [used above]; have /= inside := layer_span s (StageKey i) used above.
 have long := ltr_le_trans _ _ _ inside (stage_fits x i (shape_of v g n order alive) staged).
 have [_ before] := places_in_order s; split=> //.
 exact (known_peer v g n order alive used (ler_lt_trans _ _ _ before long)).
 qed.
 
 lemma depends_span s r : depends_on s r => ciphertext_place s < span r.`want.
-proof. by case; apply rung_span. qed.
+proof. by case; apply layer_span. qed.
 
 lemma in_play_kem p r : kem_for (in_play p r) = attacked p.
 proof. smt(). qed.

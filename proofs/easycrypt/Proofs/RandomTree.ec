@@ -1,7 +1,7 @@
 (* From the real key tree to a random one, level
   by level: the paper's games A3 to A8 and B3 to B6. *)
 require import AllCore List Distr FMap StdBigop.
-require import Session Primitives Variants Assumptions KeyTree Sampling Tables.
+require import Session Primitives Variants Assumptions KeyTree Sampling LazySampling.
 require PROM.
 import Bigreal.BRA MRat.
 

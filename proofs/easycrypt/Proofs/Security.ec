@@ -1,7 +1,8 @@
 (* The routes and the sums, put together. *)
 require import AllCore List Distr StdBigop StdOrder.
 require import Session Primitives Assumptions Variants Kemtls Simulator KeyTree Reductions Bound.
-require import Partners Plans Machine Embedded OnePlan Freshness Guessing Routes Endings.
+require import Partners TargetGuess SimulatorCorrectness KemHop FixedGuess Freshness HybridArgument.
+require import GameHops Outcomes.
 require Forgery.
 import Bigreal.BRA RealOrder.
 
@@ -41,7 +42,7 @@ declare axiom A_ends (O <: Queries {-A}) :
     islossless O.test =>
   islossless A(O).guess.
 
-local lemma front_ends (O <: Desk {-Front(A)}) : islossless O.ask => islossless Front(A, O).guess.
+local lemma front_ends (O <: QueryOracle {-Front(A)}) : islossless O.ask => islossless Front(A, O).guess.
 proof.
 move=> ask; proc; call (A_ends (<: Front(A, O).Queries) _ _ _ _ _) => //; by proc; call ask.
 qed.
@@ -99,7 +100,7 @@ have forgery : forall c, total ends (Explicit c) <= 4%r * forgery_loss a on_mac 
   by rewrite /loss /guesses /kem_of.
 (* The sums over all plans. *)
 have untested : forall wide t, step_at ends wide t None = 0%r.
-- move=> wide t; rewrite /step_at /lean !same.
+- move=> wide t; rewrite /step_at /bias !same.
   rewrite (untested_alike (Front(A)) front_ends t (fun g b => at_site wide t None g /\ b));
     first by move=> g b [[]].
   by rewrite (untested_alike (Front(A)) front_ends t (fun g b => at_site wide t None g /\ !b));

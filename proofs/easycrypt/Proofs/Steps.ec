@@ -1,6 +1,6 @@
 (* What holds of one session after any steps, whatever keys it uses. *)
 require import AllCore List.
-require import Session Primitives Variants Kemtls Script.
+require import Session Primitives Variants Kemtls MessageOrder.
 
 op has_shape (x : run) =
   let n = size x.`state in
@@ -9,12 +9,12 @@ op has_shape (x : run) =
   else x.`stage < stages /\ n < stage_length (x.`stage + 1).
 
 (* The message m may stand where the transcript has the public key for s. *)
-op is_right_key (me : outfit) (x : run) (s : source) (m : message) =
+op is_right_key (me : public_values) (x : run) (s : source) (m : message) =
   let u = (certificate_in m).`1 in
   if s = SsE then x.`role = Client => key_in s m = me.`my_share
   else key_in s m = me.`certified_key u /\ if x.`role = encapsulator s then may_be_peer x u else u = x.`owner.
 
-op [smt_opaque] has_own_messages (me : outfit) (x : run) =
+op [smt_opaque] has_own_messages (me : public_values) (x : run) =
   let t = x.`state in
   (hello_place x.`role < size t => nonce_in (nth witness t (hello_place x.`role)) = me.`my_nonce) /\
   (forall s, is_used s => key_place s < size t => is_right_key me x s (nth witness t (key_place s))) /\
@@ -39,7 +39,7 @@ lemma stage_fits (x : run) i : has_shape x => 1 <= i <= x.`stage => stage_length
 proof. smt(). qed.
 
 lemma stage_reached (x : run) i : has_shape x => 1 <= i <= stages => stage_length i <= size x.`state =>
-  x.`status <> Accepted \/ stage_rung i = 2 => i <= x.`stage.
+  x.`status <> Accepted \/ stage_layer i = 2 => i <= x.`stage.
 proof. smt(). qed.
 
 lemma next_line (x : run) : has_shape x => x.`status <> Accepted =>
@@ -49,7 +49,7 @@ proof. by move=> shape waits /=; have := script_at (size x.`state); have := size
 (* ---- One step ---- *)
 
 (* The session may add m to its transcript: it is the author, or m is valid. *)
-op may_add (me : outfit) (tag : role -> key) (x : run) (m : message) =
+op may_add (me : public_values) (tag : role -> key) (x : run) (m : message) =
   let k = size x.`state in
   x.`status <> Accepted /\
   if author k = x.`role then !lacks_peer x /\ m = compose me (tag (author k)) x (kind_at k)
@@ -165,14 +165,14 @@ rewrite /react /= waits writes kind peer /= /proceed /reject (eq_sym sender).
 by case: (x.`role = sender) => //= _; case: (from_wire _ _ _) => //= got; case: (got = _).
 qed.
 
-(* ---- A rung depends on the secrets up to it, and no others ---- *)
+(* ---- A layer depends on the secrets up to it, and no others ---- *)
 
 lemma input_ext (ss ss' : source -> key) top j : 0 <= j <= top <= 2 =>
-  (forall s, is_used s => rung_of s <= top => ss s = ss' s) => input ss j = input ss' j.
+  (forall s, is_used s => layer_of s <= top => ss s = ss' s) => input ss j = input ss' j.
 proof. by move=> + same; have := same SsE; have := same SsS; have := same SsC; clear; smt(). qed.
 
 lemma secret_ext (ss ss' : source -> key) j : 0 <= j <= 2 =>
-  (forall s, is_used s => rung_of s <= j => ss s = ss' s) => secret_at ss j = secret_at ss' j.
+  (forall s, is_used s => layer_of s <= j => ss s = ss' s) => secret_at ss j = secret_at ss' j.
 proof.
 move=> within same; have := input_ext ss ss' j 0 _ same; first smt().
 have := input_ext ss ss' j j _ same; first smt().

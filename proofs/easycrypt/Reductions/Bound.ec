@@ -43,7 +43,7 @@ op nonce_collision = (max_sessions * max_sessions)%r * p_max random_nonce.
 op secrecy_loss (a : advantages) =
   session_pairs * ephemeral_loss a Passive + implicit_guesses * long_term_loss a Implicit.
 
-(* What it costs that sessions of one role are not fooled. *)
+(* What it costs that a session of one role has a partner once it has checked Finished. *)
 op forgery_loss (a : advantages) (on_mac : route -> real) (r : role) =
   session_peers * (long_term_loss a (Explicit r) + max_sessions%r * on_mac (Explicit r)).
 

@@ -52,7 +52,7 @@ op kem_of (r : route) = if r = PassiveOnly \/ r = Passive then Ephemeral else Lo
 op forges (r : route) = get_as_Explicit r <> None.
 op checker (r : route) = oget (get_as_Explicit r).
 
-(* A tree has two levels for each rung from its root's on. *)
+(* A tree has two levels for each layer from its root's on. *)
 op height (r : route) = if (kem_of r = Ephemeral) = pdk then 4 else 6.
 
 (* The two sessions that share ss_e may differ in every other secret. Any number of sessions may get
@@ -97,7 +97,7 @@ module type User (S : Schedule) = {
 }.
 
 (* The depth of the peer's Finished key, below the secret that the checker encapsulated. *)
-op tag_depth (r : route) = 6 - 2 * rung_of (peer_source (checker r)).
+op tag_depth (r : route) = 6 - 2 * layer_of (peer_source (checker r)).
 
 op is_peer_tag (r : route) (p : path) =
   size p = tag_depth r /\

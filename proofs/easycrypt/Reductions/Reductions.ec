@@ -88,11 +88,11 @@ op embedded_view (p : plan) (w : world) (pk : pkey) (ct : ciphertext) =
      secret_keys = fun u =>
        if attacked p = LongTerm /\ u = holder p then witness else v.`secret_keys u |}.
 
-op rung (w : want) =
-  with w = StageKey i => stage_rung i
+op layer (w : want) =
+  with w = StageKey i => stage_layer i
   with w = Tag _ => 2.
 
-op depends_on (s : source) (r : request) = is_used s /\ rung_of s <= rung r.`want.
+op depends_on (s : source) (r : request) = is_used s /\ layer_of s <= layer r.`want.
 
 (* The one secret of session n that may be the challenge's. A party has one long-term key for both
    roles, so its clients may be given a challenge that was made for its servers, and the reverse. *)
@@ -130,8 +130,8 @@ op next_salt = Expand (Derived, Some (hash [])).
 
 (* The path from the secret s down to MS. It holds the other secrets. *)
 op spine (s : source) (ss : source -> key) =
-  Salt (salt_at ss (rung_of s)) ::
-  drop (2 * rung_of s) [next_salt; Secret (input ss 1); next_salt; Secret (input ss 2)].
+  Salt (salt_at ss (layer_of s)) ::
+  drop (2 * layer_of s) [next_salt; Secret (input ss 1); next_salt; Secret (input ss 2)].
 
 op leaf (t : message list) (w : want) =
   with w = StageKey i => Expand (stage_label i, Some (hash t))
@@ -139,7 +139,7 @@ op leaf (t : message list) (w : want) =
 
 op address (p : plan) (w : world) (r : request) : path * digest =
   let s = in_play p r in
-  let length = 2 * (rung r.`want - rung_of s) + 1 in
+  let length = 2 * (layer r.`want - layer_of s) + 1 in
   (rcons (take length (spine s (real_secret w r))) (leaf r.`seen r.`want), hash r.`seen).
 
 op tree_queries (p : plan) (w : world) (ct : ciphertext) (rs : request list) =
@@ -156,7 +156,7 @@ op collisions (g : books) =
 op origins (g : books) (n : int) = filter (heard_hello_of g n) (range 0 (size g.`sessions)).
 
 (* The stage's key takes in a secret that the role encapsulated to its peer. *)
-op is_implicit (r : role) (i : int) = is_used (peer_source r) /\ rung_of (peer_source r) <= stage_rung i.
+op is_implicit (r : role) (i : int) = is_used (peer_source r) /\ layer_of (peer_source r) <= stage_layer i.
 
 (* The key owes its secrecy to a passive attacker or, if `wide`, to a party that is never corrupted. *)
 op is_guarded (wide : bool) (g : books) (n i : int) =
@@ -219,7 +219,7 @@ module Embedding = {
 }.
 
 (* It remembers its last decapsulation, so that one query is enough for an ephemeral key. *)
-module KemVault (O : Decapsulation) : Vault = {
+module KemKeyOracle (O : Decapsulation) : KeyOracle = {
   import var Embedding
 
   proc one(r : request) : key = {
@@ -260,13 +260,13 @@ module KemReduction (D : Driver) (O : Decapsulation) = {
     challenge <- ct;
     root <- ss;
     cache <- None;
-    guess <@ Simulator(D, KemVault(O)).play(
+    guess <@ Simulator(D, KemKeyOracle(O)).play(
       embedded_view plan world pk ct, border_of plan, watched_of plan);
     return verdict plan world ct ss Simulation.now guess;
   }
 }.
 
-module TreeVault (S : Schedule) : Vault = {
+module TreeKeyOracle (S : Schedule) : KeyOracle = {
   import var Embedding
 
   proc one(r : request) : key = {
@@ -303,7 +303,7 @@ module TreeUser (D : Driver) (S : Schedule) = {
     coins <$ random_kem_coins (attacked chosen);
     challenge <- (encapsulate (attacked chosen) pair.`1 coins).`1;
     value <- embedded_value chosen world pair.`2 challenge witness;
-    guess <@ Simulator(D, TreeVault(S)).play(
+    guess <@ Simulator(D, TreeKeyOracle(S)).play(
       embedded_view chosen world pair.`1 challenge, border_of chosen, watched_of chosen);
     return conclude chosen world challenge Simulation.now guess;
   }

@@ -1,5 +1,5 @@
 (* One simulator of the KEMTLS game, which every reduction runs. It keeps the challenger's books
-   and holds no secret of the key schedule: it asks a vault for each key and MAC at its use. *)
+   and holds no secret of the key schedule: it asks a key oracle for each key and MAC at its use. *)
 require import AllCore List Distr.
 require import Session Primitives Variants Kemtls.
 
@@ -21,15 +21,15 @@ type answer = [
   | SecretKey of skey
 ].
 
-module type Desk = {
+module type QueryOracle = {
   proc ask(q : query) : answer
 }.
 
-module type Driver (O : Desk) = {
+module type Driver (O : QueryOracle) = {
   proc guess(directory : party -> pkey) : bool
 }.
 
-module Front (A : Attacker) (O : Desk) = {
+module Front (A : Attacker) (O : QueryOracle) = {
   module Queries = {
     proc new_session(u : party, v : party option, r : role) = {
       var a; a <@ O.ask(NewSession u v r); return get_as_Opened a;
@@ -57,7 +57,7 @@ type view = {
   secret_keys : party -> skey;
 }.
 
-op outfit_in (v : view) (n : int) =
+op public_values_in (v : view) (n : int) =
   {| my_nonce = v.`nonces n; my_share = v.`public_key Ephemeral n;
      my_ciphertext = v.`ciphertexts n; certified_key = v.`public_key LongTerm |}.
 
@@ -74,7 +74,7 @@ op request (g : books) (n : int) (w : want) =
   let x = session g n in
   {| asker = n; side = x.`role; host = x.`owner; want = w; seen = take (span w) x.`state |}.
 
-module type Vault = {
+module type KeyOracle = {
   proc fetch(wanted : request list) : key list
 }.
 
@@ -102,7 +102,7 @@ op key_from (value : request -> key) (g : books) (n i : int) =
   key_in_use g n i (value (request g n (StageKey i))).
 
 op reaction_to (v : view) (value : request -> key) (g : books) (n : int) (m : wire input) =
-  react (outfit_in v n) (key_from value g n) (fun r => value (request g n (Tag r))) (session g n) m.
+  react (public_values_in v n) (key_from value g n) (fun r => value (request g n (Tag r))) (session g n) m.
 
 (* Test answers the sessions below `border` with the random key, and the others with the real
    one. *)
@@ -165,10 +165,10 @@ module Simulation = {
   var now : simulation
 }.
 
-module Simulator (D : Driver) (V : Vault) = {
+module Simulator (D : Driver) (V : KeyOracle) = {
   import var Simulation
 
-  module Desk = {
+  module QueryOracle = {
     proc ask(q : query) : answer = {
       var rs, values, random, result;
       rs <- wanted watched now q;
@@ -186,7 +186,7 @@ module Simulator (D : Driver) (V : Vault) = {
     border <- c;
     watched <- w;
     now <- start;
-    guess <@ D(Desk).guess(v.`public_key LongTerm);
+    guess <@ D(QueryOracle).guess(v.`public_key LongTerm);
     return guess;
   }
 }.

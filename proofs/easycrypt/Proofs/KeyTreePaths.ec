@@ -1,23 +1,23 @@
 (* The key tree holds the values of the key schedule, and a handshake's queries are admissible. *)
 require import AllCore List.
-require import Session Primitives Assumptions Variants Kemtls Simulator KeyTree Reductions Invariant Partners
-  Tables.
+require import Session Primitives Assumptions Variants Kemtls Simulator KeyTree Reductions.
+require import Invariant Partners LazySampling.
 
 lemma rooted_depends p ct r : rooted p ct r => depends_on (in_play p r) r.
 proof. by case=> [[]|[[]]]. qed.
 
-lemma rung_range w : rung w = 0 \/ rung w = 1 \/ rung w = 2.
+lemma layer_range w : layer w = 0 \/ layer w = 1 \/ layer w = 2.
 proof. by case: w => /= /#. qed.
 
-lemma source_range s : rung_of s = 0 \/ rung_of s = 1 \/ rung_of s = 2.
+lemma source_range s : layer_of s = 0 \/ layer_of s = 1 \/ layer_of s = 2.
 proof. smt(). qed.
 
 lemma input_with (ss : source -> key) s root j : is_used s => 0 <= j <= 2 =>
-  input (fun s' => if s' = s then root else ss s') j = if j = rung_of s then root else input ss j.
+  input (fun s' => if s' = s then root else ss s') j = if j = layer_of s then root else input ss j.
 proof. by rewrite /input /=; case: s => /= /#. qed.
 
-lemma spine_walk (ss : source -> key) s root j : is_used s => rung_of s <= j <= 2 =>
-  walk root (take (2 * (j - rung_of s) + 1) (spine s ss)) =
+lemma spine_walk (ss : source -> key) s root j : is_used s => layer_of s <= j <= 2 =>
+  walk root (take (2 * (j - layer_of s) + 1) (spine s ss)) =
   secret_at (fun s' => if s' = s then root else ss s') j.
 proof.
 move=> used; rewrite /secret_at /spine /salt_at /= => between.
@@ -30,23 +30,23 @@ lemma address_value p w r root : depends_on (in_play p r) r =>
   value_with p w r root = finish (address p w r) (walk root (address p w r).`1).
 proof.
 case=> used above; rewrite /value_with /address /finish /walk /= last_rcons foldl_rcons -/(walk _ _).
-rewrite spine_walk //; first by have := rung_range r.`want; move: above; clear; smt().
+rewrite spine_walk //; first by have := layer_range r.`want; move: above; clear; smt().
 rewrite /is_finished_key; case: (r.`want) => [i|sender] /=.
 - by rewrite /traffic_key.
 by rewrite /finished_tag /finished_label; case: sender.
 qed.
 
 lemma address_size p w r : depends_on (in_play p r) r =>
-  size (address p w r).`1 = 2 * (rung r.`want - rung_of (in_play p r)) + 2.
+  size (address p w r).`1 = 2 * (layer r.`want - layer_of (in_play p r)) + 2.
 proof.
 case=> _; rewrite /address /= size_rcons /spine.
-by case: (rung_range r.`want) => [|[]] ->; (case: (source_range (in_play p r)) => [|[]] ->).
+by case: (layer_range r.`want) => [|[]] ->; (case: (source_range (in_play p r)) => [|[]] ->).
 qed.
 
 lemma address_short p w r : depends_on (in_play p r) r => size (address p w r).`1 <= height p.`branch.
 proof.
-move/(address_size p w r) => ->; have := rung_range r.`want; have := in_play_kem p r.
-by rewrite /height /attacked; move: (in_play p r) (rung _) (kem_of _); smt().
+move/(address_size p w r) => ->; have := layer_range r.`want; have := in_play_kem p r.
+by rewrite /height /attacked; move: (in_play p r) (layer _) (kem_of _); smt().
 qed.
 
 lemma address_leaf p w r : last witness (address p w r).`1 = leaf r.`seen r.`want.
@@ -70,7 +70,7 @@ lemma address_well_formed p w r : depends_on (in_play p r) r => well_formed (add
 proof.
 rewrite /depends_on /address /spine /next_salt /=;
   have [x [-> output]] := leaf_expands r.`seen r.`want.
-case=> _; case: (rung_range r.`want) => [|[]] ->; (case: (source_range (in_play p r)) => [|[]] -> //=);
+case=> _; case: (layer_range r.`want) => [|[]] ->; (case: (source_range (in_play p r)) => [|[]] -> //=);
   apply well_formed_checked => //=;
 by rewrite /fits_level /is_leaf /get_as_Salt /get_as_Secret /get_as_Expand /= output.
 qed.
@@ -79,16 +79,16 @@ qed.
 op latest (g : books) (n : int) =
   let r = request g n (StageKey 1) in {| r with seen = (session g n).`state |}.
 
-lemma request_input w g n want j : 0 <= j <= rung want =>
+lemma request_input w g n want j : 0 <= j <= layer want =>
   input (real_secret w (request g n want)) j = input (real_secret w (latest g n)) j.
 proof.
-move=> below; apply (input_ext _ _ (rung want)); first by have := rung_range want; move: below; clear; smt().
-move=> s used /(rung_span _ _ used) /(request_messages g n) [same_key same_ciphertext].
+move=> below; apply (input_ext _ _ (layer want)); first by have := layer_range want; move: below; clear; smt().
+move=> s used /(layer_span _ _ used) /(request_messages g n) [same_key same_ciphertext].
 by rewrite /real_secret /= same_key same_ciphertext /holder_for /latest /request.
 qed.
 
-lemma spine_prefix s (ss ss' : source -> key) top d : rung_of s <= top <= 2 =>
-  (forall j, 0 <= j <= top => input ss j = input ss' j) => d <= 2 * (top - rung_of s) + 1 =>
+lemma spine_prefix s (ss ss' : source -> key) top d : layer_of s <= top <= 2 =>
+  (forall j, 0 <= j <= top => input ss j = input ss' j) => d <= 2 * (top - layer_of s) + 1 =>
   take d (spine s ss) = take d (spine s ss').
 proof.
 move=> + same; have := same 0; have := same 1; have := same 2; rewrite /spine /salt_at /=; clear same.
@@ -103,12 +103,12 @@ lemma address_node p w g r d : current g r => depends_on (in_play p r) r =>
   d < size (address p w r).`1 => take d (address p w r).`1 = node_of p w g d r.`asker.
 proof.
 move=> [_ [same _]] ^ depends [_ above] ^ inner; rewrite (address_size _ _ _ depends) => shallow.
-have within : d <= 2 * (rung r.`want - rung_of (in_play p r)) + 1.
+have within : d <= 2 * (layer r.`want - layer_of (in_play p r)) + 1.
 - by move: shallow; move: (2 * _); clear; smt().
 rewrite /address /= -cats1 take_catl; first by move: inner; rewrite /address /= size_rcons ltzS.
 rewrite take_take within /= /node_of (_ : (session g r.`asker).`role = r.`side) 1:same 1:/request //.
-apply (spine_prefix (in_play p r) _ _ (rung r.`want)) => //.
-- by rewrite above /=; have := rung_range r.`want; clear; smt().
+apply (spine_prefix (in_play p r) _ _ (layer r.`want)) => //.
+- by rewrite above /=; have := layer_range r.`want; clear; smt().
 by move=> j below; rewrite {1}same request_input.
 qed.
 
@@ -118,7 +118,7 @@ lemma top_nodes p w g d n : d < (if attacked p = Ephemeral /\ !pdk then 3 else 1
 proof.
 case: (d <= 0) => [top _|deeper]; first by rewrite /node_of !take_le0.
 case: (attacked p = Ephemeral /\ !pdk) => [[kem full] top|/#].
-rewrite /node_of /source_for kem /= /spine /salt_at (_ : rung_of SsE = 0) 1:/# /=.
+rewrite /node_of /source_for kem /= /spine /salt_at (_ : layer_of SsE = 0) 1:/# /=.
 by have [|] -> : d = 1 \/ d = 2 by smt().
 qed.
 

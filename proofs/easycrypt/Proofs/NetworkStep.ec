@@ -1,6 +1,6 @@
 (* What one move of the network does to one of the two sessions, whatever its transcript. *)
 require import AllCore List StdOrder.
-require import Session Primitives Variants Kemtls HonestRun Script.
+require import Session Primitives Variants Kemtls HonestRun MessageOrder.
 import IntOrder.
 
 type tested = ((int * ident) * key) list.
@@ -10,7 +10,7 @@ op enough_parties = mutual => 2 <= max_parties.
 op knows (s : setup) (r : role) : knowledge =
   {| directory = public_keys s.`1; own_key = (long_term_pair s r).`2; own_coins = coins_of s r |}.
 
-abbrev me s r = outfit_of (knows s r).
+abbrev me s r = public_values_of (knows s r).
 
 op run_at (r : role) (i : int) (st : status) (t : message list) : run =
   {| owner = party_of r; intended = if r = Client then Some (party_of Server) else None; role = r;
@@ -102,7 +102,7 @@ move=> ? paused; apply proceeds; rewrite ?paused //; first smt().
 by rewrite /heading answer_at /react /status_at paused /run_at.
 qed.
 
-op next_message (me : outfit) (tag : key) (t : message list) =
+op next_message (me : public_values) (tag : key) (t : message list) =
   compose me tag (run_at (author (size t)) 0 Running t) (kind_at (size t)).
 
 lemma sends s r i t y tests p : enough_parties => 1 <= i <= stages => size t < stage_length i =>
@@ -119,7 +119,7 @@ have -> : lacks_peer x = false.
 by rewrite /x /run_at /= turn /=; case: (kind_at _).
 qed.
 
-(* The message is composed with any outfit that has the true directory. *)
+(* The message is composed with any public values that have the true directory. *)
 lemma valid_message s r other tag tag' i t t' : enough_parties => 0 <= size t < message_count =>
   size t' = size t => author (size t) = opposite r => other.`certified_key = (me s r).`certified_key =>
   (kind_at (size t) = Confirmation => tag = tag') =>

@@ -1,12 +1,13 @@
-(* The simulator with a fixed function in place of its vault, and its equality with the game. *)
+(* The simulator with a fixed function in place of its key oracle, and its equality with the game. *)
 require import AllCore List Distr DList.
-require import Session Primitives Assumptions Variants Kemtls Simulator Reductions Invariant Partners.
+require import Session Primitives Assumptions Variants Kemtls Simulator Reductions Invariant.
+require import Partners.
 require KemErrors.
 
 module Machine (D : Driver) = {
   import var Simulation
 
-  module Desk = {
+  module QueryOracle = {
     proc ask(q : query) : answer = {
       var random, result;
       random <$ random_key;
@@ -23,7 +24,7 @@ module Machine (D : Driver) = {
     watched <- w;
     Embedding.value <- value;
     now <- start;
-    guess <@ D(Desk).guess(v.`public_key LongTerm);
+    guess <@ D(QueryOracle).guess(v.`public_key LongTerm);
     return guess;
   }
 }.
@@ -53,11 +54,11 @@ qed.
 section.
 
 declare module D <: Driver {-Simulation, -Embedding}.
-declare axiom D_ends (O <: Desk {-D}) : islossless O.ask => islossless D(O).guess.
+declare axiom D_ends (O <: QueryOracle {-D}) : islossless O.ask => islossless D(O).guess.
 
 lemma machine_ends : islossless Machine(D).play.
 proof.
-proc; call (D_ends (<: Machine(D).Desk) _); last by auto.
+proc; call (D_ends (<: Machine(D).QueryOracle) _); last by auto.
 by proc; auto; rewrite random_key_lossless.
 qed.
 
@@ -129,8 +130,8 @@ lemma context_step v keys coins g n m : in_order v g => may_send g n m =>
 proof.
 move=> order [alive ready]; have shape := shape_of v g n order alive.
 rewrite /step /reaction_to context_key_of /=.
-have -> : outfit_of (context_of keys coins g n) = outfit_in (real_view (keys, coins)) n.
-- by rewrite /outfit_of /outfit_in /context_of /real_view /pair_in /coins_in /public_keys.
+have -> : public_values_of (context_of keys coins g n) = public_values_in (real_view (keys, coins)) n.
+- by rewrite /public_values_of /public_values_in /context_of /real_view /pair_in /coins_in /public_keys.
 apply react_ext => // r asked /=; rewrite /real_value -context_secret.
 suff -> : (request g n (Tag r)).`seen = (session g n).`state by rewrite /request.
 by case/(tags_wanted_mem _ _ shape): asked => sender [/= -> [_ place]]; rewrite /request /= -place take_size.

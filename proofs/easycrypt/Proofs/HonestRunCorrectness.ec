@@ -1,6 +1,6 @@
 (* The honest run, by induction along the script, whatever keys have been tested. *)
 require import AllCore List.
-require import Session Primitives Variants Kemtls HonestRun Script Moves.
+require import Session Primitives Variants Kemtls HonestRun MessageOrder NetworkStep.
 require Steps.
 
 (* ---- The honest messages ---- *)
@@ -53,7 +53,7 @@ move=> used ?; have place := script_at (key_place src) _; first smt().
 rewrite /kem_key /key_holder nth_transcript 1:/# /message_after /next_message size_transcript 1:/# /=.
 have -> : author (key_place src) = if src = SsS /\ !pdk then Server else Client by smt().
 have -> : kind_at (key_place src) = if src = SsE \/ (src = SsS /\ pdk) then Hello else Identity by smt().
-rewrite /key_in /pair_for /encapsulator /opposite /run_at /outfit_of /knows.
+rewrite /key_in /pair_for /encapsulator /opposite /run_at /public_values_of /knows.
 by case: (src); case: pdk => ahead; rewrite /= ?ahead.
 qed.
 
@@ -80,8 +80,8 @@ rewrite /secrets /encapsulated /pair_for /kem_fails /is_used /kem_for /encapsula
 by case: (src); case: r => //= -> .
 qed.
 
-lemma honest_rung s r j n : kems_agree s => 0 <= j <= 2 =>
-  (forall src, is_used src => rung_of src <= j => ciphertext_place src < n) =>
+lemma honest_layer s r j n : kems_agree s => 0 <= j <= 2 =>
+  (forall src, is_used src => layer_of src <= j => ciphertext_place src < n) =>
   secret_at (shared_secret (knows s r) r (transcript s n)) j = secret_at (secrets s) j.
 proof.
 move=> agree within known; apply Steps.secret_ext => // src used above.
@@ -94,14 +94,14 @@ lemma honest_stage_key s r j st n i : kems_agree s => 1 <= i <= stages => stage_
   stage_key (knows s r) (run_at r j st (transcript s n)) i = honest_key s i.
 proof.
 move=> agree ? ?; rewrite /stage_key /stage_messages /run_at /= take_transcript 1:/#.
-by rewrite /honest_key /traffic_key honest_rung // /#.
+by rewrite /honest_key /traffic_key honest_layer // /#.
 qed.
 
 lemma honest_tag s r n : kems_agree s => 0 <= n < message_count => kind_at n = Confirmation =>
   tag_due s r (transcript s n) = finished_tag (secrets s) (author n) (transcript s n).
 proof.
 move=> agree ^ ? /script_at place finished.
-by rewrite /tag_due size_transcript 1:/# /finished_tag honest_rung // /#.
+by rewrite /tag_due size_transcript 1:/# /finished_tag honest_layer // /#.
 qed.
 
 op shared_key s (tests : tested) i =

@@ -1,10 +1,10 @@
 (* In the random tree, a Test of the target gives a fresh random key whether it is real or not. *)
 require import AllCore List Distr FMap.
 require import Session Primitives Assumptions Variants Kemtls Simulator KeyTree Reductions.
-require import Invariant Partners Plans Machine Tables Addresses Embedded.
+require import Invariant Partners TargetGuess SimulatorCorrectness LazySampling KeyTreePaths KemHop.
 
 (* The attacker can no longer win at this site. *)
-op [smt_opaque] spoiled (p : plan) (ct : ciphertext) (g : books) =
+op [smt_opaque] invalidated (p : plan) (ct : ciphertext) (g : books) =
   collisions g <> [] \/
   exists i, is_tested g p.`target i /\
     (is_revealed g p.`target i \/ !rooted p ct (request g p.`target (StageKey i))).
@@ -18,12 +18,12 @@ op is_challenge (p : plan) (ct : ciphertext) (g : books) (i : int) =
   may_test g p.`target i /\ !is_revealed g p.`target i /\
     rooted p ct (request g p.`target (StageKey i)).
 
-op spoils (p : plan) (ct : ciphertext) (g : books) (q : query) =
+op invalidates (p : plan) (ct : ciphertext) (g : books) (q : query) =
   exists i, (q = Test p.`target i /\ may_test g p.`target i /\ !is_challenge p ct g i) \/
             (exists n, q = Reveal n i /\ same_sid g p.`target n i /\ is_tested g p.`target i).
 
-lemma grows_spoiled v p ct g h : in_order v g => in_order v h => grows g h => spoiled p ct g =>
-  spoiled p ct h.
+lemma grows_invalidated v p ct g h : in_order v g => in_order v h => grows g h => invalidated p ct g =>
+  invalidated p ct h.
 proof.
 move=> order order' growth [clash|[i [tested lost]]].
 - by left; move: clash; apply/contra/(grows_collisions v).
@@ -37,8 +37,8 @@ move=> order growth [i [tested ->]]; exists i.
 by have [-> [_ ->]] := grows_tested v g h _ _ order growth tested.
 qed.
 
-lemma spoils_spoiled v c value p ct g k q : spoils p ct g q =>
-  spoiled p ct (serve v c value g k q).`1.
+lemma invalidates_invalidated v c value p ct g k q : invalidates p ct g q =>
+  invalidated p ct (serve v c value g k q).`1.
 proof.
 case=> i [[-> [^ may [acc _]]]|[n [-> [[acc [acc' same]] [_ tested]]]]] /=.
 - rewrite /is_challenge may /= negb_and /= => lost; right; exists i.
@@ -55,12 +55,12 @@ case: q => //= n i /(_ i) /=; case: (n = t) => [-> -> //|elsewhere _].
 by rewrite (_ : (n < t + 1) = (n < t)) //; move: elsewhere; clear; smt().
 qed.
 
-lemma unspoiled_asks_nothing_hidden v p w ct g q r :
-  in_order v g => collisions g = [] => !spoils p ct g q => r \in requests g q =>
+lemma not_invalidated_asks_nothing_hidden v p w ct g q r :
+  in_order v g => collisions g = [] => !invalidates p ct g q => r \in requests g q =>
     !hidden p w g (address p w r).`1.
 proof.
 move=> order distinct harmless asked; apply/negP => -[i [^ tested [acc listed] place]].
-have [wants ^ twins [_ [acc' same]]] := same_address v p w g _ i r order distinct acc
+have [wants ^ trees_agree [_ [acc' same]]] := same_address v p w g _ i r order distinct acc
   (requests_current v _ _ _ order asked) place.
 have listed' : name g r.`asker i \in unzip1 g.`tests by rewrite /name -same.
 case: q harmless asked => [u peer ro|n m|n j|u|n j] //= harmless.
@@ -70,7 +70,7 @@ case: q harmless asked => [u peer ro|n m|n j|u|n j] //= harmless.
     move: (unzip1 _) (name g n) internal; clear; smt().
 - case _: (accepted g n j /\ _) => //= _; apply/negP => ->>; move: wants; rewrite /request /=;
     apply/negP => ->>.
-  by apply harmless; exists i; right; exists n; move: twins; rewrite /request /= tested.
+  by apply harmless; exists i; right; exists n; move: trees_agree; rewrite /request /= tested.
 case: (may_test g n j) => //= -[_ [untested _]]; apply/negP => ->>; move: wants;
   rewrite /request /=; apply/negP => ->>.
 by apply untested; move: acc' listed'; rewrite /request /is_tested /= => -> ->.
@@ -84,7 +84,7 @@ lemma challenge_is_new v p w ct s i : sound v s => collisions s.`ledger = [] =>
 proof.
 move=> [order logged] distinct [[acc [untested unused]] [unrevealed _]].
 apply/negP => /mapP [q [/queries_mem [r [/logged [now used] [_ ->]]] /eq_sym place]].
-have [wants ^ twins [_ [_ same]]] := same_address v p w _ _ i r order distinct acc now place.
+have [wants ^ trees_agree [_ [_ same]]] := same_address v p w _ _ i r order distinct acc now place.
 have not_tested : !(name s.`ledger r.`asker i \in unzip1 s.`ledger.`tests) by move: untested;
   rewrite /is_tested acc /name same.
 have not_revealed : !is_revealed s.`ledger r.`asker i by move: unrevealed;
@@ -93,16 +93,16 @@ move: used; rewrite wants /=.
 by rewrite not_tested not_revealed /= negb_and -implybE => /unused; apply.
 qed.
 
-lemma planned_is_unspoiled p w pk ct g :
-  in_order (embedded_view p w pk ct) g => as_planned p g => !spoiled p ct g.
+lemma planned_is_not_invalidated p w pk ct g :
+  in_order (embedded_view p w pk ct) g => as_planned p g => !invalidated p ct g.
 proof.
-move=> order ^ planned [[distinct each] _]; rewrite /spoiled distinct /=.
+move=> order ^ planned [[distinct each] _]; rewrite /invalidated distinct /=.
 apply/negP => -[i [tested]]; have [-> _] /= := each _ _ tested.
 have [s] := planned_linked _ p g order planned.
 rewrite /is_linked /= => -[# alive used kem role long _ _ played /(_ i tested) above link].
-have [_ seen] := request_messages g p.`target (StageKey i) s (rung_span s (StageKey i) used above).
+have [_ seen] := request_messages g p.`target (StageKey i) s (layer_span s (StageKey i) used above).
 have := own_ciphertext _ _ s (own_messages_of _ g _ order alive) used role long.
-rewrite kem /outfit_in /embedded_view /= => challenge.
+rewrite kem /public_values_in /embedded_view /= => challenge.
 have source : in_play p (request g p.`target (StageKey i)) = s by rewrite /in_play /request.
 rewrite /rooted /by_sender /by_holder /received source seen /depends_on /holder_for /request /= used above /=.
 case: link => [->|[-> [<- ->]]] /=; first by rewrite role.
@@ -110,23 +110,23 @@ by rewrite challenge -kem /kem_for; case: (s).
 qed.
 
 (* Two trees that agree outside `differ`, and hold only the leaves of known queries. *)
-op twins (differ : path -> bool) (known asked : (path * digest) list) (t1 t2 : (path, key) fmap) =
+op trees_agree (differ : path -> bool) (known asked : (path * digest) list) (t1 t2 : (path, key) fmap) =
   (forall q, q \in asked => q \in known) /\
   forall x, (!differ x => t1.[x] = t2.[x]) /\ (!(x \in unzip1 known) => t1.[x] = None /\
     t2.[x] = None).
 
-lemma twins_weaken (differ differ' : path -> bool) known known' asked t1 t2 :
+lemma trees_agree_weaken (differ differ' : path -> bool) known known' asked t1 t2 :
   (forall x, differ x => differ' x) => (forall q, q \in known => q \in known') =>
-  twins differ known asked t1 t2 => twins differ' known' asked t1 t2.
+  trees_agree differ known asked t1 t2 => trees_agree differ' known' asked t1 t2.
 proof.
 move=> wider more [from tables]; split=> [q /from /more //|x]; have [agree unset] := tables x.
 split=> [|new]; first by move=> same; apply/agree; move: same; apply/contra/wider.
 by apply unset; move: new; apply contra => /mapP [q [/more here ->]]; apply mapP; exists q.
 qed.
 
-lemma twins_store differ known asked t1 t2 (q : path * digest) y1 y2 :
-  twins differ known asked t1 t2 => q \in known => (differ q.`1 \/ y1 = y2) =>
-  twins differ known (q :: asked) (store t1 q.`1 y1) (store t2 q.`1 y2).
+lemma trees_agree_store differ known asked t1 t2 (q : path * digest) y1 y2 :
+  trees_agree differ known asked t1 t2 => q \in known => (differ q.`1 \/ y1 = y2) =>
+  trees_agree differ known (q :: asked) (store t1 q.`1 y1) (store t2 q.`1 y2).
 proof.
 move=> [from tables] here either; split=> [q' /= [->|/from] //|x]; rewrite !store_get.
 have : q.`1 \in unzip1 known by apply mapP; exists q.
@@ -157,7 +157,7 @@ proof. reflexivity. qed.
 lemma flipped_address p : address (flipped p) = address p.
 proof. reflexivity. qed.
 
-lemma random_vault_ends : islossless TreeVault(Guard(Levels)).fetch.
+lemma random_key_oracle_ends : islossless TreeKeyOracle(Guard(Levels)).fetch.
 proof.
 proc; while true (size rs); last by auto; smt(no_more).
 move=> z; wp; call (: true ==> true); first by islossless; apply random_key_lossless.
@@ -178,14 +178,14 @@ module Ideal (D : Driver) = {
 section.
 
 declare module D <: Driver {-Simulation, -Embedding, -Tree, -Levels}.
-declare axiom D_ends (O <: Desk {-D}) : islossless O.ask => islossless D(O).guess.
+declare axiom D_ends (O <: QueryOracle {-D}) : islossless O.ask => islossless D(O).guess.
 
 declare op p : plan.
 declare axiom for_secrecy : !forges p.`branch.
 declare axiom unflipped : !p.`flip.
 
-local equiv plain_fetch v w ct differ g rs0 log : TreeVault(Guard(Levels)).fetch ~
-  TreeVault(Guard(Levels)).fetch :
+local equiv plain_fetch v w ct differ g rs0 log : TreeKeyOracle(Guard(Levels)).fetch ~
+  TreeKeyOracle(Guard(Levels)).fetch :
   ={rs, Embedding.value, Tree.asked} /\ rs{1} = rs0 /\ in_order v g /\
     all (current g) (rs0 ++ log) /\
   all (fun r => !differ (address p w r).`1) rs0 /\
@@ -193,8 +193,8 @@ local equiv plain_fetch v w ct differ g rs0 log : TreeVault(Guard(Levels)).fetch
     Levels.settled){1} = (p, w, ct, p.`branch, height p.`branch, 0) /\
   (Embedding.plan, Embedding.world, Embedding.challenge, Tree.route, Levels.depth,
     Levels.settled){2} = (flipped p, w, ct, p.`branch, height p.`branch, 0) /\
-  twins differ (tree_queries p w ct (rs0 ++ log)) Tree.asked{1} Levels.table{1} Levels.table{2} ==>
-  ={res, Tree.asked} /\ twins differ (tree_queries p w ct (rs0 ++ log)) Tree.asked{1}
+  trees_agree differ (tree_queries p w ct (rs0 ++ log)) Tree.asked{1} Levels.table{1} Levels.table{2} ==>
+  ={res, Tree.asked} /\ trees_agree differ (tree_queries p w ct (rs0 ++ log)) Tree.asked{1}
     Levels.table{1} Levels.table{2}.
 proof.
 proc; while (={rs, values, Embedding.value, Tree.asked} /\ (forall r, r \in rs{1} => r \in rs0) /\
@@ -203,7 +203,7 @@ proc; while (={rs, values, Embedding.value, Tree.asked} /\ (forall r, r \in rs{1
     Levels.settled){1} = (p, w, ct, p.`branch, height p.`branch, 0) /\
   (Embedding.plan, Embedding.world, Embedding.challenge, Tree.route, Levels.depth,
     Levels.settled){2} = (flipped p, w, ct, p.`branch, height p.`branch, 0) /\
-  twins differ (tree_queries p w ct (rs0 ++ log)) Tree.asked{1} Levels.table{1} Levels.table{2});
+  trees_agree differ (tree_queries p w ct (rs0 ++ log)) Tree.asked{1} Levels.table{1} Levels.table{2});
     last first.
 - by wp; skip => &1 &2 [#] !->> _ _ -> !->> -> /= a t1 r1 v1 a' t2 r2 v2 _ _ [#] _ -> -> _ ->.
 wp; call (: ={r, Embedding.value, Tree.asked} /\ r{1} \in rs0 /\ !differ (address p w r{1}).`1 /\
@@ -211,8 +211,8 @@ wp; call (: ={r, Embedding.value, Tree.asked} /\ r{1} \in rs0 /\ !differ (addres
     Levels.settled){1} = (p, w, ct, p.`branch, height p.`branch, 0) /\
   (Embedding.plan, Embedding.world, Embedding.challenge, Tree.route, Levels.depth,
     Levels.settled){2} = (flipped p, w, ct, p.`branch, height p.`branch, 0) /\
-  twins differ (tree_queries p w ct (rs0 ++ log)) Tree.asked{1} Levels.table{1} Levels.table{2} ==>
-  ={res, Tree.asked} /\ twins differ (tree_queries p w ct (rs0 ++ log)) Tree.asked{1}
+  trees_agree differ (tree_queries p w ct (rs0 ++ log)) Tree.asked{1} Levels.table{1} Levels.table{2} ==>
+  ={res, Tree.asked} /\ trees_agree differ (tree_queries p w ct (rs0 ++ log)) Tree.asked{1}
     Levels.table{1} Levels.table{2}); last first.
 - skip => &1 &2 [#] -> -> -> -> among ^ /allP plain -> !->> -> /split_last whole _ /=.
   have here : last witness rs{2} \in rs0 by apply among; rewrite {1}whole mem_rcons.
@@ -224,7 +224,7 @@ seq 3 3 : (={q, y0, Tree.asked, Tree.route, Levels.depth, Levels.settled} /\
   q{1} = address p w r{1} /\ rooted p ct r{1} /\ !differ q{1}.`1 /\
     q{1} \in tree_queries p w ct (rs0 ++ log) /\
   exists older, Tree.asked{1} = q{1} :: older /\
-    twins differ (tree_queries p w ct (rs0 ++ log)) older Levels.table{1} Levels.table{2}).
+    trees_agree differ (tree_queries p w ct (rs0 ++ log)) older Levels.table{1} Levels.table{2}).
 - wp; skip => &1 &2 [#] ->> _ ->> here plain 12!->> before root /=.
   rewrite flipped_address root plain /=; split; last by exists Tree.asked{2}.
   by apply queries_mem; exists r{2}; rewrite mem_cat here.
@@ -234,27 +234,27 @@ if => //; last first.
 inline *; wp; rnd; wp; skip => &1 &2 [#] <- _ <- _ <- <- -> -> place root plain known
   [older [newest before]] _ /= y -> /=.
 have /= := reads_leaf p w ct r{1} Tree.asked{1} root; rewrite -place => -[-> _].
-have ^ [_ /(_ q{1}.`1) [/(_ plain) -> _]] := twins_store _ _ _ _ _ q{1} y y before known _ => //.
+have ^ [_ /(_ q{1}.`1) [/(_ plain) -> _]] := trees_agree_store _ _ _ _ _ q{1} y y before known _ => //.
 by rewrite newest.
 qed.
 
 local op [smt_opaque] parted v ct (s1 s2 : simulation) =
-  spoiled p ct s1.`ledger /\ spoiled p ct s2.`ledger /\ sound v s1 /\ sound v s2.
+  invalidated p ct s1.`ledger /\ invalidated p ct s2.`ledger /\ sound v s1 /\ sound v s2.
 
 local op [smt_opaque] alike v w ct (s : simulation) asked t1 t2 =
   sound v s /\ s.`delivered = None /\
-    twins (hidden p w s.`ledger) (tree_queries p w ct s.`log) asked t1 t2.
+    trees_agree (hidden p w s.`ledger) (tree_queries p w ct s.`log) asked t1 t2.
 
 local lemma still_alike v w ct c value (differ : path -> bool) s k q asked t1 t2 :
   sound v s => s.`delivered = None =>
   let s' = (advance v c nobody value s k q).`1 in
   (forall x, differ x => hidden p w s.`ledger x \/ hidden p w s'.`ledger x) =>
-  twins differ (tree_queries p w ct (wanted nobody s q ++ s.`log)) asked t1 t2 =>
-  if spoiled p ct s'.`ledger then parted v ct s' s' else alike v w ct s' asked t1 t2.
+  trees_agree differ (tree_queries p w ct (wanted nobody s q ++ s.`log)) asked t1 t2 =>
+  if invalidated p ct s'.`ledger then parted v ct s' s' else alike v w ct s' asked t1 t2.
 proof.
 move=> ^ ok [order _] running /= within before; rewrite /parted /alike advance_sound // advance_log.
-case: (spoiled _ _ _) => //=; split; first by rewrite advance_serves // never_stops.
-apply (twins_weaken _ _ _ _ _ _ _ _ _ before) => // x /within [|//].
+case: (invalidated _ _ _) => //=; split; first by rewrite advance_serves // never_stops.
+apply (trees_agree_weaken _ _ _ _ _ _ _ _ _ before) => // x /within [|//].
 exact (grows_hidden v _ _ _ _ _ order (advance_grows _ _ _ _ _ _ _)).
 qed.
 
@@ -262,12 +262,14 @@ local lemma wanted_when_running s q : s.`delivered = None => wanted nobody s q =
   requests s.`ledger q.
 proof. by move=> running; rewrite /wanted /= running never_stops. qed.
 
-(* A query spoils both sides, or reads no tested key of the target, or is a Test of the target. In
-   the last case the left side's new leaf is the right side's random key, and the reverse. *)
+(* A query invalidates the target's Test on both sides, or reads no tested key of the target, or is a
+   Test of the target. In the last case the left side's new leaf is the right side's random key, and
+   the reverse. *)
 local equiv one_query v w ct :
-  Simulator(D, TreeVault(Guard(Levels))).Desk.ask ~ Simulator(D, TreeVault(Guard(Levels))).Desk.ask
+  Simulator(D, TreeKeyOracle(Guard(Levels))).QueryOracle.ask ~
+  Simulator(D, TreeKeyOracle(Guard(Levels))).QueryOracle.ask
     :
-  ={q, Simulation.now, Embedding.value, Tree.asked} /\ !spoiled p ct Simulation.now{2}.`ledger /\
+  ={q, Simulation.now, Embedding.value, Tree.asked} /\ !invalidated p ct Simulation.now{2}.`ledger /\
   alike v w ct Simulation.now{2} Tree.asked{2} Levels.table{1} Levels.table{2} /\
   (Simulation.view, Simulation.border, Simulation.watched){1} = (v, p.`target, nobody) /\
   (Simulation.view, Simulation.border, Simulation.watched){2} = (v, p.`target + 1, nobody) /\
@@ -275,28 +277,28 @@ local equiv one_query v w ct :
     Levels.settled){1} = (p, w, ct, p.`branch, height p.`branch, 0) /\
   (Embedding.plan, Embedding.world, Embedding.challenge, Tree.route, Levels.depth,
     Levels.settled){2} = (flipped p, w, ct, p.`branch, height p.`branch, 0) ==>
-  if spoiled p ct Simulation.now{2}.`ledger then parted v ct Simulation.now{1} Simulation.now{2}
+  if invalidated p ct Simulation.now{2}.`ledger then parted v ct Simulation.now{1} Simulation.now{2}
   else ={res, Simulation.now, Tree.asked} /\
     alike v w ct Simulation.now{2} Tree.asked{2} Levels.table{1} Levels.table{2}.
 proof.
 proc; exlim Simulation.now{2}, q{2} => s q0.
-case: (spoils p ct s.`ledger q0).
-- wp; rnd; call {1} random_vault_ends; call {2} random_vault_ends; wp; skip.
+case: (invalidates p ct s.`ledger q0).
+- wp; rnd; call {1} random_key_oracle_ends; call {2} random_key_oracle_ends; wp; skip.
   move=> &1 &2 [#] <<- <<- ->> ->> _ _ _ [ok [running _]] 18!->> doomed.
-  have lost : forall c value k, spoiled p ct (advance v c nobody value s k q0).`1.`ledger.
-  + by move=> c value k; rewrite advance_serves ?never_stops // /= spoils_spoiled.
+  have lost : forall c value k, invalidated p ct (advance v c nobody value s k q0).`1.`ledger.
+  + by move=> c value k; rewrite advance_serves ?never_stops // /= invalidates_invalidated.
   by move=> /= *; rewrite /parted !lost !advance_sound.
 case: (exists i, q0 = Test p.`target i /\ may_test s.`ledger p.`target i); last first.
 - wp; rnd; call (plain_fetch v w ct (hidden p w s.`ledger) s.`ledger (wanted nobody s q0) s.`log);
     wp; skip.
-  move=> &1 &2 [#] <<- <<- !->> unspoiled [^ ok [order _] [running before]] !->> harmless plain /=.
+  move=> &1 &2 [#] <<- <<- !->> not_invalidated [^ ok [order _] [running before]] !->> harmless plain /=.
   split=> [|_ values1 values2 asked1 t1 asked2 t2 [#] -> -> after k -> /=].
   + rewrite order /=; split; first by apply/allP => r; apply (sound_current _ _ _ _ _ ok).
-    split; last by apply (twins_weaken _ _ _ _ _ _ _ _ _ before) => // x;
+    split; last by apply (trees_agree_weaken _ _ _ _ _ _ _ _ _ before) => // x;
       rewrite queries_cat mem_cat => ->.
     apply/allP => r; rewrite wanted_when_running //;
-      apply (unspoiled_asks_nothing_hidden v _ _ ct) => //.
-    by move: unspoiled; rewrite /spoiled negb_or /= => -[].
+      apply (not_invalidated_asks_nothing_hidden v _ _ ct) => //.
+    by move: not_invalidated; rewrite /invalidated negb_or /= => -[].
   pose value := lookup _ _.
   have -> : advance v p.`target nobody value s k q0 = advance v (p.`target + 1) nobody value s k q0.
   + rewrite !advance_serves ?never_stops // (border_elsewhere v p.`target) // => i is_test.
@@ -316,7 +318,7 @@ seq 1 1 : (exists i, q0 = Test p.`target i /\ is_challenge p ct s.`ledger i /\
     Levels.settled){1} = (p, w, ct, p.`branch, height p.`branch, 0) /\
   (Embedding.plan, Embedding.world, Embedding.challenge, Tree.route, Levels.depth,
     Levels.settled){2} = (flipped p, w, ct, p.`branch, height p.`branch, 0)).
-- wp; skip => &1 &2 [#] <<- <<- !->> unspoiled ^ before [^ ok [order _] [running [from _]]] !->>
+- wp; skip => &1 &2 [#] <<- <<- !->> not_invalidated ^ before [^ ok [order _] [running [from _]]] !->>
     harmless [i [is_test may]].
   have challenge : is_challenge p ct s.`ledger i by apply/negbNE; move: harmless;
     apply contra => not_one; exists i; left.
@@ -328,7 +330,7 @@ seq 1 1 : (exists i, q0 = Test p.`target i /\ is_challenge p ct s.`ledger i /\
     * by move=> r here; apply (sound_current v nobody s q0 _ ok);
         rewrite wanted_when_running // is_test /= may.
     by move=> x; rewrite queries_cons root /= => -[->|/from ->].
-  by move: unspoiled; rewrite /spoiled negb_or /= => -[].
+  by move: not_invalidated; rewrite /invalidated negb_or /= => -[].
 elim* => i; inline *.
 rcondt {1} ^while; first by auto => />.
 rcondt {2} ^while; first by auto => />.
@@ -355,16 +357,16 @@ simplify; apply (still_alike v w ct _ _ differ _ _ _ _ _ _ ok running).
 - move=> x [-> //|->]; right; exists i;
     rewrite advance_serves ?never_stops // is_test /= may ltzS /=.
   by have [-> [_ ->]] := test_recorded s.`ledger p.`target i key acc.
-rewrite wanted_when_running // is_test /= may /= queries_cons root /=; apply twins_store => //;
+rewrite wanted_when_running // is_test /= may /= queries_cons root /=; apply trees_agree_store => //;
   last exact mem_head.
-by apply (twins_weaken _ _ _ _ _ _ _ _ _ before) => [x ?|x /= ->] //; left.
+by apply (trees_agree_weaken _ _ _ _ _ _ _ _ _ before) => [x ?|x /= ->] //; left.
 qed.
 
 local equiv flip_flips : Ideal(D).main ~ Ideal(D).main :
   ={glob D} /\ plan{1} = p /\ plan{2} = flipped p ==> res{1} = !res{2}.
 proof.
 proc; inline Levels.reset TreeUser(D, Guard(Levels)).follow Simulator(D,
-  TreeVault(Guard(Levels))).play; wp.
+  TreeKeyOracle(Guard(Levels))).play; wp.
 seq 14 14 : (={glob D, pair, Embedding.world, Embedding.challenge, Embedding.value} /\
   chosen{1} = p /\ chosen{2} = flipped p /\
   Tree.asked{1} = [] /\ Tree.asked{2} = [] /\ Levels.table{1} = empty /\ Levels.table{2} = empty /\
@@ -376,7 +378,7 @@ seq 14 14 : (={glob D, pair, Embedding.world, Embedding.challenge, Embedding.val
     1:/flipped //= => w -> /= pair -> /= coins -> /=.
 exlim Embedding.world{2}, Embedding.challenge{2}, pair{2} => w ct pair0;
   pose v := embedded_view p w pair0.`1 ct.
-call (: spoiled p ct Simulation.now.`ledger,
+call (: invalidated p ct Simulation.now.`ledger,
   ={Simulation.now, Embedding.value, Tree.asked} /\
     alike v w ct Simulation.now{2} Tree.asked{2} Levels.table{1} Levels.table{2} /\
   (Simulation.view, Simulation.border, Simulation.watched){1} = (v, p.`target, nobody) /\
@@ -389,35 +391,35 @@ call (: spoiled p ct Simulation.now.`ledger,
     Simulation.view{2} = v).
 - exact D_ends.
 - by conseq (one_query v w ct) => /#.
-- move=> &2 _; proc; wp; rnd predT; call random_vault_ends; wp; skip.
+- move=> &2 _; proc; wp; rnd predT; call random_key_oracle_ends; wp; skip.
   move=> &1 [#] [lost [lost' [^ ok [order _] ok']]] -> -> /= values;
     rewrite random_key_lossless /predT /= => k _.
   have ^ ok'' [order' _] := advance_sound v Simulation.border{1} Simulation.watched{1}
     (lookup (wanted Simulation.watched{1} Simulation.now{1} q{1}) values) _ k q{1} ok.
-  by rewrite /parted lost' ok' ok'' (grows_spoiled v _ _ _ _ order order'
+  by rewrite /parted lost' ok' ok'' (grows_invalidated v _ _ _ _ order order'
     (advance_grows _ _ _ _ _ _ _) lost).
-- move=> &1; proc; wp; rnd predT; call random_vault_ends; wp; skip.
+- move=> &1; proc; wp; rnd predT; call random_key_oracle_ends; wp; skip.
   move=> &2 [#] _ [lost' [lost [ok' ^ ok [order _]]]] -> -> /= values;
     rewrite random_key_lossless /predT /= => k _.
   have ^ ok'' [order' _] := advance_sound v Simulation.border{2} Simulation.watched{2}
     (lookup (wanted Simulation.watched{2} Simulation.now{2} q{2}) values) _ k q{2} ok.
-  by rewrite /parted lost' ok' ok'' (grows_spoiled v _ _ _ _ order order'
+  by rewrite /parted lost' ok' ok'' (grows_invalidated v _ _ _ _ order order'
     (advance_grows _ _ _ _ _ _ _) lost).
-have unspoiled : !spoiled p ct start.`ledger.
-- by rewrite /spoiled no_collision /transcripts /is_tested /start /no_books /= range_geq //=
+have not_invalidated : !invalidated p ct start.`ledger.
+- by rewrite /invalidated no_collision /transcripts /is_tested /start /no_books /= range_geq //=
     /allpairs /=.
 wp; skip => &1 &2 [#] <<- <<- <<- -> !->> /=.
 have -> : embedded_view (flipped p) = embedded_view p by reflexivity.
-rewrite unspoiled /= /conclude /border_of /watched_of /bet.
+rewrite not_invalidated /= /conclude /border_of /watched_of /bet.
 have -> : as_planned (flipped p) = as_planned p by reflexivity.
 rewrite /flipped /= for_secrecy unflipped b2i0 b2i1 /=; split.
-- by rewrite /alike sound_start /start /twins /v /= => x; rewrite emptyE.
-move=> _ guess1 guess2 d1 t1 asked1 s1 d2 t2 asked2 s2; case: (spoiled p ct s2.`ledger) => _;
+- by rewrite /alike sound_start /start /trees_agree /v /= => x; rewrite emptyE.
+move=> _ guess1 guess2 d1 t1 asked1 s1 d2 t2 asked2 s2; case: (invalidated p ct s2.`ledger) => _;
   last first.
 - by move=> [#] -> _ -> _ _ _ _; case: (as_planned p s2.`ledger); case: guess2; case: (p.`coin).
 case=> -[lost [lost' [[order _] [order' _]]]] _.
-have -> : !as_planned p s1.`ledger by apply/negP => /(planned_is_unspoiled _ _ _ _ _ order).
-have -> : !as_planned p s2.`ledger by apply/negP => /(planned_is_unspoiled _ _ _ _ _ order').
+have -> : !as_planned p s1.`ledger by apply/negP => /(planned_is_not_invalidated _ _ _ _ _ order).
+have -> : !as_planned p s2.`ledger by apply/negP => /(planned_is_not_invalidated _ _ _ _ _ order').
 by case: (p.`coin).
 qed.
 
@@ -427,8 +429,8 @@ proof.
 have -> : Pr[Ideal(D).main(true, p) @ &m : res] = Pr[Ideal(D).main(true, flipped p) @ &m : !res].
 - by byequiv flip_flips => // &1 &2 ->.
 rewrite Pr[mu_not] RField.subrK; byphoare => //; proc; inline *; wp.
-call (D_ends (<: Simulator(D, TreeVault(Guard(Levels))).Desk) _).
-- by proc; wp; rnd predT; call random_vault_ends; auto; rewrite random_key_lossless.
+call (D_ends (<: Simulator(D, TreeKeyOracle(Guard(Levels))).QueryOracle) _).
+- by proc; wp; rnd predT; call random_key_oracle_ends; auto; rewrite random_key_lossless.
 by auto => /> *; rewrite random_world_lossless keygen_lossless random_kem_coins_lossless.
 qed.
 

@@ -2,7 +2,7 @@
    for secrecy, a coin. *)
 require import AllCore List Distr StdBigop StdOrder.
 require import Session Primitives Assumptions Variants Kemtls Simulator KeyTree Reductions Bound.
-require import Partners Plans Embedded RandomTree FairTest Guessing.
+require import Partners TargetGuess KemHop RandomTree TestIndependence HybridArgument.
 import Bigreal.BRA RealOrder MRat.
 
 op loss (a : advantages) (r : route) = if kem_of r = Ephemeral then ephemeral_loss a r
@@ -13,7 +13,7 @@ section.
 declare module D <: Driver {-Simulation, -Embedding, -Tree, -Levels, -Divert, -KemOracle,
   -MacOracle,
   -ExtractPrf.Oracle, -ExtractDualPrf.Oracle, -ExpandPrf.Oracle}.
-declare axiom D_ends (O <: Desk {-D}) : islossless O.ask => islossless D(O).guess.
+declare axiom D_ends (O <: QueryOracle {-D}) : islossless O.ask => islossless D(O).guess.
 
 lemma random_tree_is_fair route &m : !forges route =>
   Pr[Hybrid(TreeUser(D)).main((route, height route), 0) @ &m : res] = 1%r / 2%r.

@@ -1,6 +1,7 @@
 (* What the attackers of Witnesses achieve by relaying messages. *)
 require import AllCore List Distr DBool DList StdOrder.
-require import Session Primitives Variants Kemtls HonestRun Witnesses Moves Relaying KemErrors.
+require import Session Primitives Variants Kemtls HonestRun Witnesses NetworkStep.
+require import HonestRunCorrectness KemErrors.
 import RealOrder.
 
 (* ---- The network ---- *)

@@ -1,22 +1,22 @@
-(* A world with a KEM's challenge planted in it looks like the embedded one, until the attacker
-   strays from the plan. *)
+(* A world with a KEM's challenge injected in it looks like the embedded one, until the attacker
+   deviates from the plan. *)
 require import AllCore List Distr DList.
 require import Session Primitives Assumptions Variants Kemtls Simulator KeyTree Reductions.
-require import Sampling Invariant Partners Plans Machine Addresses.
+require import Sampling Invariant Partners TargetGuess SimulatorCorrectness KeyTreePaths.
 
 op edit_coins (w : world) (n : int) (f : coins -> coins) : world =
   (w.`1, put w.`2 n (f (nth witness w.`2 n))).
 
-op plant_pair (k : kem) (h : int) (w : world) (pair : pkey * skey) : world =
+op inject_pair (k : kem) (h : int) (w : world) (pair : pkey * skey) : world =
   if k = Ephemeral then edit_coins w h (fun (c : coins) => (c.`1, (pair, c.`2.`2)))
     else (put w.`1 h pair, w.`2).
 
-op plant_coins (k : kem) (n : int) (w : world) (x : kem_coins) : world =
+op inject_coins (k : kem) (n : int) (w : world) (x : kem_coins) : world =
   edit_coins w n (fun (c : coins) =>
     (c.`1, (c.`2.`1, if k = Ephemeral then (x, c.`2.`2.`2) else (c.`2.`2.`1, x)))).
 
-op plant (p : plan) (w : world) (pair : pkey * skey) (x : kem_coins) =
-  plant_coins (attacked p) (sender p) (plant_pair (attacked p) (holder p) w pair) x.
+op inject (p : plan) (w : world) (pair : pkey * skey) (x : kem_coins) =
+  inject_coins (attacked p) (sender p) (inject_pair (attacked p) (holder p) w pair) x.
 
 lemma plan_ends p : is_plan p =>
   0 <= sender p < max_sessions /\ 0 <= holder p < (if attacked p = Ephemeral then max_sessions
@@ -27,7 +27,7 @@ by case: (attacked p) => /= /#.
 qed.
 
 lemma pair_redrawn p : is_plan p =>
-  redraws random_world (keygen (attacked p)) (plant_pair (attacked p) (holder p)).
+  redraws random_world (keygen (attacked p)) (inject_pair (attacked p) (holder p)).
 proof.
 case/plan_ends=> _; have := redraws_whole _ (keygen_lossless (attacked p));
   case: (attacked p) => /= whole within.
@@ -39,7 +39,7 @@ exact (redraws_first _ (dlist session_coins max_sessions) _ _
 qed.
 
 lemma coins_redrawn p : is_plan p =>
-  redraws random_world (random_kem_coins (attacked p)) (plant_coins (attacked p) (sender p)).
+  redraws random_world (random_kem_coins (attacked p)) (inject_coins (attacked p) (sender p)).
 proof.
 case/plan_ends=> within _; have := redraws_whole _ (random_kem_coins_lossless (attacked p));
   case: (attacked p) => /= whole.
@@ -51,9 +51,9 @@ exact (redraws_second (dlist (keygen LongTerm) max_parties) _ _ _ (redraws_entry
     (redraws_second (random_kem_coins Ephemeral) _ _ _ whole))) within)).
 qed.
 
-lemma planting_keeps_world p : is_plan p =>
+lemma injection_keeps_world p : is_plan p =>
   dlet random_world (fun w => dlet (keygen (attacked p)) (fun pair =>
-    dmap (random_kem_coins (attacked p)) (plant p w pair))) =
+    dmap (random_kem_coins (attacked p)) (inject p w pair))) =
   random_world.
 proof.
 move=> valid; rewrite -{2}(coins_redrawn p valid) -{2}(pair_redrawn p valid) dlet_dlet.
@@ -61,16 +61,16 @@ by apply eq_dlet => // w /=; rewrite dlet_dmap; reflexivity.
 qed.
 
 (* w' is w with this key pair at the holder, and these coins at the sender. *)
-op planted (p : plan) (w : world) pair x (w' : world) =
+op injected (p : plan) (w : world) pair x (w' : world) =
   (forall n, nonce_of (nth witness w'.`2 n) = nonce_of (nth witness w.`2 n)) /\
   (forall k h, pair_in w' k h = if k = attacked p /\ h = holder p then pair else pair_in w k h) /\
   (forall k n, coins_in w' k n = if k = attacked p /\ n = sender p then x else coins_in w k n).
 
-lemma plant_planted p w pair x : is_plan p => w \in random_world =>
-  planted p w pair x (plant p w pair x).
+lemma inject_is_injected p w pair x : is_plan p => w \in random_world =>
+  injected p w pair x (inject p w pair x).
 proof.
 move=> /plan_ends [+ +] /world_sizes [keys coins].
-rewrite /planted /plant /plant_coins /plant_pair /edit_coins /pair_in /coins_in /nonce_of
+rewrite /injected /inject /inject_coins /inject_pair /edit_coins /pair_in /coins_in /nonce_of
   /ephemeral_pair /coins_for.
 move: (sender p) (holder p) => s h; case: (attacked p) => /= within within'.
 - split=> [n|]; last split=> [[] n|[] n] //=.
@@ -96,7 +96,7 @@ op is_own_peer (g : books) (n : int) (u : party) = mutual /\ live g n /\ (sessio
 
 (* The sender encapsulated to another key than the challenge's, or the holder is corrupted or is the
    sender's own party. *)
-op strays (p : plan) (pk : pkey) (g : books) =
+op deviates (p : plan) (pk : pkey) (g : books) =
   (exists other, other <> pk /\ live g (sender p) /\
     has_encapsulated (attacked p) (session g (sender p)) other) \/
   (attacked p = LongTerm /\ (holder p \in g.`corrupted \/ is_own_peer g (sender p) (holder p))).
@@ -121,7 +121,7 @@ proof.
 by move=> growth [both [alive <-]]; rewrite /is_own_peer; have [-> [-> _]] := grows_live g h n growth alive.
 qed.
 
-lemma grows_strays p pk g h : grows g h => strays p pk g => strays p pk h.
+lemma grows_deviates p pk g h : grows g h => deviates p pk g => deviates p pk h.
 proof.
 move=> growth [[other [differs [alive sent]]]|[kem [gone|own]]].
 - by left; exists other; rewrite differs /=; apply (grows_encapsulated g).
@@ -129,25 +129,25 @@ move=> growth [[other [differs [alive sent]]]|[kem [gone|own]]].
 by right; rewrite kem (grows_own_peer g h).
 qed.
 
-lemma planned_does_not_stray v p g : in_order v g => as_planned p g =>
-  !strays p (v.`public_key (attacked p) (holder p)) g.
+lemma planned_does_not_deviate v p g : in_order v g => as_planned p g =>
+  !deviates p (v.`public_key (attacked p) (holder p)) g.
 proof.
 move=> order /(planned_linked v _ _ order) [s] @/is_linked /= [# _ _ kem role _ <- honest _ _ _].
-rewrite /strays /has_encapsulated /is_own_peer /= role; move: honest; rewrite -kem.
+rewrite /deviates /has_encapsulated /is_own_peer /= role; move: honest; rewrite -kem.
 by move: (holder p) (session g _) (live _ _); clear; smt().
 qed.
 
 lemma derive_ext (ss ss' : source -> key) (r : request) :
   (forall s, depends_on s r => ss s = ss' s) => derive ss r.`seen r.`want = derive ss' r.`seen r.`want.
 proof.
-move=> same; suff : secret_at ss (rung r.`want) = secret_at ss' (rung r.`want).
+move=> same; suff : secret_at ss (layer r.`want) = secret_at ss' (layer r.`want).
 - by case: (r.`want) => /= ? equal; rewrite /traffic_key /finished_tag equal.
 apply secret_ext => [|s used above]; last exact same.
-by have := rung_range r.`want; clear; smt().
+by have := layer_range r.`want; clear; smt().
 qed.
 
-lemma planted_value v p w pair x w' g r :
-  planted p w pair x w' => !kem_fails (attacked p) pair x => in_order v g => !strays p pair.`1 g =>
+lemma injected_value v p w pair x w' g r :
+  injected p w pair x w' => !kem_fails (attacked p) pair x => in_order v g => !deviates p pair.`1 g =>
     current g r =>
   real_value w' r =
   embedded_value p w pair.`2 (encapsulate (attacked p) pair.`1 x).`1
@@ -187,8 +187,8 @@ move: not_sender not_holder; rewrite /by_sender /by_holder depends /real_secret 
 by case: (r.`side = _) => /= [-> //|->].
 qed.
 
-(* Outfits that differ in their ciphertexts alone differ in a step only where it encapsulates. *)
-lemma react_outfit (me me' : outfit) key tag x m : has_shape x =>
+(* Public values that differ in their ciphertexts alone differ in a step only where it encapsulates. *)
+lemma react_public_values (me me' : public_values) key tag x m : has_shape x =>
   me.`my_nonce = me'.`my_nonce => me.`my_share = me'.`my_share => me.`certified_key =
     me'.`certified_key =>
   react me key tag x m = react me' key tag x m \/
@@ -216,34 +216,34 @@ case: (me.`my_ciphertext LongTerm pk = me'.`my_ciphertext LongTerm pk) => [-> //
 by right; exists LongTerm pk; rewrite differs /= !earlier -?/pk /=; move: line own; clear; smt().
 qed.
 
-lemma planted_keys p w pair x w' ct : planted p w pair x w' =>
+lemma injected_keys p w pair x w' ct : injected p w pair x w' =>
   (real_view w').`public_key = (embedded_view p w pair.`1 ct).`public_key.
 proof.
 case=> _ [pairs _]; rewrite /embedded_view /real_view /=; apply fun_ext => k; apply fun_ext => h.
 by rewrite pairs; case: (_ /\ _).
 qed.
 
-lemma planted_serve v p w pair x w' c value g k q : planted p w pair x w' => in_order v g =>
+lemma injected_serve v p w pair x w' c value g k q : injected p w pair x w' => in_order v g =>
   let real = serve (real_view w') c value g k q in
   let embedded = serve (embedded_view p w pair.`1 (encapsulate (attacked p) pair.`1 x).`1) c value g
     k q in
-  real = embedded \/ (strays p pair.`1 real.`1 /\ strays p pair.`1 embedded.`1).
+  real = embedded \/ (deviates p pair.`1 real.`1 /\ deviates p pair.`1 embedded.`1).
 proof.
-move=> ^ /(planted_keys _ _ _ _ _ (encapsulate (attacked p) pair.`1 x).`1) keys
+move=> ^ /(injected_keys _ _ _ _ _ (encapsulate (attacked p) pair.`1 x).`1) keys
   [nonces [pairs coins]] order.
 case: q => //= [n m|u].
 - case: (may_send g n m) => // -[alive _]; rewrite /reaction_to.
-  have [] := react_outfit (outfit_in (real_view w') n)
-    (outfit_in (embedded_view p w pair.`1 (encapsulate (attacked p) pair.`1 x).`1) n)
+  have [] := react_public_values (public_values_in (real_view w') n)
+    (public_values_in (embedded_view p w pair.`1 (encapsulate (attacked p) pair.`1 x).`1) n)
     (key_from value g n) (fun r => value (request g n (Tag r))) _ m (shape_of v g n order alive) _ _
       _.
-  + by rewrite /outfit_in /embedded_view /real_view /= nonces.
-  + by rewrite /outfit_in /= keys.
-  + by rewrite /outfit_in /= keys.
+  + by rewrite /public_values_in /embedded_view /real_view /= nonces.
+  + by rewrite /public_values_in /= keys.
+  + by rewrite /public_values_in /= keys.
   + by move=> ->.
   case=> kem pk [differs [sent sent']].
   have [->> [->> other]] : kem = attacked p /\ n = sender p /\ pk <> pair.`1.
-  + by move: differs; rewrite /outfit_in /embedded_view /real_view /= coins; clear; smt().
+  + by move: differs; rewrite /public_values_in /embedded_view /real_view /= coins; clear; smt().
   by right; split; left; exists pk; rewrite other live_after_step alive session_after_step.
 case: (is_party u) => // _; case: (attacked p = LongTerm /\ u = holder p) => [[kem ->]|other].
 - by right; split; right; rewrite /record_corrupt kem.
@@ -251,19 +251,19 @@ by left; rewrite /embedded_view /real_view /= pairs (eq_sym LongTerm) other.
 qed.
 
 (* One query that does not stop the embedded machine. *)
-lemma planted_advance p w pair x w' c watched s k q :
-  planted p w pair x w' => !kem_fails (attacked p) pair x => sound (real_view w') s =>
-  !strays p pair.`1 s.`ledger => s.`delivered = None => !stops watched s.`ledger q =>
+lemma injected_advance p w pair x w' c watched s k q :
+  injected p w pair x w' => !kem_fails (attacked p) pair x => sound (real_view w') s =>
+  !deviates p pair.`1 s.`ledger => s.`delivered = None => !stops watched s.`ledger q =>
   let sent = encapsulate (attacked p) pair.`1 x in
   let real = advance (real_view w') c nobody (real_value w') s k q in
   let embedded = advance (embedded_view p w pair.`1 sent.`1) c watched
     (embedded_value p w pair.`2 sent.`1 sent.`2) s k q in
-  real = embedded \/ (strays p pair.`1 real.`1.`ledger /\ strays p pair.`1 embedded.`1.`ledger).
+  real = embedded \/ (deviates p pair.`1 real.`1.`ledger /\ deviates p pair.`1 embedded.`1.`ledger).
 proof.
-move=> is_planted correct [order _] on_plan running goes;
+move=> is_injected correct [order _] on_plan running goes;
   rewrite /= !advance_serves ?never_stops // /=.
 pose value := embedded_value _ _ _ _ _; rewrite (serve_ext _ c (real_value w') value) //.
 - by move=> r /(requests_current _ _ _ _ order);
-    apply (planted_value _ _ _ _ _ _ _ _ is_planted correct order on_plan).
-by have /= [->|->] := planted_serve _ p w pair x w' c value _ k q is_planted order.
+    apply (injected_value _ _ _ _ _ _ _ _ is_injected correct order on_plan).
+by have /= [->|->] := injected_serve _ p w pair x w' c value _ k q is_injected order.
 qed.

@@ -2,7 +2,7 @@
    the final books and the attacker's guess, when Test is random for the sessions below c. *)
 require import AllCore List Distr StdBigop StdOrder.
 require import Session Primitives Assumptions Variants Kemtls Simulator KeyTree Reductions Bound.
-require import Invariant Partners Plans Finished OnePlan Freshness.
+require import Invariant Partners TargetGuess Finished FixedGuess Freshness.
 import Bigreal.BRA RealOrder.
 
 type ending = books * bool.
@@ -52,7 +52,7 @@ qed.
 (* The probability of an event, and how much more often the guess is true than false in it. *)
 op chance (d : ending distr) (event : books -> bool -> bool) = mu d (fun (x : ending) =>
   event x.`1 x.`2).
-op lean (d : ending distr) (event : books -> bool) =
+op bias (d : ending distr) (event : books -> bool) =
   chance d (fun g b => event g /\ b) - chance d (fun g b => event g /\ !b).
 
 op is_orderly (d : ending distr) =
@@ -94,18 +94,18 @@ rewrite -ll -mu_not; apply mu_eq => x; rewrite /predC /=; move: differ.
 by case: (event x.`1); case: coin; case: flip; case: (x.`2).
 qed.
 
-lemma lean_cases d (f : books -> 'x) xs : is_orderly d => uniq xs => forall (event : books -> bool),
+lemma bias_cases d (f : books -> 'x) xs : is_orderly d => uniq xs => forall (event : books -> bool),
   (forall v g, in_order v g => event g => f g \in xs) =>
-  lean d event = big predT (fun y => lean d (fun g => event g /\ f g = y)) xs.
+  bias d event = big predT (fun y => bias d (fun g => event g /\ f g = y)) xs.
 proof.
 case=> _ orderly; elim: xs => [_ event never|y ys ih [new distinct] event among].
-- by rewrite big_nil /lean /chance !mu0_false // => x /orderly [_ [v /never]] /= ->.
-rewrite big_consT /= (eq_big_seq _ (fun z => lean d (fun g => (fun g => event g /\ f g <> y) g /\
+- by rewrite big_nil /bias /chance !mu0_false // => x /orderly [_ [v /never]] /= ->.
+rewrite big_consT /= (eq_big_seq _ (fun z => bias d (fun g => (fun g => event g /\ f g <> y) g /\
   f g = z))).
 - move=> z here /=; congr; apply fun_ext => g; case: (f g = z) => //= ->.
   by have -> : z <> y by apply/negP => same; move: here; rewrite same.
 rewrite -ih //; first by move=> v g order /= [/(among v g order) /= [] ->].
-rewrite /lean /chance /= (mu_split d (fun (x : ending) => event x.`1 /\ x.`2) (fun (x : ending) =>
+rewrite /bias /chance /= (mu_split d (fun (x : ending) => event x.`1 /\ x.`2) (fun (x : ending) =>
   f x.`1 = y)).
 rewrite (mu_split d (fun (x : ending) => event x.`1 /\ !x.`2) (fun (x : ending) => f x.`1 = y))
   /predI /predC /=.
@@ -131,7 +131,7 @@ op at_site (wide : bool) (t : int) (place : (kem * site) option) (g : books) = c
   site_of g t = place.
 
 op step_at (ends : int -> ending distr) (wide : bool) (t : int) (place : (kem * site) option) =
-  lean (ends t) (at_site wide t place) - lean (ends (t + 1)) (at_site wide t place).
+  bias (ends t) (at_site wide t place) - bias (ends (t + 1)) (at_site wide t place).
 
 (* An event of the game, given the test bit and the coin. *)
 op mean (ends : int -> ending distr) (event : bool -> bool -> books -> bool -> bool) =
@@ -167,7 +167,7 @@ have aims : forall f c, aim (plan_at r t s f c) = fun g b => (if event g then b 
 - move=> f c; apply fun_ext => g; apply fun_ext => b.
   by rewrite /aim /bet /as_planned /attacked /plan_at /= secrecy /event /at_site; case: (s).
 rewrite !aims !chance_bet ?lossless /border_of /plan_at /= secrecy /= b2i0 b2i1 /step_at -/event
-  /lean /=.
+  /bias /=.
 by ring.
 qed.
 
@@ -181,17 +181,17 @@ lemma secrecy_sum wide :
 proof.
 move=> untested; rewrite !total_secrecy //.
 have -> : mean ends (guessed (covered wide)) - 1%r / 2%r =
-  (lean (ends 0) (covered wide) - lean (ends max_sessions) (covered wide)) / 4%r.
+  (bias (ends 0) (covered wide) - bias (ends max_sessions) (covered wide)) / 4%r.
 - have bets : forall real coin, guessed (covered wide) real coin =
     fun g b => (if covered wide g then b else coin = real) <> !real.
   + move=> real coin; apply fun_ext => g; apply fun_ext => b; rewrite /guessed.
     by case: (covered wide g); case: real; case: coin; case: b.
-  by rewrite /mean !bets !chance_bet ?lossless /lean /=; field.
-congr; rewrite (telescoping_sum (fun c => lean (ends c) (covered wide))) 1:IntOrder.ltrW
+  by rewrite /mean !bets !chance_bet ?lossless /bias /=; field.
+congr; rewrite (telescoping_sum (fun c => bias (ends c) (covered wide))) 1:IntOrder.ltrW
   1:max_sessions_positive /=.
-have steps : forall t, lean (ends t) (covered wide) - lean (ends (t + 1)) (covered wide) =
+have steps : forall t, bias (ends t) (covered wide) - bias (ends (t + 1)) (covered wide) =
   big predT (step_at ends wide t) (cases wide).
-- move=> t; rewrite !(lean_cases _ (fun g => site_of g t) (cases wide) (orderly _) (cases_uniq wide)
+- move=> t; rewrite !(bias_cases _ (fun g => site_of g t) (cases wide) (orderly _) (cases_uniq wide)
     (covered wide)).
   + by move=> v g; apply covered_case.
   + by move=> v g; apply covered_case.
@@ -217,53 +217,53 @@ have := close 0 true true; have := close 0 true false; have := close max_session
 by rewrite /mean; clear; do 12!(move: (chance _ _) => ?); smt().
 qed.
 
-local op fooling (c : int) (r : role) =
-  bigi predT (fun t => big predT (fun (s : site) => chance (ends c) (fun g _ => fooled r t s.`2 g))
+local op unpartnered_at (c : int) (r : role) =
+  bigi predT (fun t => big predT (fun (s : site) => chance (ends c) (fun g _ => unpartnered r t s.`2 g))
     (sites (Explicit r))) 0 max_sessions.
 
-local op some_fooled (r : role) (g : books) (_ : bool) =
-  exists t u, 0 <= t < max_sessions /\ 0 <= u < max_parties /\ fooled r t u g.
+local op some_unpartnered (r : role) (g : books) (_ : bool) =
+  exists t u, 0 <= t < max_sessions /\ 0 <= u < max_parties /\ unpartnered r t u g.
 
-local lemma some_fooled_at_most c r : chance (ends c) (some_fooled r) <= fooling c r.
+local lemma some_unpartnered_at_most c r : chance (ends c) (some_unpartnered r) <= unpartnered_at c r.
 proof.
 pose pairs := allpairs (fun t (s : site) => (t, s.`2)) (range 0 max_sessions) (sites (Explicit r)).
-have := mu_has_le (fun (x : ending) (y : int * int) => fooled r y.`1 y.`2 x.`1) (ends c) pairs.
-rewrite {2}/pairs big_allpairs; apply ler_trans; apply mu_le => x _ [t u [within [party is_fooled]]] /=.
+have := mu_has_le (fun (x : ending) (y : int * int) => unpartnered r y.`1 y.`2 x.`1) (ends c) pairs.
+rewrite {2}/pairs big_allpairs; apply ler_trans; apply mu_le => x _ [t u [within [party is_unpartnered]]] /=.
 apply hasP; exists (t, u); split=> //; apply allpairsP; exists (t, (0, u, false)).
 by rewrite /= mem_range sites_mem /is_site /kem_of.
 qed.
 
 local lemma wrong_at_most c : chance (ends c) (fun g _ => goes_wrong g) <=
   chance (ends c) (fun g _ => has_collision g) + chance (ends c) (fun g _ => repeated_hello g) +
-  (fooling c Client + if mutual then fooling c Server else 0%r).
+  (unpartnered_at c Client + if mutual then unpartnered_at c Server else 0%r).
 proof.
 apply (ler_trans (chance (ends c) (fun g b => (fun g _ => has_collision g \/ repeated_hello g) g b \/
-  (fun g b => some_fooled Client g b \/ some_fooled Server g b) g b))).
+  (fun g b => some_unpartnered Client g b \/ some_unpartnered Server g b) g b))).
 - apply (chance_le _ _ _ (orderly c)) => v g b order _ /= [-> //|malicious].
   case: (has_collision g) => //= /negbNE distinct; case: (repeated_hello g) => //= unique.
-  by have [[] t u found] := malicious_is_fooled v g order distinct unique malicious; [left | right];
+  by have [[] t u found] := malicious_is_unpartnered v g order distinct unique malicious; [left | right];
     exists t u.
 apply/(ler_trans _ _ _ (chance_or _ _ _))/ler_add.
 - exact (chance_or (ends c) (fun g _ => has_collision g) (fun g _ => repeated_hello g)).
-apply/(ler_trans _ _ _ (chance_or _ _ _))/ler_add; first exact some_fooled_at_most.
-case: mutual => [_|one_sided]; first exact some_fooled_at_most.
+apply/(ler_trans _ _ _ (chance_or _ _ _))/ler_add; first exact some_unpartnered_at_most.
+case: mutual => [_|one_sided]; first exact some_unpartnered_at_most.
 by rewrite /chance mu0_false // => x _ /=; apply/negP => -[t u [_ [_ [+ _]]]]; move: one_sided; clear; smt().
 qed.
 
-(* A union bound over the session that is fooled, its role and its peer. *)
+(* A union bound over the session that is unpartnered, its role and its peer. *)
 lemma authentication_sum :
   (forall c, chance (ends c) (fun g _ => repeated_hello g) <= nonce_collision) =>
   mean ends (happens goes_wrong) <= mean ends (happens has_collision) + nonce_collision +
     (total ends (Explicit Client) + if mutual then total ends (Explicit Server) else 0%r) / 4%r.
 proof.
 move=> birthday.
-have sum : forall r, total ends (Explicit r) = 2%r * (fooling 0 r + fooling max_sessions r).
-- move=> r; rewrite /total sum_plans /fooling /= sumrD mulr_sumr; apply eq_bigr => t _ /=.
+have sum : forall r, total ends (Explicit r) = 2%r * (unpartnered_at 0 r + unpartnered_at max_sessions r).
+- move=> r; rewrite /total sum_plans /unpartnered_at /= sumrD mulr_sumr; apply eq_bigr => t _ /=.
   rewrite sumrD mulr_sumr; apply eq_bigr => s _ /=.
   by rewrite /aim /border_of /plan_at /forges /checker /get_as_Explicit /= b2i0 b2i1 /=; ring.
 have := wrong_at_most 0; have := wrong_at_most max_sessions; have := birthday 0;
   have := birthday max_sessions.
-rewrite !sum /mean /happens /=; clear; do 4!(move: (fooling _ _) => ?); do 6!(move: (chance _ _) => ?); smt().
+rewrite !sum /mean /happens /=; clear; do 4!(move: (unpartnered_at _ _) => ?); do 6!(move: (chance _ _) => ?); smt().
 qed.
 
 end section.

@@ -2,7 +2,7 @@
    KEM's game (the paper's A2 and B2); with a random one it is also a user of the real key tree. *)
 require import AllCore List Distr FMap.
 require import Session Primitives Assumptions Variants Kemtls Simulator KeyTree Reductions.
-require import Sampling Invariant Partners Plans Machine Addresses RandomTree.
+require import Sampling Invariant Partners TargetGuess SimulatorCorrectness KeyTreePaths RandomTree.
 import MRat.
 
 clone Average as OverPlans with type input <- bool, type t <- plan proof *.
@@ -41,7 +41,7 @@ op has_received (g : books) (n : int) (ct : ciphertext) =
   live g n /\ ciphertext_place SsE < size (session g n).`state /\
     ct = kem_ciphertext SsE (session g n).`state.
 
-(* The vault's memory is right, and for an ephemeral key it holds the one ciphertext that the
+(* The key oracle's memory is right, and for an ephemeral key it holds the one ciphertext that the
    holder will ever receive. *)
 op remembers (p : plan) (sk : skey) (g : books) (cache : (ciphertext * key) option) (asked : bool) =
   if cache = None then !asked
@@ -96,8 +96,8 @@ declare module D <: Driver {-Simulation, -Embedding, -KemOracle, -Tree, -Levels}
 
 (* ---- The KEM ---- *)
 
-local lemma kem_vault v p w sk0 ct root0 g rs0 : in_order v g =>
-  phoare [KemVault(KemOracle).fetch :
+local lemma kem_key_oracle v p w sk0 ct root0 g rs0 : in_order v g =>
+  phoare [KemKeyOracle(KemOracle).fetch :
     rs = rs0 /\ all (current g) rs0 /\ remembers p sk0 g Embedding.cache KemOracle.asked /\
     (Embedding.plan, Embedding.world, Embedding.challenge, Embedding.root) = (p, w, ct, root0) /\
     (KemOracle.kem, KemOracle.attack, KemOracle.sk, KemOracle.challenge) =
@@ -164,7 +164,7 @@ exlim Simulation.view{1}, Embedding.plan{1}, Embedding.world{1}, KemOracle.sk{1}
   Embedding.root{1},
   Simulation.now{1}, (wanted Simulation.watched Simulation.now q){1} => v p w sk ct root s rs.
 case @[ambient]: (in_order v s.`ledger) => order; last by exfalso => &1 &2 [#] !->> [].
-call {1} (kem_vault v p w sk ct root s.`ledger rs order); wp; skip.
+call {1} (kem_key_oracle v p w sk ct root s.`ledger rs order); wp; skip.
 move=> &1 &2 [#] !->> ok memory !->> /=.
 rewrite memory (wanted_all_current _ _ _ _ ok) /= => values cache asked [-> memory'] k -> /=;
   rewrite advance_lookup // advance_sound //=.
@@ -173,8 +173,8 @@ qed.
 
 (* ---- The real tree ---- *)
 
-local lemma tree_vault v p w sk ct root0 g rs0 log0 :
-  phoare [TreeVault(Guard(RealTree)).fetch :
+local lemma tree_key_oracle v p w sk ct root0 g rs0 log0 :
+  phoare [TreeKeyOracle(Guard(RealTree)).fetch :
     rs = rs0 /\ in_order v g /\ all (current g) (rs0 ++ log0) /\
       Tree.asked = tree_queries p w ct log0 /\
     (Embedding.plan, Embedding.world, Embedding.challenge, Embedding.value, Tree.route, Tree.root) =
@@ -225,7 +225,7 @@ seq 3 3 : (={guess, Simulation.now} /\ r0{1} = route /\ Tree.route{1} = route /\
   have /= := conclusion_checked _ p{2} w{2} ct{2} _ guess{2} ok; rewrite /verdict /=.
   move: (conclude _ _ _ _ _) (tree_queries _ _ _ _) => c asked.
   by move: (admissible _ _) (is_peer_tag _ _) (forges _) (finish _ _) (c.`2 \in asked); clear; smt().
-inline Simulator(D, TreeVault(Guard(RealTree))).play Machine(D).play; wp.
+inline Simulator(D, TreeKeyOracle(Guard(RealTree))).play Machine(D).play; wp.
 exlim pair{1} => pair0.
 call (: ={Simulation.view, Simulation.border, Simulation.watched, Simulation.now} /\
   sound Simulation.view{1} Simulation.now{1} /\
@@ -242,7 +242,7 @@ proc; wp; rnd.
 exlim Simulation.view{1}, Embedding.plan{1}, Embedding.world{1}, Embedding.challenge{1},
   Tree.root{1},
   Simulation.now{1}, (wanted Simulation.watched Simulation.now q){1} => v p w ct root s rs.
-call {1} (tree_vault v p w pair0.`2 ct root s.`ledger rs s.`log); wp; skip.
+call {1} (tree_key_oracle v p w pair0.`2 ct root s.`ledger rs s.`log); wp; skip.
 move=> &1 &2 [#] !->> ^ ok [-> _] !->> /=.
 split=> [|_ values asked [-> ->] k -> /=]; first by apply/allP => r;
   apply (sound_current _ _ _ _ _ ok).

@@ -38,7 +38,7 @@ op is_linked (v : view) (p : plan) (g : books) (s : source) =
   kem_key s y.`state = v.`public_key (attacked p) (holder p) /\
   (attacked p = LongTerm => !(holder p \in g.`corrupted) /\ (mutual => y.`owner <> holder p)) /\
   source_for p p.`target x.`role = s /\
-  (forall i, is_tested g p.`target i => rung_of s <= stage_rung i) /\
+  (forall i, is_tested g p.`target i => layer_of s <= stage_layer i) /\
   (p.`target = sender p \/
    (x.`role <> encapsulator s /\ (if s = SsE then p.`target else x.`owner) = holder p /\
     kem_ciphertext s x.`state = kem_ciphertext s y.`state)).
@@ -55,7 +55,7 @@ have place : key_place SsS = 0 /\ ciphertext_place SsS = 0 by move: is_early; cl
 have /= := own_certificate _ _ SsS (own_messages_of v g _ order alive) _ _ _; 1..3: smt().
 have /= := own_certificate _ _ SsS (own_messages_of v g _ order alive') _ _ _; 1..3: smt().
 rewrite /is_linked /source_for /sender /holder /= kem serves host /= client server alive' honest.
-rewrite /kem_key /kem_ciphertext /key_holder /outfit_in; case: place => -> ->; rewrite same long' /=.
+rewrite /kem_key /kem_ciphertext /key_holder /public_values_in; case: place => -> ->; rewrite same long' /=.
 move: client server is_early; move: (nth _ _ _) (is_tested _ _); clear; smt().
 qed.
 
@@ -68,7 +68,7 @@ have /= -> := heard_hello g p.`target p.`other; case=> alive' heard.
 have := stage_fits _ i (shape_of v g _ order alive) staged; have := late i tested.
 have := own_share _ _ (own_messages_of v g _ order alive).
 have := own_share _ _ (own_messages_of v g _ order alive').
-rewrite /is_linked /source_for /sender /holder /kem_key /kem_ciphertext /outfit_in /= kem serves /=.
+rewrite /is_linked /source_for /sender /holder /kem_key /kem_ciphertext /public_values_in /= kem serves /=.
 move: heard late alive alive'; case _: ((session g p.`target).`role) => /= role; rewrite ?role /=;
   by move: role; move: (is_tested _ _) (key_in SsE) (live g) (session g _) (session g p.`other); clear; smt().
 qed.

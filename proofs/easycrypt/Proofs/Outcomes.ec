@@ -1,7 +1,7 @@
 (* The game's outcomes as one distribution for each hybrid, and what is known of them. *)
 require import AllCore List Distr DBool DList StdBigop StdOrder.
 require import Session Primitives Assumptions Variants Kemtls Simulator KeyTree Reductions Bound.
-require import Sampling Invariant Partners Machine Freshness Guessing.
+require import Sampling Invariant Partners SimulatorCorrectness Freshness HybridArgument.
 require Reflection.
 import Bigreal.BRA RealOrder.
 
@@ -44,7 +44,7 @@ qed.
 section.
 
 declare module D <: Driver {-Simulation, -Embedding}.
-declare axiom D_ends (O <: Desk {-D}) : islossless O.ask => islossless D(O).guess.
+declare axiom D_ends (O <: QueryOracle {-D}) : islossless O.ask => islossless D(O).guess.
 
 local clone Reflection as Reflect with type Proc.a <- int, type Proc.r <- books * bool proof *.
 
