@@ -62,9 +62,17 @@ Theorem pdk_sauth_honest_run : HonestRun PdkSauth.
 Proof. messages_are_passed_on. Qed.
 Theorem pdk_mutual_honest_run : HonestRun PdkMutual.
 Proof. messages_are_passed_on. Qed.
+Theorem declined_request_completes : CompletesAfterRequest Sauth.
+Proof. completes_by (handshake "AnonymousClient" "ServerThatAsks" the_server 4). Qed.
+Example optional_request_completes : CompletesAfterRequest Mutual.
+Proof. completes_by (handshake "CertifiedClient" "ServerThatAsks" the_server 6). Qed.
+Theorem fallback_completes : CompletesAfterFallback Sauth "no".
+Proof. completes_by (handshake "AnonymousPdkClient" "ServerThatNeverAsks" outdated 4). Qed.
+Theorem fallback_completes_after_early_certificate : CompletesAfterFallback Mutual "yes".
+Proof. completes_by (handshake "CertifiedPdkClient" "ServerThatInsists" outdated 6). Qed.
 Theorem corruption_yields_a_key : YieldsAKey PdkSauth 1 (fun c => exists p, c = Corrupt p).
-Proof. after_an_honest_run (Corrupt the_server). Qed.
+Proof. after_an_honest_run (fun (_ : sid) (_ : term) => Corrupt the_server). Qed.
 Theorem ephemeral_reveal_yields_a_key : YieldsAKey Sauth 2 (fun c => exists r, c = RevealEphemeral r).
-Proof. after_an_honest_run (RevealEphemeral 0). Qed.
+Proof. after_an_honest_run (fun (_ : sid) (_ : term) => RevealEphemeral 0). Qed.
 Theorem stage_key_reveal_yields_a_key : YieldsAKey Sauth 3 (fun c => exists id key, c = RevealKey id key).
-Proof. after_an_honest_run (reveal_of (session_with Sauth true true) 3). Qed.
+Proof. after_an_honest_run RevealKey. Qed.

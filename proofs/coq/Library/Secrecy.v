@@ -20,6 +20,7 @@ Section Secrecy.
     | Seal key m => public key /\ public m \/ issued t /\ (public key -> public m)
     | Expand key _ _ | Hmac key _ => public key \/ issued t
     | Hash m => issued t \/ public m
+    | Var _ | KeyOf _ => False
     end.
 
   Theorem derives_only_public (seen : term -> Prop) t :
@@ -29,15 +30,15 @@ Section Secrecy.
     - auto.
     - destruct pk; tauto.
   Qed.
+End Secrecy.
 
-  (** An honest run may encapsulate a fresh secret to any key, even one from the attacker. *)
-  Lemma fresh_ciphertext_is_public r purpose key coins :
-    public coins -> public (Encaps key (SharedSecret r purpose key) coins).
-  Proof. destruct key; cbn; tauto. Qed.
-
+(** The same serves for any other notion of what is public that no derivation leaves. *)
+Section Invariant.
+  Variable public : term -> Prop.
+  Hypothesis closed : forall (seen : term -> Prop) t, (forall s, seen s -> public s) -> derives seen t -> public t.
   Context {config state note compromise : Type} (P : protocol config state note compromise).
 
-  (** So it is enough that all loot is public, and that a run which is given only public terms
+  (** It is enough that all loot is public, and that a run which is given only public terms
       sends only public terms. *)
   Theorem knows_only_public w :
     reachable P w -> (forall c, compromised w c -> public (loot P c)) ->
@@ -51,7 +52,7 @@ Section Secrecy.
            forall r input, In (Received r input) (trace earlier) -> public input).
     assert (known : forall earlier t, reachable P earlier -> incl (trace earlier) (trace w) ->
                       fed_public earlier -> knows P earlier t -> public t).
-    { intros earlier t R' kept fed. apply derives_only_public.
+    { intros earlier t R' kept fed. apply closed.
       intros u [[r ?] | (c & ?%kept & ->)]; [apply (sent earlier r); eauto | auto]. }
     enough (forall earlier, reachable P earlier -> incl (trace earlier) (trace w) -> fed_public earlier)
       by eauto using incl_refl.
@@ -62,4 +63,4 @@ Section Secrecy.
     - destruct new as [[= _ <-] | (? & [=] & _)%in_map_iff]. eauto.
     - now destruct new as [[=] | []].
   Qed.
-End Secrecy.
+End Invariant.

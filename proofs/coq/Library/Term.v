@@ -27,13 +27,16 @@ Inductive term :=
   | Extract (salt secret : term)
   | Expand (secret label context : term)
   | Hmac (key message : term)
-  | Hash (message : term).
+  | Hash (message : term)
+  (* Unknowns, which stand only in the text of a role. [Role.v] fills them in. *)
+  | Var (name : string)      (* any term *)
+  | KeyOf (owner : string).  (* any party's long-term key *)
 
 Definition tuple (items : list term) : term := fold_right Pair (Const "") items.
 
 Fixpoint same (s t : term) : bool :=
   match s, t with
-  | Const a, Const b => String.eqb a b
+  | Const a, Const b | Var a, Var b | KeyOf a, KeyOf b => String.eqb a b
   | Name a, Name b | LongTermKey a, LongTermKey b | EphemeralKey a, EphemeralKey b => Nat.eqb a b
   | Nonce r p, Nonce r' p' => Nat.eqb r r' && String.eqb p p'
   | SharedSecret r p a, SharedSecret r' p' a' => Nat.eqb r r' && String.eqb p p' && same a a'

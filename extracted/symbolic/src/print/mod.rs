@@ -1,6 +1,7 @@
 //! One printer for each prover. A printer takes roles, and knows no protocol.
 
 pub mod chart_names;
+pub mod coq;
 pub mod easycrypt;
 pub mod proverif;
 

@@ -1,179 +1,156 @@
-(** KEMTLS keeps the secrecy invariant: all that its runs send or lose is public. *)
+(** All that the attacker can know is exposed. So a stage key is known only if it was revealed, or
+    each secret in it is exposed. *)
 
 From KemProof Require Export Library.Secrecy Kemtls.Proofs.Runs.
 
+(** The fields of a message. Each record counts as open, so nothing rests on the handshake's encryption. *)
+Fixpoint fields (t : term) : list term :=
+  match t with Pair a b => fields a ++ fields b | Seal _ m => fields m | _ => [t] end.
+
+Definition fields_read (h : history) : list term := flat_map (fun s => fields (form s)) h.
+Definition fields_sent : history -> list term := among (fun a => match snd a with Send t => fields t | _ => [] end).
+
+Definition is_harmless (t : term) : bool :=
+  match t with
+  | Const _ | Name _ | Nonce _ _ | Pk _ | Hash _ | Hmac _ _ => true
+  | Encaps key (SharedSecret _ _ key') (Const _) => same key key'
+  | _ => false
+  end.
+
+Lemma no_secret_is_sent :
+  EveryHistory (fun h => forallb (fun t => is_harmless t ||| existsb (same t) (fields_read h)) (fields_sent (newest h)))
+    "the run sends a value that may be secret".
+Proof. by_inspection. Qed.
+
+(** * Labels *)
+
+Definition label_in (key : term) : string := match key with Expand _ (Const text) _ => text | _ => "" end.
+Definition secret_in (key : term) : term := argument 0 key.
+
+(** Each label of a stage key, with the name of the first key that has it. *)
+Definition labels : list (string * string) := Eval vm_compute in
+  fold_left (fun found '(_, a) =>
+               let text := label_in (key_of a) in
+               if existsb (fun l => String.eqb text (fst l)) found then found else (text, key_name a) :: found) places [].
+
+Definition name_with (text : string) : option string := option_map snd (find (fun l => String.eqb text (fst l)) labels).
+
+Definition is_stage_key (a : acceptance) : bool :=
+  match key_of a, name_with (label_in (key_of a)) with
+  | Expand _ (Const _) (Hash log), Some name => String.eqb name (key_name a) && same log (log_of a)
+  | _, _ => false
+  end.
+
+Lemma keys_take_their_sids :
+  EveryPlace (fun _ => is_stage_key) (fun _ _ => ["with a key that lacks a label of its own, or a message of its sid"]).
+Proof. by_inspection. Qed.
+
+Lemma stage_key_form {w r value h a} :
+  accepts_at w r value h a ->
+  exists secret text, key_of a = Expand secret (Const text) (Hash (log_of a)) /\ name_with text = Some (key_name a).
+Proof.
+  intros form%(at_this_place keys_take_their_sids). unfold is_stage_key in form.
+  destruct (key_of a) as [| | | | | | | | | | | | secret text context | | | |]; try discriminate form.
+  destruct text; try discriminate form. destruct context; try discriminate form. cbn [label_in] in form.
+  destruct (name_with text) eqn:named; [| discriminate form].
+  apply andb_true_iff in form as [<-%String.eqb_eq <-%same_eq]. eauto.
+Qed.
+
+(** What goes into a secret of the key schedule. A stage key can be revealed, so it passes on nothing. *)
+Fixpoint ingredients (t : term) : list term :=
+  match t with
+  | Extract a b => ingredients a ++ ingredients b
+  | Expand secret (Const text) _ => if name_with text then [] else ingredients secret
+  | _ => [t]
+  end.
+
 Section Invariant.
   Variable w : World.
-  Hypothesis R : reachable kemtls w.
 
-  (** Some run has sent this MAC as its Finished. *)
-  Definition honest_mac (mac : term) : Prop :=
-    exists r sender s steps, plays w r sender s steps /\ mac = mac_of s sender /\
-      did sender (variant_of s) steps (Sends (FinishedFrom sender)).
+  Definition was_sent (t : term) : Prop :=
+    exists r value h text, took w r value h /\ In h all_histories /\ In text (fields_sent (newest h)) /\
+                           (exists key m, text = Hmac key m) /\ t = fill r value text.
 
-  (** Any record may be honest, unless it holds a Finished that nobody sent. So the proof takes
-      nothing from the encryption of the handshake. *)
-  Definition issued (t : term) : Prop :=
+  Fixpoint exposed (t : term) : Prop :=
     match t with
+    | Const _ | Name _ | Nonce _ _ | Pk _ | Hash _ => True
     | LongTermKey p => compromised w (Corrupt p)
     | EphemeralKey r => compromised w (RevealEphemeral r)
-    | Expand _ _ _ => exists id, compromised w (RevealKey id t)
-    | Hash _ => True
-    | Hmac _ _ => honest_mac t
-    | Seal _ content => forall mac, content = encode (Finished mac) -> honest_mac mac
+    | SharedSecret _ _ (Pk sk) => exposed sk
+    | Pair a b | Extract a b => exposed a /\ exposed b
+    | Encaps (Pk sk) ss coins => exposed sk -> exposed ss /\ exposed coins
+    | Encaps _ _ _ => True
+    | Seal _ m => exposed m
+    | Expand key _ _ => exposed key \/ exists id, compromised w (RevealKey id t)
+    | Hmac key _ => exposed key \/ was_sent t
     | _ => False
     end.
 
-  Notation public := (public issued).
+  Lemma derives_only_exposed (seen : term -> Prop) t : (forall s, seen s -> exposed s) -> derives seen t -> exposed t.
+  Proof. intros all derivation. induction derivation; cbn in *; try tauto; [auto | destruct pk; tauto]. Qed.
 
-  Lemma revealed_key_is_a_stage_key id key :
-    compromised w (RevealKey id key) -> exists secret, key = stage_key secret (fst id) (snd id).
+  Lemma exposed_fields r value t : exposed (fill r value t) <-> Forall (fun f => exposed (fill r value f)) (fields t).
+  Proof. induction t; cbn [fields]; rewrite ?Forall_app, ?Forall_cons_iff, ?Forall_nil_iff; cbn [fill exposed]; tauto. Qed.
+
+  Lemma field_was_received {earlier r value h field} :
+    took earlier r value h -> (forall input, In (Received r input) (trace earlier) -> exposed input) ->
+    In field (fields_read h) -> exposed (fill r value field).
   Proof.
-    intros (events & earlier & r & vs & role & stage & accept%earlier)%(compromise_was_allowed _ _ _ R).
-    destruct (every_run_plays w r R) as (? & s & ? & P).
-    destruct (report_is_in_script P _ accept) as (_ & _ & -> & -> & _). eexists. reflexivity.
+    intros T inputs (s & taken & member)%in_flat_map. revert field member. apply Forall_forall, exposed_fields, inputs.
+    apply (step_happened _ _ _ _ _ _ _ T taken). now left.
   Qed.
 
-  Lemma record_is_public key m :
-    public (encode m) -> (forall mac, m = Finished mac -> honest_mac mac) -> public (record key m).
-  Proof. intros content honest. right. split; [intros mac ?%encode_injective |]; auto. Qed.
+  Hypothesis R : reachable kemtls w.
 
-  Lemma sent_is_public r t :
-    In (By r (Send t)) (trace w) -> (forall s, t = encode (SH s) -> public (session_id s)) -> public t.
+  Lemma revealed_key_form {id key} :
+    compromised w (RevealKey id key) ->
+    exists secret text, key = Expand secret (Const text) (Hash (snd id)) /\ name_with text = Some (fst id).
   Proof.
-    destruct (every_run_plays w r R) as (as_role & s & steps & P).
-    intros ([] & done & E)%(in_script _ _ _ _ _ P) echo; try discriminate E. injection E as ->.
-    pose proof (did_well_placed _ _ _ _ done) as placed. pose proof (own_values _ _ _ _ _ P) as own.
-    destruct p as [| [] | | | | | | | sender]; cbn in placed; subst; cbn [wire].
-    10: { assert (honest_mac (mac_of s as_role)) by (red; eauto 8).
-          apply record_is_public; [cbn; tauto | now intros mac [= <-]]. }
-    4-9: apply record_is_public; [| discriminate].
-    - exact I.
-    - destruct own as (N & K & (Id & m & n & H & O) & S & C). unfold CH, ct_S. rewrite N, K, Id, H, O, S, C.
-      destruct (is_pdk _); cbn; tauto.
-    - specialize (echo s eq_refl). destruct own as (N & (n & _ & O & _) & S & C & _).
-      unfold SH. rewrite N, O, S, C.
-      destruct (is_pdk _); repeat split; auto; first [now apply fresh_ciphertext_is_public | now left].
-    - cbn. tauto.
-    - destruct own as (_ & (_ & n & _ & ->) & _). cbn. tauto.
-    - cbn. tauto.
-    - destruct own as (_ & _ & _ & S & C). unfold CKC, ct_S. rewrite S, C. cbn. tauto.
-    - cbn. tauto.
-    - destruct own as (_ & _ & _ & _ & S & C). unfold SKC. rewrite S, C. cbn. tauto.
+    intros (events & earlier & r & n & vs & role & stage & accept%earlier)%(compromise_was_allowed _ _ _ R).
+    destruct (place_of_report R accept) as (value & h & a & A & [= _ _ _ _ -> ->]).
+    destruct (stage_key_form A) as (secret & text & -> & ?). cbn. eauto.
   Qed.
 
-  (** A server echoes whatever it gets as the session id, and that gives nothing away. *)
-  Lemma echo_was_received earlier r s :
-    reachable kemtls earlier -> In (By r (Send (encode (SH s)))) (trace earlier) ->
-    exists input, In (Received r input) (trace earlier) /\ (public input -> public (session_id s)).
+  Theorem known_is_exposed t : knows kemtls w t -> exposed t.
   Proof.
-    intros (as_role & s' & steps & P)%(every_run_plays earlier r) ([] & done & E)%(in_script _ _ _ _ _ P);
-      try discriminate E.
-    assert (same : encode (SH s) = wire s' p) by (cbn [meaning] in E; congruence).
-    assert (p = HelloFrom Server /\ session_id s = session_id s') as [-> ->].
-    { destruct p as [| [] | | | | | | |]; cbn [wire] in same; unfold CH, SH in same;
-        destruct (is_pdk (variant_of s)), (is_pdk (variant_of s')); try discriminate same;
-        now injection same. }
-    pose proof (did_well_placed _ _ _ _ done) as <-. exists (encode (CH s')). split.
-    - apply (also_did P _ (Gets (HelloFrom Client)) done). now destruct (variant_of s').
-    - unfold CH. destruct (is_pdk _); cbn; tauto.
-  Qed.
-
-  Theorem known_is_public t : knows kemtls w t -> public t.
-  Proof.
-    apply (knows_only_public _ _ _ R).
+    apply (knows_only_public _ derives_only_exposed _ _ R).
     - intros [p | r | id key] taken; try exact taken.
-      destruct (revealed_key_is_a_stage_key _ _ taken) as [secret ->]. right. now exists id.
-    - intros earlier r u R' kept inputs sent. apply (sent_is_public r _ (kept _ sent)). intros s ->.
-      destruct (echo_was_received _ _ _ R' sent) as (input & ?%inputs & ?). auto.
+      destruct (revealed_key_form taken) as (? & ? & -> & _). right. now exists id.
+    - intros earlier r u R' kept inputs sent. destruct (whole_run R' r) as (value & whole & T & all).
+      destruct (all _ sent) as (s & [l done] & taken & member & equal). destruct done as [text |]; try discriminate equal.
+      injection equal as ->. apply exposed_fields, Forall_forall. intros field in_text.
+      assert (in_run : In field (fields_sent whole)) by (apply in_among; eauto).
+      destruct (when_newest T in_run) as (h & T' & is_history & in_step).
+      pose proof (for_each (for_each no_secret_is_sent is_history) in_step) as safe. cbv beta in safe.
+      destruct (is_harmless field) eqn:harmless.
+      2: { apply existsb_exists in safe as (? & read & <-%same_eq). exact (field_was_received T' inputs read). }
+      destruct field as [| | | | | | | | | key secret coins | | | | key m | | |]; try discriminate harmless; try exact I.
+      + destruct secret; try discriminate harmless. destruct coins; try discriminate harmless.
+        apply same_eq in harmless as <-. cbn. destruct (fill r value key); cbn; tauto.
+      + right. exists r, value, h, (Hmac key m). split; [exact (follows_more _ _ _ _ _ _ _ kept T') | eauto 8].
   Qed.
 
-  (** * Down the key schedule *)
-
-  (** Only stage keys can be revealed, and no other secret has the label of one. *)
-  Lemma public_expansion secret text context :
-    (forall name, text <> label name) -> public (Expand secret (Const text) context) -> public secret.
+  Lemma exposed_ingredient r value t : exposed (fill r value t) -> forall i, In i (ingredients t) -> exposed (fill r value i).
   Proof.
-    intros other [? | [id [? [= _ same _]]%revealed_key_is_a_stage_key]]; [assumption |].
-    now apply other in same.
+    induction t; intros whole i; cbn [ingredients]; try (intros [<- | []]; exact whole).
+    - destruct whole. intros [? | ?]%in_app_or; auto.
+    - destruct t2; try (intros [<- | []]; exact whole). destruct (name_with text) eqn:unnamed; [easy |].
+      destruct whole as [? | (id & (? & ? & [= _ <- _] & ?)%revealed_key_form)]; [auto | congruence].
   Qed.
 
-  Lemma public_next_secret secret ss : public (next_secret secret ss) -> public secret /\ public ss.
-  Proof. intros [?%public_expansion ?]; [auto | now intros []]. Qed.
-
-  Lemma known_key s stage :
-    unrevealed w (sid_at s stage) -> knows kemtls w (key_at s stage) ->
-    public (secret_for s (name_at (variant_of s) stage)).
+  Lemma known_key {r value h a} :
+    accepts_at w r value h a -> unrevealed w (key_name a, fill r value (log_of a)) ->
+    knows kemtls w (fill r value (key_of a)) -> exposed (fill r value (secret_in (key_of a))).
   Proof.
-    intros safe [? | [[name log] taken]]%known_is_public; [assumption |].
-    destruct (revealed_key_is_a_stage_key _ _ taken) as [secret [E1 E2]%stage_key_injective].
-    cbn [fst snd] in E1, E2. subst name log. now apply safe in taken.
+    intros (secret & text & -> & named)%stage_key_form safe [? | ([name log] & taken)]%known_is_exposed; [assumption |].
+    destruct (revealed_key_form taken) as (? & ? & [= _ <- <-] & named'). rewrite named in named'.
+    injection named' as <-. now apply safe in taken.
   Qed.
 
-  (** Whether the shared secret encapsulated to this role's long-term key is in a stage key. *)
-  Definition mixes v (holder : role) (name : key_name) : bool :=
-    match holder, name with
-    | Server, (ETS | CHTS | SHTS) => is_pdk v
-    | Server, _ => true
-    | Client, (CATS | SATS) => is_mutual v
-    | Client, _ => false
-    end.
-
-  Definition ss_for s (holder : role) := match holder with Server => ss_S s | Client => ss_C s end.
-
-  Lemma public_ingredients s name :
-    public (secret_for s name) ->
-    (name <> ETS -> public (ss_e s)) /\
-    forall holder, mixes (variant_of s) holder name = true -> public (ss_for s holder).
+  Lemma received_mac {r value h key m} :
+    took w r value h -> In (Hmac key m) (fields_read h) -> exposed (fill r value key) \/ was_sent (fill r value (Hmac key m)).
   Proof.
-    unfold secret_for, MS, AHS, HS, ES, main_secret, authenticated_secret, handshake_secret.
-    intros H. destruct (variant_of s), name; cbn [is_pdk is_mutual] in H;
-      repeat (apply public_next_secret in H as [H ?]); destruct H;
-      (split; [tauto | now intros []]).
-  Qed.
-
-  (** * The three reasons why a secret is not public *)
-
-  Context {r as_role s steps} (P : plays w r as_role s steps).
-
-  Lemma peer_secret_is_safe :
-    reported w r (Peer (party_of s (other as_role))) -> peer_uncorrupted w r ->
-    ~ public (ss_for s (other as_role)).
-  Proof.
-    intros named safe. destruct P as [_ own _ _]. destruct as_role; cbn.
-    - destruct own as (_ & _ & _ & -> & _). exact (safe _ named).
-    - destruct own as (_ & _ & _ & _ & -> & _). exact (safe _ named).
-  Qed.
-
-  Lemma ephemeral_secret_is_safe sender :
-    reported w r (Heard (hello_of s (other as_role)) (pk_e s)) ->
-    reported w sender (Said (hello_of s (other as_role))) -> ephemeral_unrevealed w r ->
-    ~ public (ss_e s).
-  Proof.
-    intros heard (s' & theirs & same)%(said_by_its_owner _ _ _ _ R) safe.
-    destruct P as [_ own _ _]. destruct as_role; apply (f_equal (hd EncryptedExtensions)) in same.
-    - apply same_server_values in same as (_ & K' & ->).
-      destruct own as (_ & K & _), theirs as (_ & _ & -> & _).
-      rewrite <- K'. rewrite K in *. exact (safe _ _ heard).
-    - apply same_client_values in same as (_ & K' & _).
-      destruct own as (_ & _ & -> & _), theirs as (_ & K & _).
-      rewrite K', K in *. exact (safe _ _ heard).
-  Qed.
-
-  Lemma own_secret_is_safe sender :
-    is_pdk (variant_of s) = true -> reported w sender (Said (hello_of s Client)) ->
-    ~ compromised w (Corrupt (server s)) -> ~ public (ss_S s).
-  Proof.
-    intros pdk (s' & (_ & _ & _ & made & _) & same)%(said_by_its_owner _ _ _ _ R).
-    apply (f_equal (hd EncryptedExtensions)), same_client_values in same as (_ & _ & same).
-    destruct (same pdk) as [-> ->]. now rewrite made.
-  Qed.
-
-  (** A Finished that the attacker can deliver was sent by an honest run, or its secret is public. *)
-  Lemma known_finished sender :
-    knows kemtls w (wire s (FinishedFrom sender)) -> honest_mac (mac_of s sender) \/ public (MS s).
-  Proof.
-    intros [[_ (_ & [key | mac] & _)] | [sealed _]]%known_is_public; auto.
-    right. refine (public_expansion _ _ (Const "") _ key). now destruct sender; intros [].
+    intros T read. refine (field_was_received T _ read). intros input got.
+    exact (known_is_exposed _ (received_was_known _ _ _ _ R got)).
   Qed.
 End Invariant.

@@ -1,119 +1,183 @@
-(** Match security, from what two sessions with one sid have in common. *)
+(** Match security, from what any two places in the roles' texts have in common if their sids are equal. *)
 
-From Coq Require Import Lia.
 From KemProof Require Export Kemtls.Proofs.Runs.
 
-Lemma two_acceptances {w a b v_a v_b role_a role_b stage_a stage_b id key_a key_b} :
-  reachable kemtls w ->
-  accepted w a v_a role_a stage_a id key_a -> accepted w b v_b role_b stage_b id key_b ->
-  stage_a = stage_b /\ exists s n s' n',
-    accepts_in w a v_a role_a stage_a id key_a s n /\ accepts_in w b v_b role_b stage_b id key_b s' n' /\
-    agree s s' stage_a.
+Definition is_early (a : acceptance) : bool := String.eqb (key_name a) "ETS".
+
+Definition is_replayable (a : acceptance) : bool := if side a then false else is_early a.
+
+Lemma replayable_if a log : is_replayable a = true -> replayable (side a) (key_name a, log).
+Proof. unfold is_replayable. destruct (side a); [easy | now intros ?%String.eqb_eq]. Qed.
+
+(** The test passes on the public key in this chain, which is some party's. *)
+Definition on_holder (chain : term) (test : term -> bool) : bool :=
+  match chain with
+  | Pair _ (Pk (KeyOf owner)) => same chain (certificate (Pk (KeyOf owner))) &&& test (Pk (KeyOf owner))
+  | _ => false
+  end.
+
+Lemma holder_is_a_party r value {chain test} :
+  on_holder chain test = true ->
+  exists p key, fill r value chain = chain_of p /\ fill r value key = Pk (LongTermKey p) /\ test key = true.
 Proof.
-  intros R (s & n & A)%(acceptance R) (s' & n' & B)%(acceptance R).
-  destruct (same_sid s s' stage_a stage_b) as [? ?]; [apply A | apply B | | eauto 8].
-  destruct A, B. congruence.
+  destruct chain as [| | | | | | | ? key | | | | | | | | |]; try discriminate.
+  destruct key as [| | | | | | | | key | | | | | | | |]; try discriminate. destruct key; try discriminate.
+  intros [->%same_eq ?]%both_true. now exists (party_in (value owner)), (Pk (KeyOf owner)).
 Qed.
+
+Section TwoHistories.
+  Variables (known : equations) (h h' : history).
+
+  Definition hears_the_other : bool :=
+    existsb (fun mine => match mine with
+      | Heard hello _ => existsb (fun theirs => match theirs with Said t => equal_by known hello t | _ => false end) (notes h')
+      | _ => false
+      end) (notes h).
+
+  Definition names_the_other (n : attempt) : bool :=
+    existsb (fun mine => match mine with
+      | Peer m chain => (m =? n)%nat &&& on_holder chain (fun _ =>
+          existsb (fun theirs => match theirs with Owner t => equal_by known chain t | _ => false end) (notes h'))
+      | _ => false
+      end) (notes h).
+
+  Definition up_to (a : acceptance) (steps : history) : list acceptance :=
+    filter (fun x => (in_attempt x =? in_attempt a) && (stage_of x <=? stage_of a))%nat (acceptances steps).
+
+  Definition keys_agree (a b : acceptance) : bool :=
+    forallb (fun x => forallb (fun y => (stage_of x =? stage_of y)%nat ==> equal_by known (key_of x) (key_of y))
+                        (up_to b h')) (up_to a h).
+
+  Definition must_name (a : acceptance) : bool :=
+    existsb (fun v => match peer_named_from v (side a) with Some first => (first <=? stage_of a)%nat | None => false end)
+      (counts_for a).
+
+  (** What Match security asks of two acceptances of one sid, each with what to say if it fails. *)
+  Definition demands (a b : acceptance) : list (bool * string) :=
+    let alike := role_beq (side a) (side b) in
+    [((stage_of a =? stage_of b)%nat, "with a sid that another stage has too");
+     (alike ==> (is_replayable a || one_run known), "with a sid that a second run in its role can have too");
+     (negb alike ==> negb (is_replayable b) ==> hears_the_other, "although a partner need not have sent the hello that it read");
+     (negb alike ==> must_name a ==> names_the_other (in_attempt a), "although a partner need not be a run of its peer");
+     (keys_agree a b, "although a partner can have another key, at this stage or an earlier one")].
+
+  Context {w r value r' value'} (held : hold r value r' value' known) (T : took w r value h) (T' : took w r' value' h').
+
+  Lemma heard_the_other :
+    hears_the_other = true -> exists hello pk_e, reported w r (Heard hello pk_e) /\ reported w r' (Said hello).
+  Proof.
+    intros ([] & mine%(was_reported T) & found)%existsb_exists; try discriminate found.
+    apply existsb_exists in found as ([] & theirs%(was_reported T') & equal); try discriminate equal.
+    cbn in mine, theirs. rewrite <- (equal_by_sound held equal) in theirs. eauto.
+  Qed.
+
+  Lemma named_the_other n : names_the_other n = true -> names_as_peer w r n r'.
+  Proof.
+    intros ([] & mine%(was_reported T) & found)%existsb_exists; try discriminate found.
+    apply both_true in found as [->%Nat.eqb_eq (p & _ & party & _ & found)%(holder_is_a_party r value)].
+    apply existsb_exists in found as ([] & theirs%(was_reported T') & equal); try discriminate equal.
+    cbn in mine, theirs. rewrite <- (equal_by_sound held equal) in theirs. exists p. now rewrite <- party.
+  Qed.
+End TwoHistories.
+
+Definition with_each_partner (test : list (bool * string) -> bool) (h : history) (a : acceptance) : bool :=
+  forallb (fun '(h', b) => String.eqb (key_name a) (key_name b) ==>
+             if_equal (log_of a) (log_of b) (fun known => test (demands known h h' a b))) places.
+
+Definition unmet_demand (h : history) (a : acceptance) : list string :=
+  let is_met n := with_each_partner (fun all => fst (nth n all (true, ""))) h a in
+  map (fun n => snd (nth n (demands [] [] [] a a) (true, ""))) (firstn 1 (filter (fun n => negb (is_met n)) (seq 0 5))).
+
+Lemma partners_match : EveryPlace (with_each_partner (forallb fst)) unmet_demand.
+Proof. by_inspection. Qed.
+
+Lemma stages_are_in_the_table :
+  EveryPlace (fun _ a => (0 <? length (counts_for a)) &&
+                         forallb (fun v => (1 <=? stage_of a) && (stage_of a <=? last_stage v)) (counts_for a))%nat
+             (fun _ _ => ["although the table has no such stage"]).
+Proof. by_inspection. Qed.
+
+(** Demand number [n] of two acceptances of one sid. *)
+Lemma demand n {w r value h a r' value' h' b} :
+  accepts_at w r value h a -> accepts_at w r' value' h' b ->
+  (key_name a, fill r value (log_of a)) = (key_name b, fill r' value' (log_of b)) ->
+  exists known, hold r value r' value' known /\ fst (nth n (demands known h h' a b) (true, "")) = true.
+Proof.
+  intros A B [= names logs]. pose proof (for_each (at_this_place partners_match A) (is_a_place B)) as met.
+  cbv beta iota in met. rewrite names, String.eqb_refl in met.
+  destruct (if_equal_sound met logs) as (known & ? & all). exists known. split; [assumption |].
+  destruct (nth_in_or_default n (demands known h h' a b) (true, "")) as [member | ->]; [| reflexivity].
+  exact (for_each all member).
+Qed.
+
+(** Introduces two acceptances of one sid, and demand number [n] of them. *)
+Ltac two_places n R accepted_a accepted_b :=
+  destruct (place_of R accepted_a) as (value & h & x & A & -> & counted & -> & stage_x & -> & _);
+  destruct (place_of R accepted_b) as (value' & h' & y & B & -> & _ & -> & stage_y & sids & _);
+  destruct (demand n A B sids) as (known & held & met); cbn [demands nth fst] in met.
 
 Theorem distinct_stages : MatchDistinctStages.
-Proof. intros w id a v_a role_a i key_a b v_b role_b j key_b R A B. apply (two_acceptances R A B). Qed.
-
-Ltac for_runs_with_one_sid :=
-  intros w id stage a v_a role_a key_a b v_b role_b key_b R accepted_a accepted_b;
-  destruct (two_acceptances R accepted_a accepted_b)
-    as (_ & s & n & s' & n' & [Pa counts_a sid_a _ range_a did_a] & [Pb _ sid_b _ range_b did_b] & same).
-
-Theorem same_keys : MatchSameKeys.
 Proof.
-  for_runs_with_one_sid. intros earlier v id1 key1 v' id2 key2 before A B.
-  apply (acceptance_of Pa) in A as [_ [_ _ _ -> range1 _]].
-  apply (acceptance_of Pb) in B as [_ [_ _ _ -> range2 _]].
-  apply (same_sid s s' earlier earlier range1 range2), same. unfold is_stage in range1. lia.
+  intros w id a n v_a role_a i key_a b m v_b role_b j key_b R accepted_a accepted_b.
+  two_places 0 R accepted_a accepted_b. subst. now apply Nat.eqb_eq.
 Qed.
-
-Lemma not_early s stage :
-  is_stage (variant_of s) stage -> fst (sid_at s stage) <> ETS -> is_early (variant_of s) stage = false.
-Proof. intros range late. apply not_true_is_false. now rewrite early_is_ETS. Qed.
 
 Theorem opposite_roles : MatchOppositeRoles.
 Proof.
-  for_runs_with_one_sid. intros <-. destruct Pa as [_ own_a _ _], Pb as [_ own_b _ _], role_a.
-  - destruct (same_client_values _ _ (same_client_hello _ _ _ same)), own_a, own_b.
-    unfold nonce_of in *. left. congruence.
-  - destruct (is_early (variant_of s) stage) eqn:early.
-    + right. subst id. split; [reflexivity | now apply early_is_ETS].
-    + destruct (same_server_values _ _ (same_server_hello _ _ _ same early)), own_a, own_b.
-      unfold nonce_of in *. left. congruence.
+  intros w id stage a n v_a role_a key_a b m v_b role_b key_b R accepted_a accepted_b.
+  two_places 1 R accepted_a accepted_b. intros alike%internal_role_dec_lb. rewrite alike in met.
+  apply orb_true_iff in met as [? | one]; [right; now apply replayable_if | left; exact (one_run_sound held one)].
+Qed.
+
+Theorem contributive_partners : MatchContributivePartners.
+Proof.
+  intros w id stage a n v_a role_a key_a b m v_b role_b key_b R accepted_a accepted_b.
+  two_places 2 R accepted_a accepted_b. intros opposite fresh. apply (heard_the_other _ _ _ held A B).
+  destruct (is_replayable y) eqn:early; [destruct fresh; rewrite sids; now apply replayable_if |].
+  rewrite opposite in met. now destruct (side x).
+Qed.
+
+Theorem right_peer : MatchRightPeer.
+Proof.
+  intros w id stage a n v_a role_a key_a b m v_b role_b key_b R accepted_a accepted_b.
+  two_places 3 R accepted_a accepted_b. intros first opposite from reached. apply (named_the_other _ _ _ held A B).
+  replace (must_name x) with true in met; [rewrite opposite in met; now destruct (side x) |].
+  symmetry. apply existsb_exists. exists v_a. now rewrite from, Nat.leb_le, <- stage_x.
+Qed.
+
+Lemma is_up_to a h x :
+  In x (acceptances h) -> in_attempt a = in_attempt x -> stage_of x <= stage_of a -> In x (up_to a h).
+Proof. intros ? alike ?. apply filter_In. now rewrite alike, Nat.eqb_refl, leb_correct. Qed.
+
+Theorem same_keys : MatchSameKeys.
+Proof.
+  intros w id stage a n v_a role_a key_a b m v_b role_b key_b R accepted_a accepted_b.
+  intros earlier v id1 key1 v' id2 key2 order earlier_a earlier_b.
+  destruct (place_of_both R accepted_a earlier_a order)
+    as (value & h & x & x' & A & (-> & _ & _ & stage_x & -> & _) & in_h & (attempts & _ & _ & stage_x' & _ & ->)).
+  destruct (place_of_both R accepted_b earlier_b order)
+    as (value' & h' & y & y' & B & (-> & _ & _ & stage_y & sids & _) & in_h' & (attempts' & _ & _ & stage_y' & _ & ->)).
+  destruct (demand 4 A B sids) as (known & held & met). apply (equal_by_sound held).
+  apply (is_up_to x) in in_h; [| congruence ..]. apply (is_up_to y) in in_h'; [| congruence ..].
+  pose proof (for_each (for_each met in_h) in_h') as equal. cbv beta in equal.
+  now rewrite <- stage_x', <- stage_y', Nat.eqb_refl in equal.
 Qed.
 
 Theorem no_third_partner : MatchNoThirdPartner.
 Proof.
-  intros w id stage a v_a role_a key_a b v_b role_b key_b R A B c v_c role_c key_c C.
-  pose proof (opposite_roles _ _ _ _ _ _ _ _ _ _ _ R A B) as ab.
-  pose proof (opposite_roles _ _ _ _ _ _ _ _ _ _ _ R B C) as bc.
-  pose proof (opposite_roles _ _ _ _ _ _ _ _ _ _ _ R A C) as ac.
+  intros w id stage a n v_a role_a key_a b m v_b role_b key_b R A B c n_c v_c role_c key_c C.
+  pose proof (opposite_roles _ _ _ _ _ _ _ _ _ _ _ _ _ R A B) as ab.
+  pose proof (opposite_roles _ _ _ _ _ _ _ _ _ _ _ _ _ R B C) as bc.
+  pose proof (opposite_roles _ _ _ _ _ _ _ _ _ _ _ _ _ R A C) as ac.
   unfold replayable in *. cbv beta in *. clear A B C R.
   destruct role_a, role_b, role_c;
     first [destruct (ab eq_refl) | destruct (bc eq_refl) | destruct (ac eq_refl)];
     tauto.
 Qed.
 
-Lemma hellos_come_first v as_role stage :
-  is_stage v stage ->
-  (is_early v stage = false \/ as_role = Server -> entails as_role v (Accepts stage) Hears = true) /\
-  (is_early v stage = false \/ as_role = Client -> entails as_role v (Accepts stage) Says = true).
-Proof. intros H. destruct v, as_role; each_stage stage H; split; now intros []. Qed.
-
-Theorem contributive_partners : MatchContributivePartners.
-Proof.
-  for_runs_with_one_sid. intros -> fresh.
-  assert (cases : role_a = Server \/ fst id <> ETS).
-  { destruct role_a; [right | now left]. intros early. now apply fresh. }
-  assert (late : role_a = Server \/
-                 is_early (variant_of s) stage = false /\ is_early (variant_of s') stage = false).
-  { destruct cases; [now left | right]. split; apply not_early; congruence. }
-  exists (hello_of s (other role_a)), (pk_e s). split.
-  - apply (also_did Pa _ Hears did_a), (hellos_come_first _ _ _ range_a). tauto.
-  - replace (hello_of s (other role_a)) with (hello_of s' (other role_a)).
-    + apply (also_did Pb _ Says did_b), (hellos_come_first _ _ _ range_b).
-      destruct late as [-> | []]; auto.
-    + destruct role_a; cbn [hello_of other]; rewrite (same_client_hello _ _ _ same); [| reflexivity].
-      destruct late as [| [early _]]; [discriminate |]. now rewrite (same_server_hello _ _ _ same early).
-Qed.
-
-Lemma names_come_first v as_role stage :
-  is_stage v stage ->
-  entails as_role v (Accepts stage) Begins = true /\
-  (names_peer v as_role stage = true -> entails as_role v (Accepts stage) NamesPeer = true).
-Proof. intros H. destruct v, as_role; each_stage stage H; now split. Qed.
-
-(** A run that counts for a variant is of that variant, except at the first stages of the full
-    handshake, of which the same holds in both. So it is enough to check the variant itself. *)
-Lemma in_its_own_variant (holds : variant -> bool) v actual stage :
-  In v (counts_for actual stage) -> holds v = true ->
-  (stage <= 2 -> holds Sauth = holds Mutual) -> holds actual = true.
-Proof.
-  unfold counts_for. intros counts ok alike. destruct (Nat.leb_spec 3 stage) as [late | early].
-  - rewrite orb_true_r in counts. now destruct counts as [-> | []].
-  - specialize (alike ltac:(lia)). destruct actual; cbn in counts; intuition congruence.
-Qed.
-
-Theorem right_peer : MatchRightPeer.
-Proof.
-  for_runs_with_one_sid. intros first -> from reached.
-  assert (named : names_peer (variant_of s) role_a stage = true).
-  { apply (in_its_own_variant (fun v => names_peer v role_a stage) _ _ _ counts_a).
-    - unfold names_peer. rewrite from. now apply Nat.leb_le.
-    - intros early. destruct role_a, stage as [| [| [|]]]; reflexivity || lia. }
-  exists (party_of s (other role_a)). split.
-  - now apply (also_did Pa _ NamesPeer did_a), (names_come_first _ _ _ range_a).
-  - rewrite (same_peer _ _ _ same _ named).
-    apply (also_did Pb _ Begins did_b), (names_come_first _ _ _ range_b).
-Qed.
-
 Theorem stages_have_cells : EveryStageHasACell.
 Proof.
-  intros w r vs as_role stage id key R A. destruct (every_run_plays w r R) as (? & s & ? & P).
-  destruct (report_is_in_script P _ A) as (-> & _ & _ & _ & range & _). unfold counts_for, is_stage in *.
-  destruct (variant_of s), (3 <=? stage)%nat; (split; [discriminate |]); cbn in *; intuition (subst; auto).
+  intros w r n vs as_role stage id key R (value & h & a & A & [= _ -> _ -> _ _])%(place_of_report R).
+  apply (at_this_place stages_are_in_the_table), andb_true_iff in A as [some all].
+  split; [now destruct (counts_for a) |]. now intros v [?%Nat.leb_le ?%Nat.leb_le]%(for_each all)%andb_true_iff.
 Qed.

@@ -1,230 +1,144 @@
-(** One theorem for each kind of cell, for all variants, roles and stages at once. Each has a
-    side condition on the script, which [Theorems.v] checks by computation for each cell. *)
+(** One theorem for each kind of cell, for all variants, roles and stages at once. Each has a condition
+    on the roles' texts, which is decided for each cell. *)
 
-From Coq Require Import Lia.
-From KemProof Require Export Kemtls.Proofs.Invariant Kemtls.Proofs.Match.
+From KemProof Require Export Kemtls.Proofs.Secrecy.
 
-(** The condition holds in each variant that a run which counts for [v] may really be of. *)
-Definition for_runs_of v stage (condition : variant -> bool) : bool :=
-  forallb condition (counts_for v stage).
+Definition EveryPlaceOf v as_role stage (test : history -> acceptance -> bool) :=
+  EveryPlace (fun h a => (stage_of a =? stage)%nat &&& role_beq (side a) as_role &&& counts v a ==> test h a).
 
-Lemma for_this_run v actual stage condition :
-  In v (counts_for actual stage) -> for_runs_of v stage condition = true -> condition actual = true.
+Lemma in_this_cell {v test objection w r value h a} :
+  EveryPlaceOf v (side a) (stage_of a) test objection -> accepts_at w r value h a -> In v (counts_for a) -> test h a = true.
 Proof.
-  intros counts all. apply (proj1 (forallb_forall _ _) all). unfold counts_for in *.
-  destruct actual, (3 <=? stage)%nat; cbn in counts; intuition (subst; cbn; auto).
+  intros all A counted%counts_iff. pose proof (at_this_place all A) as passed. cbv beta in passed.
+  now rewrite Nat.eqb_refl, (internal_role_dec_lb _ _ eq_refl), counted in passed.
 Qed.
 
 (** * Secrecy *)
 
-Definition has_ephemeral_secret stage v := negb (is_early v stage).
+Lemma secret_if v as_role stage test objection (fresh : World -> run -> attempt -> Prop) :
+  EveryPlaceOf v as_role stage test objection ->
+  (forall w r value h a, reachable kemtls w -> accepts_at w r value h a -> test h a = true -> fresh w r (in_attempt a) ->
+                         ~ exposed w (fill r value (secret_in (key_of a)))) ->
+  SecretIf v as_role stage fresh.
+Proof.
+  intros all safe w r n id key R (value & h & a & A & -> & counted & -> & -> & -> & ->)%(place_of R) unrevealed premise known.
+  exact (safe _ _ _ _ _ R A (in_this_cell all A counted) premise (known_key w R A unrevealed known)).
+Qed.
 
-Definition has_peer_secret as_role stage v :=
-  mixes v (other as_role) (name_at v stage) && entails as_role v (Accepts stage) NamesPeer.
+Definition too_early (_ : history) (_ : acceptance) := ["before there is an ephemeral secret"].
 
-Section OneKey.
-  Context {w r v as_role stage id key s steps} (R : reachable kemtls w)
-          (A : accepts_in w r v as_role stage id key s steps) (safe : unrevealed w id).
+Definition RestsOnPeer v as_role stage :=
+  EveryPlaceOf v as_role stage (fun h a => rests_on_peer h (in_attempt a) (secret_in (key_of a)))
+    (fun _ _ => ["with a key that rests on no secret which it encapsulated to its peer's certified key"]).
 
-  Lemma key_ingredients :
-    knows kemtls w key ->
-    (has_ephemeral_secret stage (variant_of s) = true -> public (issued w) (ss_e s)) /\
-    forall holder, mixes (variant_of s) holder (name_at (variant_of s) stage) = true ->
-      public (issued w) (ss_for s holder).
-  Proof.
-    destruct A as [_ _ -> -> range _]. intros [ephemeral ?]%(known_key w R _ _ safe)%(public_ingredients w R).
-    split; [| assumption]. intros late%negb_true_iff. apply ephemeral.
-    intros early%(early_is_ETS s stage range). congruence.
-  Qed.
-
-  Lemma secret_if_passive :
-    has_ephemeral_secret stage (variant_of s) = true ->
-    passive w r -> ephemeral_unrevealed w r -> ~ knows kemtls w key.
-  Proof.
-    intros late passive unrevealed [ephemeral _]%key_ingredients. destruct A as [P _ _ _ range done].
-    assert (heard : reported w r (Heard (hello_of s (other as_role)) (pk_e s))).
-    { apply (also_did P _ Hears done), (hellos_come_first _ _ _ range). left. now apply negb_true_iff. }
-    destruct (passive _ _ heard) as [sender said].
-    exact (ephemeral_secret_is_safe w R P sender heard said unrevealed (ephemeral late)).
-  Qed.
-
-  Lemma secret_if_peer_uncorrupted :
-    has_peer_secret as_role stage (variant_of s) = true -> peer_uncorrupted w r -> ~ knows kemtls w key.
-  Proof.
-    intros [mixed named]%andb_true_iff uncorrupted [_ long_term]%key_ingredients.
-    destruct A as [P _ _ _ _ done].
-    exact (peer_secret_is_safe w P (also_did P _ _ done named) uncorrupted (long_term _ mixed)).
-  Qed.
-End OneKey.
+Lemma secret_while_peer_is_honest v as_role stage : RestsOnPeer v as_role stage -> SecretIf v as_role stage peer_uncorrupted.
+Proof. intros all. apply (secret_if _ _ _ _ _ _ all). intros * R A. exact (peer_keeps_secret R A). Qed.
 
 Theorem wfs1 v as_role stage :
-  for_runs_of v stage (has_ephemeral_secret stage) = true -> LevelWfs1 v as_role stage.
+  EveryPlaceOf v as_role stage (fun _ a => negb (is_early a)) too_early -> LevelWfs1 v as_role stage.
 Proof.
-  intros ok w r id key R (s & steps & A)%(acceptance R) safe [].
-  apply (secret_if_passive R A safe); [apply (for_this_run _ _ _ _ (counts A) ok) | ..];
-    assumption.
+  intros all. apply (secret_if _ _ _ _ _ _ all). intros * R A late%negb_true_iff []. now apply (secret_if_passive R A).
 Qed.
 
-Theorem wfs2 v as_role stage :
-  for_runs_of v stage (has_ephemeral_secret stage) = true ->
-  for_runs_of v stage (has_peer_secret as_role stage) = true -> LevelWfs2 v as_role stage.
+Theorem wfs2 v as_role stage : LevelWfs1 v as_role stage -> RestsOnPeer v as_role stage -> LevelWfs2 v as_role stage.
 Proof.
-  intros ephemeral ok w r id key R accept safe [passive | uncorrupted].
-  - exact (wfs1 _ _ _ ephemeral w r id key R accept safe passive).
-  - destruct (acceptance R accept) as (s & steps & A).
-    apply (secret_if_peer_uncorrupted R A safe); [| exact uncorrupted].
-    exact (for_this_run _ _ _ _ (counts A) ok).
+  intros weaker peer%secret_while_peer_is_honest w r n id key R accept safe [? | ?]; [eapply weaker | eapply peer]; eassumption.
 Qed.
 
-Theorem none v as_role : is_pdk v = true -> LevelNone v as_role 1.
-Proof.
-  intros is_v w r id key R (s & steps & A)%(acceptance R) safe fresh.
-  assert (pdk : is_pdk (variant_of s) = true).
-  { apply (for_this_run _ _ _ _ (counts A)). now destruct v. }
-  destruct as_role.
-  - apply (secret_if_peer_uncorrupted R A safe); [now destruct (variant_of s) | exact fresh].
-  - intros [_ long_term]%(key_ingredients R A safe).
-    destruct A as [P _ _ _ _ done], fresh as [uncorrupted passive].
-    destruct (passive _ _ (also_did P _ Hears done ltac:(now destruct (variant_of s)))) as [sender said].
-    apply (own_secret_is_safe w R sender pdk said).
-    + apply uncorrupted, (also_did P _ Begins done). now destruct (variant_of s).
-    + apply (long_term Server). now destruct (variant_of s).
-Qed.
+Theorem none_for_server v stage :
+  EveryPlaceOf v Server stage (fun h a => rests_on_owner h (secret_in (key_of a)))
+    (fun _ _ => ["with a key that rests on no secret which the client encapsulated to it"]) ->
+  LevelNone v Server stage.
+Proof. intros all. apply (secret_if _ _ _ _ _ _ all). intros * R A test []. now apply (owner_keeps_secret R A test). Qed.
 
 (** * Authentication *)
 
-(** By this stage the run has checked a Finished that only its peer could have made. *)
-Definition has_checked_peer as_role later v :=
-  entails as_role v (Accepts later) (Gets (FinishedFrom (other as_role))) &&
-  entails as_role v (Accepts later) NamesPeer && mixes v (other as_role) CATS.
+Definition macs_sent : list (history * term) :=
+  flat_map (fun h => map (pair h) (filter (fun t => match t with Hmac _ _ => true | _ => false end) (fields_sent (newest h))))
+    all_histories.
 
-Lemma finished_comes_after v sender stage :
-  1 <= stage <= finished_stage v sender ->
-  entails sender v (Sends (FinishedFrom sender)) (Accepts stage) = true /\ is_stage v stage.
+Definition mirrors (known : equations) v as_role (x y : acceptance) : bool :=
+  (stage_of x =? stage_of y)%nat &&& role_beq (side y) (other as_role) &&& counts v y &&&
+  String.eqb (key_name x) (key_name y) &&& equal_by known (log_of x) (log_of y) &&& equal_by known (key_of x) (key_of y).
+
+(** The other run is one of the peer, said the hello, and has accepted each stage up to [last] alike. *)
+Definition is_partner v last (h : history) (a : acceptance) (h' : history) (known : equations) : bool :=
+  hears_the_other known h h' &&& names_the_other known h h' (in_attempt a) &&&
+  forallb (fun x => (stage_of x <=? last)%nat ==> existsb (mirrors known v (side a) x) (acceptances h')) (up_to a h).
+
+(** The run has read a MAC that only its peer can make, and the test passes wherever a role sends that MAC. *)
+Definition has_checked_mac (h : history) (a : acceptance) (test : history -> equations -> bool) : bool :=
+  existsb (fun field => match field with
+                        | Hmac key _ => rests_on_peer h (in_attempt a) key &&&
+                                        forallb (fun sent => if_equal field (snd sent) (test (fst sent))) macs_sent
+                        | _ => false
+                        end) (fields_read h).
+
+(** A run that accepts the stage [later] has a partner at each stage up to [last]. *)
+Definition HasPartner v as_role later last :=
+  EveryPlaceOf v as_role later (fun h a => has_checked_mac h a (is_partner v last h a))
+    (fun h a => if has_checked_mac h a (fun _ _ => true)
+                then ["although the run whose MAC it has checked need not agree with it"]
+                else ["without having checked a MAC that only its peer can make"]).
+
+Lemma mac_gives_a_partner {w r value h a v last} :
+  reachable kemtls w -> HasPartner v (side a) (stage_of a) last -> accepts_at w r value h a -> In v (counts_for a) ->
+  peer_uncorrupted w r (in_attempt a) ->
+  exists partner, (exists hello pk_e, reported w r (Heard hello pk_e) /\ reported w partner (Said hello)) /\
+    names_as_peer w r (in_attempt a) partner /\
+    forall x, In x (up_to a h) -> stage_of x <= last -> exists m,
+      accepted w partner m v (other (side a)) (stage_of x) (key_name x, fill r value (log_of x)) (fill r value (key_of x)).
 Proof.
-  intros H. destruct v, sender; each_stage stage H; (split; [reflexivity | unfold is_stage; cbn; lia]).
+  intros R all A counted honest. pose proof (in_this_cell all A counted) as (mac & read & found)%existsb_exists.
+  destruct mac; try discriminate found. apply both_true in found as [rests senders].
+  destruct (received_mac w R A read) as [leaked | (partner & value' & h' & text & T' & is_history & sent & is_mac & equal)].
+  { destruct (peer_keeps_secret R A rests honest leaked). }
+  assert (listed : In (h', text) macs_sent).
+  { apply in_flat_map. exists h'. split; [exact is_history |]. apply in_map, filter_In.
+    destruct is_mac as (? & ? & ->). exact (conj sent eq_refl). }
+  destruct (if_equal_sound (for_each senders listed) equal) as (known & held & [[hears names]%both_true stages]%both_true).
+  exists partner. split; [| split; [exact (named_the_other _ _ _ held A T' _ names) |]].
+  - exact (heard_the_other _ _ _ held A T' hears).
+  - intros x member early%Nat.leb_le. pose proof (for_each stages member) as found. cbv beta in found. rewrite early in found.
+    apply existsb_exists in found as (y & theirs & found). unfold mirrors in found.
+    repeat (apply both_true in found as [found ?]). exists (in_attempt y).
+    rewrite (equal_by_sound held (a := log_of x) (b := log_of y)), (equal_by_sound held (a := key_of x) (b := key_of y)),
+      (proj1 (Nat.eqb_eq _ _) found), (proj1 (String.eqb_eq (key_name x) (key_name y))),
+      <- (internal_role_dec_bl (side y) (other (side a))) by assumption.
+    apply (was_accepted T' theirs), counts_iff. assumption.
 Qed.
 
-(** The heart of the proof: such a run has a partner at every stage up to the peer's Finished. *)
-Lemma finished_gives_a_partner {w r v as_role later later_id later_key s steps} :
-  reachable kemtls w -> accepts_in w r v as_role later later_id later_key s steps ->
-  has_checked_peer as_role later (variant_of s) = true -> peer_uncorrupted w r ->
-  exists partner, forall stage v', 1 <= stage <= finished_stage (variant_of s) (other as_role) ->
-    In v' (counts_for (variant_of s) stage) ->
-    accepted w partner v' (other as_role) stage (sid_at s stage) (key_at s stage).
+Theorem auth v as_role stage later last :
+  HasPartner v as_role later last -> (stage <=? last)%nat && (stage <=? later)%nat = true -> AuthenticatedAt v as_role stage later.
 Proof.
-  intros R [P _ _ _ _ done] [[got named]%andb_true_iff mixed]%andb_true_iff uncorrupted.
-  apply (also_did P _ _ done) in got, named.
-  apply (received_was_known kemtls _ _ _ R), (known_finished w R) in got as [honest | leaked].
-  2: { destruct (peer_secret_is_safe w P named uncorrupted).
-       now apply (public_ingredients w R s CATS leaked). }
-  destruct honest as (partner & sender & s' & steps' & P' & macs & sent). exists partner.
-  destruct (finished_mac_injective _ _ _ _ _ _ macs) as [<- logs]. set (sender := other as_role) in *.
-  assert (whole : forall v, 1 <= finished_stage v sender <= finished_stage v sender)
-    by (clearbody sender; destruct sender; intros []; cbn; lia).
-  destruct (same_sid s s' (finished_stage (variant_of s) sender) (finished_stage (variant_of s') sender))
-    as [last same]; try apply (finished_comes_after _ sender), whole.
-  { now rewrite !sid_at_finished, macs, logs. }
-  intros stage v' bounds counts. pose proof (same_earlier_sid _ _ _ same _ bounds) as sids.
-  destruct (finished_comes_after _ _ _ bounds) as [_ range]. rewrite last in bounds.
-  destruct (finished_comes_after _ _ _ bounds) as [after range'].
-  destruct (same_sid _ _ _ _ range range' sids) as [_ [keys _ variants _ _ _]].
-  rewrite sids, keys. rewrite variants in counts. eexists. split; [exact counts |].
-  exact (also_did P' _ _ sent after).
+  intros all [covered%Nat.leb_le order%Nat.leb_le]%andb_true_iff before r n later_id later_key v' id key R accept earlier honest.
+  destruct (place_of_both R accept earlier order)
+    as (value & h & a & x & A & (-> & counted & -> & -> & _) & member & (attempts & _ & _ & -> & -> & ->)).
+  destruct (mac_gives_a_partner R all A counted honest) as (partner & _ & named & stages).
+  destruct (stages x (is_up_to _ _ _ member attempts order) covered) as [m theirs].
+  exists partner, m. split; [exact theirs |]. split; [exact named |]. intros w third ? ? ? since also.
+  exact (opposite_roles _ _ _ _ _ _ _ _ _ _ _ _ _ (reachable_later _ _ _ R since) also (accepted_later since theirs) eq_refl).
 Qed.
 
-Lemma right_peer_by_then v as_role later stage :
-  is_stage v later -> has_checked_peer as_role later v = true ->
-  let last := finished_stage v (other as_role) in
-  counts_for v last = [v] /\ counts_for v later = [v] /\ 2 <= last /\ is_early v last = false /\
-  entails as_role v (Accepts later) (Accepts last) = true /\ In v (counts_for v stage) /\
-  exists first, peer_named_from v as_role = Some first /\ first <= last.
+(** * Forward secrecy: a checked MAC shows that the attacker was passive. *)
+
+Theorem fs v as_role stage later last :
+  HasPartner v as_role later last -> (stage <=? later)%nat = true ->
+  EveryPlaceOf v as_role later (fun h a => forallb (fun x => (stage_of x =? stage)%nat ==> negb (is_early x)) (up_to a h))
+    (fun _ _ => ["after it has accepted stage"; numeral stage; "with no ephemeral secret"]) ->
+  ForwardSecretAt v as_role stage later.
 Proof.
-  intros H. destruct v, as_role; each_stage later H; try discriminate; intros _;
-    repeat split; try (eexists; split; [reflexivity |]); try (cbn; lia).
-  all: unfold counts_for; destruct (3 <=? stage)%nat; cbn; auto.
+  intros all order%Nat.leb_le late before w r n later_id later_key v' id key R accept since earlier safe unrevealed fresh.
+  pose proof (reachable_later _ _ _ R since) as R'.
+  assert (was_passive : passive w r).
+  { destruct fresh as [| honest]; [assumption |].
+    destruct (place_of R accept) as (value & h & a & A & -> & counted & -> & -> & _).
+    destruct (mac_gives_a_partner R all A counted honest) as (partner & (hello & pk_e & heard & said) & _).
+    apply (evolves_keeps_events _ _ _ since) in heard, said. intros ? ? <-%(heard_once R' heard). eauto. }
+  destruct (place_of_both R' (accepted_later since accept) earlier order)
+    as (value & h & a & x & A & (-> & counted & -> & -> & _) & member & (attempts & _ & _ & -> & -> & ->)).
+  pose proof (for_each (in_this_cell late A counted) (is_up_to _ _ _ member attempts order)) as not_early.
+  cbv beta in not_early. rewrite Nat.eqb_refl, negb_true_iff in not_early.
+  destruct (when_newest A member) as (h' & T & is_history & just). pose proof (Build_accepts_at _ _ _ _ _ T is_history just) as X.
+  intros known. exact (secret_if_passive R' X not_early was_passive unrevealed (known_key w R' X safe known)).
 Qed.
-
-Section Checked.
-  Context {w r v as_role later later_id later_key} (R : reachable kemtls w)
-          (accept : accepted w r v as_role later later_id later_key)
-          (ok : for_runs_of v later (has_checked_peer as_role later) = true)
-          (uncorrupted : peer_uncorrupted w r).
-
-  Lemma partner_once_checked :
-    exists s steps partner,
-      plays w r as_role s steps /\ names_as_peer w r partner /\ passive w r /\
-      forall stage, 1 <= stage <= finished_stage v (other as_role) ->
-        accepted w partner v (other as_role) stage (sid_at s stage) (key_at s stage).
-  Proof.
-    destruct (acceptance R accept) as (s & steps & A). pose proof A as [P counts _ _ range done].
-    pose proof (for_this_run _ _ _ _ counts ok) as checked.
-    destruct (finished_gives_a_partner R A checked uncorrupted) as [partner partnered].
-    pose proof (fun stage => right_peer_by_then _ _ _ stage range checked) as facts. cbv zeta in facts.
-    destruct (facts 0)
-      as (one_variant & own_variant & two & late & accepts_last & _ & first & from & reached).
-    rewrite own_variant in counts. destruct counts as [<- | []].
-    set (last := finished_stage (variant_of s) (other as_role)) in *.
-    assert (mine : accepted w r (variant_of s) as_role last (sid_at s last) (key_at s last)).
-    { eexists. split; [apply (facts last) | exact (also_did P _ _ done accepts_last)]. }
-    pose proof (partnered last _ ltac:(lia) ltac:(apply (facts last))) as theirs.
-    exists s, steps, partner. split; [exact P |]. split; [| split].
-    - exact (right_peer _ _ _ _ _ _ _ _ _ _ _ R mine theirs first eq_refl from reached).
-    - destruct (contributive_partners _ _ _ _ _ _ _ _ _ _ _ R mine theirs eq_refl)
-        as (hello & ? & [-> _]%(report_is_in_script P) & said).
-      { intros [_ early%early_is_ETS]; [congruence |].
-        apply (finished_comes_after _ (other as_role)). fold last. lia. }
-      intros hello' ? [-> _]%(report_is_in_script P). eauto.
-    - intros stage bounds. apply partnered; [exact bounds | apply (facts stage)].
-  Qed.
-End Checked.
-
-Theorem auth v as_role stage later :
-  for_runs_of v later (has_checked_peer as_role later) = true ->
-  (stage <=? finished_stage v (other as_role))%nat = true -> AuthenticatedAt v as_role stage later.
-Proof.
-  intros ok covered%Nat.leb_le before r later_id later_key v' id key R accept earlier uncorrupted.
-  destruct (partner_once_checked R accept ok uncorrupted)
-    as (s & steps & partner & P & named & _ & partnered).
-  apply (acceptance_of P) in earlier as [_ [_ _ -> -> [positive _] _]].
-  specialize (partnered stage (conj positive covered)).
-  exists partner. split; [exact partnered |]. split; [exact named |].
-  intros w third third_variant third_key since also.
-  exact (opposite_roles _ _ _ _ _ _ _ _ _ _ _ (reachable_later _ _ _ R since) also
-           (accepted_later _ _ _ _ _ _ _ _ since partnered) eq_refl).
-Qed.
-
-(** * Forward secrecy: a checked Finished shows that the attacker was passive. *)
-
-Theorem fs v as_role stage later :
-  for_runs_of v later (has_checked_peer as_role later) = true ->
-  has_ephemeral_secret stage v = true -> ForwardSecretAt v as_role stage later.
-Proof.
-  intros ok late before w r later_id later_key v' id key R accept since earlier safe unrevealed fresh.
-  pose proof (reachable_later _ _ _ R since) as R'. destruct (acceptance R' earlier) as (s & steps & A).
-  pose proof A as [P _ _ _ _ _].
-  destruct (acceptance_of P (accepted_later _ _ _ _ _ _ _ _ since accept)) as [_ [_ counts _ _ _ _]].
-  apply (secret_if_passive R' A safe); [| | exact unrevealed].
-  { apply (for_this_run _ _ _ _ counts). unfold for_runs_of, counts_for.
-    destruct v, (3 <=? later)%nat; cbn [is_pdk orb forallb]; now rewrite ?late. }
-  destruct fresh as [| uncorrupted]; [assumption |].
-  destruct (partner_once_checked R accept ok uncorrupted) as (_ & _ & _ & _ & _ & was_passive & _).
-  destruct (acceptance R accept) as (s0 & steps0 & [P0 counts0 _ _ range0 done0]).
-  assert (heard : reported before r (Heard (hello_of s0 (other as_role)) (pk_e s0))).
-  { apply (also_did P0 _ Hears done0). pose proof (for_this_run _ _ _ _ counts0 ok) as checked.
-    revert checked. destruct (variant_of s0), as_role; each_stage later range0; easy. }
-  destruct (was_passive _ _ heard) as [sender said].
-  apply (evolves_keeps_events _ _ _ since) in heard, said.
-  destruct (report_is_in_script P _ heard) as [E _].
-  intros hello ? [-> _]%(report_is_in_script P). rewrite <- E. eauto.
-Qed.
-
-(** Proves one property of one cell. *)
-Ltac cell :=
-  lazymatch goal with
-  | |- LevelNone _ _ _ => apply none
-  | |- LevelWfs1 _ _ _ => apply wfs1
-  | |- LevelWfs2 _ _ _ => apply wfs2
-  | |- ForwardSecretAt _ _ _ _ => apply fs
-  | |- AuthenticatedAt _ _ _ _ => apply auth
-  end; reflexivity.

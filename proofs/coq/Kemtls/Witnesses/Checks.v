@@ -1,43 +1,9 @@
 (** Tests on a concrete world, each of which implies a premise of [Properties.v] or refutes a claim. *)
 
-From KemProof Require Export Library.Replay Kemtls.Proofs.Parsing Kemtls.Properties.
-
-Definition same_log (a b : list message) : bool := same (transcript a) (transcript b).
-
-Definition same_id (a b : sid) : bool :=
-  same (stage_key zero (fst a) (snd a)) (stage_key zero (fst b) (snd b)).
-
-Lemma same_id_eq a b : same_id a b = true -> a = b.
-Proof. destruct a, b. intros [? ?]%same_eq%stage_key_injective. now f_equal. Qed.
-
-Scheme Equality for variant.
-Scheme Equality for role.
-
-Definition may_take_now (events : list (event note compromise)) (c : compromise) : bool :=
-  match c with
-  | RevealKey id key =>
-      existsb (fun e => match e with
-                        | By _ (Report (Accept _ _ _ id' key')) => same_id id id' && same key key'
-                        | _ => false
-                        end) events
-  | _ => true
-  end.
-
-Definition continued := play kemtls may_take_now.
-Definition played := continued nothing_yet.
-
-Lemma continued_evolves w moves : evolves kemtls w (continued w moves).
-Proof.
-  apply play_evolves. intros events [| | id key]; try constructor.
-  intros ([| r [| []] |] & happened & found)%existsb_exists; try discriminate found.
-  apply andb_true_iff in found as [<-%same_id_eq <-%same_eq]. cbn. eauto.
-Qed.
-
-Lemma played_is_reachable moves : reachable kemtls (played moves).
-Proof. apply continued_evolves. Qed.
+From KemProof Require Export Kemtls.Witnesses.Plans.
 
 Section Checks.
-  Variable w : world state note compromise.
+  Variable w : World.
 
   Definition some_report (test : run -> note -> bool) : bool :=
     existsb (fun e => match e with By r (Report n) => test r n | _ => false end) (trace w).
@@ -45,30 +11,30 @@ Section Checks.
   Lemma some_report_iff test : some_report test = true <-> exists r n, reported w r n /\ test r n = true.
   Proof.
     unfold some_report. rewrite existsb_exists. split.
-    - intros ([| r [| n] |] & ? & ?); try discriminate. eauto.
+    - intros ([| r done |] & ? & ?); try discriminate. destruct done; try discriminate. eauto.
     - intros (r & n & ? & ?). now exists (By r (Report n)).
   Qed.
 
-  Definition some_acceptance v as_role stage (test : run -> sid -> term -> bool) : bool :=
-    some_report (fun r n =>
-      match n with
-      | Accept vs role' stage' id key =>
-          if existsb (variant_beq v) vs && role_beq as_role role' && (stage =? stage')%nat
+  Definition some_acceptance n v as_role stage (test : run -> sid -> term -> bool) : bool :=
+    some_report (fun r what =>
+      match what with
+      | Accept n' vs role' stage' id key =>
+          if (n =? n')%nat && existsb (variant_beq v) vs && role_beq as_role role' && (stage =? stage')%nat
           then test r id key else false
       | _ => false
       end).
 
-  Lemma some_acceptance_iff v as_role stage test :
-    some_acceptance v as_role stage test = true <->
-    exists r id key, accepted w r v as_role stage id key /\ test r id key = true.
+  Lemma some_acceptance_iff n v as_role stage test :
+    some_acceptance n v as_role stage test = true <->
+    exists r id key, accepted w r n v as_role stage id key /\ test r id key = true.
   Proof.
     unfold some_acceptance. rewrite some_report_iff. split.
     - intros (r & [] & report & found); try discriminate found.
-      destruct (_ && _) eqn:E; [| discriminate]. rewrite !andb_true_iff, existsb_exists in E.
-      destruct E as [[(? & ? & <-%internal_variant_dec_bl) <-%internal_role_dec_bl] <-%Nat.eqb_eq].
+      destruct (_ && _) eqn:E; [| discriminate]. rewrite !andb_true_iff, existsb_exists, !Nat.eqb_eq in E.
+      destruct E as [[[<- (? & ? & <-%internal_variant_dec_bl)] <-%internal_role_dec_bl] <-].
       unfold accepted. eauto 8.
     - intros (r & id & key & (vs & counts & report) & found). eexists r, _. split; [exact report |].
-      cbn. rewrite Nat.eqb_refl, (internal_role_dec_lb _ _ eq_refl), (proj2 (existsb_exists _ _));
+      cbn. rewrite !Nat.eqb_refl, (internal_role_dec_lb _ _ eq_refl), (proj2 (existsb_exists _ _));
         eauto using internal_variant_dec_lb.
   Qed.
 
@@ -89,16 +55,16 @@ Section Checks.
     negb (some_report (fun _ heard =>
       match heard with
       | Heard hello _ =>
-          negb (some_report (fun _ said => match said with Said h => same_log hello h | _ => false end))
+          negb (some_report (fun _ said => match said with Said h => same hello h | _ => false end))
       | _ => false
       end)).
 
   Lemma passive_if r : all_hellos_honest = true -> passive w r.
   Proof.
     intros all%negb_true_iff hello pk_e heard.
-    destruct (some_report (fun _ said => match said with Said h => same_log hello h | _ => false end)) eqn:E.
+    destruct (some_report (fun _ said => match said with Said h => same hello h | _ => false end)) eqn:E.
     - apply some_report_iff in E as (sender & [] & said & found); try discriminate found.
-      apply same_eq, transcript_injective in found as ->. eauto.
+      apply same_eq in found as ->. eauto.
     - apply not_true_iff_false in all. destruct all. apply some_report_iff.
       eexists r, _. split; [exact heard |]. now apply negb_true_iff.
   Qed.
@@ -109,17 +75,17 @@ Section Checks.
   Lemma ephemeral_unrevealed_if r : no_ephemeral_reveal = true -> ephemeral_unrevealed w r.
   Proof. intros none hello maker _. now apply (never_happened _ _ none). Qed.
 
-  Lemma uncorrupted_if r : no_corruption = true -> peer_uncorrupted w r /\ owner_uncorrupted w r.
+  Lemma uncorrupted_if r n : no_corruption = true -> peer_uncorrupted w r n /\ owner_uncorrupted w r.
   Proof. intros none. split; intros p _; now apply (never_happened _ _ none). Qed.
 
   (** A key of this stage is known to the attacker, and no stage key was revealed. *)
   Definition leaks v as_role stage (of_run : run -> bool) : bool :=
-    no_key_reveal && some_acceptance v as_role stage (fun r _ key => of_run r && surely_knows kemtls w key).
+    no_key_reveal && some_acceptance 0 v as_role stage (fun r _ key => of_run r && surely_knows kemtls w key).
 
   Lemma leaked v as_role stage of_run :
     leaks v as_role stage of_run = true ->
     exists r id key,
-      accepted w r v as_role stage id key /\ unrevealed w id /\ knows kemtls w key /\ of_run r = true.
+      accepted w r 0 v as_role stage id key /\ unrevealed w id /\ knows kemtls w key /\ of_run r = true.
   Proof.
     intros [? (r & id & key & ? & [? ?]%andb_true_iff)%some_acceptance_iff]%andb_true_iff.
     eauto 10 using unrevealed_if, surely_knows_sound.
@@ -128,22 +94,22 @@ End Checks.
 
 (** * Refutations *)
 
-Definition leaks_although (test : world state note compromise -> bool) moves v as_role stage : bool :=
+Definition leaks_although (test : World -> bool) (moves : plan) v as_role stage : bool :=
   let w := played moves in test w && leaks w v as_role stage (fun _ => true).
 
-Lemma refute_secrecy test moves v as_role stage (fresh : _ -> run -> Prop) :
-  (forall w r, test w = true -> fresh w r) ->
+Lemma refute_secrecy test moves v as_role stage (fresh : _ -> run -> attempt -> Prop) :
+  (forall w r, test w = true -> fresh w r 0) ->
   leaks_although test moves v as_role stage = true -> ~ SecretIf v as_role stage fresh.
 Proof.
   intros sound [ok (r & id & key & A & safe & known & _)%leaked]%andb_true_iff claim.
-  exact (claim _ r id key (played_is_reachable moves) A safe (sound _ r ok) known).
+  exact (claim _ r 0 id key (played_is_reachable moves) A safe (sound _ r ok) known).
 Qed.
 
 Lemma refute_none moves v as_role stage :
   leaks_although (fun w => no_corruption w && all_hellos_honest w) moves v as_role stage = true ->
   ~ LevelNone v as_role stage.
 Proof.
-  apply refute_secrecy. intros w r [[]%(uncorrupted_if w r) ?%(passive_if w r)]%andb_true_iff.
+  apply refute_secrecy. intros w r [[]%(uncorrupted_if w r 0) ?%(passive_if w r)]%andb_true_iff.
   now destruct as_role.
 Qed.
 
@@ -161,28 +127,30 @@ Lemma refute_forward_secrecy first afterwards v as_role stage later :
   (let before := played first in let w := continued before afterwards in
    no_corruption before && no_ephemeral_reveal w &&
    leaks w v as_role stage (fun r =>
-     some_acceptance before v as_role later (fun r' _ _ => r =? r')%nat)) = true ->
+     some_acceptance before 0 v as_role later (fun r' _ _ => r =? r')%nat)) = true ->
   ~ ForwardSecretAt v as_role stage later.
 Proof.
   intros [[none ephemeral]%andb_true_iff leak]%andb_true_iff claim.
   apply leaked in leak as (r & id & key & A & safe & known & upgraded).
   apply some_acceptance_iff in upgraded as (? & later_id & later_key & L & <-%Nat.eqb_eq).
-  apply (claim _ _ _ _ _ _ _ _ (played_is_reachable first) L (continued_evolves _ afterwards) A safe);
+  apply (claim _ _ _ _ _ _ _ _ _ (played_is_reachable first) L (continued_evolves afterwards _) A safe);
     [now apply ephemeral_unrevealed_if | right; now apply uncorrupted_if | exact known].
 Qed.
 
 (** Nobody is corrupted, and no run in the other role has accepted the stage at all. *)
 Lemma refute_authentication moves v as_role stage later :
   (let w := played moves in
-   no_corruption w && negb (some_acceptance w v (other as_role) stage (fun _ _ _ => true)) &&
-   some_acceptance w v as_role later (fun r _ _ =>
-     some_acceptance w v as_role stage (fun r' _ _ => r =? r')%nat)) = true ->
+   no_corruption w && negb (some_report w (fun _ what =>
+     match what with Accept _ _ side stage' _ _ => role_beq side (other as_role) && (stage' =? stage)%nat | _ => false end)) &&
+   some_acceptance w 0 v as_role later (fun r _ _ =>
+     some_acceptance w 0 v as_role stage (fun r' _ _ => r =? r')%nat)) = true ->
   ~ AuthenticatedAt v as_role stage later.
 Proof.
   intros [[none alone%negb_true_iff]%andb_true_iff found]%andb_true_iff claim.
   apply some_acceptance_iff in found as (r & ? & ? & L & earlier).
   apply some_acceptance_iff in earlier as (? & id & key & A & <-%Nat.eqb_eq).
-  destruct (claim _ _ _ _ _ _ _ (played_is_reachable moves) L A) as (partner & B & _);
+  destruct (claim _ _ _ _ _ _ _ _ (played_is_reachable moves) L A) as (partner & m & (vs & _ & B) & _);
     [now apply uncorrupted_if |].
-  apply not_true_iff_false in alone. apply alone, some_acceptance_iff. eauto 6.
+  apply not_true_iff_false in alone. apply alone, some_report_iff. eexists _, _. split; [exact B |].
+  cbv beta iota. now rewrite (internal_role_dec_lb _ _ eq_refl), Nat.eqb_refl.
 Qed.

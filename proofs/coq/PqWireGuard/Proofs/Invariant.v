@@ -68,7 +68,7 @@ Section Invariant.
 
   Theorem known_is_public t : knows pq_wireguard w t -> public t.
   Proof.
-    apply (knows_only_public _ _ _ R).
+    apply (knows_only_public _ (derives_only_public issued) _ _ R).
     { intros c happened. assert (lost (taken c)) by now exists c.
       destruct c as [| | | | | | s n |]; [try left; assumption .. | right; left; now exists s, n | exact I]. }
     intros earlier r u R' kept inputs sent.

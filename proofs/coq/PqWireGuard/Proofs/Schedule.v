@@ -65,7 +65,7 @@ Qed.
 (** * Pairs of keys *)
 
 Lemma owner_some key p : owner key = Some p -> key = spk p.
-Proof. destruct key as [| | | | | | | | [] | | | | | |]; try discriminate. now intros [= ->]. Qed.
+Proof. destruct key as [| | | | | | | | [] | | | | | | | |]; try discriminate. now intros [= ->]. Qed.
 
 Lemma unordered_commutes p key : unordered (spk p) key = unordered key (spk p).
 Proof.

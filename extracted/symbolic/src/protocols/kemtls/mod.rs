@@ -2,6 +2,7 @@
 
 mod backend;
 pub mod configurations;
+mod coq;
 pub mod easycrypt;
 mod honest;
 mod names;
@@ -23,8 +24,7 @@ pub fn files() -> Result<Vec<GeneratedFile>, TraceError> {
     let files = [
         proverif::files()?,
         // Tamarin
-
-        // Coq
+        coq::files()?,
         easycrypt::files()?,
     ];
     Ok(files.concat())

@@ -1,0 +1,152 @@
+//! What a run is started with in Coq, and what it reports.
+
+use super::configurations::{STRONG, variants};
+use super::{FALL_BACK, PEER, Variant};
+use crate::core::message::algorithm;
+use crate::core::{
+    Check, Entry, Event, Function, Observer, Outcome, Position, Role, Term, TraceError,
+};
+use crate::print::GeneratedFile;
+use crate::print::coq::{Model, key_of, literal, quoted};
+
+const MODEL: Model = Model {
+    folder: "Kemtls",
+    spelling: |_| None,
+    conditions: &[],
+};
+
+/// The messages, and the steps of each kind of client and server.
+pub fn files() -> Result<Vec<GeneratedFile>, TraceError> {
+    let setup = variants();
+    let mut roles = Vec::new();
+    for client in &setup.clients {
+        roles.push(started(client.trace(&setup.inputs)?, "Client", "chain_C"));
+    }
+    for server in &setup.servers {
+        roles.push(started(server.trace(&setup.inputs)?, "Server", "chain_S"));
+    }
+    Ok(vec![MODEL.messages(&roles), MODEL.steps(&roles)])
+}
+
+/// The chains and keys that a run is given are those of any two parties.
+fn of_a_party(term: Term) -> Term {
+    let kem = algorithm(&STRONG.kems[0]);
+    for (subscript, party) in [("C", "client"), ("S", "server")] {
+        let key = key_of(Term::given(party));
+        if term == Term::given(format!("sk_{subscript}")) {
+            return key;
+        }
+        if term == Term::given(format!("chain_{subscript}")) {
+            let public = Function::PublicKey(kem).of([key]);
+            return Function::Certificate(kem).of([Term::nothing(), public]);
+        }
+    }
+    term
+}
+
+/// The role, which first reads its chains and the server's name from the attacker.
+fn started(mut role: Role, side: &'static str, own_chain: &str) -> Role {
+    let given = std::mem::take(&mut role.parameters);
+    let read = ["chain_C", "chain_S", "server_name"].map(Term::given);
+    let read = Vec::from_iter(read.into_iter().filter(|it| given.contains(it)));
+    let mut tree = role.tree.observed(Reports::new(side));
+    let step = tree.entries.first().map_or("", |entry| entry.step);
+    let (message, under) = (Function::List.of(read.clone()), None);
+    let owner = Some(Term::given(own_chain)).filter(|it| given.contains(it));
+    let owner = owner.map(|chain| Event::report("Owner", [chain]));
+    let start = [Event::Receive { message, under }].into_iter().chain(owner);
+    (tree.entries).splice(..0, start.map(|event| Entry { step, event }));
+
+    let change = |term: Term| term.rewritten(&mut of_a_party);
+    for name in ["chain_C", "chain_S", "sk_C", "sk_S"] {
+        role.names.give(Term::given(name), name);
+    }
+    role.names = role.names.mapped(change);
+    role.tree = tree.mapped(&mut |term| change(term));
+    role
+}
+
+#[derive(Clone)]
+struct Reports {
+    side: &'static str,
+    /// How often the run has fallen back.
+    attempt: usize,
+    /// ClientHello as it was sent or received, and the ephemeral key in it.
+    client_hello: Option<(Term, Term)>,
+    /// The hello that the run has read. It counts as heard once all checks of it have passed.
+    heard: Option<Event>,
+}
+
+impl Reports {
+    fn new(side: &'static str) -> Self {
+        Self {
+            side,
+            attempt: 0,
+            client_hello: None,
+            heard: None,
+        }
+    }
+
+    /// If the message is a hello: the hellos so far, and the ephemeral key.
+    fn hellos(&mut self, message: Term, content: Term) -> Option<[Term; 2]> {
+        match content.kind()? {
+            "ClientHello" => {
+                let key = content
+                    .field("key_shares")?
+                    .arguments()
+                    .first()?
+                    .field("key")?;
+                self.client_hello = Some((message, key));
+                Some([Function::List.of([message]), key])
+            }
+            "ServerHello" => {
+                let (client_hello, key) = self.client_hello?;
+                Some([Function::List.of([client_hello, message]), key])
+            }
+            _ => None,
+        }
+    }
+}
+
+impl Observer for Reports {
+    fn event(&mut self, event: &Event, at: &Position<'_>) -> Vec<Event> {
+        let attempt = literal(self.attempt);
+        match *event {
+            Event::Send { message, .. } => {
+                let said = self.hellos(message, message);
+                let said = said.map(|[hellos, _]| Event::report("Said", [hellos]));
+                [event.clone()].into_iter().chain(said).collect()
+            }
+            Event::Accept(stage) => {
+                let variants = Variant::ahead(at).into_iter().map(|it| format!("{it:?}"));
+                let name = quoted(&stage.key.name.to_uppercase());
+                let values = [
+                    attempt,
+                    literal(format!("[{}]", Vec::from_iter(variants).join("; "))),
+                    literal(self.side),
+                    literal(stage.number),
+                    Term::declared("Sid", [name, stage.log]),
+                    stage.key.secret,
+                ];
+                let heard = self.heard.take().into_iter();
+                heard.chain([Event::report("Accept", values)]).collect()
+            }
+            Event::Report(PEER, ref chain) => vec![Event::report("Peer", [attempt, chain[0]])],
+            Event::Report(FALL_BACK, ref early) => {
+                self.attempt += 1;
+                vec![Event::report("FallsBack", early.clone())]
+            }
+            Event::Report(..) => Vec::new(),
+            _ => vec![event.clone()],
+        }
+    }
+
+    fn checked(&mut self, check: Check, outcome: Outcome, _: &Position<'_>) -> Vec<Event> {
+        if let (Check::Parse(message), Outcome::Found(content)) = (check, outcome)
+            && let Some(heard) = self.hellos(message, content)
+        {
+            self.heard = Some(Event::report("Heard", heard));
+        }
+        Vec::new()
+    }
+}
