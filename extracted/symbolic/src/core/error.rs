@@ -20,6 +20,16 @@ pub enum TraceError {
     /// A run reads more messages than any handshake has.
     #[error("step {0} still waits after {1} messages, so the handshake may never end")]
     Endless(Step, usize),
+    /// A step does what a prover's model has no way to say.
+    #[error("step {step} cannot be printed for {prover}: {cause}")]
+    Unprintable {
+        /// The step.
+        step: Step,
+        /// The prover.
+        prover: &'static str,
+        /// What it does.
+        cause: String,
+    },
     /// The specification depends on something other than its checks.
     #[error("two runs differ although their checks had the same outcomes")]
     Nondeterministic,

@@ -6,11 +6,13 @@
 
 mod error;
 mod event;
+mod machine;
 pub mod message;
 mod names;
 mod notation;
 mod observer;
 mod script;
+mod steps;
 mod substitution;
 mod term;
 mod tracer;
@@ -18,8 +20,10 @@ mod tree;
 
 pub use error::TraceError;
 pub use event::{Check, Ending, Entry, Event, Key, Outcome, Share, Stage, Step};
+pub use machine::{Holding, Machine, State, Transition};
 pub use names::Names;
 pub use observer::{Observer, Position};
+pub use steps::{Reading, Run};
 pub use substitution::{Decapsulation, Substitution};
 pub use term::{Algorithm, Function, Node, Term, Variable, intern};
 pub use tracer::{Tracer, explore};

@@ -34,6 +34,11 @@ impl Names {
         })
     }
 
+    /// Each term that was given a name, and that name, oldest first.
+    pub fn iter(&self) -> impl Iterator<Item = (Term, &'static str)> {
+        self.in_order.iter().map(|term| (*term, self.by_term[term]))
+    }
+
     /// The same names, for the changed terms.
     pub fn mapped(&self, mut change: impl FnMut(Term) -> Term) -> Self {
         let mut names = Self::default();

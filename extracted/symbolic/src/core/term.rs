@@ -174,6 +174,15 @@ impl Term {
         matches!(self.node(), Node::Variable(_))
     }
 
+    /// Whether it is made of constants and labels alone.
+    pub fn is_constant(self) -> bool {
+        match self.node() {
+            Node::Constant(_) | Node::Label(_) => true,
+            Node::Apply(_, parts) => parts.iter().all(|part| part.is_constant()),
+            _ => false,
+        }
+    }
+
     /// The outermost function and its arguments, unless this has no parts.
     pub fn application(self) -> Option<(Function, &'static [Self])> {
         match self.node() {
