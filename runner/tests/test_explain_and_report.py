@@ -75,7 +75,7 @@ def test_explain_gives_each_provers_definition_and_assumptions(checkout):
         "open(key, seal(key, message)) = message",
         "unsealed(key, sealed(key, message)) = message",
         "no_party_is_corrupted:",
-        "notation.spthy: next_secret(HS, ss_S)  ->  next_secret(HS, '0')",
+        "server.spthy: hash('empty')), ss_S)  ->  hash('empty')), '0')",
         "Why kemtls/mutual/server/3 is no stronger than wfs1→fs@5 a5",
         "kemtls/tight/mutual/server/3/secrecy",
     ):
@@ -143,7 +143,7 @@ def test_a_failure_comes_first_and_is_called_cached(project):
 
 
 def test_only_a_failure_counts_from_a_run_of_one_variant(checkout):
-    checkout.append("models/tamarin/kemtls/notation.spthy", "// edited")
+    checkout.append("models/tamarin/kemtls/primitives.spthy", "// edited")
     workspace = Workspace.open(checkout.folder / checkout.claims, PROVERS)
     filters = (("tamarin",), ("kemtls/sauth/client/3/secrecy",))
     [whole], [alone] = (Selection(*filters, v).matching(workspace) for v in (None, "sauth"))

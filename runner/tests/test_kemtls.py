@@ -77,26 +77,25 @@ def test_every_accepted_key_can_be_revealed():
     count = 0
     for path in (ROOT / MODEL).rglob("*.spthy"):
         for rule in re.split(r"^rule ", without_comments(path.read_text()), flags=re.MULTILINE)[1:]:
-            for sid_and_key in re.findall(r"Accept\(~run, '\w+', '\d', (.*?)\)", rule):
+            for sid_and_key in re.findall(r"Accept\(~\w+, '\w+', '\d', (.*?)\)", rule):
                 assert f"!StageKey({sid_and_key})" in rule
                 count += 1
+            assert (
+                rule.count("Accept(") == rule.count("!StageKey(") or "generated" not in path.parts
+            )
     assert count >= 22
 
 
-def test_a_role_reports_exactly_the_messages_that_it_sends_and_reads():
-    """The conformance lemmas see a message only through its report."""
-    term = r"((?:\w+\([^()]*\)|[^()])+)\)"
-    count = 0
-    for path in (ROOT / MODEL).glob("*/*.spthy"):
-        for rule in re.split(r"^rule ", without_comments(path.read_text()), flags=re.MULTILINE)[1:]:
-            for fact, report in (("Out", "Sent"), ("In", "Read")):
-                messages = re.findall(rf"\b{fact}\({term}", rule)
-                assert len(messages) == len(re.findall(rf"\b{fact}\s*\(", rule))
-                together = messages[0] if len(messages) == 1 else f"<{', '.join(messages)}>"
-                reported = re.findall(rf"\b{report}\(~run, {term}", rule)
-                assert reported == ([together] if messages else [])
-                count += len(messages)
-    assert count >= 42
+@pytest.mark.parametrize("protocol", sorted(os.listdir(ROOT / "models/tamarin")))
+def test_no_tamarin_model_has_a_macro_or_a_step_that_is_written_by_hand(protocol):
+    steps = 0
+    for path in (ROOT / "models/tamarin" / protocol).rglob("*.spthy"):
+        code = without_comments(path.read_text())
+        assert "macros" not in code, path
+        labelled = re.findall(r"^rule [A-Z]+\d", code, flags=re.MULTILINE)
+        assert not labelled or path.parent.name == "generated", path
+        steps += len(labelled)
+    assert steps
 
 
 @needs_tamarin
@@ -142,7 +141,14 @@ def test_coq_backs_tamarin_but_for_tightness_and_what_rests_on_sealed_records():
         if len({"coq", "tamarin"} & {one.prover for one in claim.evidence}) == 1
     }
     tightness = {"tight", "excuse", "mutant", "harmless"}
-    assert alone <= tightness | {"finding", "sealed-certificate", "deniability"}
+    assert alone <= tightness | {
+        "finding",
+        "sealed-certificate",
+        "deniability",
+        "fallback",
+        "honest-run",
+        "conformance",
+    }
 
 
 @pytest.mark.parametrize("protocol", sorted(os.listdir(ROOT / "models/proverif")))

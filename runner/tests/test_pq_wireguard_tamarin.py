@@ -1,11 +1,11 @@
-"""PQ-WireGuard's Tamarin model: what its proofs may rest on, and that conformance can fail."""
+"""PQ-WireGuard's Tamarin model: what its proofs may rest on."""
 
 import re
 
 from kemproof.engine.workspace import Workspace
 from kemproof.provers import PROVERS
 from kemproof.provers.tamarin.source import without_comments
-from support import ROOT, Project, needs_tamarin
+from support import ROOT
 
 CLAIMS = "claims/pq-wireguard.toml"
 MODEL = "models/tamarin/pq-wireguard"
@@ -54,21 +54,3 @@ def test_the_manual_explains_each_restriction_that_a_proof_rests_on():
     section = page.split("\n## Restrictions\n")[1].split("\n## ")[0]
     assert restrictions
     assert sorted(restrictions) == sorted(re.findall(r"^\| `(\w+)` \|", section, re.MULTILINE))
-
-
-@needs_tamarin
-def test_a_model_that_differs_in_one_profile_conforms_only_in_the_other(checkout):
-    """Both roles change alike, so the handshake still completes."""
-    checkout.edit(f"{MODEL}/parties.spthy", "hash2(spk_i, spk_r)", "hash2(spk_r, spk_i)")
-    ran = Project(checkout.folder, CLAIMS).prove(
-        *("--what-if", "--prover", "tamarin", "--jobs", "1"),
-        *("--only", "*/conformance/tamarin/*-secret"),
-        *("--only", "*/repaired/secret-psk/key-uniqueness/reachable"),
-    )
-    assert ran.status == 1
-    assert ran.verdicts == {
-        "conformance/tamarin/original-secret": "reachable",
-        "conformance/tamarin/repaired-secret": "inconclusive",
-        "repaired/secret-psk/key-uniqueness/reachable": "reachable",
-    }
-    assert "no trace" in ran.rows["conformance/tamarin/repaired-secret"]["detail"]

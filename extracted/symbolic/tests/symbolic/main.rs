@@ -9,3 +9,4 @@ mod notation;
 mod pq_wireguard;
 mod proverif;
 mod support;
+mod tamarin;

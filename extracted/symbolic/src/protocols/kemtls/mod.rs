@@ -8,6 +8,7 @@ mod honest;
 mod names;
 mod proverif;
 mod run;
+mod tamarin;
 mod variant;
 
 pub use backend::{Inputs, KemKey, Terms, identity};
@@ -23,7 +24,7 @@ use crate::print::GeneratedFile;
 pub fn files() -> Result<Vec<GeneratedFile>, TraceError> {
     let files = [
         proverif::files()?,
-        // Tamarin
+        tamarin::files()?,
         coq::files()?,
         easycrypt::files()?,
     ];

@@ -5,6 +5,7 @@ mod configurations;
 mod names;
 mod proverif;
 mod run;
+mod tamarin;
 mod view;
 
 pub use backend::{EPHEMERAL, LONG_TERM, Terms, of_role, spk};
@@ -20,8 +21,7 @@ use crate::print::GeneratedFile;
 pub fn files() -> Result<Vec<GeneratedFile>, TraceError> {
     let files = [
         proverif::files()?,
-        // Tamarin
-
+        tamarin::files()?,
         // Coq
 
         // EasyCrypt
