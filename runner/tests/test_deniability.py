@@ -63,7 +63,7 @@ def test_the_judge_hands_in_every_message_and_stage_key_of_a_transcript():
     transcripts = rules(GENERATED / "transcripts.spthy")
     assert len(transcripts) == 4
     for lets, premises, conclusions in transcripts:
-        messages = re.findall(r"(\w+) = <'[A-Z]", lets)
+        messages = re.findall(r"([A-Z]+) = <'[A-Z]", lets)
         keys = re.findall(r"(\w+) = expand\(\w+, '[\w ]+ traffic'", lets)
         assert min(len(messages), len(keys)) >= 4
         handed = re.findall(r"In\((?:seal\(\w+, )?(\w+)\)", premises)
