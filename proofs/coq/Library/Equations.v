@@ -9,7 +9,8 @@ Definition equations := list (term * term).
 Definition kind_of (t : term) : nat :=
   match t with
   | Const _ => 0 | Pair _ _ => 1 | Name _ => 2 | LongTermKey _ | KeyOf _ => 3 | EphemeralKey _ => 4
-  | Nonce _ _ => 5 | SharedSecret _ _ _ => 6 | _ => 7
+  | Nonce _ _ => 5 | SharedSecret _ _ _ => 6 | Secret _ _ => 7 | Pk _ => 8 | Encaps _ _ _ => 9
+  | Seal _ _ => 10 | Extract _ _ => 11 | Expand _ _ _ => 12 | Hmac _ _ => 13 | Hash _ => 14 | Var _ => 15
   end.
 
 Definition may_be_equal (a b : term) : bool :=
@@ -42,6 +43,8 @@ Fixpoint equal_by (known : equations) (a b : term) : bool :=
 (** The test passes on what follows if the two are equal. *)
 Definition if_equal (a b : term) (test : equations -> bool) : bool :=
   match equate a b [] with Some found => test found | None => true end.
+
+Definition never_equal (a b : term) : bool := if_equal a b (fun _ => false).
 
 (** Both runs have drawn one random value, so they are one run. *)
 Definition one_run (known : equations) : bool :=
@@ -82,6 +85,9 @@ Section TwoRuns.
     rewrite found in passed. eauto.
   Qed.
 
+  Lemma never_equal_sound a b : never_equal a b = true -> fill r value a <> fill r' value' b.
+  Proof. now intros apart (? & _ & ?)%(if_equal_sound _ _ _ apart). Qed.
+
   Lemma equal_by_sound known a : hold known -> forall b, equal_by known a b = true -> fill r value a = fill r' value' b.
   Proof.
     intros held.
@@ -99,7 +105,7 @@ Section TwoRuns.
   Qed.
 End TwoRuns.
 
-Arguments hold : clear implicits.
+Arguments never_equal_sound {r value r' value' a b}.
 Arguments if_equal_sound {r value r' value' a b test}.
 Arguments equal_by_sound {r value r' value' known a} _ {b}.
 Arguments one_run_sound {r value r' value' known}.

@@ -69,7 +69,7 @@ Section Histories.
   Variable terms_in : report -> list term.
 
   Definition terms_of (a : string * action report) : list term :=
-    match snd a with Send message => [message] | Report what => terms_in what end.
+    match snd a with Send message => [message] | Report what | Verify what => terms_in what end.
 
   (** The newest step uses only unknowns that the run has read. *)
   Definition well_scoped (h : history) : bool :=

@@ -78,6 +78,7 @@ Section Process.
     match snd a with
     | Send message => Send (filled message)
     | Report what => Report (instance filled what)
+    | Verify what => Verify (instance filled what)
     end.
 
   Fixpoint take_step (r : run) (p : process) (known : memory) (input : term) :=

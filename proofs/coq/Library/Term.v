@@ -65,15 +65,3 @@ Notation "'require' found == expected 'in' rest" := (check found expected rest)
 
 Fixpoint items (t : term) : list term :=
   match t with Pair first rest => first :: items rest | _ => [] end.
-
-Definition decaps (secret_key ciphertext : term) : option term :=
-  match ciphertext with
-  | Encaps public_key secret _ => require public_key == Pk secret_key in Some secret
-  | _ => None
-  end.
-
-Definition open (key sealed : term) : option term :=
-  match sealed with
-  | Seal used message => require used == key in Some message
-  | _ => None
-  end.

@@ -21,19 +21,5 @@ Lemma check_some {A} found expected (next : option A) value :
   check found expected next = Some value -> found = expected /\ next = Some value.
 Proof. unfold check. destruct (same _ _) eqn:E; [auto using same_eq | discriminate]. Qed.
 
-Lemma decaps_some sk ct ss : decaps sk ct = Some ss -> exists coins, ct = Encaps (Pk sk) ss coins.
-Proof. destruct ct; try discriminate. intros [-> [= ->]]%check_some. eauto. Qed.
-
-Lemma open_some key sealed m : open key sealed = Some m -> sealed = Seal key m.
-Proof. destruct sealed; try discriminate. now intros [-> [= ->]]%check_some. Qed.
-
-(** * The checks pass on what is well formed *)
-
 Lemma check_same {A} t (next : option A) : check t t next = next.
 Proof. unfold check. now rewrite same_refl. Qed.
-
-Lemma decaps_encaps sk ss coins : decaps sk (Encaps (Pk sk) ss coins) = Some ss.
-Proof. apply check_same. Qed.
-
-Lemma items_tuple fields : items (tuple fields) = fields.
-Proof. induction fields; cbn; f_equal; assumption. Qed.

@@ -8,7 +8,8 @@ Section Trace.
       sake of the claims, and what the attacker may ask to be given. *)
   Context {config state note compromise : Type}.
 
-  Inductive action := Send (message : term) | Report (what : note).
+  (** [Verify] is a condition of the step, on what outlasts a run. *)
+  Inductive action := Send (message : term) | Report (what : note) | Verify (condition : note).
 
   Inductive event :=
     | Received (actor : run) (message : term)

@@ -1,17 +1,6 @@
-(** PQ-WireGuard's functions and random values, as terms. *)
+(** PQ-WireGuard's KEMs, keys and random values, as terms. *)
 
-From KemProof Require Export Library.Term.
-
-Definition nothing : term := tuple [].
-
-Definition hash (parts : list term) : term := Hash (tuple parts).
-
-(** Output [n] of HKDF. *)
-Definition kdf (n : nat) (key : term) (input : list term) : term :=
-  Expand (Extract key (tuple input)) (Name n) nothing.
-
-Definition seal (key associated plaintext : term) : term := Seal (Pair key associated) plaintext.
-Definition unseal (key associated sealed : term) : option term := open (Pair key associated) sealed.
+From KemProof Require Export Library.Primitives.
 
 (** Both KEMs. The coins give the secret away, and the ciphertext merely encrypts it. *)
 Definition shared (key coins : term) : term := Expand coins (Const "shared secret") key.
@@ -27,11 +16,8 @@ Definition sigma (p : party) : term := Secret "sigma" (Name p).
 
 Definition sid (r : run) : term := Nonce r "sid".
 Definition esk (r : run) : term := EphemeralKey r.
-Definition ephemeral_coins (r : run) : term := Secret "e" (Name r).
-Definition randomness (r : run) : term := Secret "r" (Name r).
-
-(** The coins of ct1 or ct3. *)
-Definition hedged (p : party) (r : run) : term := kdf 1 (sigma p) [randomness r].
+Definition ephemeral_coins (r : run) : term := Secret "e" (Nonce r "maker").
+Definition randomness (r : run) : term := Secret "r" (Nonce r "maker").
 
 (** * A pair's values *)
 
@@ -48,5 +34,4 @@ Definition unordered (a b : term) : term :=
 
 Definition xor (a b : term) : term := Pair (Const "xor") (unordered a b).
 
-Definition default_psk (a b : term) : term := hash [xor a b].
 Definition secret_psk (a b : term) : term := Secret "psk" (unordered a b).

@@ -162,7 +162,7 @@ Section Properties.
     forall w (s : session) (h : hello), reachable pq_wireguard w -> in_setting s ->
       precedes w (Stores s) (Greets h) -> link_of h = link_of s -> ~ has w (Early h) Clock ->
       latest (notes_in (trace w)) h = Some (instant s) ->
-      permits pq_wireguard (trace w) (Report (Greeted h)) = false -> fails w (Whole s).
+      permits pq_wireguard (trace w) (Verify (NewTimestamp h)) = false -> fails w (Whole s).
 
   (** * Identities *)
 

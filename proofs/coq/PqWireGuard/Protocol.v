@@ -1,16 +1,56 @@
 (** PQ-WireGuard: both roles, both profiles and all sources of a psk side by side on the same keys,
     what can be revealed of them, and the checks of timestamps. *)
 
-From KemProof Require Export PqWireGuard.Time.
+From KemProof Require Export PqWireGuard.Generated.Steps PqWireGuard.Time.
+
+Inductive psk_source := PairsSecret | ByDefault | AttackersChoice.
+
+(** The attacker starts runs, and picks all of this. *)
+Record config := Config { host : party; takes : role; speaks : profile; source : psk_source }.
+
+Inductive state := Unlinked (c : config) | Running (next : process) (known : memory).
+
+Definition result := option (state * list (action note)).
+
+Definition link_to (c : config) (peer chosen : term) : link :=
+  let own := spk (host c) in
+  let (i, r) := match takes c with Initiator => (own, peer) | Responder => (peer, own) end in
+  Link (speaks c) i r
+    match source c with
+    | PairsSecret => secret_psk i r
+    | ByDefault => default_psk i r
+    | AttackersChoice => chosen
+    end.
+
+Definition role_for (p : profile) (as_role : role) : process :=
+  match p, as_role with
+  | Original, Initiator => OriginalInitiator | Original, Responder => OriginalResponder
+  | Repaired, Initiator => RepairedInitiator | Repaired, Responder => RepairedResponder
+  end.
+
+(** An initiator's first input is what its clock reads. [timely] says what that can be. *)
+Definition started (me : party) (as_role : role) (l : link) : state :=
+  Running (role_for (profile_of l) as_role)
+    match as_role with
+    | Initiator => [("ssk_i", ssk me); ("sigma_i", sigma me); ("spk_r", spk_r l); ("psk", psk l)]
+    | Responder => [("ssk_r", ssk me); ("sigma_r", sigma me); ("spk_i", spk_i l); ("psk", psk l)]
+    end.
+
+(** The attacker names the run's peer by any term that it knows, but the host's own key. It also
+    offers a psk, which only [AttackersChoice] takes. *)
+Definition take_peer (c : config) (input : term) : result :=
+  match input with
+  | Pair peer chosen =>
+      if same peer (spk (host c)) then None else Some (started (host c) (takes c) (link_to c peer chosen), [])
+  | _ => None
+  end.
 
 Definition next_step (r : run) (s : state) (input : term) : result :=
   match s with
   | Unlinked c => take_peer c input
-  | AtI1 me l => I1_send_hello r me l input
-  | AtI2 me h => I2_read_response r me h input
-  | AtR1 me l => let? read := R1_read_hello me l input in R2_send_response r me (fst read) (snd read)
-  | AtR3 sid_i s => R3_read_confirmation r sid_i s input
-  | Connected => None
+  | Running p known =>
+      let? taken := take_step instance r p known input in
+      let '(next, known, actions) := taken in Some (Running next known, actions)
   end.
 
 (** Each by itself, of anybody, and at any time. *)
@@ -49,9 +89,8 @@ Definition sets_clock (h : hello) (c : compromise) : bool :=
 
 Definition timely (past : list note) (stolen : list compromise) (a : action note) : bool :=
   match a with
-  | Report (Greets h) => same (timestamp h) (present past) || existsb (sets_clock h) stolen     (* I1 *)
-  | Report (Greeted h) => is_new past h                                                         (* R1 *)
-  | Report (Stores s) => is_new past s                                                          (* R3 *)
+  | Report (Greets h) => same (timestamp h) (present past) || existsb (sets_clock h) stolen
+  | Verify (NewTimestamp h) => is_new past h
   | _ => true
   end.
 

@@ -1,7 +1,7 @@
 (** Clocks, and the timestamp that a responder stores. Both outlast a run, so both are read from all
     that runs have reported so far. *)
 
-From KemProof Require Export PqWireGuard.Steps.
+From KemProof Require Export PqWireGuard.Values.
 
 (** A timestamp is a number. Any other term counts as the earliest. *)
 Definition instant (h : hello) : nat := match timestamp h with Name n => n | _ => 0 end.

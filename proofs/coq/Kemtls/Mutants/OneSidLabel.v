@@ -7,6 +7,7 @@ Definition moves : plan := alone Client Sauth 1.
 
 Theorem match_distinct_stages : ~ MatchDistinctStages.
 Proof.
-  intros claim. destruct (one_sid (played moves) 0 Client 1 0 Client 2 any_keys) as (id & ? & ? & A & B & _); [by_computation |].
+  intros claim.
+  destruct (one_sid (played moves) 0 Client 1 0 Client 2 any_keys) as (id & ? & ? & A & B & _); [by_computation |].
   discriminate (claim _ _ _ _ _ _ _ _ _ _ _ _ _ _ (played_is_reachable moves) A B).
 Qed.

@@ -15,7 +15,8 @@ Definition is_late (id : sid) : bool := negb (String.eqb (fst id) "ETS").
 Theorem match_same_keys : ~ MatchSameKeys.
 Proof.
   intros claim.
-  destruct (one_sid w 0 Client 1 1 Server 1 (fun _ key key' => negb (same key key'))) as (id & key & key' & A & B & differ);
+  destruct (one_sid w 0 Client 1 1 Server 1 (fun _ key key' => negb (same key key')))
+    as (id & key & key' & A & B & differ);
     [by_computation |].
   now rewrite (claim _ _ _ _ _ _ _ _ _ _ _ _ _ R A B 1 _ _ _ _ _ _ (le_n 1) A B), same_refl in differ.
 Qed.
@@ -24,7 +25,8 @@ Theorem match_opposite_roles : ~ MatchOppositeRoles.
 Proof.
   intros claim. destruct (one_sid w 1 Server 1 2 Server 1 (fun id _ _ => is_late id)) as (id & ? & ? & A & B & late);
     [by_computation |].
-  destruct (claim _ _ _ _ _ _ _ _ _ _ _ _ _ R A B eq_refl) as [[=] | [_ early]]. unfold is_late in late. now rewrite early in late.
+  destruct (claim _ _ _ _ _ _ _ _ _ _ _ _ _ R A B eq_refl) as [[=] | [_ early]]. unfold is_late in late.
+  now rewrite early in late.
 Qed.
 
 Theorem match_contributive_partners : ~ MatchContributivePartners.
@@ -41,7 +43,8 @@ Qed.
 Theorem match_no_third_partner : ~ MatchNoThirdPartner.
 Proof.
   intros claim.
-  destruct (one_sid w 0 Client 1 1 Server 1 (fun id _ _ => is_late id && accepts w 2 Server 1 (fun id' _ => same_id id id')))
+  destruct (one_sid w 0 Client 1 1 Server 1
+    (fun id _ _ => is_late id && accepts w 2 Server 1 (fun id' _ => same_id id id')))
     as (id & ? & ? & A & B & [late (? & ? & C & <-%same_id_eq)%has_accepted]%andb_true_iff); [by_computation |].
   destruct (claim _ _ _ _ _ _ _ _ _ _ _ _ _ R A B _ _ _ _ _ C) as [[=] | [[=] | [[=] | early]]].
   unfold is_late in late. now rewrite early in late.

@@ -31,7 +31,8 @@ Definition secret_in (key : term) : term := argument 0 key.
 Definition labels : list (string * string) := Eval vm_compute in
   fold_left (fun found '(_, a) =>
                let text := label_in (key_of a) in
-               if existsb (fun l => String.eqb text (fst l)) found then found else (text, key_name a) :: found) places [].
+               if existsb (fun l => String.eqb text (fst l)) found then found else (text, key_name a) :: found) places
+                 [].
 
 Definition name_with (text : string) : option string := option_map snd (find (fun l => String.eqb text (fst l)) labels).
 
@@ -90,7 +91,9 @@ Section Invariant.
   Proof. intros all derivation. induction derivation; cbn in *; try tauto; [auto | destruct pk; tauto]. Qed.
 
   Lemma exposed_fields r value t : exposed (fill r value t) <-> Forall (fun f => exposed (fill r value f)) (fields t).
-  Proof. induction t; cbn [fields]; rewrite ?Forall_app, ?Forall_cons_iff, ?Forall_nil_iff; cbn [fill exposed]; tauto. Qed.
+  Proof.
+    induction t; cbn [fields]; rewrite ?Forall_app, ?Forall_cons_iff, ?Forall_nil_iff; cbn [fill exposed]; tauto.
+  Qed.
 
   Lemma field_was_received {earlier r value h field} :
     took earlier r value h -> (forall input, In (Received r input) (trace earlier) -> exposed input) ->
@@ -117,20 +120,23 @@ Section Invariant.
     - intros [p | r | id key] taken; try exact taken.
       destruct (revealed_key_form taken) as (? & ? & -> & _). right. now exists id.
     - intros earlier r u R' kept inputs sent. destruct (whole_run R' r) as (value & whole & T & all).
-      destruct (all _ sent) as (s & [l done] & taken & member & equal). destruct done as [text |]; try discriminate equal.
+      destruct (all _ sent) as (s & [l done] & taken & member & equal).
+      destruct done as [text | |]; try discriminate equal.
       injection equal as ->. apply exposed_fields, Forall_forall. intros field in_text.
       assert (in_run : In field (fields_sent whole)) by (apply in_among; eauto).
       destruct (when_newest T in_run) as (h & T' & is_history & in_step).
       pose proof (for_each (for_each no_secret_is_sent is_history) in_step) as safe. cbv beta in safe.
       destruct (is_harmless field) eqn:harmless.
       2: { apply existsb_exists in safe as (? & read & <-%same_eq). exact (field_was_received T' inputs read). }
-      destruct field as [| | | | | | | | | key secret coins | | | | key m | | |]; try discriminate harmless; try exact I.
+      destruct field as [| | | | | | | | | key secret coins | | | | key m | | |]; try discriminate harmless;
+        try exact I.
       + destruct secret; try discriminate harmless. destruct coins; try discriminate harmless.
         apply same_eq in harmless as <-. cbn. destruct (fill r value key); cbn; tauto.
       + right. exists r, value, h, (Hmac key m). split; [exact (follows_more _ _ _ _ _ _ _ kept T') | eauto 8].
   Qed.
 
-  Lemma exposed_ingredient r value t : exposed (fill r value t) -> forall i, In i (ingredients t) -> exposed (fill r value i).
+  Lemma exposed_ingredient r value t :
+    exposed (fill r value t) -> forall i, In i (ingredients t) -> exposed (fill r value i).
   Proof.
     induction t; intros whole i; cbn [ingredients]; try (intros [<- | []]; exact whole).
     - destruct whole. intros [? | ?]%in_app_or; auto.
@@ -148,7 +154,8 @@ Section Invariant.
   Qed.
 
   Lemma received_mac {r value h key m} :
-    took w r value h -> In (Hmac key m) (fields_read h) -> exposed (fill r value key) \/ was_sent (fill r value (Hmac key m)).
+    took w r value h -> In (Hmac key m) (fields_read h) ->
+    exposed (fill r value key) \/ was_sent (fill r value (Hmac key m)).
   Proof.
     intros T read. refine (field_was_received T _ read). intros input got.
     exact (known_is_exposed _ (received_was_known _ _ _ _ R got)).

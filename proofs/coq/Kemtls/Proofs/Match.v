@@ -30,7 +30,8 @@ Section TwoHistories.
 
   Definition hears_the_other : bool :=
     existsb (fun mine => match mine with
-      | Heard hello _ => existsb (fun theirs => match theirs with Said t => equal_by known hello t | _ => false end) (notes h')
+      | Heard hello _ => existsb (fun theirs => match theirs with Said t => equal_by known hello t | _ => false end)
+        (notes h')
       | _ => false
       end) (notes h).
 
@@ -49,7 +50,8 @@ Section TwoHistories.
                         (up_to b h')) (up_to a h).
 
   Definition must_name (a : acceptance) : bool :=
-    existsb (fun v => match peer_named_from v (side a) with Some first => (first <=? stage_of a)%nat | None => false end)
+    existsb (fun v => match peer_named_from v (side a) with Some first =>
+      (first <=? stage_of a)%nat | None => false end)
       (counts_for a).
 
   (** What Match security asks of two acceptances of one sid, each with what to say if it fails. *)
@@ -57,8 +59,10 @@ Section TwoHistories.
     let alike := role_beq (side a) (side b) in
     [((stage_of a =? stage_of b)%nat, "with a sid that another stage has too");
      (alike ==> (is_replayable a || one_run known), "with a sid that a second run in its role can have too");
-     (negb alike ==> negb (is_replayable b) ==> hears_the_other, "although a partner need not have sent the hello that it read");
-     (negb alike ==> must_name a ==> names_the_other (in_attempt a), "although a partner need not be a run of its peer");
+     (negb alike ==> negb (is_replayable b) ==> hears_the_other,
+       "although a partner need not have sent the hello that it read");
+     (negb alike ==> must_name a ==> names_the_other (in_attempt a),
+       "although a partner need not be a run of its peer");
      (keys_agree a b, "although a partner can have another key, at this stage or an earlier one")].
 
   Context {w r value r' value'} (held : hold r value r' value' known) (T : took w r value h) (T' : took w r' value' h').

@@ -70,7 +70,8 @@ Definition in_order (h : history) : bool :=
 Lemma stages_are_in_order : EveryHistory in_order "the run accepts a stage again, or after a later one".
 Proof. by_inspection. Qed.
 
-Definition hellos_heard (h : history) := filter (fun what => match what with Heard _ _ => true | _ => false end) (notes h).
+Definition hellos_heard (h : history) :=
+  filter (fun what => match what with Heard _ _ => true | _ => false end) (notes h).
 
 Lemma one_hello_is_heard : EveryHistory (fun h => length (hellos_heard h) <=? 1)%nat "the run reads a second hello".
 Proof. by_inspection. Qed.
@@ -108,10 +109,11 @@ Qed.
 Lemma acceptance_is_noted {h a} : In a (acceptances h) -> In (note_of a) (notes h).
 Proof.
   intros (s & [l done] & ? & ? & found)%in_among. apply in_among. exists s, (l, done).
-  destruct done as [| [| | | | | ? ? ? ? []]]; try easy. destruct found as [<- | []]. cbn. auto.
+  destruct done as [| [| | | | | ? ? ? ? []] |]; try easy. destruct found as [<- | []]. cbn. auto.
 Qed.
 
-Lemma was_reported {w r value h what} : took w r value h -> In what (notes h) -> reported w r (instance (fill r value) what).
+Lemma was_reported {w r value h what} :
+  took w r value h -> In what (notes h) -> reported w r (instance (fill r value) what).
 Proof.
   intros T (s & [l done] & taken & member & found)%in_among. destruct done; try easy. destruct found as [<- | []].
   apply (step_happened _ _ _ _ _ _ _ T taken). right. exact (in_map _ _ _ (in_map (perform _ _) _ _ member)).
@@ -138,7 +140,9 @@ Definition stands_for r value (a : acceptance) n v as_role stage (id : sid) key 
 Lemma was_accepted {w r value h a v} :
   took w r value h -> In a (acceptances h) -> In v (counts_for a) ->
   accepted w r (in_attempt a) v (side a) (stage_of a) (key_name a, fill r value (log_of a)) (fill r value (key_of a)).
-Proof. intros T member ?. exists (counts_for a). split; [assumption | exact (was_reported T (acceptance_is_noted member))]. Qed.
+Proof.
+  intros T member ?. exists (counts_for a). split; [assumption | exact (was_reported T (acceptance_is_noted member))].
+Qed.
 
 Lemma accepted_later {w w' r n v as_role stage id key} :
   evolves kemtls w w' -> accepted w r n v as_role stage id key -> accepted w' r n v as_role stage id key.
@@ -160,17 +164,18 @@ Section Reports.
       exists a, In a (acceptances h) /\ Accept n vs as_role stage id key = instance (fill r value) (note_of a).
   Proof.
     destruct (whole_run r) as (value & h & T & all). exists value, h. split; [exact T |]. split.
-    - intros what (s & [l done] & ? & ? & equal)%all. destruct done as [| text]; try discriminate equal.
+    - intros what (s & [l done] & ? & ? & equal)%all. destruct done as [| text |]; try discriminate equal.
       injection equal as ->. exists text. split; [| reflexivity]. apply in_among. exists s, (l, Report text). cbn. auto.
     - intros * (s & [l done] & ? & member & equal)%all.
-      destruct done as [| [| | | | | n' vs' role' stage' [name log] key']]; try discriminate equal.
+      destruct done as [| [| | | | | n' vs' role' stage' [name log] key'] |]; try discriminate equal.
       exists (Acceptance l n' vs' role' stage' name log key'). split; [| now injection equal as -> -> -> -> -> ->].
       apply in_among. eexists s, _. split; [| split; [exact member | now left]]. assumption.
   Qed.
 
   Lemma place_of_report {r n vs as_role stage id key} :
     reported w r (Accept n vs as_role stage id key) ->
-    exists value h a, accepts_at w r value h a /\ Accept n vs as_role stage id key = instance (fill r value) (note_of a).
+    exists value h a, accepts_at w r value h a /\
+    Accept n vs as_role stage id key = instance (fill r value) (note_of a).
   Proof.
     destruct (all_reports r) as (value & h & T & _ & all). intros (a & member & ?)%all.
     destruct (when_newest T member) as (h' & ? & ? & ?). now exists value, h', a.
@@ -200,7 +205,8 @@ Section Reports.
                         In b (acceptances h) /\ stands_for r value b n v' role' earlier id' key'.
   Proof.
     destruct (all_reports r) as (value & h & T & _ & all).
-    intros (vs & ? & (a & in_a & [= -> -> -> -> -> ->])%all) (vs' & ? & (b & in_b & [= alike -> -> -> -> ->])%all) order.
+    intros (vs & ? & (a & in_a & [= -> -> -> -> -> ->])%all)
+      (vs' & ? & (b & in_b & [= alike -> -> -> -> ->])%all) order.
     destruct (earlier_stage_came_first T in_a in_b (eq_sym alike) order) as (h' & ? & ?). now exists value, h', a, b.
   Qed.
 
@@ -211,6 +217,7 @@ Section Reports.
     destruct h as [| s older]; [easy |]. pose proof (for_each one_hello_is_heard (took_is_history T)) as few.
     assert (both : In a (hellos_heard (s :: older)) /\ In b (hellos_heard (s :: older))).
     { split; apply filter_In; [now destruct a | now destruct b]. }
-    cbv beta in few. destruct (hellos_heard _) as [| ? []]; try easy. destruct both as [[<- | []] [<- | []]]. congruence.
+    cbv beta in few. destruct (hellos_heard _) as [| ? []]; try easy. destruct both as [[<- | []] [<- | []]].
+    congruence.
   Qed.
 End Reports.

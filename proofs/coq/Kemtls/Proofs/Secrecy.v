@@ -5,7 +5,8 @@ From KemProof Require Export Kemtls.Proofs.Invariant Kemtls.Proofs.Match.
 (** The term is a shared secret that this run, or the other one, encapsulated to the key. *)
 Definition is_for (known : equations) (key t : term) : bool :=
   match t with SharedSecret _ _ to => same to key | _ => false end |||
-  existsb (fun e => match snd e with SharedSecret _ _ to => same (fst e) t &&& equal_by known key to | _ => false end) known.
+  existsb (fun e => match snd e with SharedSecret _ _ to => same (fst e) t &&&
+    equal_by known key to | _ => false end) known.
 
 Definition rests_on (known : equations) (secret key : term) : bool := existsb (is_for known key) (ingredients secret).
 
@@ -24,16 +25,19 @@ Definition if_passive (h : history) (test : term -> equations -> bool) : bool :=
                        end) (notes h).
 
 Definition rests_on_peer (h : history) (n : attempt) (secret : term) : bool :=
-  existsb (fun what => match what with Peer m chain => (m =? n)%nat &&& on_holder chain (rests_on [] secret) | _ => false end)
+  existsb (fun what => match what with Peer m chain => (m =? n)%nat &&&
+    on_holder chain (rests_on [] secret) | _ => false end)
     (notes h).
 
 Definition rests_on_owner (h : history) (secret : term) : bool :=
   if_passive h (fun _ known =>
-    existsb (fun what => match what with Owner chain => on_holder chain (rests_on known secret) | _ => false end) (notes h)).
+    existsb (fun what => match what with Owner chain => on_holder chain (rests_on known secret) | _ => false end)
+      (notes h)).
 
 Lemma keys_take_the_ephemeral_secret :
   EveryPlace (fun h a => is_early a |||
-                         if_passive h (fun pk_e known => is_ephemeral known pk_e &&& rests_on known (secret_in (key_of a)) pk_e))
+                         if_passive h (fun pk_e known => is_ephemeral known pk_e &&&
+                           rests_on known (secret_in (key_of a)) pk_e))
              (fun _ _ => ["with a key that does not rest on the ephemeral secret of the hellos"]).
 Proof. by_inspection. Qed.
 
@@ -63,7 +67,8 @@ Section OneRun.
     destruct (texts _ said) as ([| | text | | |] & member & equal); try discriminate equal. injection equal as equal.
     destruct (when_newest T' member) as (h' & _ & is_history & in_step).
     assert (listed : In text hellos_said).
-    { apply in_flat_map. exists h'. split; [exact is_history |]. apply in_flat_map. exists (Said text). cbn [In]. auto. }
+    { apply in_flat_map. exists h'. split; [exact is_history |]. apply in_flat_map. exists (Said text). cbn [In]. auto.
+      }
     destruct (if_equal_sound (for_each all listed) equal) as (known & ? & ?). eauto 8.
   Qed.
 
@@ -72,13 +77,15 @@ Section OneRun.
   Proof.
     intros ([] & named%(was_reported T) & found)%existsb_exists safe whole; try discriminate found.
     apply both_true in found as [->%Nat.eqb_eq (p & key & party & public & rests)%(holder_is_a_party r value)].
-    cbn in named. rewrite party in named. exact (safe p named (key_is_exposed (none_hold _ _ r value) rests whole public)).
+    cbn in named. rewrite party in named.
+    exact (safe p named (key_is_exposed (none_hold _ _ r value) rests whole public)).
   Qed.
 
   Lemma owner_keeps_secret {secret} :
     rests_on_owner h secret = true -> passive w r -> owner_uncorrupted w r -> ~ exposed w (fill r value secret).
   Proof.
-    intros test passive safe whole. destruct (hello_was_said passive test) as (_ & _ & r' & value' & known & _ & held & found).
+    intros test passive safe whole.
+    destruct (hello_was_said passive test) as (_ & _ & r' & value' & known & _ & held & found).
     apply existsb_exists in found as ([] & named%(was_reported T) & found); try discriminate found.
     apply (holder_is_a_party r value) in found as (p & key & party & public & rests).
     cbn in named. rewrite party in named. exact (safe p named (key_is_exposed held rests whole public)).
@@ -91,7 +98,8 @@ Theorem secret_if_passive {w r value h a} :
 Proof.
   intros R A late passive safe whole. pose proof (at_this_place keys_take_the_ephemeral_secret A) as test.
   cbv beta in test. rewrite late in test.
-  destruct (hello_was_said R A passive test) as (hello & pk_e & r' & value' & known & heard & held & [fresh rests]%both_true).
+  destruct (hello_was_said R A passive test)
+    as (hello & pk_e & r' & value' & known & heard & held & [fresh rests]%both_true).
   assert (exists maker, fill r value pk_e = Pk (EphemeralKey maker)) as [maker public].
   { unfold is_ephemeral in fresh. destruct (same pk_e _) eqn:own.
     - apply same_eq in own as ->. now exists r.

@@ -141,7 +141,8 @@ Qed.
 Lemma refute_authentication moves v as_role stage later :
   (let w := played moves in
    no_corruption w && negb (some_report w (fun _ what =>
-     match what with Accept _ _ side stage' _ _ => role_beq side (other as_role) && (stage' =? stage)%nat | _ => false end)) &&
+     match what with Accept _ _ side stage' _ _ => role_beq side (other as_role) &&
+     (stage' =? stage)%nat | _ => false end)) &&
    some_acceptance w 0 v as_role later (fun r _ _ =>
      some_acceptance w 0 v as_role stage (fun r' _ _ => r =? r')%nat)) = true ->
   ~ AuthenticatedAt v as_role stage later.

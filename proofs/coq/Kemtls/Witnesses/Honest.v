@@ -34,7 +34,8 @@ Section Checks.
   Proof.
     intros [(a & [] & ? & peer)%some_report_iff (b & [] & ? & owner)%some_report_iff]%andb_true_iff;
       try discriminate peer; try discriminate owner.
-    rewrite !andb_true_iff, !Nat.eqb_eq in *. destruct peer as [[-> ->] ->%same_eq], owner as [-> ->%same_eq]. red. eauto.
+    rewrite !andb_true_iff, !Nat.eqb_eq in *. destruct peer as [[-> ->] ->%same_eq], owner as [-> ->%same_eq]. red.
+    eauto.
   Qed.
 End Checks.
 
@@ -88,7 +89,8 @@ Lemma yields_a_key (power : sid -> term -> compromise) v stage (is_power : compr
   (let before := played (honest v) in
    never before (fun _ => true) &&
    both_accept before 0 v stage (fun id key =>
-     may_take_now (trace before) (power id key) && surely_knows kemtls (after_compromise before (power id key)) key)) = true ->
+     may_take_now (trace before) (power id key) &&
+     surely_knows kemtls (after_compromise before (power id key)) key)) = true ->
   YieldsAKey v stage is_power.
 Proof.
   cbv zeta. pose proof (played_is_reachable (honest v)) as R. revert R. generalize (played (honest v)).

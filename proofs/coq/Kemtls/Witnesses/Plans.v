@@ -31,7 +31,7 @@ Proof.
   induction p as [| moves p IH]; intros w; [constructor |]. eapply evolves_trans; [| apply IH].
   apply play_evolves. intros events [| | id key]; try constructor.
   intros ([| r done |] & happened & found)%existsb_exists; try discriminate found.
-  destruct done as [| what]; try discriminate found. destruct what; try discriminate found.
+  destruct done as [| what |]; try discriminate found. destruct what; try discriminate found.
   apply andb_true_iff in found as [<-%same_id_eq <-%same_eq]. cbn. eauto 7.
 Qed.
 

@@ -12,7 +12,7 @@ Definition twice : World := played (handshake 1 ++ handshake 2).
 
 Definition both_accept : forall r, r = 1 \/ r = 2 -> accepted twice r Responder (answer r).
 Proof.
-  intros r [-> | ->]; [apply (nth_error_In _ 7) | apply (nth_error_In _ 15)]; vm_compute; reflexivity.
+  intros r [-> | ->]; [apply (nth_error_In _ 9) | apply (nth_error_In _ 19)]; vm_compute; reflexivity.
 Qed.
 
 Theorem key_uniqueness : ~ KeyUniqueness Original DefaultPsk (fun _ _ => False).

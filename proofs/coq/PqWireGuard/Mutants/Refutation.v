@@ -1,13 +1,20 @@
 (** What the attacks on broken protocols share. Each of those compiles only with the edits of its
     mutant in claims/pq-wireguard/coq.toml. *)
 
-From KemProof Require Export PqWireGuard.Witnesses.Played.
+From KemProof Require Export PqWireGuard.Witnesses.Computed.
 
 Definition l : link := honest_link Original DefaultPsk.
 Definition s : session := honest_session Original DefaultPsk.
 
 Definition hello_to_bob (r : run) (h : hello) (sid_i : term) : Move :=
   Hand r (init_hello h sid_i (Encaps (spk bob) (shk1 h) nothing)).
+
+(** The packet that the run waits for after these moves, with nothing for each value that it leaves open. *)
+Definition awaited_by (r : run) (moves : list Move) : term :=
+  match runs (played moves) r with Some (Running (Step _ form _ _) known) => fill r
+    (value_in known) form | _ => nothing end.
+
+Definition and_forge (r : run) (moves : list Move) : list Move := moves ++ [Hand r (awaited_by r moves)].
 
 Ltac as_played := apply played_summary; vm_compute; reflexivity.
 Ltac is_known := apply surely_knows_sound; by_computation.

@@ -3,9 +3,7 @@
 From KemProof Require Import PqWireGuard.Mutants.Refutation.
 
 Definition fooled : session := bobs_session (forged_hello l).
-Definition moves : list Move :=
-  linked 1 Responder l ByDefault ++
-  [hello_to_bob 1 fooled nothing; Hand 1 (packet l Responder "InitConf" [nothing; sid 1; nothing])].
+Definition moves : list Move := and_forge 1 (linked 1 Responder l ByDefault ++ [hello_to_bob 1 fooled nothing]).
 
 Theorem init_conf : ~ InitConf Original DefaultPsk X3.
 Proof.

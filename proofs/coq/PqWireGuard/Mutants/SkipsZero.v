@@ -2,12 +2,8 @@
 
 From KemProof Require Import PqWireGuard.Mutants.Refutation.
 
-Definition fooled : session := forged_session s.
-Definition moves : list Move :=
-  linked 0 Initiator l ByDefault ++
-  [Hand 0 the_time;
-   Hand 0 (packet l Initiator "RespHello"
-             [nothing; sid 0; ct2 fooled; Encaps (spk alice) (shk3 fooled) nothing; nothing])].
+Definition fooled : session := Session s (Encaps (epk s) nothing nothing) nothing nothing.
+Definition moves : list Move := and_forge 0 (linked 0 Initiator l ByDefault ++ [Hand 0 the_time]).
 
 Theorem resp_hello : ~ RespHello Original DefaultPsk X1.
 Proof.

@@ -1,21 +1,16 @@
 (** PQ-WireGuard keeps the secrecy invariant. So a key of the schedule is public only if all that
     went into it is, and a shared secret only if its formula holds. *)
 
-From KemProof Require Export Library.Secrecy PqWireGuard.Proofs.Runs PqWireGuard.Proofs.Schedule.
+From KemProof Require Export Library.Secrecy PqWireGuard.Proofs.Runs PqWireGuard.Proofs.Conditions.
 
 Section Invariant.
   Context {w : World} (R : reachable pq_wireguard w).
 
   Definition lost (t : term) : Prop := exists c, compromised w c /\ t = taken c.
 
-  Definition peer_key (n : note) : term :=
-    match role_in n with Initiator => spk_r (hello_in n) | Responder => spk_i (hello_in n) end.
-
   Definition honestly_sealed (t : term) : Prop :=
-    exists r,
-      (exists h, reported w r (Greets h) /\ (t = ltk h \/ t = time h)) \/
-      (exists s, reported w r (Answers s) /\ t = zero s) \/
-      (exists s, reported w r (Accepts Initiator s) /\ t = conf s).
+    exists r k s more field, reported w r (sender k s) /\ In field (fields_of k (profile_of s)) /\
+                             is_sealed field = true /\ t = fill this (value_of s more) field.
 
   Definition lost_key (t : term) : Prop := exists s n, compromised w (RevealKey s n) /\ t = session_key s n.
 
@@ -38,18 +33,33 @@ Section Invariant.
 
   (** * All that is sent is public *)
 
-  Lemma public_tuple fields : public (tuple fields) <-> Forall public fields.
-  Proof. induction fields; [now split | rewrite Forall_cons_iff; cbn; tauto]. Qed.
+  Lemma public_fields value t : public (fill this value t) <-> Forall (fun f => public (fill this value f)) (fields t).
+  Proof. induction t; cbn [fields]; rewrite ?Forall_app, ?Forall_cons_iff, ?Forall_nil_iff; try tauto. cbn. tauto. Qed.
 
-  Lemma public_packet l recipient kind fields : public (packet l recipient kind fields) <-> Forall public fields.
+  Lemma public_field k x {s more} :
+    public (part (text_of k) s more) -> has_field k x = true -> public (value_of s more x).
+  Proof. intros all%public_fields field. exact (proj1 (Forall_forall _ _) all _ (is_a_field _ field)). Qed.
+
+  Lemma public_if_shown value names t :
+    Forall (fun x => public (value x)) names -> shows_only names t = true -> public (fill this value t).
   Proof.
-    rewrite <- public_tuple. split; [intros [[_ ?] _]; assumption |].
-    intros ?. split; [now split | right; exact I].
+    intros all. induction t; cbn [shows_only]; try discriminate; try (intros _; exact I).
+    - intros []%andb_true_iff. split; auto.
+    - now right.
+    - right. auto.
+    - exact (listed_value _ _ _ all).
   Qed.
 
-  Lemma public_field field l recipient kind fields :
-    public (packet l recipient kind fields) -> public (nth field fields nothing).
-  Proof. intros all%public_packet. revert field. induction all; intros []; cbn [nth]; easy. Qed.
+  Lemma public_packet k r s more :
+    reported w r (sender k s) -> Forall (fun x => public (value_of s more x)) (shown k) ->
+    public (part (text_of k) s more).
+  Proof.
+    intros said all. apply public_fields, Forall_forall. intros field member.
+    pose proof (public_if_shown _ _ _ all (for_each (for_each no_secret_is_sent (each_packet k (profile_of s))) member))
+      as content.
+    destruct field as [| | | | | | | | | | key m | | | | | |]; try exact content.
+    right. split; [now exists r, k, s, more, (Seal key m) | now intros _].
+  Qed.
 
   Lemma public_ciphertext key coins :
     (forall sk, key = Pk sk -> public sk -> public coins) -> public (ciphertext key coins).
@@ -62,127 +72,151 @@ Section Invariant.
     repeat split; [exact said |]. rewrite key. now intros p [= ->].
   Qed.
 
-  Lemma public_seal key associated m :
-    honestly_sealed (seal key associated m) -> public m -> public (seal key associated m).
-  Proof. right. now split. Qed.
+  Lemma both_keys_are_public {earlier r n} :
+    reachable pq_wireguard earlier -> reported earlier r n ->
+    (forall input, got (w := earlier) r input -> public input) ->
+    public (spk_i (hello_in n)) /\ public (spk_r (hello_in n)).
+  Proof.
+    intros R' ([me own] & chosen & named)%(keys_were_given R') inputs. apply inputs in named as [peer _].
+    unfold own_key, peer_key in *. destruct (role_in n); now rewrite own.
+  Qed.
 
   Theorem known_is_public t : knows pq_wireguard w t -> public t.
   Proof.
     apply (knows_only_public _ (derives_only_public issued) _ _ R).
     { intros c happened. assert (lost (taken c)) by now exists c.
-      destruct c as [| | | | | | s n |]; [try left; assumption .. | right; left; now exists s, n | exact I]. }
+      destruct c as [| | | | | | s n |]; [try left; assumption .. | | exact I].
+      assert (asked : lost_key (session_key s n)) by now exists s, n. cbn [loot pq_wireguard taken].
+      destruct (session_key_form s n) as [-> | (? & ? & ? & _ & form)]; [exact I |]. rewrite form in *. right. now left.
+      }
     intros earlier r u R' kept inputs sent.
     destruct (grounded R' _ _ sent) as
-      [(me & h & -> & (own & fresh & _) & said%kept & now%inputs) |
-      [(me & s & sid_i & ct1 & -> & (_ & fresh & _) & said%kept & echo%inputs%(public_field 0)) |
-       (s & sid_r & ct3 & -> & said%kept & echo%inputs%(public_field 0))]];
-      apply public_packet; repeat apply Forall_cons; try apply Forall_nil; try exact echo; try exact I.
-    - now rewrite fresh.
-    - exact (long_term_ciphertext_is_public _ _ me said).
-    - apply public_seal; [exists r; left; exists h; auto | rewrite own; now right].
-    - apply public_seal; [exists r; left; exists h; auto | assumption].
-    - rewrite fresh. apply public_ciphertext. intros sk key opened. right. exists r, s.
+      [(me & h & -> & (_ & fresh & _) & said & now%inputs) |
+      [(me & s & sid_i & ct1 & -> & (_ & fresh & _) & said & echo%inputs) |
+        (s & sid_r & ct3 & -> & said & echo%inputs)]];
+      destruct (both_keys_are_public R' said inputs) as [initiator responder]; apply kept in said.
+    - apply (public_packet Greeting r (begun h) _ said). repeat apply Forall_cons; try apply Forall_nil;
+        [exact initiator | exact responder | exact I | | exact
+          (long_term_ciphertext_is_public _ _ me said) | exact now].
+      change (public (epk h)). now rewrite fresh.
+    - apply (public_packet Response r s _ said). repeat apply Forall_cons; try apply Forall_nil;
+        [exact initiator | exact responder | exact (public_field Greeting "sid_i" echo eq_refl) | exact I |
+         | exact (long_term_ciphertext_is_public _ _ me said)].
+      change (public (ct2 s)). rewrite fresh. apply public_ciphertext. intros sk key opened. right. exists r, s.
       repeat split; [exact said |]. rewrite key. now intros maker [= ->].
-    - exact (long_term_ciphertext_is_public _ _ me said).
-    - apply public_seal; [exists r; right; left; exists s; auto | exact I].
-    - apply public_seal; [exists r; right; right; exists s; auto | exact I].
+    - apply (public_packet Confirmation r s _ said). repeat apply Forall_cons; try apply Forall_nil;
+        [exact initiator | exact responder | exact I | exact (public_field Response "sid_r" echo eq_refl)].
   Qed.
-
-  Lemma got_field field {r l recipient kind fields} :
-    got (w := w) r (packet l recipient kind fields) -> public (nth field fields nothing).
-  Proof. now intros ?%(received_was_known _ _ _ _ R)%known_is_public%(public_field field). Qed.
 
   (** * Down the key schedule *)
 
-  (** Each kind of key, and so each kind of sealed field, lies at a depth of its own. *)
-  Fixpoint depth (t : term) : nat :=
-    match t with
-    | Seal (Pair key _) _ => depth key
-    | Expand (Extract key _) _ _ => S (depth key)
-    | _ => 0
-    end.
+  Lemma is_no_key value a b c :
+    forallb (never_equal (Expand a b c)) key_texts = true -> ~ lost_key (fill this value (Expand a b c)).
+  Proof.
+    intros apart (s & n & _ & equal). destruct (session_key_form s n) as [form | (? & ? & ? & member & form)];
+      rewrite form in equal; [discriminate equal | exact (never_equal_sound (for_each apart member) equal)].
+  Qed.
 
-  Ltac by_depth equal := apply (f_equal depth) in equal; discriminate equal.
+  Lemma public_ingredient value t :
+    public (fill this value t) -> forall i, In i (ingredients t) -> public (fill this value i).
+  Proof.
+    induction t; intros whole i; cbn [ingredients]; try (intros [<- | []]; exact whole).
+    1, 2: destruct whole; intros [? | ?]%in_app_or; auto.
+    - destruct (forallb _ _) eqn:apart; [| easy]. apply andb_true_iff in apart as [no_coins no_key].
+      destruct whole as [? | [asked | (me & r & _ & equal & _)]];
+        [auto | destruct (is_no_key value _ _ _ no_key asked) |].
+      rewrite hedged_form in equal. destruct (never_equal_sound (value := value) (r := this) no_coins equal).
+    - destruct whole as [[] | ?]. auto.
+  Qed.
 
-  Lemma public_kdf n m key input first rest :
-    public (kdf n (kdf m key input) (first :: rest)) -> public (kdf m key input) /\ public first.
-  Proof. intros [[? [? _]] | [(? & ? & _ & [=]) | (? & ? & ? & [=] & _)]]. now split. Qed.
-
-  Lemma public_kdf_of_nothing n m key input (t := kdf n (kdf m key input) []) :
-    public t -> public (kdf m key input) \/ lost_key t.
-  Proof. intros [[? _] | [? | (? & ? & ? & [=] & _)]]; auto. Qed.
-
-  Lemma public_step3 n o : public (step3 n o) -> public (shk1 o).
-  Proof. now intros [_ ?]%public_kdf. Qed.
-
-  Lemma public_step4 n o : public (step4 n o) -> public (psk o) /\ public (shk1 o).
-  Proof. now intros [?%public_step3 ?]%public_kdf. Qed.
+  Lemma public_values {value names t} :
+    takes_in names t = true -> public (fill this value t) ->
+    fold_right (fun x rest => public (value x) /\ rest) True names.
+  Proof.
+    intros all whole. induction names as [| x names IH]; [exact I |].
+    apply andb_true_iff in all as [(? & member & <-%same_eq)%existsb_exists rest].
+    exact (conj (public_ingredient _ _ whole _ member) (IH rest)).
+  Qed.
 
   Definition exposed (s : session) : Prop :=
-    public (psk s) /\ public (shk1 s) /\ public (shk2 s) /\ public (shk3 s).
-
-  Lemma public_step9 n s : public (step9 n s) -> exposed s.
-  Proof. now intros [[[[[_ ?]%public_step4 _]%public_kdf ?]%public_kdf ?]%public_kdf ?]%public_kdf. Qed.
-
-  Lemma public_step10 n s : public (step10 n s) -> exposed s.
-  Proof. intros [?%public_step9 | (? & ? & _ & equal)]%public_kdf_of_nothing; [assumption | by_depth equal]. Qed.
+    public (psk s) /\ public (shk1 s) /\ public (shk2 s) /\ public (shk3 s) /\ True.
 
   Lemma known_key s : knows_a_key w s -> exposed s.
   Proof.
-    intros (key & (n & <- & _)%in_map_iff & known%known_is_public%public_kdf_of_nothing & unrevealed).
-    destruct known as [known | (? & ? & asked & equal)]; [exact (public_step10 _ _ known) |].
-    destruct (unrevealed _ _ asked equal).
+    intros (key & (n & <- & number)%in_map_iff & known%known_is_public & unrevealed).
+    pose proof (for_each (in_profile keys_are_secret (profile_of s)) number) as form. cbv beta in form.
+    unfold session_key at 1 in unrevealed. unfold session_key, part in known. unfold part in unrevealed.
+    destruct (key_number n _); try discriminate form. apply both_true in form as [no_coins secrets].
+    destruct known as [secret | [(? & ? & asked & equal) | (me & r & _ & equal & _)]].
+    - exact (public_values secrets secret).
+    - destruct (unrevealed _ _ asked equal).
+    - rewrite hedged_form in equal. destruct (never_equal_sound (value := value_of s []) (r := this) no_coins equal).
   Qed.
 
-  (** * Who sealed a field *)
+  Lemma public_kappa3 h : public (kappa3 h) -> public (shk1 h).
+  Proof. intros key. apply (public_values (in_profile identity_is_sealed _) key). Qed.
 
-  Lemma public_time h : public (time h) -> (exists r, reported w r (Greets h)) \/ public (psk h) /\ public (shk1 h).
+  Lemma public_m1_key (h : hello) recipient : profile_of h = Repaired -> public (m1_key h recipient) -> public (psk h).
   Proof.
-    intros [[[key _] _] | [(r & [(h' & ? & [equal | equal]) | [(s & _ & equal) | (s & _ & equal)]]) _]].
-    - right. apply (public_step4 _ _ key).
-    - by_depth equal.
-    - apply time_binds in equal as ->. eauto.
-    - by_depth equal.
-    - by_depth equal.
+    unfold m1_key, part. cbn [begun hello_of]. intros -> key.
+    refine (proj1 (public_values (for_each m1_takes_the_psk _) key)). destruct recipient; cbn; auto.
   Qed.
 
-  Lemma public_zero s : public (zero s) -> (exists r, reported w r (Answers s)) \/ exposed s.
+  (** * Who sent a packet *)
+
+  Lemma got_packet k {r s more} :
+    got (w := w) r (part (text_of k) s more) ->
+    (exists partner, reported w partner (sender k s)) \/
+    fold_right (fun x rest => public (value_of s more x) /\ rest) True (needed k).
   Proof.
-    intros [[[key _] _] | [(r & [(h & _ & [equal | equal]) | [(s' & ? & equal) | (s' & _ & equal)]]) _]].
-    - right. exact (public_step9 _ _ key).
-    - by_depth equal.
-    - by_depth equal.
-    - apply zero_binds in equal as ->. eauto.
-    - by_depth equal.
+    intros all%(received_was_known _ _ _ _ R)%known_is_public%public_fields.
+    pose proof (for_each packets_are_authentic (each_packet k (profile_of s)))
+      as (field & member & found)%existsb_exists.
+    apply (proj1 (Forall_forall _ _) all) in member. destruct field; try discriminate found.
+    apply both_true in found as [secrets unique].
+    destruct member as [[key _] | [(partner & k' & s' & more' & other & said & theirs & sealed & equal) _]];
+      [right; exact (public_values secrets key) | left; exists partner].
+    pose proof (for_each (for_each unique (each_packet k' (profile_of s'))) theirs) as alike. cbv beta in alike.
+    rewrite sealed in alike.
+    destruct (if_equal_sound (value := value_of s more) (r := this) alike equal)
+      as (known & held &
+        [[<-%internal_kind_dec_bl profiles%internal_profile_dec_bl]%both_true values%(bound_values held)]%both_true).
+    replace (sender k s) with (sender k s'); [exact said |]. clear - profiles values.
+    destruct s as [[[[]]]], s' as [[[[]]]], k; cbv in profiles, values |- *; congruence.
   Qed.
 
-  Lemma public_conf s : public (conf s) -> (exists r, accepted w r Initiator s) \/ exposed s.
-  Proof.
-    intros [[[key _] _] | [(r & [(h & _ & [equal | equal]) | [(s' & _ & equal) | (s' & ? & equal)]]) _]].
-    - right. exact (public_step10 _ _ key).
-    - by_depth equal.
-    - by_depth equal.
-    - by_depth equal.
-    - apply conf_binds in equal as ->. eauto.
-  Qed.
+  Lemma got_init_hello {r h sid_i ct1} :
+    got (w := w) r (init_hello h sid_i ct1) ->
+    (exists partner, reported w partner (Greets h)) \/ public (psk h) /\ public (shk1 h).
+  Proof. intros [? | (? & ? & _)]%(got_packet Greeting); auto. Qed.
 
   (** * From a public secret to its formula *)
 
   Lemma lost_is_revealed c :
     lost (taken c) -> match c with RevealPsk _ _ | RevealKey _ _ | SetClock _ _ => True | _ => compromised w c end.
-  Proof. intros (c' & happened & equal). destruct c, c'; try easy; now injection equal as ->. Qed.
+  Proof.
+    intros (c' & happened & equal). destruct c' as [| | | | | | s n |].
+    7: cbn [taken] in equal; destruct (session_key_form s n) as [form | (? & ? & ? & _ & form)]; rewrite form in equal.
+    all: destruct c; try exact I; try discriminate equal; now injection equal as ->.
+  Qed.
 
   Lemma public_psk v : public (psk (beginning v)) -> has w v Psk.
   Proof.
     set (h := beginning v). destruct (same (psk h) (secret_psk (spk_i h) (spk_r h))) eqn:secret.
     - apply same_eq in secret. rewrite secret. intros [(c & ? & equal) | (? & ? & [=] & _)].
       right. exists c. split; [assumption |]. rewrite <- secret in equal at 1.
-      destruct c; [exact equal | rewrite secret in equal; discriminate equal ..].
+      destruct c as [| | | | | | s n |]; [exact equal | rewrite secret in equal; try discriminate equal ..].
+      cbn [taken] in equal.
+      destruct (session_key_form s n) as [form | (? & ? & ? & _ & form)]; now rewrite form in equal.
     - left. intros equal. fold h in equal. now rewrite equal, same_refl in secret.
   Qed.
 
   Lemma public_shared key coins : public (shared key coins) -> public coins.
-  Proof. intros [? | [(? & ? & _ & [=]) | (? & ? & ? & [=] & _)]]. assumption. Qed.
+  Proof.
+    intros [? | [asked | (? & ? & ? & [=] & _)]]; [assumption |].
+    destruct (is_no_key (value_in [("key", key); ("coins", coins)]) _ _ _
+                (for_each secrets_are_no_keys (or_intror (or_introl eq_refl))) asked).
+  Qed.
 
   Lemma public_long_term_secret r n me :
     reported w r n -> public (shared (peer_key n) (hedged me r)) ->
@@ -190,9 +224,11 @@ Section Invariant.
     compromised w (RevealSigma me) /\ compromised w (RevealR r).
   Proof.
     intros said coins%public_shared.
-    destruct coins as [(hedge & random & _) | [(? & ? & _ & [=]) | (me' & r' & n' & [= _ <-] & said' & opened)]].
+    destruct coins as [(hedge & random & _) | [asked | (me' & r' & n' & [= _ <-] & said' & opened)]].
     - right. destruct hedge as [? | (? & ? & [=] & _)], random as [? | (? & ? & [=] & _)].
       split; [now apply (lost_is_revealed (RevealSigma me)) | now apply (lost_is_revealed (RevealR r))].
+    - destruct (is_no_key (value_in [("party", Name me); ("run", Nonce r "maker")]) _ _ _
+                  (for_each secrets_are_no_keys (or_introl eq_refl)) asked).
     - left. destruct (owner (peer_key n)) as [p |] eqn:owned; [right | now left].
       apply owner_some in owned. exists p. split; [| exact owned].
       apply (lost_is_revealed (RevealSsk p)), opened. rewrite <- owned. unfold peer_key.

@@ -1,56 +1,87 @@
-(** Which values each sealed field and each key binds. The terms are large as trees, so each lemma
-    takes off a few layers and leaves the rest folded. *)
+(** Which values go into each packet and key, and which each binds. All of it is read off the
+    specification's description of a handshake. *)
 
-From KemProof Require Export Library.TermFacts PqWireGuard.Messages.
+From KemProof Require Export Library.Equations Library.Decide PqWireGuard.Values.
 
-Lemma tuple_injective a : forall b, tuple a = tuple b -> a = b.
-Proof. induction a; intros [] [=]; f_equal; auto. Qed.
+Scheme Equality for profile.
 
-Lemma hash_injective a b : hash a = hash b -> a = b.
-Proof. now intros [= ?%tuple_injective]. Qed.
+Definition profiles : list profile := [Original; Repaired].
 
-Lemma hashed_pair a b a' b' : hash [a; b] = hash [a'; b'] -> a = a' /\ b = b'.
-Proof. now intros [=]. Qed.
+Lemma each_profile p : In p profiles.
+Proof. destruct p; cbn; auto. Qed.
 
-Lemma kdf_injective n key input key' input' : kdf n key input = kdf n key' input' -> key = key' /\ input = input'.
-Proof. now intros [= ? ?%tuple_injective]. Qed.
+Definition EveryProfile (test : profile -> description -> bool) (objection : string) :=
+  Every profiles (fun p => test p (described p)) (fun _ => objection).
 
-Lemma mixed_in n key a key' a' : kdf n key [a] = kdf n key' [a'] -> key = key' /\ a = a'.
-Proof. now intros [=]. Qed.
+Lemma in_profile {test objection} : EveryProfile test objection -> forall p, test p (described p) = true.
+Proof. intros all p. exact (for_each all (each_profile p)). Qed.
 
-Lemma seal_injective key ad m key' ad' m' : seal key ad m = seal key' ad' m' -> key = key' /\ ad = ad' /\ m = m'.
-Proof. now intros [=]. Qed.
+Definition listed (names : list string) (x : string) : bool := existsb (String.eqb x) names.
 
-Lemma step4_binds n o o' :
-  step4 n o = step4 n o' ->
-  epk o = epk o' /\ shk1 o = shk1 o' /\ psk o = psk o' /\ profile_of o = profile_of o' /\
-  (profile_of o = Repaired -> spk_i o = spk_i o' /\ spk_r o = spk_r o').
+Lemma listed_value (claim : string -> Prop) names x : Forall claim names -> listed names x = true -> claim x.
+Proof. intros all (? & member & <-%String.eqb_eq)%existsb_exists. exact (proj1 (Forall_forall _ _) all _ member). Qed.
+
+Definition binds (names : list string) (known : equations) : bool :=
+  forallb (fun x => equal_by known (Var x) (Var x)) names.
+
+Lemma bound_values {value value' known names} :
+  hold this value this value' known -> binds names known = true -> map value names = map value' names.
+Proof. intros held all. apply map_ext_in. intros x equal%(for_each all). exact (equal_by_sound held equal). Qed.
+
+(** * Packets *)
+
+Inductive kind := Greeting | Response | Confirmation.
+Scheme Equality for kind.
+
+Definition text_of (k : kind) : description -> term :=
+  match k with Greeting => first_packet | Response => second_packet | Confirmation => third_packet end.
+
+Definition all_packets : list (kind * profile) := list_prod [Greeting; Response; Confirmation] profiles.
+
+Lemma each_packet k p : In (k, p) all_packets.
+Proof. apply in_prod; [destruct k; cbn; auto | apply each_profile]. Qed.
+
+Fixpoint fields (t : term) : list term := match t with Pair a b => fields a ++ fields b | _ => [t] end.
+
+Definition fields_of (k : kind) (p : profile) : list term := fields (text_of k (described p)).
+
+(** The packet has this value as a field, in the clear. *)
+Definition has_field (k : kind) (x : string) :
+  bool := forallb (fun p => existsb (same (Var x)) (fields_of k p)) profiles.
+
+Lemma is_a_field {k x} p : has_field k x = true -> In (Var x) (fields_of k p).
 Proof.
-  intros [[[_ ?]%mixed_in ?]%mixed_in [= ? names]]%kdf_injective. unfold identities in names.
-  destruct (profile_of o), (profile_of o'); try discriminate; [easy | now injection names].
+  intros all. pose proof (for_each all (each_profile p)) as found.
+  now apply existsb_exists in found as (? & ? & <-%same_eq).
 Qed.
 
-Lemma time_binds h h' : time h = time h' -> h = h'.
+(** * Keys *)
+
+Definition key_texts : list term := flat_map (fun p => items (all_keys (described p))) profiles.
+
+Lemma keys_are_derived :
+  Every key_texts (fun t => match t with Expand _ _ _ => true | _ => false end)
+    (fun _ => "step I2: a key of the session is no output of the KDF").
+Proof. by_inspection. Qed.
+
+Lemma session_key_form s n :
+  session_key s n = nothing \/
+  exists a b c, In (Expand a b c) key_texts /\ session_key s n = fill this (value_of s []) (Expand a b c).
 Proof.
-  intros ((? & ? & ? & ? & _)%step4_binds & [hashed sealed]%hashed_pair & ?)%seal_injective.
-  apply hashed_pair in hashed as [[_ ?]%hashed_pair _].
-  apply seal_injective in sealed as (_ & _ & [= ?]).
-  destruct h as [[[]]], h' as [[[]]]. cbn in *. now subst.
+  unfold session_key, part, key_number.
+  destruct (nth_in_or_default (n - 1) (items (all_keys (described (profile_of s)))) nothing) as [member | ->];
+    [right | now left].
+  assert (listed : In (nth (n - 1) (items (all_keys (described (profile_of s)))) nothing) key_texts)
+    by (apply in_flat_map; eauto using each_profile).
+  pose proof (for_each keys_are_derived listed) as form. destruct (nth _ _ _); try discriminate form. eauto.
 Qed.
 
-Lemma step9_binds n s s' :
-  step9 n s = step9 n s' -> C4 s = C4 s' /\ ct2 s = ct2 s' /\ shk2 s = shk2 s' /\ shk3 s = shk3 s'.
-Proof. now intros [[[[? ?]%mixed_in ?]%mixed_in ?]%mixed_in _]%mixed_in. Qed.
-
-Lemma zero_binds s s' : zero s = zero s' -> s = s'.
-Proof.
-  intros ((_ & ? & ? & ?)%step9_binds & [hashed _]%hashed_pair & _)%seal_injective.
-  apply hashed_pair in hashed as [[_ ?%time_binds]%hashed_pair _].
-  destruct s, s'. cbn in *. now subst.
-Qed.
-
-Lemma conf_binds s s' : conf s = conf s' -> s = s'.
-Proof. now intros (_ & [_ ?%zero_binds]%hashed_pair & _)%seal_injective. Qed.
+Lemma keys_take_the_secrets :
+  EveryProfile (fun p d => forallb (fun p' => if_equal (key_number 1 d) (key_number 1 (described p')) (fun known =>
+      binds ["epk"; "shk1"; "shk2"; "shk3"; "psk"] known &&&
+      (profile_beq p Repaired ==> binds ["spk_i"; "spk_r"] known))) profiles)
+    "step I2: the keys do not bind epk, the three shared secrets, the psk, and in the repaired profile both parties".
+Proof. by_inspection. Qed.
 
 (** The keys do not take the hash, so in the original profile they bind neither party. *)
 Lemma keys_bind s s' :
@@ -58,8 +89,12 @@ Lemma keys_bind s s' :
   epk s = epk s' /\ shk1 s = shk1 s' /\ shk2 s = shk2 s' /\ shk3 s = shk3 s' /\ psk s = psk s' /\
   (profile_of s = Repaired -> spk_i s = spk_i s' /\ spk_r s = spk_r s').
 Proof.
-  intros first%(f_equal (hd nothing)). change (kdf 1 (C10 s) [] = kdf 1 (C10 s') []) in first.
-  apply kdf_injective in first as [[(?%step4_binds & _ & ? & ?)%step9_binds _]%kdf_injective _]. tauto.
+  intros first%(f_equal (hd nothing)).
+  destruct (if_equal_sound
+    (for_each (in_profile keys_take_the_secrets (profile_of s)) (each_profile (profile_of s'))) first)
+    as (known & held & [secrets%(bound_values held) parties]%both_true).
+  injection secrets as ? ? ? ? ?. repeat (split; [assumption |]). intros repaired. rewrite repaired in parties.
+  apply (bound_values held) in parties. now injection parties.
 Qed.
 
 (** * Pairs of keys *)

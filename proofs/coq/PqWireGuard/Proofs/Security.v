@@ -20,11 +20,11 @@ Section InOneWorld.
 
   Lemma initiator_has_partner {r s} :
     accepted w r Initiator s -> (exists partner, reported w partner (Answers s)) \/ exposed s.
-  Proof. intros (_ & ? & ? & tag%(got_field R 4))%(grounded R). exact (public_zero _ tag). Qed.
+  Proof. intros (_ & ? & ? & packet)%(grounded R). exact (got_packet R Response packet). Qed.
 
   Lemma responder_has_partner {r s} :
     accepted w r Responder s -> (exists partner, accepted w partner Initiator s) \/ exposed s.
-  Proof. intros (_ & ? & tag%(got_field R 2))%(grounded R). exact (public_conf _ tag). Qed.
+  Proof. intros (_ & ? & packet)%(grounded R). exact (got_packet R Confirmation packet). Qed.
 
   Lemma initiator_exposed {r s} : accepted w r Initiator s -> exposed s -> with_psk X1 w (Whole s).
   Proof.
@@ -33,7 +33,7 @@ Section InOneWorld.
 
   Lemma responder_exposed {r s} : accepted w r Responder s -> exposed s -> with_psk X3 w (Whole s).
   Proof.
-    intros [said _]%(grounded R) (? & _ & _ & ?). split; [now apply public_psk | now apply (public_shk3 R r)].
+    intros [said _]%(grounded R) (? & _ & _ & ? & _). split; [now apply public_psk | now apply (public_shk3 R r)].
   Qed.
 
   Lemma pair_exposed {ri rr} {i r : session} :
@@ -41,7 +41,7 @@ Section InOneWorld.
     with_psk X1 w (Whole i) /\ X2 w (Whole i) /\ with_psk (both X2 X3) w (Whole r).
   Proof.
     intros accept answer (same_epk & _ & same2 & same3 & same_psk & _)%keys_bind all.
-    split; [exact (initiator_exposed accept all) |]. destruct all as (psk_public & _ & public2 & public3).
+    split; [exact (initiator_exposed accept all) |]. destruct all as (psk_public & _ & public2 & public3 & _).
     destruct (grounded R _ _ accept) as [(me & _ & fresh & _)%(grounded R) _].
     rewrite same_epk in fresh. rewrite same2 in public2. rewrite same3 in public3. rewrite same_psk in psk_public.
     pose proof (public_shk2 R _ _ _ answer fresh public2) as x2. split.
@@ -66,8 +66,8 @@ Section Settings.
 
   Theorem init_hello_holds : InitHello p mode (fun w v => has w v Psk).
   Proof.
-    intros w r h R _ (? & ? & sealed%(got_field R 4))%(grounded R).
-    destruct (public_time _ sealed) as [| []]; [now left | right; now apply public_psk].
+    intros w r h R _ (? & ? & packet)%(grounded R).
+    destruct (got_init_hello R packet) as [| []]; [now left | right; now apply public_psk].
   Qed.
 
   Theorem resp_hello_holds : RespHello p mode (psk_and mode X1).
@@ -155,12 +155,11 @@ Section Settings.
   (** * Identities *)
 
   Theorem identity_key_holds : IdentityKey p mode X1.
-  Proof. intros w r h R _ said ?%(known_is_public R)%public_step3. now apply (public_shk1 R r). Qed.
+  Proof. intros w r h R _ said ?%(known_is_public R)%public_kappa3. now apply (public_shk1 R r). Qed.
 
   Theorem m1_key_holds : M1Key Repaired mode (fun w v => has w v Psk).
   Proof.
-    intros w r h recipient R [repaired _] _ known%(known_is_public R). unfold m1_key in known.
-    rewrite repaired in known. destruct known as [[] | (_ & _ & ? & _)]. now apply public_psk.
+    intros w r h recipient R [repaired _] _ ?%(known_is_public R)%(public_m1_key _ _ repaired). now apply public_psk.
   Qed.
 End Settings.
 

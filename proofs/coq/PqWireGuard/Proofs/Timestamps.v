@@ -65,15 +65,20 @@ Section Order.
                             in_turn on_time [] (notes_in (trace earlier))) by auto using incl_refl.
     induction 1 as [| before after R' IH moved]; intros kept; [exact I |].
     pose proof (Later _ _ _ _ R' moved) as R''. pose proof (incl_tran (move_keeps_events _ _ _ moved) kept) as kept'.
-    destruct moved as [| r s input next actions _ _ stepped%step_is_transition permitted |];
+    destruct moved as [| r s input next actions running _ stepped permitted |];
       cbn [trace extend after_compromise]; rewrite notes_in_app; apply in_turn_app; (split; [exact (IH kept') |]);
       try exact I.
-    destruct stepped as [| me l now h | me h sid_i coins s | | sid_i s];
+    pose proof (each_run_ran pq_wireguard _ r R') as history. cbv zeta in history. rewrite running in history.
+    apply ran_its_course in history as (p & here & _).
+    apply (step_is_transition _ _ _ _ _ _ here) in stepped as (p' & taken & _).
+    clear here running s.
+    destruct taken as [| me l now h | me h sid_i coins | | sid_i s];
+      unfold I1_actions, R1_actions, I2_actions, R3_actions in *;
       cbn [forallb permits pq_wireguard keeps_time timely andb] in permitted; rewrite ?andb_true_r in permitted;
       cbn [notes_in flat_map map app in_turn on_time]; repeat split; try assumption.
     - apply orb_true_iff in permitted as [?%same_eq | ?]; eauto using clock_was_set.
     - destruct (greeting_came_first (r := r) (s := s) R'' kept) as [greeting |]; [| left | now right].
-      + apply in_or_app. cbn. auto.
+      + apply in_or_app. cbn. auto 6.
       + cbn [trace extend] in greeting. rewrite notes_in_app in greeting.
         now apply in_app_or in greeting as [| [| [|]]].
     - apply in_elt.
@@ -88,7 +93,7 @@ Section Order.
     intros h (all & last & _)%in_turn_app member%in_app_or linked. unfold is_new, latest. rewrite fold_left_app.
     fold (latest past h). cbn [fold_left].
     destruct member as [member | [-> | []]]; [| rewrite (proj2 (same_link_iff _ _)) by easy; apply Nat.ltb_lt].
-    destruct n as [| | | newer |]; try exact (IH h all member linked).
+    destruct n as [| | | newer | |]; try exact (IH h all member linked).
     destruct (same_link newer h) eqn:alike; [apply same_link_iff in alike | exact (IH h all member linked)].
     intros later%Nat.ltb_lt. refine (Nat.lt_trans _ _ _ (IH newer all member _ (proj1 last)) later). congruence.
   Qed.
@@ -110,8 +115,8 @@ Proof.
   { destruct (in_order R order) as (past & finished & all & new).
     destruct (in_its_turn all finished) as (earlier & ? & split & _ & stored).
     apply (stale_once_stored past first h all); [rewrite split; apply in_or_app | ..]; auto. }
-  destruct (second_was_reported order) as [? (? & ? & sealed%(got_field R 4))%(grounded R)].
-  destruct (public_time _ sealed) as [[r' said'] | [psk_public shk1_public]].
+  destruct (second_was_reported order) as [? (? & ? & packet)%(grounded R)].
+  destruct (got_init_hello R packet) as [[r' said'] | [psk_public shk1_public]].
   - enough (r' = r) as ->.
     { destruct (one_handshake R said' said) as [_ equal]. cbn in equal. rewrite equal in newer.
       now apply Nat.lt_irrefl in newer. }

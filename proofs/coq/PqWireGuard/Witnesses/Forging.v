@@ -1,26 +1,42 @@
 (** What the attacker can build from a handshake's values, and take from its packets. *)
 
-From KemProof Require Export PqWireGuard.Witnesses.Cast.
+From KemProof Require Export PqWireGuard.Witnesses.Parties PqWireGuard.Proofs.Schedule.
+
+(** The term is made of constants and these unknowns. *)
+Fixpoint made_of (names : list string) (t : term) : bool :=
+  match t with
+  | Const _ | Name _ => true
+  | Var x => listed names x
+  | Pk a | Hash a => made_of names a
+  | Pair a b | Seal a b | Extract a b | Hmac a b => made_of names a && made_of names b
+  | Encaps a b c | Expand a b c => made_of names a && (made_of names b && made_of names c)
+  | _ => false
+  end.
+
+Definition MadeOf (names : list string) (pick : description -> term) :=
+  EveryProfile (fun _ d => made_of names (pick d))
+    (words ("the attacks need a packet or key that is made of no more than" :: names)).
+
+Definition link_values := ["spk_i"; "spk_r"; "psk"].
+Definition hello_values := link_values ++ ["epk"; "shk1"; "timestamp"].
+Definition session_values := hello_values ++ ["ct2"; "shk2"; "shk3"].
 
 Section Forging.
   Context {seen : term -> Prop}.
   Notation K := (derives seen).
 
-  Lemma make_tuple fields : Forall K fields -> K (tuple fields).
-  Proof. induction 1; [apply AnyConst | now apply MakePair]. Qed.
+  Lemma make value names t : Forall (fun x => K (value x)) names -> made_of names t = true -> K (fill this value t).
+  Proof.
+    intros all. induction t; cbn [made_of fill]; try discriminate; rewrite ?andb_true_iff;
+      try exact (listed_value _ _ _ all); intros ?; constructor; tauto.
+  Qed.
 
-  Lemma make_hash parts : Forall K parts -> K (hash parts).
-  Proof. intros. now apply MakeHash, make_tuple. Qed.
+  Lemma make_part names pick s more :
+    MadeOf names pick -> Forall (fun x => K (value_of s more x)) names -> K (part pick s more).
+  Proof. intros made all. exact (make _ _ _ all (in_profile made _)). Qed.
 
-  Lemma make_kdf n key input : K key -> Forall K input -> K (kdf n key input).
-  Proof. intros. apply MakeExpand; [apply MakeExtract, make_tuple | apply AnyName | apply AnyConst]; assumption. Qed.
-
-  Lemma make_seal key associated m : K key -> K associated -> K m -> K (seal key associated m).
-  Proof. intros. now apply MakeSeal; [apply MakePair |]. Qed.
-
-  Ltac build :=
-    repeat first [ assumption | apply Forall_cons | apply Forall_nil | apply AnyConst
-                 | apply make_hash | apply make_kdf | apply make_seal ].
+  Ltac from_values := repeat (apply Forall_cons; [assumption |]); apply Forall_nil.
+  Ltac make_from names := apply (make_part names); [by_inspection | from_values].
 
   Definition knows_link (l : link) : Prop := K (spk_i l) /\ K (spk_r l) /\ K (psk l).
   Definition knows_hello (h : hello) : Prop := knows_link h /\ K (epk h) /\ K (shk1 h) /\ K (timestamp h).
@@ -28,47 +44,27 @@ Section Forging.
 
   Lemma make_default_psk a b : K a -> K b -> K (default_psk a b).
   Proof.
-    intros. build. apply MakePair; [apply AnyConst |]. unfold unordered.
+    intros. apply (make (fun _ => xor a b) ["keys"] (psk_from (Var "keys"))); [| reflexivity].
+    apply Forall_cons; [| apply Forall_nil]. apply MakePair; [apply AnyConst |]. unfold unordered.
     destruct (owner a), (owner b); try destruct (_ <=? _)%nat; now apply MakePair.
   Qed.
 
-  Lemma make_m1_key l recipient :
-    K (key_of l recipient) -> (profile_of l = Repaired -> K (psk l)) -> K (m1_key l recipient).
-  Proof. unfold m1_key. destruct (profile_of l); intros; build; auto. Qed.
-
-  Lemma make_packet l recipient kind fields : knows_link l -> Forall K fields -> K (packet l recipient kind fields).
+  Lemma make_m1_key (h : hello) recipient :
+    K (spk_i h) -> K (spk_r h) -> (profile_of h = Repaired -> K (psk h)) -> K (m1_key h recipient).
   Proof.
-    intros (? & ? & ?) ?. assert (K (message kind fields)) by (apply make_tuple; build).
-    apply MakePair, MakeHmac; try assumption. apply make_m1_key; [now destruct recipient | auto].
+    intros ? ? repaired. unfold m1_key, part. cbn [begun hello_of]. destruct (profile_of h).
+    - apply (make _ ["spk_i"; "spk_r"]); [from_values | now destruct recipient].
+    - specialize (repaired eq_refl). apply (make _ link_values); [from_values | now destruct recipient].
   Qed.
 
-  Lemma make_step3 n o : K (epk o) -> K (shk1 o) -> K (step3 n o).
-  Proof. intros. build. Qed.
-
-  Lemma make_first_half h : knows_hello h -> K (ltk h) /\ K (time h) /\ K (C4 h) /\ K (H5 h).
-  Proof.
-    intros ((initiator & responder & preshared) & ephemeral & secret & stamp).
-    assert (Forall K (identities h)) by (unfold identities; destruct (profile_of h); build).
-    assert (K (H3 h)) by build. assert (K (ltk h)) by build. assert (K (time h)) by build.
-    repeat split; build.
-  Qed.
-
-  Lemma make_second_half s : knows_session s -> K (zero s) /\ K (conf s) /\ K (C10 s).
-  Proof.
-    intros (first & sent & second & third). destruct (make_first_half _ first) as (_ & _ & chain & hashed).
-    destruct first as [(_ & _ & ?) _].
-    assert (K (C8 s)) by (do 3 (apply make_kdf; [| build]); assumption).
-    assert (K (H9 s)) by build. assert (K (zero s)) by build. repeat split; build.
-  Qed.
+  Lemma make_kappa3 (h : hello) : K (spk_i h) -> K (spk_r h) -> K (epk h) -> K (shk1 h) -> K (kappa3 h).
+  Proof. intros. make_from ["spk_i"; "spk_r"; "epk"; "shk1"]. Qed.
 
   Lemma make_a_key s : knows_session s -> K (session_key s 1).
-  Proof. intros (_ & _ & ?)%make_second_half. now apply make_kdf. Qed.
+  Proof. intros (((? & ? & ?) & ? & ? & ?) & ? & ? & ?). make_from session_values. Qed.
 
   Lemma make_init_hello_around h sid_i ct1 : knows_hello h -> K sid_i -> K ct1 -> K (init_hello h sid_i ct1).
-  Proof.
-    intros all ? ?. destruct (make_first_half _ all) as (? & ? & _). destruct all as (? & ? & _).
-    apply make_packet; build.
-  Qed.
+  Proof. intros ((? & ? & ?) & ? & ? & ?) ? ?. make_from ("sid_i" :: "ct1" :: hello_values). Qed.
 
   (** The attacker encapsulates a secret that it knows, to any key. *)
   Lemma make_init_hello h sid_i :
@@ -80,27 +76,55 @@ Section Forging.
   Lemma make_resp_hello s sid_r sid_i :
     knows_session s -> K sid_r -> K sid_i -> K (resp_hello s sid_r sid_i (Encaps (spk_i s) (shk3 s) nothing)).
   Proof.
-    intros all ? ?. destruct (make_second_half _ all) as (? & _). destruct all as ([link _] & ? & _ & ?).
-    apply make_packet; build. apply MakeEncaps; build. apply link.
+    intros (((? & ? & ?) & ? & ? & ?) & ? & ? & ?) ? ?.
+    assert (K (Encaps (spk_i s) (shk3 s) nothing)) by (apply MakeEncaps; [assumption .. | apply AnyConst]).
+    make_from ("sid_i" :: "sid_r" :: "ct3" :: session_values).
   Qed.
 
   Lemma make_init_conf s sid_i sid_r : knows_session s -> K sid_i -> K sid_r -> K (init_conf s sid_i sid_r).
+  Proof. intros (((? & ? & ?) & ? & ? & ?) & ? & ? & ?) ? ?. make_from ("sid_i" :: "sid_r" :: session_values). Qed.
+
+  Lemma take_field k x {s more} : has_field k x = true -> K (part (text_of k) s more) -> K (value_of s more x).
   Proof.
-    intros all ? ?. destruct (make_second_half _ all) as (_ & ? & _). apply make_packet; build. apply all.
+    intros member%(is_a_field (profile_of s)). revert member. unfold fields_of, part.
+    induction (text_of k _); cbn [fields]; try (intros [equal | []]; try discriminate equal).
+    - intros [? | ?]%in_app_or both; [apply TakeFirst in both | apply TakeSecond in both]; auto.
+    - now injection equal as ->.
   Qed.
 
-  Lemma take_field place {l recipient kind fields} : K (packet l recipient kind fields) -> K (nth place fields nothing).
-  Proof.
-    intros all%TakeFirst%TakeSecond. revert place. induction fields as [| field fields IH].
-    - intros []; apply AnyConst.
-    - intros [| place]; [exact (TakeFirst _ _ _ all) | exact (IH (TakeSecond _ _ _ all) place)].
-  Qed.
+  Lemma take_sid_i {h sid_i ct1} : K (init_hello h sid_i ct1) -> K sid_i.
+  Proof. exact (take_field Greeting "sid_i" eq_refl). Qed.
+
+  Lemma take_epk {h sid_i ct1} : K (init_hello h sid_i ct1) -> K (epk h).
+  Proof. exact (take_field Greeting "epk" eq_refl). Qed.
+
+  Lemma take_ct1 {h sid_i ct1} : K (init_hello h sid_i ct1) -> K ct1.
+  Proof. exact (take_field Greeting "ct1" eq_refl). Qed.
+
+  Lemma take_sid_r {s sid_r sid_i ct3} : K (resp_hello s sid_r sid_i ct3) -> K sid_r.
+  Proof. exact (take_field Response "sid_r" eq_refl). Qed.
+
+  Lemma take_echo {s sid_r sid_i ct3} : K (resp_hello s sid_r sid_i ct3) -> K sid_i.
+  Proof. exact (take_field Response "sid_i" eq_refl). Qed.
+
+  Lemma take_ct2 {s sid_r sid_i ct3} : K (resp_hello s sid_r sid_i ct3) -> K (ct2 s).
+  Proof. exact (take_field Response "ct2" eq_refl). Qed.
+
+  Lemma take_ct3 {s sid_r sid_i ct3} : K (resp_hello s sid_r sid_i ct3) -> K ct3.
+  Proof. exact (take_field Response "ct3" eq_refl). Qed.
 
   Lemma take_shared sk coins : K (Pk sk) -> K (ciphertext (Pk sk) coins) -> K sk \/ K coins -> K (shared (Pk sk) coins).
-  Proof. intros key sent [opener | ?]; [exact (TakeSecret _ _ _ _ sent opener) | apply MakeExpand; build]. Qed.
+  Proof.
+    intros key sent [opener | ?];
+      [exact (TakeSecret _ _ _ _ sent opener) | apply MakeExpand; [| apply AnyConst |]; assumption].
+  Qed.
 
   Lemma make_hedged p r : K (sigma p) -> K (randomness r) -> K (hedged p r).
-  Proof. intros. build. Qed.
+  Proof.
+    intros. apply
+      (make (value_in [("sigma", sigma p); ("r", randomness r)]) ["sigma"; "r"] (coins_from (Var "sigma") (Var "r")));
+      [from_values | reflexivity].
+  Qed.
 End Forging.
 
 Arguments knows_link : clear implicits.

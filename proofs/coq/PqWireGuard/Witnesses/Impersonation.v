@@ -20,19 +20,19 @@ Section Impersonation.
     intros [[psk x1]%andb_true_iff within]%andb_true_iff.
     assert (all : forall packets, derives (at_hand packets stolen) (alices_packet l) ->
                                   knows_session (at_hand packets stolen) fooled).
-    { intros packets hello. pose proof (take_field 1 hello) as key.
+    { intros packets hello. pose proof (take_epk hello) as key.
       split; [split; [exact (learn_link p mode psk) |] |]; repeat split; try apply AnyName.
       - exact key.
-      - exact (learn_shk1 x1 (take_field 2 hello)).
+      - exact (learn_shk1 x1 (take_ct1 hello)).
       - apply MakeEncaps; [exact key | apply AnyName | apply AnyConst]. }
     pose proof (alice_greets (reveal_first stolen) 0 l 0 eq_refl (honest_parties_link _ p mode Initiator) eq_refl)
       as greeted.
     assert (hello : derives (at_hand [alices_packet l] stolen) (alices_packet l)) by now apply (nth_packet 0).
-    destruct (alice_accepts greeted fooled nothing nothing nothing eq_refl eq_refl) as [w stage].
-    { exact (make_resp_hello _ _ _ (all _ hello) (AnyConst _ _) (take_field 0 hello)). }
-    exists w. split; [apply stage |]. split.
-    - now apply (opens_the_session _ stage), all, (nth_packet 1).
-    - apply (not_beyond stage mode) with (p := p); [| reflexivity].
+    destruct (alice_accepts greeted fooled nothing nothing nothing eq_refl eq_refl) as [w built].
+    { exact (make_resp_hello _ _ _ (all _ hello) (AnyConst _ _) (take_sid_i hello)). }
+    exists w. split; [apply built |]. split.
+    - now apply (opens_the_session _ built), all, (nth_packet 1).
+    - apply (not_beyond built mode) with (p := p); [| reflexivity].
       subst fooled l. clear - within psk. destruct mode; each_reveal_fits within.
   Qed.
 
@@ -68,11 +68,11 @@ Section Impersonation.
 
   Theorem attack_on_init_hello : gives_psk mode set && among [Psk] set = true -> ~ InitHello p mode (beyond mode set).
   Proof.
-    intros [psk within]%andb_true_iff claim. destruct (false_hello psk) as [w stage].
-    destruct (nth_noted stage 0 eq_refl) as [r said].
-    destruct (claim w r h (is_reachable stage) (honest_link_in_setting _ _) said) as [partner%(noted stage) | excuse];
+    intros [psk within]%andb_true_iff claim. destruct (false_hello psk) as [w built].
+    destruct (nth_noted built 0 eq_refl) as [r said].
+    destruct (claim w r h (is_reachable built) (honest_link_in_setting _ _) said) as [partner%(noted built) | excuse];
       [no_such_note partner | revert excuse].
-    apply (not_beyond stage mode) with (p := p); [| reflexivity].
+    apply (not_beyond built mode) with (p := p); [| reflexivity].
     subst h l. clear - within psk. destruct mode; each_reveal_fits within.
   Qed.
 
@@ -85,12 +85,12 @@ Section Impersonation.
     intros [[psk x3]%andb_true_iff within]%andb_true_iff. set (seen := at_hand [answer_of bob h nothing] stolen).
     assert (answer : derives seen (answer_of bob h nothing)) by apply last_packet.
     assert (all : knows_session seen s).
-    { split; [exact (knows_its_own_hello _ psk) |]. split; [exact (take_field 2 answer) |]. split.
-      - exact (TakeSecret _ _ _ _ (take_field 2 answer) (AnyName _ _)).
-      - exact (learn_shk3 x3 (take_field 3 answer)). }
+    { split; [exact (knows_its_own_hello _ psk) |]. split; [exact (take_ct2 answer) |]. split.
+      - exact (TakeSecret _ _ _ _ (take_ct2 answer) (AnyName _ _)).
+      - exact (learn_shk3 x3 (take_ct3 answer)). }
     split; [| split; [exact all |]].
     - exact (host_accepts (false_hello psk) nothing s eq_refl eq_refl
-        (make_init_conf _ _ _ all (AnyConst _ _) (take_field 0 answer))).
+        (make_init_conf _ _ _ all (AnyConst _ _) (take_sid_r answer))).
     - subst s h l. clear - within psk. destruct mode; each_reveal_fits within.
   Qed.
 
@@ -98,9 +98,9 @@ Section Impersonation.
     exists w, summary w (responders_notes s) stolen /\
               knows_a_key w s /\ ~ beyond mode set w (Whole s).
   Proof.
-    intros ([w stage] & all & fitting)%false_confirmation. exists w. split; [apply stage |]. split.
-    - exact (opens_the_session _ stage all).
-    - exact (not_beyond stage mode _ fitting p eq_refl).
+    intros ([w built] & all & fitting)%false_confirmation. exists w. split; [apply built |]. split.
+    - exact (opens_the_session _ built all).
+    - exact (not_beyond built mode _ fitting p eq_refl).
   Qed.
 
   Theorem attack_on_init_conf : poses_as_alice = true -> ~ InitConf p mode (beyond mode set).

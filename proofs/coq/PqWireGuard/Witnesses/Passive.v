@@ -44,33 +44,33 @@ Section Passive.
     among [Psk; Ssk_i; Ssk_r; Sigma_i; Sigma_r; R_i; R_r; Esk; E] set.
 
   Lemma all_is_opened {w states set} :
-    scene w states notes packets (map reveal_of set) -> opens_all set = true ->
+    so_far w states notes packets (map reveal_of set) -> opens_all set = true ->
     knows_a_key w s /\ ~ beyond mode set w (Whole s).
   Proof.
-    intros stage [[[[psk x1]%andb_true_iff x2]%andb_true_iff x3]%andb_true_iff within]%andb_true_iff. split.
-    - apply (opens_the_session _ stage).
+    intros built [[[[psk x1]%andb_true_iff x2]%andb_true_iff x3]%andb_true_iff within]%andb_true_iff. split.
+    - apply (opens_the_session _ built).
       assert (hello : derives (at_hand packets (map reveal_of set)) (alices_packet l)) by now apply (nth_packet 2).
       assert (answer : derives (at_hand packets (map reveal_of set)) (answer_of bob s (sid 0)))
         by now apply (nth_packet 1).
-      pose proof (take_field 1 hello) as key. pose proof (take_field 2 answer) as ct2.
-      exact (conj (conj (learn_link p mode psk) (conj key (conj (learn_shk1 x1 (take_field 2 hello)) (AnyName _ _))))
-               (conj ct2 (conj (learn_shk2 x2 key ct2) (learn_shk3 x3 (take_field 3 answer))))).
-    - apply (not_beyond stage mode) with (p := p); [| reflexivity].
+      pose proof (take_epk hello) as key. pose proof (take_ct2 answer) as ct2.
+      exact (conj (conj (learn_link p mode psk) (conj key (conj (learn_shk1 x1 (take_ct1 hello)) (AnyName _ _))))
+               (conj ct2 (conj (learn_shk2 x2 key ct2) (learn_shk3 x3 (take_ct3 answer))))).
+    - apply (not_beyond built mode) with (p := p); [| reflexivity].
       subst s. clear - within psk. destruct mode; each_reveal_fits within.
   Qed.
 
   Theorem attack_on_shared_key set : opens_all set = true -> ~ SharedKey p mode (beyond mode set).
   Proof.
-    intros enough claim. destruct (honest_handshake (map reveal_of set)) as [w stage].
-    destruct (all_is_opened stage enough) as [known within].
-    exact (within (claim w s s (both_accept stage) eq_refl eq_refl known)).
+    intros enough claim. destruct (honest_handshake (map reveal_of set)) as [w built].
+    destruct (all_is_opened built enough) as [known within].
+    exact (within (claim w s s (both_accept built) eq_refl eq_refl known)).
   Qed.
 
   Theorem attack_on_forward_secrecy set : opens_all set = true -> ~ ForwardSecrecy p mode (beyond mode set).
   Proof.
     intros enough claim. destruct (honest_handshake []) as [w calm].
-    destruct (reveal (map reveal_of set) calm) as (later & since & stage).
-    destruct (all_is_opened stage enough) as [known within], (nth_noted calm 3 eq_refl) as [r accept].
+    destruct (reveal (map reveal_of set) calm) as (later & since & built).
+    destruct (all_is_opened built enough) as [known within], (nth_noted calm 3 eq_refl) as [r accept].
     exact (within (claim w later r _ s (is_reachable calm) (honest_link_in_setting _ _) accept
                      (no_leak_yet p mode calm) since known)).
   Qed.
@@ -78,12 +78,12 @@ Section Passive.
   Theorem attack_on_identity_key set :
     gives_X1 set && among [Ssk_r; Sigma_i; R_i] set = true -> ~ IdentityKey p mode (beyond mode set).
   Proof.
-    intros [x1 within]%andb_true_iff claim. destruct (honest_handshake (map reveal_of set)) as [w stage].
-    destruct (nth_noted stage 0 eq_refl) as [r said].
-    apply (not_beyond stage mode (Early s)) with (p := p); [each_reveal_fits within | reflexivity |].
-    apply (claim w r s (is_reachable stage) (honest_link_in_setting _ _) said), (at_hand_is_known stage).
+    intros [x1 within]%andb_true_iff claim. destruct (honest_handshake (map reveal_of set)) as [w built].
+    destruct (nth_noted built 0 eq_refl) as [r said].
+    apply (not_beyond built mode (Early s)) with (p := p); [each_reveal_fits within | reflexivity |].
+    apply (claim w r s (is_reachable built) (honest_link_in_setting _ _) said), (at_hand_is_known built).
     assert (hello : derives (at_hand packets (map reveal_of set)) (alices_packet l)) by now apply (nth_packet 2).
-    exact (make_step3 2 s (take_field 1 hello) (learn_shk1 x1 (take_field 2 hello))).
+    exact (make_kappa3 s (AnyPublicKey _ _) (AnyPublicKey _ _) (take_epk hello) (learn_shk1 x1 (take_ct1 hello))).
   Qed.
 
   (** In the original profile, the recipient's public key is all that it takes. *)
@@ -91,13 +91,13 @@ Section Passive.
     match p with Original => among [] set | Repaired => gives_psk mode set && among [Psk] set end = true ->
     ~ M1Key p mode (beyond mode set).
   Proof.
-    intros enough claim. destruct (honest_handshake (map reveal_of set)) as [w stage].
-    destruct (nth_noted stage 0 eq_refl) as [r said].
-    apply (not_beyond stage mode (Early s)) with (p := p); [| reflexivity |].
+    intros enough claim. destruct (honest_handshake (map reveal_of set)) as [w built].
+    destruct (nth_noted built 0 eq_refl) as [r said].
+    apply (not_beyond built mode (Early s)) with (p := p); [| reflexivity |].
     - subst s. clear - enough. destruct p; [each_reveal_fits enough |].
       apply andb_true_iff in enough as [psk within]. destruct mode; each_reveal_fits within.
-    - apply (claim w r s Responder (is_reachable stage) (honest_link_in_setting _ _) (or_introl said)).
-      apply (at_hand_is_known stage), make_m1_key; [apply AnyPublicKey |]. intros repaired.
+    - apply (claim w r s Responder (is_reachable built) (honest_link_in_setting _ _) (or_introl said)).
+      apply (at_hand_is_known built), make_m1_key; [apply AnyPublicKey .. |]. intros repaired.
       change (p = Repaired) in repaired.
       rewrite repaired in enough. apply andb_true_iff in enough as [psk _]. apply (learn_link p mode psk).
   Qed.

@@ -1,6 +1,6 @@
 (** A set of compromises: what it gives the attacker, and that a trace keeps within it. *)
 
-From KemProof Require Export PqWireGuard.Witnesses.Scene.
+From KemProof Require Export PqWireGuard.Witnesses.Traces.
 
 Scheme Equality for atom.
 
@@ -95,10 +95,10 @@ Lemma fits_among atoms set v :
 Proof. unfold among. rewrite forallb_forall. intros within each b member. apply each; [auto | now apply holds_iff]. Qed.
 
 Lemma opens_the_session {w states notes packets set} s :
-  scene w states notes packets (map reveal_of set) -> knows_session (at_hand packets (map reveal_of set)) s ->
+  so_far w states notes packets (map reveal_of set) -> knows_session (at_hand packets (map reveal_of set)) s ->
   knows_a_key w s.
 Proof.
-  intros stage all. apply (first_key_is_known stage); [| exact (at_hand_is_known stage (make_a_key _ all))].
+  intros built all. apply (first_key_is_known built); [| exact (at_hand_is_known built (make_a_key _ all))].
   now apply forallb_forall; intros c ([] & <- & _)%in_map_iff.
 Qed.
 

@@ -12,16 +12,16 @@ Section Stale.
     intros [[psk x1]%andb_true_iff within]%andb_true_iff claim.
     set (s := honest_session p mode). set (h := Hello s distant_future).
     destruct (host_answers (honest_handshake p mode (map reveal_of set)) 2 bob h nothing (hedged alice 0) eq_refl
-                (honest_parties_link _ p mode Responder)) as [w stage]; [now destruct p, mode | |].
+                (honest_parties_link _ p mode Responder)) as [w built]; [now destruct p, mode | |].
     - assert (hello : derives (at_hand (packets_of s) (map reveal_of set)) (alices_packet l))
         by now apply (nth_packet 2).
-      apply (make_init_hello_around h); [| apply AnyConst | exact (take_field 2 hello)].
+      apply (make_init_hello_around h); [| apply AnyConst | exact (take_ct1 hello)].
       exact (conj (learn_link p mode psk)
-        (conj (take_field 1 hello) (conj (learn_shk1 x1 (take_field 2 hello)) (AnyName _ _)))).
-    - destruct (nth_noted stage 0 eq_refl) as [r said].
-      refine (not_beyond stage mode (Early h) _ p eq_refl
-                (claim w r s h (is_reachable stage) (honest_link_in_setting _ _) said
-                   (noted_in_order stage 5 6 eq_refl eq_refl) eq_refl eq_refl)).
+        (conj (take_epk hello) (conj (learn_shk1 x1 (take_ct1 hello)) (AnyName _ _)))).
+    - destruct (nth_noted built 0 eq_refl) as [r said].
+      refine (not_beyond built mode (Early h) _ p eq_refl
+                (claim w r s h (is_reachable built) (honest_link_in_setting _ _) said
+                   (noted_in_order built 5 6 eq_refl eq_refl) eq_refl eq_refl)).
       subst h s. clear - within psk. destruct mode; each_reveal_fits within.
   Qed.
 
@@ -38,14 +38,14 @@ Section Stale.
   Proof.
     intros before idle linked fitting stores%nth_error_In stored future short%Nat.ltb_lt claim.
     set (h := new_hello r alice l (present notes)).
-    destruct (alice_greets before r l (length notes) idle (honest_parties_link _ p mode Initiator)) as [w stage].
+    destruct (alice_greets before r l (length notes) idle (honest_parties_link _ p mode Initiator)) as [w built].
     { apply orb_true_iff. left. apply same_refl. }
     assert (still : latest (notes_in (trace w)) h = Some (instant s)).
-    { rewrite (all_notes _ _ _ stage). unfold latest. now rewrite fold_left_app. }
-    apply (not_beyond stage mode (Whole s) fitting p linked), (claim w s h (is_reachable stage)); auto.
+    { rewrite (all_notes _ _ _ built). unfold latest. now rewrite fold_left_app. }
+    apply (not_beyond built mode (Whole s) fitting p linked), (claim w s h (is_reachable built)); auto.
     - rewrite linked. apply honest_link_in_setting.
-    - exists notes, []. split; [apply stage | exact stores].
-    - apply (clock_is_right h stage). intros [= equal]. rewrite equal in short. now apply Nat.lt_irrefl in short.
+    - exists notes, []. split; [apply built | exact stores].
+    - apply (clock_is_right h built). intros [= equal]. rewrite equal in short. now apply Nat.lt_irrefl in short.
     - change (is_new (notes_in (trace w)) h = false). unfold is_new. rewrite still. unfold instant. rewrite future.
       apply Nat.ltb_ge, Nat.lt_le_incl, short.
   Qed.

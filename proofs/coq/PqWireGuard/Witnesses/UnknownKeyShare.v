@@ -32,32 +32,32 @@ Section InTheMiddle.
     assert (hellos : forall packets, derives (seen packets) (alices_packet outbound) ->
                        knows_hello (seen packets) sent /\ knows_hello (seen packets) passed_on).
     { intros packets hello. destruct (public packets) as (? & ? & ?).
-      pose proof (take_field 1 hello). pose proof (open1 _ (take_field 2 hello)).
+      pose proof (take_epk hello). pose proof (open1 _ (take_ct1 hello)).
       repeat split; first [assumption | apply AnyPublicKey | apply AnyName]. }
     assert (sessions : forall packets, derives (seen packets) (alices_packet outbound) ->
                          derives (seen packets) (answer_of me passed_on (sid 0)) ->
                          knows_session (seen packets) initiators_view /\ knows_session (seen packets) responders_view).
-    { intros packets hello answer. destruct (hellos _ hello) as [first second]. pose proof (take_field 2 answer) as ct2.
-      pose proof (conj ct2 (conj (learn_shk2 x2 (take_field 1 hello) ct2) (open3 _ (take_field 3 answer)))) as rest.
+    { intros packets hello answer. destruct (hellos _ hello) as [first second]. pose proof (take_ct2 answer) as ct2.
+      pose proof (conj ct2 (conj (learn_shk2 x2 (take_epk hello) ct2) (open3 _ (take_ct3 answer)))) as rest.
       exact (conj (conj first rest) (conj second rest)). }
     pose proof (alice_greets (reveal_first _) 0 outbound 0 eq_refl (proj1 (linking _)) eq_refl) as greeted.
     unshelve epose proof (host_answers greeted 1 me passed_on (sid 0) nothing eq_refl (proj2 (linking _)) eq_refl _)
       as answered.
     { apply (make_init_hello passed_on);
-        [apply hellos, last_packet | exact (take_field 0 (last_packet (alices_packet outbound)))]. }
+        [apply hellos, last_packet | exact (take_sid_i (last_packet (alices_packet outbound)))]. }
     unshelve epose proof (alice_accepts answered initiators_view (sid 1)
       (ephemeral_coins 1) nothing eq_refl eq_refl _) as confirmed.
     { set (packets := _ :: _).
       assert (answer : derives (seen packets) (answer_of me passed_on (sid 0))) by apply last_packet.
-      apply (make_resp_hello initiators_view); [| exact (take_field 0 answer) | exact (take_field 1 answer)].
+      apply (make_resp_hello initiators_view); [| exact (take_sid_r answer) | exact (take_echo answer)].
       apply sessions; [now apply (nth_packet 1) | exact answer]. }
-    destruct (host_accepts confirmed (sid 0) responders_view eq_refl eq_refl) as [w stage].
+    destruct (host_accepts confirmed (sid 0) responders_view eq_refl eq_refl) as [w built].
     { set (packets := _ :: _).
       assert (answer : derives (seen packets) (answer_of me passed_on (sid 0))) by now apply (nth_packet 1).
-      apply make_init_conf; [| exact (take_field 1 answer) | exact (take_field 0 answer)].
+      apply make_init_conf; [| exact (take_echo answer) | exact (take_sid_r answer)].
       apply sessions; [now apply (nth_packet 2) | exact answer]. }
-    exists w. eexists. split; [apply stage |].
-    exact (both_accepted (i := initiators_view) (r := responders_view) stage setting eq_refl).
+    exists w. eexists. split; [apply built |].
+    exact (both_accepted (i := initiators_view) (r := responders_view) built setting eq_refl).
   Qed.
 
   Lemma opens_its_own coins : can_open outsider coins.

@@ -70,7 +70,7 @@ async def _build_and_judge(
     try:
         theorems = await build.compile()
         outcomes = await judge(build, snapshot.model.imports, wanted)
-        objection = await build.recheck()
+        objection = await build.recheck() if any(one.verdict.decisive for one in outcomes) else None
     except RunError as error:
         return [], [error.outcome] * len(wanted)
     context.cache.put(("theorems", snapshot.digest), theorems)

@@ -16,9 +16,11 @@ from kemproof.engine.prover import Context, OutputError, RunError
 from kemproof.engine.scheduler import Finished, Job
 from kemproof.engine.snapshot import Snapshot
 from kemproof.provers.coq import source
+from kemproof.provers.coq.broken import broken_proof, in_plain_words
 from kemproof.provers.coq.install import CoqInstallation
 
 _MOST_ERROR_LINES = 25
+_MOST_BROKEN = 12
 _NO_LIBRARY = (
     "Stdlib comes with Rocq 9 only, and may be a package of its own:"
     " libcoq-stdlib on Debian, rocq-stdlib in opam"
@@ -40,6 +42,8 @@ class Build:
         self._limits = limits
         self.folder = Path(tempfile.mkdtemp(dir=context.scratch))
         self.seconds = 0.0
+        self.broken: dict[tuple[str, str], str] = {}
+        """By module and name, each lemma whose proof failed and that the copy assumes, and why."""
         snapshot.write(self.folder)
         paths = source.load_paths(snapshot.files, snapshot.model.file)
         self._modules = source.modules(paths, list(snapshot.files))
@@ -105,8 +109,7 @@ class Build:
         async def compile_file(file: Path) -> None:
             for needed in needs[file]:
                 await tasks[needed]
-            name = self._snapshot.relative(file)
-            await self.run("coqc", ["-q", f"./{name}"], name)
+            await self._compile_what_holds(file)
 
         try:
             for file in TopologicalSorter(needs).static_order():
@@ -115,9 +118,26 @@ class Build:
             cycle = " and ".join(map(shown, error.args[1][1:]))
             raise OutputError(f"these files require each other: {cycle}") from error
         for ended in await asyncio.gather(*tasks.values(), return_exceptions=True):
+            if isinstance(ended, OutputError) and self.broken:
+                raise OutputError("\n".join(self.broken.values())) from ended
             if ended is not None:
                 raise ended
         return self._theorems()
+
+    async def _compile_what_holds(self, file: Path) -> None:
+        """A broken lemma is assumed, so that the gate refuses just the theorems that rest on it."""
+        name, text = self._snapshot.relative(file), self._snapshot.files[file]
+        while True:
+            try:
+                await self.run("coqc", ["-q", f"./{name}"], name)
+                return
+            except OutputError as error:
+                broken = broken_proof(text, str(error))
+                if not broken or len(self.broken) >= _MOST_BROKEN:
+                    raise OutputError(in_plain_words(str(error))) from error
+            self.broken[self._modules[file], broken.lemma] = broken.explanation
+            text = broken.without_proof
+            (self.folder / name).write_text(text, encoding="utf-8")
 
     def _theorems(self) -> list[str]:
         files = source.theorem_files(self._snapshot.files, self._snapshot.model.file)
@@ -138,11 +158,12 @@ class Build:
         if not all(lists.get(heading, "").strip() for heading in _UNCHECKED):
             raise OutputError("coqchk's output is empty or cut off")
         prefixes = tuple(f"{name}." for name in self._modules.values())
+        set_aside = {".".join(lemma) for lemma in self.broken}
         holes = [
             name
             for heading in _UNCHECKED
             for name in lists[heading].split()
-            if name.startswith(prefixes)
+            if name.startswith(prefixes) and name not in set_aside
         ]
         if not holes:
             return None

@@ -46,10 +46,10 @@ async def judge(build: Build, imports: tuple[str, ...], wanted: list[Evidence]) 
     for step in ("imports", "theorems"):
         if "Error" in answers[step]:
             raise OutputError(answers[step])
-    return [_outcome(evidence, n, answers) for n, evidence in enumerate(wanted)]
+    return [_outcome(build, evidence, n, answers) for n, evidence in enumerate(wanted)]
 
 
-def _outcome(evidence: Evidence, n: int, answers: dict[str, str]) -> Outcome:
+def _outcome(build: Build, evidence: Evidence, n: int, answers: dict[str, str]) -> Outcome:
     claim, proof, closed = (answers[f"{step}{n}"] for step in ("claim", "proof", "closed"))
     if "Error" in claim:
         return Outcome(Verdict.ERROR, f"Coq cannot read the claimed statement\n{claim}")
@@ -59,6 +59,9 @@ def _outcome(evidence: Evidence, n: int, answers: dict[str, str]) -> Outcome:
         said = re.search(r'has type\s+"(.*?)"\s+while', proof, re.DOTALL)
         theorem = f"the theorem says {' '.join(said[1].split())}" if said else proof
         return misstated(statement_of(evidence), theorem)
+    assumed = re.findall(r"(?m)^(?:\S+\.)?([\w']+)\s+:", closed)
+    if reasons := [why for (_, lemma), why in build.broken.items() if lemma in assumed]:
+        return Outcome(Verdict.ERROR, "\n".join(reasons))
     if closed != _CLOSED:
         return Outcome(Verdict.INCONCLUSIVE, f"its proof is not closed\n{closed}")
     return Outcome(evidence.expected)

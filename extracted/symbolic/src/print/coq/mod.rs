@@ -6,13 +6,15 @@
 //! was not made for the role's key fails the step.
 
 mod rules;
+mod scope;
 mod steps;
 mod syntax;
 
 use std::collections::BTreeMap;
 
 use super::{GeneratedFile, NOTICE};
-use crate::core::{Event, Role, Step, Term};
+use crate::core::{Event, Names, Role, Step, Term, intern};
+use scope::{Drawn, Earlier, Scope};
 use syntax::filled;
 pub use syntax::{key_of, literal, quoted};
 
@@ -30,7 +32,23 @@ pub struct Model {
 /// Something that a step does, and that Coq's roles cannot say.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("step {0} cannot be written in Coq: it {1}")]
-pub struct Unprintable(Step, String);
+pub struct Unprintable(pub Step, pub String);
+
+/// A value that a protocol's statements and proofs speak of.
+pub struct Value {
+    /// Its name in Coq.
+    pub name: String,
+    /// A sentence that says what it is.
+    pub summary: String,
+    /// Its type in Coq.
+    pub result: &'static str,
+    /// The parts that it is a function of, with their names.
+    pub parameters: Vec<(Term, &'static str)>,
+    /// The value.
+    pub term: Term,
+    /// What the specification calls its parts.
+    pub names: Names,
+}
 
 impl Model {
     /// `Messages.v`: a constructor for each message and structure that the roles use.
@@ -56,11 +74,47 @@ impl Model {
     /// its parameters are the values that its runs hold beforehand. If a step cannot be printed,
     /// the file fails with the reason, so that the other provers still get their roles.
     pub fn steps(&self, roles: &[Role]) -> GeneratedFile {
-        let own = ["Reports", "Generated.Messages"].map(|it| format!("{}.{it}", self.folder));
         let summary = "The roles of the specification. Read from the end: Coq wants each step before \
             its first use.\n    A run takes the first of its next steps that the input fits.";
-        let definitions = steps::definitions(self, roles).unwrap_or_else(|it| refusal(&it));
-        self.file("Steps", summary, &[&own[0], &own[1]], definitions)
+        self.with_messages("Steps", summary, steps::definitions(self, roles))
+    }
+
+    /// `Handshake.v`: these values, or else a file that fails with the reason why there are none.
+    pub fn values(&self, values: Result<Vec<Value>, Unprintable>) -> GeneratedFile {
+        let definitions = values.and_then(|all| all.iter().map(|it| self.value(it)).collect());
+        let summary = "The description of a handshake that the proof follows.";
+        self.with_messages("Handshake", summary, definitions)
+    }
+
+    fn value(&self, value: &Value) -> Result<String, Unprintable> {
+        let earlier = Earlier::from_iter(value.parameters.iter().copied());
+        let mut scope = Scope::new(self, &value.names, earlier);
+        let mut text = |term| scope.term(&mut Drawn::default(), intern(&value.name), term);
+        for &(parameter, _) in &value.parameters {
+            text(parameter)?;
+        }
+        let body = filled(2, &text(value.term)?);
+        let heading = syntax::heading(&value.name, &scope.parameter_names(), value.result);
+        Ok(format!(
+            "(** {} *)\n{heading}\n{}{body}.",
+            value.summary, scope.lets
+        ))
+    }
+
+    fn with_messages(
+        &self,
+        name: &str,
+        summary: &str,
+        definitions: Result<Vec<String>, Unprintable>,
+    ) -> GeneratedFile {
+        let own = ["Reports", "Generated.Messages"].map(|it| format!("{}.{it}", self.folder));
+        let refusal = |reason| vec![format!("Goal False. fail \"{reason}\". Qed.")];
+        self.file(
+            name,
+            summary,
+            &[&own[0], &own[1]],
+            definitions.unwrap_or_else(refusal),
+        )
     }
 
     fn file(
@@ -83,8 +137,4 @@ impl Model {
     fn is_condition(&self, event: &Event) -> bool {
         matches!(event, Event::Report(name, _) if self.conditions.contains(name))
     }
-}
-
-fn refusal(reason: &Unprintable) -> Vec<String> {
-    vec![format!("Goal False. fail \"{reason}\". Qed.")]
 }

@@ -54,7 +54,9 @@ fn sealed(message: Term, under: Option<Key>) -> Term {
 impl Cut<'_> {
     fn walk(mut self, entries: &[Entry], next: &Next) -> Result<Vec<Rule>, Unprintable> {
         for (index, entry) in entries.iter().enumerate() {
-            if matches!(entry.event, Event::Receive { .. }) && !self.entries.is_empty() {
+            if matches!(entry.event, Event::Receive { .. })
+                && (self.has_acted() || self.read().is_some())
+            {
                 let mut rule = self.close()?;
                 rule.next = self.walk(&entries[index..], next)?;
                 return Ok(vec![rule]);
@@ -66,12 +68,10 @@ impl Cut<'_> {
         let Next::Branch(branch) = next else {
             return Ok(vec![self.close()?]);
         };
-        // What a step has done before a check, it has done even if the check fails.
-        let acts = |it: &Entry| it.event.acts() && !self.model.is_condition(&it.event);
-        let has_acted = self.entries.iter().any(acts);
         let mut rules = Vec::new();
         for (outcome, rest) in &branch.arms {
-            if rest.only_aborts() && !has_acted {
+            // What a step has done before a check, it has done even if the check fails.
+            if rest.only_aborts() && !self.has_acted() {
                 continue;
             }
             if let (Check::Later(..), Outcome::Failed) = (branch.check, outcome) {
@@ -81,9 +81,29 @@ impl Cut<'_> {
             let mut cut = self.clone();
             if cut.take(branch.entry(*outcome)) {
                 rules.extend(cut.walk(&rest.entries, &rest.next)?);
+            } else if let (Check::Same(a, b), Outcome::Passed) = (branch.check, outcome)
+                && unknowns([a, b]).any(|it| !it.is_variable())
+            {
+                let reason = "compares values that the run is started with";
+                return Err(Unprintable(branch.step, reason.to_owned()));
             }
         }
         Ok(rules)
+    }
+
+    fn has_acted(&self) -> bool {
+        let acts = |it: &Entry| it.event.acts() && !self.model.is_condition(&it.event);
+        self.entries.iter().any(acts)
+    }
+
+    /// The step that has read, its message, and the message as it travels.
+    fn read(&self) -> Option<(Step, Term, Term)> {
+        self.entries.iter().find_map(|entry| match entry.event {
+            Event::Receive { message, under } => {
+                Some((entry.step, message, sealed(message, under)))
+            }
+            _ => None,
+        })
     }
 
     /// Whether some input gets this far. A valid chain is for some party's long-term key.
@@ -103,17 +123,17 @@ impl Cut<'_> {
     }
 
     fn close(&mut self) -> Result<Rule, Unprintable> {
-        let entries = std::mem::take(&mut self.entries);
-        let step = entries.first().map_or("", |entry| entry.step);
         let refuse = |step, reason: String| Err(Unprintable(step, reason));
-        let apply = |term| self.solution.apply(term);
-        let Some(&Event::Receive { message, under }) = entries.first().map(|it| &it.event) else {
+        let Some((step, message, reads)) = self.read() else {
+            let step = self.entries.last().map_or("", |entry| entry.step);
             return refuse(step, "begins a run without reading".to_owned());
         };
+        let entries = std::mem::take(&mut self.entries);
+        let apply = |term| self.solution.apply(term);
         if let Some(old) = self.bound.iter().find(|&&it| apply(it) != it) {
             return refuse(step, format!("checks {old}, which an earlier step read"));
         }
-        let reads = apply(sealed(message, under));
+        let reads = apply(reads);
         self.bound.extend(unknowns([reads]));
 
         let mut actions = Vec::new();

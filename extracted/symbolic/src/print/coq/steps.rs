@@ -3,20 +3,21 @@
 use std::collections::HashMap;
 
 use super::rules::{Rule, rules};
-use super::syntax::{Layer, enclosed, filled, free, heading};
+use super::scope::{Drawn, Earlier, Scope};
+use super::syntax::{enclosed, filled, heading, unused};
 use super::{Model, Unprintable};
 use crate::core::message::content;
-use crate::core::{Entry, Event, Function, Node, Role, Step, Term};
+use crate::core::{Entry, Event, Role, Term};
 
 pub fn definitions(model: &Model, roles: &[Role]) -> Result<Vec<String>, Unprintable> {
     let mut printed = Printed {
         model,
         definitions: Vec::new(),
         by_text: HashMap::new(),
-        drawn: HashMap::new(),
+        drawn: Drawn::default(),
     };
     for role in roles {
-        printed.drawn.clear();
+        printed.drawn = Drawn::default();
         let first = printed.steps(&rules(model, role)?, &HashMap::new())?;
         let first = Vec::from_iter(first.into_iter().map(|call| call.name));
         printed.definitions.push(format!(
@@ -38,8 +39,7 @@ struct Printed<'a> {
     model: &'a Model,
     definitions: Vec<String>,
     by_text: HashMap<String, String>,
-    /// The term that stands for each of this role's random values.
-    drawn: HashMap<Term, Term>,
+    drawn: Drawn,
 }
 
 /// A step's definition, and the values of earlier steps that it takes.
@@ -48,24 +48,14 @@ struct Call {
     arguments: Vec<Term>,
 }
 
-/// The values that earlier steps have named.
-type Earlier = HashMap<Term, &'static str>;
-
 impl Printed<'_> {
     fn steps(&mut self, rules: &[Rule], earlier: &Earlier) -> Result<Vec<Call>, Unprintable> {
         rules.iter().map(|rule| self.step(rule, earlier)).collect()
     }
 
     fn step(&mut self, rule: &Rule, earlier: &Earlier) -> Result<Call, Unprintable> {
-        let mut scope = Scope {
-            rule,
-            earlier,
-            named: earlier.clone(),
-            local: HashMap::new(),
-            parameters: Vec::new(),
-            lets: Vec::new(),
-        };
-        let reads = enclosed(scope.term(self, rule.step, rule.reads)?);
+        let mut scope = Scope::new(self.model, &rule.names, earlier.clone());
+        let reads = enclosed(scope.term(&mut self.drawn, rule.step, rule.reads)?);
         let mut actions = Vec::new();
         for Entry { step, event } in &rule.actions {
             let (verb, value) = match *event {
@@ -76,14 +66,14 @@ impl Printed<'_> {
                 }
                 _ => ("Send", event.terms()[0]),
             };
-            let value = enclosed(scope.term(self, step, value)?);
+            let value = enclosed(scope.term(&mut self.drawn, step, value)?);
             actions.push(filled(5, &format!("(\"{step}\", {verb} {value})")));
         }
         let mut calls = Vec::new();
         for Call { name, arguments } in self.steps(&rule.next, &scope.named)? {
             let mut words = vec![name];
             for argument in arguments {
-                words.push(scope.term(self, rule.step, argument)?);
+                words.push(scope.term(&mut self.drawn, rule.step, argument)?);
             }
             calls.push(words.join(" "));
         }
@@ -93,13 +83,12 @@ impl Printed<'_> {
         };
         let body = format!(
             "{}{}\n    [{}]\n{next}.",
-            scope.lets.concat(),
+            scope.lets,
             filled(2, &format!("Step \"{}\" {reads}", rule.step)),
             actions.join(";\n").trim_start(),
         );
-        let parameters = Vec::from_iter(scope.parameters.iter().map(|it| scope.local[it].clone()));
         Ok(Call {
-            name: self.define(rule, &parameters, &body),
+            name: self.define(rule, &scope.parameter_names(), &body),
             arguments: scope.parameters,
         })
     }
@@ -125,72 +114,5 @@ fn one_of(indent: usize, calls: &[String]) -> String {
     match calls {
         [] => filled(indent, "Stop"),
         _ => Vec::from_iter(calls.iter().map(|it| filled(indent, it))).join(" <|>\n"),
-    }
-}
-
-fn unused<K>(stem: &str, taken: &HashMap<K, String>) -> String {
-    let numbered = (2..).map(|number| format!("{stem}_{number}"));
-    let mut all = [free(stem)].into_iter().chain(numbered);
-    all.find(|name| !taken.values().any(|it| it == name))
-        .expect("there is no end of them")
-}
-
-/// The names within one definition.
-struct Scope<'a> {
-    rule: &'a Rule,
-    earlier: &'a Earlier,
-    /// Those, and the values that this step has named.
-    named: Earlier,
-    local: HashMap<Term, String>,
-    parameters: Vec<Term>,
-    lets: Vec<String>,
-}
-
-impl Scope<'_> {
-    /// The term's text, after a `let` or a parameter for each named part that has none yet.
-    fn term(&mut self, all: &mut Printed, step: Step, term: Term) -> Result<String, Unprintable> {
-        if let Some(name) = self.local.get(&term) {
-            return Ok(name.clone());
-        }
-        if let Some(stem) = self.earlier.get(&term) {
-            self.parameters.push(term);
-            return Ok(self.name(term, stem));
-        }
-        let layer = Layer::of((all.model.spelling)(term).unwrap_or(term));
-        let layer = layer.map_err(|reason| Unprintable(step, reason))?;
-        if let Some(random) = layer.consumes {
-            all.consume(step, random, term)?;
-        }
-        let text = layer.text(|part| self.term(all, step, part))?;
-        let is_plain = matches!(term.node(), Node::Constant(_)) || term == Term::nothing();
-        let Some(stem) = self.rule.names.given(term).filter(|_| !is_plain) else {
-            return Ok(text);
-        };
-        self.named.insert(term, stem);
-        let name = self.name(term, stem);
-        (self.lets).push(filled(2, &format!("let {name} := {text} in")) + "\n");
-        Ok(name)
-    }
-
-    fn name(&mut self, term: Term, stem: &str) -> String {
-        let name = unused(stem, &self.local);
-        self.local.insert(term, name.clone());
-        name
-    }
-}
-
-impl Printed<'_> {
-    /// A run has one ephemeral key, and each of its random values has one use.
-    fn consume(&mut self, step: Step, random: Term, by: Term) -> Result<(), Unprintable> {
-        let is_key = |it: &Term| matches!(it.function(), Some(Function::SecretKey(_)));
-        let kind = |it: Term| it.function().map(|it| std::mem::discriminant(&it));
-        let reason = if kind(*self.drawn.entry(random).or_insert(by)) != kind(by) {
-            format!("has a second use for the random value {random}")
-        } else if self.drawn.values().filter(|it| is_key(it)).count() > 1 {
-            "has a second ephemeral key".to_owned()
-        } else {
-            return Ok(());
-        };
-        Err(Unprintable(step, reason))
     }
 }

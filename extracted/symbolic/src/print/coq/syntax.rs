@@ -1,5 +1,7 @@
 //! How terms and definitions are written.
 
+use std::collections::HashMap;
+
 use crate::core::{Function, Node, Term, Variable, intern};
 
 const WIDTH: usize = 110;
@@ -28,6 +30,14 @@ pub fn quoted(text: &str) -> Term {
 pub fn free(name: &str) -> String {
     let is_reserved = RESERVED.split(' ').any(|word| word == name);
     format!("{name}{}", if is_reserved { "'" } else { "" })
+}
+
+/// The stem, with a number if it is taken.
+pub fn unused<K>(stem: &str, taken: &HashMap<K, String>) -> String {
+    let numbered = (2..).map(|number| format!("{stem}_{number}"));
+    let mut all = [free(stem)].into_iter().chain(numbered);
+    all.find(|name| !taken.values().any(|it| it == name))
+        .expect("there is no end of them")
 }
 
 pub fn constructor(message: &str) -> String {

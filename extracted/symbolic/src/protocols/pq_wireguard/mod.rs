@@ -2,6 +2,7 @@
 
 mod backend;
 mod configurations;
+mod coq;
 mod names;
 mod proverif;
 mod run;
@@ -22,8 +23,7 @@ pub fn files() -> Result<Vec<GeneratedFile>, TraceError> {
     let files = [
         proverif::files()?,
         tamarin::files()?,
-        // Coq
-
+        coq::files()?,
         // EasyCrypt
     ];
     Ok(files.concat())

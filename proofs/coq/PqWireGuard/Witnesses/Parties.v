@@ -1,9 +1,13 @@
 (** The parties and values of the concrete traces, and a summary of a trace. *)
 
-From KemProof Require Export Library.TraceFacts PqWireGuard.Proofs.Events PqWireGuard.Conformance.
+From KemProof Require Export Library.TermFacts Library.TraceFacts PqWireGuard.Proofs.Events PqWireGuard.Properties.
 
+Definition party_of (as_role : role) : party := match as_role with Initiator => 2 | Responder => 3 end.
 Definition alice : party := party_of Initiator.
 Definition bob : party := party_of Responder.
+
+(** What a right clock reads at first. *)
+Definition the_time : term := present [].
 
 (** A key that the attacker registers, and values that it makes up. *)
 Definition outsider : term := Pk (Name 5).
@@ -17,7 +21,7 @@ Definition source_of (mode : psk_mode) : psk_source :=
 
 Definition honest_link (p : profile) (mode : psk_mode) : link :=
   Link p (spk alice) (spk bob)
-    match mode with SecretPsk => the_psk | DefaultPsk => default_psk (spk alice) (spk bob) end.
+    match mode with SecretPsk => secret_psk (spk alice) (spk bob) | DefaultPsk => default_psk (spk alice) (spk bob) end.
 
 Lemma honest_link_in_setting p mode : in_setting p mode (honest_link p mode).
 Proof. split; [reflexivity |]. destruct mode; [now intros [[=] _] | now split]. Qed.

@@ -1,7 +1,7 @@
 (** Concrete traces that are played by computation. They need no proof about the protocol, so they
-    serve where it may be wrong: for conformance, and for mutants. *)
+    serve where it may be wrong: for mutants. *)
 
-From KemProof Require Export Library.Replay PqWireGuard.Witnesses.Cast.
+From KemProof Require Export Library.Replay PqWireGuard.Witnesses.Parties.
 
 Notation Move := (@attacker_move config compromise).
 

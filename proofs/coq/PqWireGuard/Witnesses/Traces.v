@@ -7,31 +7,34 @@ From KemProof Require Export PqWireGuard.Witnesses.Forging PqWireGuard.Proofs.Tr
 Definition at_hand (packets : list term) (stolen : list compromise) (t : term) : Prop :=
   In t packets \/ In t (map taken stolen).
 
-(** [states] has those of runs 0, 1 and 2. *)
-Record scene (w : World) (states : list (option state)) (notes : list note) (packets : list term) stolen : Prop := {
+Definition is_at (r : run) (p : option position) (s : option state) : Prop :=
+  match p with Some p => exists s', s = Some s' /\ stands r p s' | None => s = None end.
+
+(** A trace so far. [states] says where runs 0, 1 and 2 stand. *)
+Record so_far (w : World) (states : list (option position)) (notes : list note) (packets : list term) stolen : Prop := {
   summed :> summary w notes stolen;
-  running : forall r s, nth_error states r = Some s -> runs w r = s;
+  running : forall r s, nth_error states r = Some s -> is_at r s (runs w r);
   were_sent : forall t, In t packets -> exists sender, In (By sender (Send t)) (trace w)
 }.
 
 Lemma at_hand_is_known {w states notes packets stolen t} :
-  scene w states notes packets stolen -> derives (at_hand packets stolen) t -> knows pq_wireguard w t.
+  so_far w states notes packets stolen -> derives (at_hand packets stolen) t -> knows pq_wireguard w t.
 Proof.
   intros set. apply derives_more. intros u [sent | (c & <- & ?%(was_stolen set))%in_map_iff].
   - left. exact (were_sent _ _ _ _ _ set _ sent).
   - right. now exists c.
 Qed.
 
-Lemma empty_scene : scene nothing_yet [None; None; None] [] [] [].
-Proof. repeat split; [constructor | now intros r s [| [| [| []]]]%nth_error_In | intros ? []]. Qed.
+Lemma empty_trace : so_far nothing_yet [None; None; None] [] [] [].
+Proof. repeat split; [constructor | now intros r s [<- | [<- | [<- | []]]]%nth_error_In | intros ? []]. Qed.
 
 Lemma summary_after w w' notes stolen events :
   summary w notes stolen -> move pq_wireguard w w' -> trace w' = trace w ++ events ->
   summary w' (notes ++ notes_in events) (stolen ++ reveals_in events).
 Proof. intros [R <- <-] moved longer. split; [now apply (Later _ _ w) | rewrite longer; apply flat_map_app ..]. Qed.
 
-Lemma reveal more : forall {w states notes packets stolen}, scene w states notes packets stolen ->
-  exists later, evolves pq_wireguard w later /\ scene later states notes packets (stolen ++ more).
+Lemma reveal more : forall {w states notes packets stolen}, so_far w states notes packets stolen ->
+  exists later, evolves pq_wireguard w later /\ so_far later states notes packets (stolen ++ more).
 Proof.
   induction more as [| c more IH] using rev_ind; intros * set.
   - exists w. rewrite app_nil_r. split; [constructor | exact set].
@@ -42,15 +45,15 @@ Proof.
     + intros t [sender ?]%sent. exists sender. apply in_or_app. now left.
 Qed.
 
-Definition possible states notes packets stolen : Prop := exists w, scene w states notes packets stolen.
+Definition possible states notes packets stolen : Prop := exists w, so_far w states notes packets stolen.
 
 Lemma reveal_first stolen : possible [None; None; None] [] [] stolen.
-Proof. destruct (reveal stolen empty_scene) as (w & _ & set). now exists w. Qed.
+Proof. destruct (reveal stolen empty_trace) as (w & _ & set). now exists w. Qed.
 
 Definition packets_in (actions : list (action note)) : list term :=
   flat_map (fun a => match a with Send t => [t] | _ => [] end) actions.
 
-Fixpoint put (r : run) (s : state) (states : list (option state)) : list (option state) :=
+Fixpoint put (r : run) (s : position) (states : list (option position)) : list (option position) :=
   match states, r with
   | [], _ => []
   | _ :: rest, 0 => Some s :: rest
@@ -66,22 +69,25 @@ Lemma nth_put s states : forall r other,
 Proof. induction states as [| ? rest IH]; intros [] [| other]; cbn; auto. now destruct (nth_error rest other). Qed.
 
 Section Moves.
-  Context {states : list (option state)} {notes : list note} {packets : list term} {stolen : list compromise}.
+  Context {states : list (option position)} {notes : list note} {packets : list term} {stolen : list compromise}.
 
-  Lemma extended {w} r s events : scene w states notes packets stolen ->
-    forall other found, nth_error (put r s states) other = Some found -> runs (extend w r s events) other = found.
+  Lemma extended {w} r p s events : so_far w states notes packets stolen -> stands r p s ->
+    forall other found, nth_error (put r p states) other = Some found ->
+    is_at other found (runs (extend w r s events) other).
   Proof.
-    intros set other found. rewrite nth_put. destruct (nth_error states other) eqn:old; [intros [= <-] | discriminate].
-    cbn. now rewrite (running _ _ _ _ _ set _ _ old).
+    intros set here other found. rewrite nth_put.
+    destruct (nth_error states other) eqn:old; [intros [= <-] | discriminate].
+    cbn [runs extend].
+    destruct (Nat.eqb_spec other r) as [-> |]; [now exists s | exact (running _ _ _ _ _ set _ _ old)].
   Qed.
 
   Hypothesis before : possible states notes packets stolen.
 
-  Lemma begin r c : nth_error states r = Some None -> possible (put r (Unlinked c) states) notes packets stolen.
+  Lemma begin r c : nth_error states r = Some None -> possible (put r (AtStart c) states) notes packets stolen.
   Proof.
     destruct before as [w set]. intros idle%(running _ _ _ _ _ set).
     pose proof (summary_after _ _ _ _ [] set (Start pq_wireguard w r c idle) eq_refl) as sum. rewrite !app_nil_r in sum.
-    eexists. split; [exact sum | exact (extended _ _ _ set) |]. cbn. rewrite app_nil_r. apply set.
+    eexists. split; [exact sum | exact (extended _ _ _ _ set (StandsAtStart r c)) |]. cbn. rewrite app_nil_r. apply set.
   Qed.
 
   Lemma deliver {r s input next actions} :
@@ -90,12 +96,13 @@ Section Moves.
     possible (put r next states) (notes ++ notes_in (map (By r) actions)) (packets_in actions ++ packets) stolen.
   Proof.
     destruct before as [w set].
-    intros stepped%transition_is_step waiting%(running _ _ _ _ _ set) permitted known%(at_hand_is_known set).
+    intros taken (state & waiting & here)%(running _ _ _ _ _ set) permitted known%(at_hand_is_known set).
+    destruct (transition_is_step _ _ _ _ _ _ here taken) as (state' & stepped & there).
     rewrite <- (all_notes _ _ _ set), <- (all_reveals _ _ _ set) in permitted.
     pose proof (summary_after _ _ _ _ _ set
       (Deliver pq_wireguard _ _ _ _ _ _ waiting known stepped permitted) eq_refl) as sum.
     replace (reveals_in _) with (@nil compromise) in sum by (clear; now induction actions).
-    rewrite app_nil_r in sum. eexists. split; [exact sum | exact (extended _ _ _ set) |].
+    rewrite app_nil_r in sum. eexists. split; [exact sum | exact (extended _ _ _ _ set there) |].
     intros t [([] & ? & found)%in_flat_map | [sender ?]%(were_sent _ _ _ _ _ set)]%in_app_or; try contradiction.
     - destruct found as [<- | []]. eexists. apply in_or_app. right. right. now apply in_map.
     - exists sender. apply in_or_app. now left.
@@ -110,7 +117,7 @@ Definition can_link (seen : term -> Prop) (me : party) (as_role : role) (l : lin
     derives seen (Pair peer chosen).
 
 Section Steps.
-  Context {states : list (option state)} {notes : list note} {packets : list term} {stolen : list compromise}.
+  Context {states : list (option position)} {notes : list note} {packets : list term} {stolen : list compromise}.
   Hypothesis before : possible states notes packets stolen.
   Notation seen := (at_hand packets stolen).
 
