@@ -126,9 +126,17 @@ def test_every_coq_file_is_checked():
     assert set((ROOT / "proofs/coq").rglob("*.v")) - others <= checked
 
 
+def test_each_condition_of_match_has_a_coq_mutant_that_refutes_its_very_statement():
+    workspace = Workspace.open(ROOT / "claims/kemtls.toml", PROVERS)
+    evidence = [one for one in workspace.evidence if one.prover == "coq"]
+    proved = {one.statement for one in evidence if one.claim.startswith("kemtls/match/")}
+    assert len(proved) == 6
+    assert proved <= {one.statement for one in evidence if one.model.mutant}
+
+
 def test_the_coq_definitions_hold_no_proof_and_the_library_no_kemtls():
     definitions = PROVERS["coq"].read_inputs(ROOT / "proofs/coq/Kemtls/Properties.v")
-    assert len(definitions) == 10
+    assert len(definitions) == 11
     assert not any(re.search(r"\b(Proof|Ltac)\b", text) for text in definitions.values())
     for path in (ROOT / "proofs/coq/Library").glob("*.v"):
         assert "kemtls" not in path.read_text().lower()
@@ -147,7 +155,6 @@ def test_coq_backs_tamarin_but_for_tightness_and_what_rests_on_sealed_records():
         "deniability",
         "fallback",
         "honest-run",
-        "conformance",
     }
 
 

@@ -1,4 +1,4 @@
-"""The Coq model of PQ-WireGuard: what guards its definitions, and that it is held to hacspec/."""
+"""The Coq model of PQ-WireGuard: what guards its definitions, and what its proof survives."""
 
 import re
 
@@ -10,7 +10,7 @@ from support import ROOT, Project, needs_coq
 
 OURS = "claims/pq-wireguard.toml"
 MODEL = "proofs/coq/PqWireGuard"
-SETTINGS = ["original-secret", "original-default", "repaired-secret", "repaired-default"]
+GENERATED = f"{MODEL}/Generated"
 
 
 @pytest.fixture(scope="module")
@@ -31,11 +31,17 @@ def test_every_file_is_checked(workspace, evidence):
 
 
 def test_the_definitions_hold_no_proof_and_the_manual_lists_them():
-    definitions = PROVERS["coq"].read_inputs(ROOT / MODEL / "Conformance.v")
+    definitions = PROVERS["coq"].read_inputs(ROOT / MODEL / "Properties.v")
     assert not any(re.search(r"\b(Proof|Ltac)\b", text) for text in definitions.values())
     page = (ROOT / "docs/pq-wireguard-coq.md").read_text()
-    own = {path.name for path in definitions if path.is_relative_to(ROOT / MODEL)}
-    assert own == set(re.findall(r"^\| `(\w+\.v)` \|", page, flags=re.MULTILINE))
+    own = {
+        str(path.relative_to(ROOT / MODEL))
+        for path in definitions
+        if path.is_relative_to(ROOT / MODEL)
+    }
+    assert own == set(
+        re.findall(r"^\| `([\w/]+\.v)` \|", page.partition("## The model")[0], flags=re.MULTILINE)
+    )
 
 
 def test_the_library_and_the_protocols_stand_apart():
@@ -57,13 +63,33 @@ def test_each_property_has_a_mutant_that_refutes_a_statement_which_is_proved(evi
     assert {proved[statement].split("/")[-2] for statement in refuted} == properties
 
 
+def replace_all(checkout, name, old, new):
+    path = checkout.folder / GENERATED / name
+    assert old in path.read_text()
+    path.write_text(path.read_text().replace(old, new))
+
+
 @needs_coq
-def test_a_model_with_another_key_schedule_does_not_conform(checkout):
-    checkout.edit(f"{MODEL}/Messages.v", "hash [H5 s; ct2 s]", "hash [ct2 s; H5 s]")
-    ran = Project(checkout.folder, OURS).prove("--what-if", "--only", "*/conformance/coq/*")
-    assert ran.status == 1
-    assert ran.verdicts == {f"conformance/coq/{setting}": "error" for setting in SETTINGS}
-    assert (
-        "In Original SecretPsk the model differs from the specification."
-        ' Initiator: (Some "I2") Responder: (Some "R2")'
-    ) in " ".join(ran.report["results"][0]["detail"].split())
+def test_a_new_field_and_another_label_need_no_change_to_a_proof(checkout):
+    """InitHello begins with the hash of the responder's key."""
+    replace_all(checkout, "Messages.v", "msg_InitHello (", "msg_InitHello (named ")
+    replace_all(checkout, "Messages.v", '"InitHello";', '"InitHello"; named;')
+    for name in ("Steps.v", "Handshake.v"):
+        replace_all(checkout, name, "msg_InitHello ", "msg_InitHello (hash [spk_r]) ")
+        replace_all(checkout, name, '"Noise_IKpsk2_', '"Noise_pqIKpsk2_')
+    ran = Project(checkout.folder, OURS).prove("--what-if", "--prover", "coq")
+    assert f"{len(ran.verdicts)} as claimed, 0 failed, 0 not checked here" in ran.text
+    assert "60 of 60 formulas shown in both directions by coq" in ran.text
+
+
+@needs_coq
+def test_a_role_that_accepts_other_keys_than_the_description_is_named(checkout):
+    replace_all(checkout, "Steps.v", "exported := kdf 3 C []", "exported := hash [tk_i]")
+    claim = "original/secret-psk/initiator-key/holds"
+    ran = Project(checkout.folder, OURS).prove(
+        "--what-if", "--prover", "coq", "--only", f"pq-wireguard/{claim}"
+    )
+    assert (ran.status, ran.verdicts) == (1, {claim: "error"})
+    assert ran.rows[claim]["detail"].startswith(
+        "step I2: the initiator does not confirm and accept"
+    )

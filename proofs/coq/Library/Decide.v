@@ -30,7 +30,7 @@ Ltac by_inspection :=
   | |- Every ?items ?test ?objection =>
       lazymatch eval vm_compute in (objections items test objection) with
       | "" => constructor; vm_cast_no_check (eq_refl true)
-      | ?text => fail text
+      | ?text => fail 0 text
       end
   | |- _ => red; by_inspection
   end.

@@ -1,5 +1,6 @@
 //! Holds the traces and honest runs of the specifications to the docs of each protocol.
 
+mod coq;
 mod easycrypt;
 mod extract;
 mod kemtls_backend;

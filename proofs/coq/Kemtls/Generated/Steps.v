@@ -568,20 +568,9 @@ Definition PC1_begin_2 : process :=
     (C2_read_ServerHello_5 session_id pk_e CH log CCRT sk_C <|>
      C2_read_ServerHello_6 session_id pk_e chain_S CH log CCRT ES sk_C).
 
-Definition PC1_begin_3 : process :=
-  let sk_C := KeyOf "client" in
-  let chain_C := certificate (Pk sk_C) in
-  let sk_S := KeyOf "server" in
-  let chain_S := certificate (Pk sk_S) in
-  let server_name := Var "server_name" in
-  Step "PC1" (tuple [chain_C; chain_S; server_name])
-    [("PC1", Report (Owner chain_C))]
-    Stop.
-
 (** A client with the server's chain and with a certificate, which offers [Aes256Gcm] and [MlKem768]. *)
 Definition CertifiedPdkClient : process :=
-  PC1_begin_2 <|>
-  PC1_begin_3.
+  PC1_begin_2.
 
 Definition S5_read_Finished (CAHTS AHS log SAHTS : term) : process :=
   let salt := Expand AHS (Const "derived") (Hash (Const "no_messages")) in

@@ -74,9 +74,17 @@ impl Cut<'_> {
             if rest.only_aborts() && !self.has_acted() {
                 continue;
             }
-            if let (Check::Later(..), Outcome::Failed) = (branch.check, outcome) {
-                let reason = "acts although a timestamp is not later";
-                return Err(Unprintable(branch.step, reason.to_owned()));
+            // The step for the success would hide these failures, as its form does not say it all.
+            let refuse = |reason: &str| Err(Unprintable(branch.step, reason.to_owned()));
+            match (branch.check, outcome) {
+                (Check::Later(..), Outcome::Failed) => {
+                    return refuse("acts although a timestamp is not later");
+                }
+                (Check::Chain { .. }, Outcome::Failed) if !rest.only_aborts() => {
+                    return refuse("goes on although a chain is not valid");
+                }
+                (Check::Chain { chain, .. }, Outcome::Failed) if !chain.is_variable() => continue,
+                _ => {}
             }
             let mut cut = self.clone();
             if cut.take(branch.entry(*outcome)) {
@@ -84,8 +92,7 @@ impl Cut<'_> {
             } else if let (Check::Same(a, b), Outcome::Passed) = (branch.check, outcome)
                 && unknowns([a, b]).any(|it| !it.is_variable())
             {
-                let reason = "compares values that the run is started with";
-                return Err(Unprintable(branch.step, reason.to_owned()));
+                return refuse("compares values that the run is started with");
             }
         }
         Ok(rules)
