@@ -94,9 +94,6 @@ Qed.
 Lemma among_split {A} (pick : _ -> list A) s older : among pick (s :: older) = among pick [s] ++ among pick older.
 Proof. cbn. now rewrite app_nil_r. Qed.
 
-Lemma newest_is_among {A} {pick : _ -> list A} {h x} : In x (among pick (newest h)) -> In x (among pick h).
-Proof. destruct h; [easy |]. rewrite among_split. auto using in_or_app. Qed.
-
 Lemma when_newest {A} {pick : _ -> list A} {w r value h x} :
   took w r value h -> In x (among pick h) ->
   exists h', took w r value h' /\ In h' all_histories /\ In x (among pick (newest h')).

@@ -11,5 +11,7 @@ Proof.
   destruct (claim _ r s (is_reachable sum) (honest_link_in_setting _ _) accept) as [excuse | [excuse _]];
     [| had_not sum excuse ..].
   exists (hash [session_key s 1]). split; [exact (nth_error_In (keys s) 2 eq_refl) |].
-  split; [is_known | intros ? ? [[= <- <-] | []]%(was_stolen sum) equal; discriminate equal].
+  split; [is_known |]. intros s' n happened.
+  destruct (proj1 (was_stolen sum (RevealKey s' n)) happened) as [asked | []].
+  change (hash [session_key s 1] <> taken (RevealKey s' n)). rewrite <- asked. vm_compute. discriminate.
 Qed.
