@@ -25,7 +25,7 @@ pub struct State {
     pub transitions: Vec<Transition>,
 }
 
-/// One step. Each of its values that has no parts is a constant, or a variable whose stem is its name.
+/// One step. A value with no parts is a constant, or a variable whose stem is its name.
 #[derive(Clone, Debug)]
 pub struct Transition {
     /// What the values of its state must match.

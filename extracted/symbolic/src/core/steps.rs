@@ -23,7 +23,7 @@ pub struct Reading {
 
 /// One way through a role, as steps that each happen at once.
 ///
-/// A step that reads a message has its pattern in [`Event::Receive`]. The only check that is left is
+/// A step that reads a message has its pattern in [`Event::Receive`]. The only check left is
 /// [`Check::Same`] of a variable of an earlier step, and the pattern that it must now match.
 #[derive(Clone, Debug)]
 pub struct Run {
@@ -188,8 +188,8 @@ impl Numbering {
 }
 
 impl Run {
-    /// A given value becomes a variable, as a check may find it equal to another. A message is named
-    /// by the variable that receives it, which outlasts a change of its pattern.
+    /// A given value becomes a variable, as a check may find it equal to another. A message is
+    /// named by the variable that receives it, which outlasts a change of its pattern.
     fn new(steps: Vec<Vec<Entry>>, all: &Names, origin: usize) -> Self {
         let (names, origins) = (Names::default(), BTreeSet::from([origin]));
         let mut run = Self {

@@ -135,8 +135,8 @@ impl Printer {
         Ok(text)
     }
 
-    /// A rule that never fires, with those of these actions that no role has. A lemma about one then
-    /// gets its verdict, where a misspelt action is still refused.
+    /// A rule that never fires, with those of these actions that no role has. A lemma about one
+    /// then gets its verdict, where a misspelt action is still refused.
     pub fn absent_actions(&self, actions: &[(&'static str, usize)]) -> String {
         let absent = actions
             .iter()
@@ -146,7 +146,8 @@ impl Printer {
         match String::from_iter(facts) {
             facts if facts.is_empty() => facts,
             facts => format!(
-                "\n// No step has these actions.\nrule never:\n    [ In(x) ] --[ {facts}_restrict(F) ]-> [ ]\n"
+                "\n// No step has these actions.\nrule never:\n    \
+                 [ In(x) ] --[ {facts}_restrict(F) ]-> [ ]\n"
             ),
         }
     }

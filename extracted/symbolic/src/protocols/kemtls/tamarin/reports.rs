@@ -79,7 +79,7 @@ impl Observer for Reports {
                 told.push(premise("NewEphemeralKey", [key]))
             }
             Event::Generate(key) => self.unreported.push(conclusion("!EphemeralKey", [key])),
-            // This follows from the run's state. It spares a proof the question of where that began.
+            // This follows from the run's state, and spares a proof the question of its origin.
             Event::Decapsulate(share) => {
                 let key = share.key.arguments()[0];
                 let is_ephemeral = at.past.iter().any(|it| it.event == Event::Generate(key));
@@ -158,8 +158,10 @@ impl Observer for Reports {
     }
 }
 
+/// Whether the model's own rule draws the key's seed. If not, the run offers the key for reveal.
 fn is_drawn_outside(key: Term) -> bool {
-    matches!(key.arguments(), [seed] if matches!(seed.node(), Node::Given(name) if !name.starts_with("sk_")))
+    let seed = key.arguments().first().map(|seed| seed.node());
+    matches!(seed, Some(Node::Given(name)) if !name.starts_with("sk_"))
 }
 
 /// The term for a client that has begun the full handshake: it has a new name, and chooses its
