@@ -133,18 +133,27 @@ def test_a_theorem_that_nobody_listed_fails(project):
 @pytest.mark.parametrize(
     ("name", "old", "new", "cause"),
     [
-        (FACTS, "induction n; simpl; auto.", "reflexivity.", f"{FACTS}:4"),
         (FACTS, " Qed.", "", "pending proofs"),
         (FACTS, "Import Definitions", "Import Theorems", "require each other"),
         (FACTS, "Import Definitions", "Import Gone", "Gone"),
     ],
-    ids=["wrong proof", "unfinished proof", "cycle", "missing file"],
+    ids=["unfinished proof", "cycle", "missing file"],
 )
 def test_a_project_that_does_not_compile_fails(project, name, old, new, cause):
     project.edit(name, old, new)
     ran = project.prove()
     assert (ran.status, set(ran.verdicts.values())) == (1, {"error"})
     assert cause in ran.text
+
+
+def test_a_wrong_proof_fails_just_the_claims_that_rest_on_it(project):
+    project.edit(FACTS, "induction n; simpl; auto.", "reflexivity.")
+    for _ in ("fresh", "cached"):
+        ran = project.prove()
+        assert ran.status == 1
+        assert ran.verdicts == {"grows": "error", "same": "attack", "four": "reachable"}
+        assert ran.rows["grows"]["detail"].startswith("the proof of `plus_grows` no longer goes")
+        assert f"{FACTS}:4" in ran.text
 
 
 def test_the_project_file_cannot_switch_checks_off(project):

@@ -147,11 +147,11 @@ impl Layer {
                 let coins = Variable { stem, ..variable }.into();
                 plain("Encaps", &[key, secret, coins])
             }
-            (Function::Ciphertext(_), &[key, secret], Some(Node::Apply(made, _)))
-                if matches!(made, Function::SharedSecret(_)) =>
-            {
-                plain("Encaps", &[key, secret, Term::constant("coins")])
-            }
+            (
+                Function::Ciphertext(_),
+                &[key, secret],
+                Some(Node::Apply(Function::SharedSecret(_), _)),
+            ) => plain("Encaps", &[key, secret, Term::constant("coins")]),
             (Function::PublicKey(_), ..) => plain("Pk", arguments),
             (Function::Certificate(_), &[_, key], _) => plain("certificate", &[key]),
             (Function::CertificateHash | Function::Digest(_), ..) => plain("Hash", arguments),
