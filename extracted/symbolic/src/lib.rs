@@ -15,14 +15,7 @@
 //! # Ok::<(), kemtls_symbolic::core::TraceError>(())
 //! ```
 //!
-//! # What terms leave out
-//!
-//! - The byte encoding: lengths, unknown extensions, and keys or ciphertexts that are not well
-//!   formed. Encoding, encapsulation and decapsulation never fail.
-//! - X.509. A chain is valid or not, and a valid one certifies one key.
-//! - The record layer. A path names the key of each message, and seals nothing.
-//! - Alerts on the wire, application data and key update.
-//! - That two suites can share a hash. Each suite has functions of its own.
+//! `docs/extraction.md` says what terms leave out.
 
 pub mod core;
 pub mod print;

@@ -2,7 +2,7 @@
 //!
 //! The primitives, the attacker and the queries are written by hand. A role tells them of its run
 //! through reports: each calls the hand-written function of its name with the run so far, and gets
-//! back the run. `docs/reference/proverif.md` says what the extraction covers and leaves out.
+//! back the run.
 
 mod layout;
 mod process;
