@@ -4,6 +4,7 @@ import pytest
 from hypothesis import settings
 
 from kemproof.engine.cache import cache_folder
+from specification_edits import EditedCheckout
 from support import Project
 
 settings.register_profile(
@@ -11,7 +12,7 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-LONGEST = ("test_tutorial.py", "test_specification_edits.py", "test_kemtls.py")
+LONGEST = ("test_tutorial.py", "test_proverif_edits.py", "test_coq_edits.py", "test_kemtls.py")
 
 
 def pytest_collection_modifyitems(items):
@@ -46,3 +47,9 @@ def envelope(tmp_path):
 def checkout(tmp_path):
     """A copy of our own claims and models."""
     return Project.copy_of_checkout(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def sources(tmp_path_factory):
+    """One copy of the checkout for all edits, so that Rust builds the dependencies once."""
+    return EditedCheckout.within(tmp_path_factory.mktemp("sources"))

@@ -34,6 +34,7 @@ EASYCRYPT = _installation("easycrypt")
 needs_easycrypt = pytest.mark.skipif(EASYCRYPT is None, reason="not checked here: no EasyCrypt")
 PROVERIF = _installation("proverif")
 needs_proverif = pytest.mark.skipif(PROVERIF is None, reason="not checked here: no ProVerif")
+needs_rust = pytest.mark.skipif(not shutil.which("cargo"), reason="not checked here: no Rust")
 
 
 @dataclass

@@ -1,18 +1,15 @@
 """docs/tutorial.md works as written."""
 
 import re
-import shutil
 from xml.etree import ElementTree
 
 import pytest
 
-from support import ROOT, needs_coq, needs_proverif, needs_tamarin
+from support import ROOT, needs_coq, needs_proverif, needs_rust, needs_tamarin
 from tutorial_steps import Command, Edit, borrow_dependencies, clone_into, commit, shell, steps_in
 
 PAGE = (ROOT / "docs/tutorial.md").read_text(encoding="utf-8")
 INTRODUCTION, REMOVE_A_CHECK, ADD_A_FIELD = map(steps_in, re.split(r"(?m)^## ", PAGE))
-
-needs_rust = pytest.mark.skipif(not shutil.which("cargo"), reason="not checked here: no Rust")
 
 
 @pytest.fixture
@@ -34,8 +31,10 @@ def labels(chart):
     return ["".join(text.itertext()) for text in texts]
 
 
+@needs_rust
 @needs_tamarin
 def test_remove_a_check(clone):
+    borrow_dependencies(clone)
     # The record may be stale in the middle of a change. This costs no time, as the page's last
     # `diff` then finds its verdicts in the cache.
     diff = next(step.line for step in REMOVE_A_CHECK if isinstance(step, Command))

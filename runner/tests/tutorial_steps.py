@@ -94,7 +94,9 @@ def clone_into(folder):
 
 def borrow_dependencies(folder):
     """Copies what Cargo has built of other people's crates. Ours are built from the copy."""
-    ours = shutil.ignore_patterns("*kemtls*", "*ml?kem?spec*")
+    ours = shutil.ignore_patterns(
+        "*kemtls*", "*kem?spec*", "*tls?spec*", "*pqwg*", "*message?fields*"
+    )
 
     def needless(parent, names):
         programs = [name for name in names if "." not in name and parent.endswith("deps")]
