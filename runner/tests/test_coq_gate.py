@@ -134,10 +134,11 @@ def test_a_theorem_that_nobody_listed_fails(project):
     ("name", "old", "new", "cause"),
     [
         (FACTS, " Qed.", "", "pending proofs"),
+        (FACTS, " Qed.", " Qed. \nLemma unused : 0 = 1. Proof. easy. Qed.", "`unused` no longer"),
         (FACTS, "Import Definitions", "Import Theorems", "require each other"),
         (FACTS, "Import Definitions", "Import Gone", "Gone"),
     ],
-    ids=["unfinished proof", "cycle", "missing file"],
+    ids=["unfinished proof", "wrong proof that no claim needs", "cycle", "missing file"],
 )
 def test_a_project_that_does_not_compile_fails(project, name, old, new, cause):
     project.edit(name, old, new)

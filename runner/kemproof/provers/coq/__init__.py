@@ -6,7 +6,7 @@ from pathlib import Path
 from kemproof.claims.conditions import Notation
 from kemproof.claims.types import Evidence, Limits
 from kemproof.engine.outcome import Outcome
-from kemproof.engine.prover import Context, Declaration, Installation, Prover, RunError
+from kemproof.engine.prover import Context, Declaration, Installation, OutputError, Prover, RunError
 from kemproof.engine.snapshot import Snapshot
 from kemproof.provers.coq import install, known_bugs, lemmas, source, statements
 from kemproof.provers.coq.build import Build
@@ -70,6 +70,9 @@ async def _build_and_judge(
     try:
         theorems = await build.compile()
         outcomes = await judge(build, snapshot.model.imports, wanted)
+        # A project that does not compile must not pass, even if no claim here rests on the cause.
+        if build.broken and all(one.verdict.decisive for one in outcomes):
+            raise OutputError("\n".join(build.broken.values()))
         objection = await build.recheck() if any(one.verdict.decisive for one in outcomes) else None
     except RunError as error:
         return [], [error.outcome] * len(wanted)
