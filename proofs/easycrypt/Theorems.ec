@@ -1,5 +1,5 @@
 (* The multi-stage security of KEMTLS. Each theorem holds for each variant and any number of Test
-   queries. Bound.ec spells out the losses, and docs/easycrypt.md explains them. *)
+   queries. Bound.ec spells out the losses, and the docs explain them. *)
 require import AllCore.
 require import Primitives Assumptions Variants Kemtls Simulator KeyTree Reductions Bound.
 require Security.

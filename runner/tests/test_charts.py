@@ -21,7 +21,7 @@ from kemproof.traces.terms import Term, parse
 from samples import REPLAY, SAMPLES, evidence_of, no_provers, plant
 from support import ROOT
 
-README_CHART = ("kemtls/over-claim/1/stage-3", ROOT / "docs" / "attack.svg")
+README_CHART = ("kemtls/over-claim/1/stage-3", ROOT / "docs/protocols/kemtls/attack.svg")
 
 
 @pytest.fixture(scope="module")

@@ -96,7 +96,7 @@ def test_a_property_that_always_fails_looks_like_an_attack(ours, tmp_path):
 
 
 def test_the_manual_explains_each_property():
-    page = (ROOT / "docs/pq-wireguard.md").read_text()
+    page = (ROOT / "docs/protocols/pq-wireguard/claims.md").read_text()
     assert [name for name in formulas_with(PSK) if f"`{name}`" not in page] == []
 
 

@@ -50,7 +50,7 @@ def test_each_compromise_that_a_lemma_names_is_reported_by_a_rule():
 def test_the_manual_explains_each_restriction_that_a_proof_rests_on():
     text = "".join(text for path, text in sources().items() if path.name != "scenarios.spthy")
     restrictions = re.findall(r"\brestriction (\w+):", text)
-    page = (ROOT / "docs/pq-wireguard-tamarin.md").read_text()
+    page = (ROOT / "docs/protocols/pq-wireguard/tamarin.md").read_text()
     section = page.split("\n## Restrictions\n")[1].split("\n## ")[0]
     assert restrictions
     assert sorted(restrictions) == sorted(re.findall(r"^\| `(\w+)` \|", section, re.MULTILINE))

@@ -1,4 +1,4 @@
-"""docs/tutorial.md works as written."""
+"""docs/guide/tutorial.md works as written."""
 
 import re
 from xml.etree import ElementTree
@@ -8,7 +8,7 @@ import pytest
 from support import ROOT, needs_coq, needs_proverif, needs_rust, needs_tamarin
 from tutorial_steps import Command, Edit, borrow_dependencies, clone_into, commit, shell, steps_in
 
-PAGE = (ROOT / "docs/tutorial.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "docs/guide/tutorial.md").read_text(encoding="utf-8")
 INTRODUCTION, REMOVE_A_CHECK, ADD_A_FIELD = map(steps_in, re.split(r"(?m)^## ", PAGE))
 
 
@@ -42,7 +42,7 @@ def test_remove_a_check(clone):
     Command(f"./kemproof prove {selection} --update-record").carry_out(clone)
     commit(clone)
     follow(REMOVE_A_CHECK, clone)
-    drawn, shown = clone / "attack.svg", ROOT / "docs/tutorial-attack.svg"
+    drawn, shown = clone / "attack.svg", ROOT / "docs/guide/tutorial-attack.svg"
     assert labels(drawn) == labels(shown), f"the chart has changed: cp {drawn} {shown}"
 
 

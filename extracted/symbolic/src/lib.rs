@@ -15,7 +15,7 @@
 //! # Ok::<(), kemtls_symbolic::core::TraceError>(())
 //! ```
 //!
-//! `docs/extraction.md` says what terms leave out.
+//! `docs/reference/extraction.md` says what terms leave out.
 
 pub mod core;
 pub mod print;

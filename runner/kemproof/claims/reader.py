@@ -1,4 +1,4 @@
-"""Reads a claims file. docs/claims-file.md describes the format."""
+"""Reads a claims file. docs/reference/claims-file.md describes the format."""
 
 import re
 from collections.abc import Iterator

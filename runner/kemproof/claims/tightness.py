@@ -1,4 +1,4 @@
-"""Works out, from a table, the claims that show that it is tight. See docs/tightness.md."""
+"""Works out, from a table, the claims that show that it is tight."""
 
 import re
 from collections.abc import Callable, Iterable

@@ -1,4 +1,4 @@
-"""Reads NAME.names.json, which gives traces the protocol's own names. See docs/report.md."""
+"""Reads NAME.names.json, which gives traces the protocol's own names. See docs/guide/report.md."""
 
 import os
 import re

@@ -1,4 +1,4 @@
-//! The `kemtls` program. `docs/kemtls-program.md` is its manual.
+//! The `kemtls` program. `docs/guide/kemtls-program.md` is its manual.
 
 mod admission;
 mod arguments;

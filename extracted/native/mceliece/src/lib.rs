@@ -1,7 +1,8 @@
 //! Classic McEliece 460896, as in round 4 of NIST's process, with all randomness passed in.
 //!
 //! The crate `pq-mceliece` does all three operations. With the feature `avx2`, a processor that has
-//! AVX2 decapsulates with PQClean's code instead. `docs/pqwg-program.md` says why there are two.
+//! AVX2 decapsulates with PQClean's code instead. `docs/guide/pqwg-program.md` says why there are
+//! two.
 
 #[cfg(all(feature = "avx2", target_arch = "x86_64", not(windows)))]
 mod avx2;

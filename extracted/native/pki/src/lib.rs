@@ -1,7 +1,7 @@
 //! X.509 for KEMTLS: ML-KEM leaves under ML-DSA or ECDSA issuers.
 //!
 //! [`Identity`] reads a party's own chain and key, [`TrustAnchors`] checks a peer's chain, and
-//! [`Pki`] makes a small CA. `docs/certificates.md` lists what is checked and what is not.
+//! [`Pki`] makes a small CA. `docs/guide/certificates.md` lists what is checked and what is not.
 //!
 //! ```
 //! use kemtls_pki::{ParameterSet, Pki, Purpose, SignatureAlgorithm, TrustAnchors};

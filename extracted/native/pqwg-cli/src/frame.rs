@@ -1,5 +1,5 @@
 //! What the two ends say to each other inside transport messages. It is this program's own, and no
-//! part of PQ-WireGuard. `docs/pqwg-program.md` has the format.
+//! part of PQ-WireGuard. `docs/guide/pqwg-program.md` has the format.
 
 use pqwg::spec::bytes::{Crypto, MAX_DATA};
 use pqwg::{Native, Secret};

@@ -1,4 +1,4 @@
-//! The `pqwg` program. `docs/pqwg-program.md` is its manual.
+//! The `pqwg` program. `docs/guide/pqwg-program.md` is its manual.
 
 mod arguments;
 mod connect;

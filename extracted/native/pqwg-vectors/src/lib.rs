@@ -1,4 +1,5 @@
-//! Test vectors for PQ-WireGuard, recorded from the specification. `docs/vectors.md` has the format.
+//! Test vectors for PQ-WireGuard, recorded from the specification. `docs/reference/vectors.md` has
+//! the format.
 
 mod check;
 mod format;

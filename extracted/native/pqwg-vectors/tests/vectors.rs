@@ -25,7 +25,10 @@ fn secret(bytes: &[u8]) -> Secret {
 #[test]
 fn the_file_is_what_the_specification_gives() {
     let is_fresh = generate().unwrap() == COMMITTED.replace("\r\n", "\n");
-    assert!(is_fresh, "stale: docs/vectors.md says how to generate it");
+    assert!(
+        is_fresh,
+        "stale: docs/reference/vectors.md says how to generate it"
+    );
     assert!(!COMMITTED.contains("unnamed"));
 }
 

@@ -1,4 +1,4 @@
-//! The peers file. `docs/pqwg-program.md` has its format.
+//! The peers file. `docs/guide/pqwg-program.md` has its format.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;

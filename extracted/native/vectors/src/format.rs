@@ -1,4 +1,4 @@
-//! The JSON file, as types. `docs/vectors.md` says what each field means.
+//! The JSON file, as types. `docs/reference/vectors.md` says what each field means.
 
 use std::collections::BTreeMap;
 

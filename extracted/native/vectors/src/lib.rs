@@ -1,4 +1,5 @@
-//! Test vectors for KEMTLS, recorded from the specification. `docs/vectors.md` has the format.
+//! Test vectors for KEMTLS, recorded from the specification. `docs/reference/vectors.md` has the
+//! format.
 //!
 //! ```
 //! let summary = kemtls_vectors::check(kemtls_vectors::COMMITTED, kemtls::Backend::Fast)?;

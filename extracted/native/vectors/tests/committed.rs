@@ -31,7 +31,7 @@ fn both_backends_generate_the_committed_file() {
         let same = generate(backend).unwrap().lines().eq(COMMITTED.lines());
         assert!(
             same,
-            "vectors/kemtls.json is stale on {backend:?}: see docs/vectors.md"
+            "vectors/kemtls.json is stale on {backend:?}: see docs/reference/vectors.md"
         );
     }
 }

@@ -1,4 +1,4 @@
-//! The parties of the tests, and the tables of `docs/claims.md`.
+//! The parties of the tests, and the tables of `docs/protocols/kemtls/claims.md`.
 
 use kemtls_spec::algorithms::{Kem, Suite};
 use kemtls_spec::error::Alert;

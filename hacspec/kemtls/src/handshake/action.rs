@@ -30,7 +30,8 @@ impl Role {
     }
 }
 
-/// The label of a step, as in `docs/claims.md` and in every model. `P` marks a pre-distributed key.
+/// The label of a step, as in `docs/protocols/kemtls/claims.md` and in every model. `P` marks a
+/// pre-distributed key.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[allow(missing_docs)]
 #[rustfmt::skip]

@@ -1,4 +1,4 @@
-"""The file that `make bench` writes. docs/benchmarks.md describes it."""
+"""The file that `make bench` writes. docs/reference/benchmarks.md describes it."""
 
 from dataclasses import asdict, dataclass
 from pathlib import Path

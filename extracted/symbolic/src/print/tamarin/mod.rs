@@ -1,8 +1,8 @@
 //! Prints roles as Tamarin rules.
 //!
 //! The primitives, the attacker and the lemmas are written by hand. A role tells them of its run
-//! through reports, each of which becomes a fact of the step's rule. `docs/tamarin.md` says what
-//! the rules abstract.
+//! through reports, each of which becomes a fact of the step's rule.
+//! `docs/protocols/kemtls/tamarin.md` says what the rules abstract.
 
 mod facts;
 mod messages;

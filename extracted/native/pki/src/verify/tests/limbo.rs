@@ -16,7 +16,7 @@ const ISSUER: usize = 1;
 /// An alert, and words of the message.
 type Cause = (u8, &'static str);
 
-/// Why we differ on purpose. `docs/certificates.md` gives the reasons in full.
+/// Why we differ on purpose. `docs/guide/certificates.md` gives the reasons in full.
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Difference {
     KeyIdentifiersAreOptional,
