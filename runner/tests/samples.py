@@ -1,4 +1,4 @@
-"""Raw traces that Tamarin 1.10.0 and ProVerif 2.05 gave for our claims, and ways to plant one."""
+"""Raw traces that Tamarin and ProVerif gave for our claims, and ways to plant one."""
 
 import lzma
 from pathlib import Path

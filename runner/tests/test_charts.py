@@ -178,7 +178,7 @@ def test_chart_needs_a_trace_and_spares_its_inputs(project):
     plant(project, "envelope/replay", REPLAY)
     assert chart("parts/rules.spthy").status == 2
     assert "from this machine's cache" in chart("a.svg").text
-    assert "PS1_read_hello_sauth 2" in (project.folder / "a.svg").read_text()
+    assert "PS1_pdk_sauth 2" in (project.folder / "a.svg").read_text()
     plant(project, "envelope/replay", "no graph")
     assert "cannot be drawn: this is not a graph" in chart("a.svg").text
 
