@@ -20,7 +20,7 @@ FILES = (".gitignore", "Makefile", "Cargo.toml", "Cargo.lock", "kemproof")
 
 def shell(folder, command, given=""):
     # Run from a git hook or from make, this would inherit their repository and their options.
-    inherited = ("GIT_", "MAKE", "CARGO_TARGET_DIR")
+    inherited = ("GIT_", "MAKE", "ARGS", "PROTOCOL", "VARIANT", "CARGO_TARGET_DIR")
     env = {name: value for name, value in os.environ.items() if not name.startswith(inherited)}
     return subprocess.run(
         command,
