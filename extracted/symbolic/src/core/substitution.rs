@@ -34,7 +34,7 @@ impl Substitution {
     /// Takes in one more event, and says whether there is still a solution.
     ///
     /// No pattern can say that a check failed, that a timestamp is later, or that a chain is valid.
-    /// [`Self::settles`] is false of those checks, and a model must state them as conditions.
+    /// A model must state those as conditions.
     pub fn solve(&mut self, event: &Event, decapsulation: Decapsulation) -> bool {
         for term in Term::subterms(event.terms()) {
             if term.is_variable() && !self.variables.contains(&term) {
@@ -62,11 +62,6 @@ impl Substitution {
             }
             _ => true,
         }
-    }
-
-    /// Whether the substitution says all that this outcome of the check does.
-    pub fn settles(check: Check, outcome: Outcome) -> bool {
-        outcome != Outcome::Failed && !matches!(check, Check::Later(..) | Check::Chain { .. })
     }
 
     /// The term, with the value of each variable that has one.

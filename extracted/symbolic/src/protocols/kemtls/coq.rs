@@ -1,6 +1,7 @@
 //! What a run is started with in Coq, and what it reports.
 
 use super::configurations::{STRONG, variants};
+use super::hellos::Hellos;
 use super::{FALL_BACK, PEER, Variant};
 use crate::core::message::algorithm;
 use crate::core::{
@@ -71,8 +72,7 @@ struct Reports {
     side: &'static str,
     /// How often the run has fallen back.
     attempt: usize,
-    /// ClientHello as it was sent or received, and the ephemeral key in it.
-    client_hello: Option<(Term, Term)>,
+    hellos: Hellos,
     /// The hello that the run has read. It counts as heard once all checks of it have passed.
     heard: Option<Event>,
 }
@@ -82,29 +82,15 @@ impl Reports {
         Self {
             side,
             attempt: 0,
-            client_hello: None,
+            hellos: Hellos::default(),
             heard: None,
         }
     }
 
     /// If the message is a hello: the hellos so far, and the ephemeral key.
     fn hellos(&mut self, message: Term, content: Term) -> Option<[Term; 2]> {
-        match content.kind()? {
-            "ClientHello" => {
-                let key = content
-                    .field("key_shares")?
-                    .arguments()
-                    .first()?
-                    .field("key")?;
-                self.client_hello = Some((message, key));
-                Some([Function::List.of([message]), key])
-            }
-            "ServerHello" => {
-                let (client_hello, key) = self.client_hello?;
-                Some([Function::List.of([client_hello, message]), key])
-            }
-            _ => None,
-        }
+        let (hellos, key) = self.hellos.after(message, content)?;
+        Some([Function::List.of(hellos), key])
     }
 }
 

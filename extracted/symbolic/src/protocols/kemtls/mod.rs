@@ -4,6 +4,7 @@ mod backend;
 pub mod configurations;
 mod coq;
 pub mod easycrypt;
+mod hellos;
 mod honest;
 mod names;
 mod proverif;

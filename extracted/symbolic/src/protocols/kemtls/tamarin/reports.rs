@@ -5,6 +5,7 @@ use kemtls_spec::handshake::Role as Side;
 use crate::core::{Check, Entry, Event, Function, Node, Observer, Outcome, Path, Position, Term};
 use crate::print::tamarin::{action, conclusion, outlook, premise};
 use crate::protocols::kemtls::backend::intended;
+use crate::protocols::kemtls::hellos::Hellos;
 use crate::protocols::kemtls::{FALL_BACK, PEER, Variant};
 
 /// The party that a chain names, once the chain is known.
@@ -28,8 +29,7 @@ pub struct Reports {
     side: Side,
     /// Whether the run has looked up its party's secret key.
     holds_key: bool,
-    /// ClientHello as it was sent or received, and the ephemeral key in it.
-    client_hello: Option<(Term, Term)>,
+    hellos: Hellos,
     /// What the run will report when it next sends or accepts, so that a run that stops before
     /// then has no step.
     unreported: Vec<Event>,
@@ -40,7 +40,7 @@ impl Reports {
         Self {
             side,
             holds_key: false,
-            client_hello: None,
+            hellos: Hellos::default(),
             unreported: vec![action("Owner", [run(), Term::given(party(side))])],
         }
     }
@@ -57,16 +57,9 @@ impl Reports {
     /// If the message is a hello: ClientHello, or ServerHello with the ClientHello that it answers.
     /// With it comes the ephemeral key.
     fn hellos(&mut self, message: Term, content: Term) -> Option<[Term; 2]> {
-        if content.kind()? == "ClientHello" {
-            let share = content.field("key_shares")?.arguments().first()?;
-            self.client_hello = Some((message, share.field("key")?));
-        }
-        let (client_hello, key) = self.client_hello?;
-        match content.kind()? {
-            "ClientHello" => Some([message, key]),
-            "ServerHello" => Some([Function::List.of([message, client_hello]), key]),
-            _ => None,
-        }
+        let (hellos, key) = self.hellos.after(message, content)?;
+        let newest_first = |older, newer| Function::List.of([newer, older]);
+        Some([hellos.into_iter().reduce(newest_first)?, key])
     }
 }
 
