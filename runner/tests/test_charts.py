@@ -67,6 +67,11 @@ def test_both_provers_show_the_replay_and_the_late_corruption(ours, prover):
     assert ending.startswith("attacker: learns ETS, the stage 1 key of")
 
 
+def test_a_trace_has_a_length_in_steps_and_runs(ours):
+    chart = chart_of(ours, evidence_of(ours, "kemtls/replay/pdk-sauth", "tamarin"), REPLAY)
+    assert str(chart.length) == f"{len(chart.rows)} steps, 3 runs"
+
+
 def test_an_equivalence_ends_in_the_attackers_test(ours):
     ending = told(ours, "proverif", "identity-hiding/mutual/corrupted-server")[-1]
     assert ending.startswith("attacker: tests whether {Certificate")

@@ -2,6 +2,9 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
+
+from kemproof.base.text import count
 
 ATTACKER_LANE = "attacker"
 _LONGEST_LINE = 80
@@ -65,6 +68,16 @@ class Mark:
         return "; ".join(self.lines)
 
 
+class Length(NamedTuple):
+    """The shorter of two traces compares as the smaller."""
+
+    steps: int
+    runs: int
+
+    def __str__(self) -> str:
+        return f"{count(self.steps, 'step')}, {count(self.runs, 'run')}"
+
+
 @dataclass(frozen=True)
 class Chart:
     lanes: tuple[Lane, ...]
@@ -73,13 +86,17 @@ class Chart:
     idle_runs: int = 0
 
     @property
+    def length(self) -> Length:
+        return Length(len(self.rows), len(self.lanes) - 1)
+
+    @property
     def notes(self) -> list[str]:
         owners = [f"{lane.name} is {lane.owner}'s" for lane in self.lanes if lane.owner]
         return [*([f"Runs: {', '.join(sorted(owners))}."] if owners else []), *self.omissions]
 
     @property
     def omissions(self) -> list[str]:
-        runs = "1 run" if self.idle_runs == 1 else f"{self.idle_runs} runs"
+        runs = count(self.idle_runs, "run")
         return [f"Left out: {runs} on which nothing depends."] if self.idle_runs else []
 
     def listing(self) -> list[str]:
