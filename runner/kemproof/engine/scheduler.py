@@ -54,15 +54,33 @@ class Finished:
     """Set if the process did not end by its own choice."""
 
 
+@dataclass
+class Tally:
+    done: int = 0
+    total: int = 0
+
+
 class Scheduler:
     def __init__(self, jobs: int) -> None:
         self.jobs = jobs
         self.running: dict[int, tuple[str, float]] = {}
         """The label and start time of each process."""
+        self.files: dict[str, Tally] = {}
+        """For each prover that checks whole files before it gives any verdict, how far it is."""
         self.peak_memory_mib = 0
         self._free = jobs
         self._waiting: list[tuple[float, int, asyncio.Future[None]]] = []
         self._arrivals = itertools.count()
+
+    @contextlib.contextmanager
+    def counting_file(self, prover: str) -> Iterator[None]:
+        """Goes around the check of one file and its wait for others, so the total is known soon."""
+        tally = self.files.setdefault(prover, Tally())
+        tally.total += 1
+        try:
+            yield
+        finally:
+            tally.done += 1
 
     def _start_next(self) -> None:
         while self._free and self._waiting:

@@ -1,4 +1,4 @@
-"""Progress: a live status on a terminal, and a plain line for each result elsewhere."""
+"""Progress: a live status on a terminal, and in a log a line for each result and each silence."""
 
 import asyncio
 import os
@@ -7,11 +7,12 @@ import sys
 import time
 
 from kemproof.base.console import say, write
-from kemproof.base.text import plain
+from kemproof.base.text import count, plain
 from kemproof.engine.results import Result
 from kemproof.engine.scheduler import Scheduler
 
 _REDRAW_SECONDS = 0.2
+_SILENT_SECONDS = 10.0
 _BAR_WIDTH = 24
 _MOST_JOBS_SHOWN = 8
 
@@ -24,10 +25,10 @@ class Progress:
         self._done = 0
         self._failed = 0
         self._drawn = 0
-        self._started = time.monotonic()
+        self._started = self._last_line = time.monotonic()
 
     async def __aenter__(self) -> "Progress":
-        self._drawing = asyncio.create_task(self._keep_drawing())
+        self._drawing = asyncio.create_task(self._redraw() if self._live else self._log_silences())
         return self
 
     async def __aexit__(self, *_: object) -> None:
@@ -35,6 +36,8 @@ class Progress:
         self._replace_status([])
 
     def finished(self, result: Result) -> None:
+        if self._drawing.done():
+            self._drawing.result()  # raises the error with which the output was lost
         self._done += 1
         self._failed += result.failed
         if self._live and result.passed:
@@ -44,23 +47,47 @@ class Progress:
         cost = (
             "" if outcome is None else "cached" if outcome.cached_on else f"{outcome.seconds:.1f} s"
         )
-        say(
-            f"[{self._done:{len(str(self._total))}}/{self._total}]"
-            f" {'ok  ' if result.passed else 'FAIL'} {result.words:9}"
+        self._line(
+            f"{'ok  ' if result.passed else 'FAIL'} {result.words:9}"
             f" {result.evidence.claim} ({result.evidence.prover}, {cost})"
         )
 
-    async def _keep_drawing(self) -> None:
-        while self._live:
+    def _line(self, words: str) -> None:
+        say(f"[{self._done:{len(str(self._total))}}/{self._total}] {words}")
+        self._last_line = time.monotonic()
+
+    def _files(self) -> list[str]:
+        return [
+            f"{prover} has checked {tally.done} of {count(tally.total, 'file')}"
+            for prover, tally in self._scheduler.files.items()
+            if tally.done < tally.total
+        ]
+
+    def _jobs(self) -> list[tuple[str, float]]:
+        """The label of each process, and for how many seconds it has run."""
+        jobs = list(self._scheduler.running.values())[:_MOST_JOBS_SHOWN]
+        return [(label, time.monotonic() - since) for label, since in jobs]
+
+    async def _log_silences(self) -> None:
+        while True:
+            await asyncio.sleep(_REDRAW_SECONDS)
+            now = time.monotonic()
+            if now - self._last_line >= _SILENT_SECONDS and (jobs := self._jobs()):
+                running = ", ".join(f"{label} ({seconds:.0f} s)" for label, seconds in jobs)
+                state = "; ".join([*self._files(), f"running {running}"])
+                self._line(f"after {now - self._started:.0f} s: {state}")
+
+    async def _redraw(self) -> None:
+        while True:
             await asyncio.sleep(_REDRAW_SECONDS)
             now = time.monotonic()
             filled = _BAR_WIDTH * self._done // max(self._total, 1)
-            jobs = list(self._scheduler.running.values())[:_MOST_JOBS_SHOWN]
             self._replace_status(
                 [
                     f"[{'#' * filled:.<{_BAR_WIDTH}}] {self._done}/{self._total},"
                     f" {self._failed} failed, {now - self._started:.0f} s",
-                    *(f"  {now - since:4.0f} s  {label}" for label, since in jobs),
+                    *self._files(),
+                    *(f"  {seconds:4.0f} s  {label}" for label, seconds in self._jobs()),
                 ]
             )
 

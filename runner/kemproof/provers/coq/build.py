@@ -107,9 +107,10 @@ class Build:
         tasks: dict[Path, asyncio.Task[None]] = {}
 
         async def compile_file(file: Path) -> None:
-            for needed in needs[file]:
-                await tasks[needed]
-            await self._compile_what_holds(file)
+            with self._context.scheduler.counting_file("coq"):
+                for needed in needs[file]:
+                    await tasks[needed]
+                await self._compile_what_holds(file)
 
         try:
             for file in TopologicalSorter(needs).static_order():

@@ -125,7 +125,8 @@ class Build:
         if not isinstance(seconds, float):
             words = ["compile", "-no-eco", "-script", file.name]
             longest_first = math.log1p(len(self._snapshot.files[file]))
-            seconds = (await self.run(words, file.name, longest_first)).seconds
+            with self._context.scheduler.counting_file("easycrypt"):
+                seconds = (await self.run(words, file.name, longest_first)).seconds
             self._context.cache.put(("checked", key), seconds)
         return seconds
 
