@@ -4,6 +4,7 @@ pub mod chart_names;
 pub mod coq;
 pub mod easycrypt;
 pub mod proverif;
+pub mod steps;
 pub mod tamarin;
 
 /// How each generated file begins.

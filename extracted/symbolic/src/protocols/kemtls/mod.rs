@@ -9,6 +9,7 @@ mod honest;
 mod names;
 mod proverif;
 mod run;
+mod steps;
 mod tamarin;
 mod variant;
 
@@ -27,6 +28,7 @@ pub fn files() -> Result<Vec<GeneratedFile>, TraceError> {
         proverif::files()?,
         tamarin::files()?,
         coq::files()?,
+        vec![steps::file()?],
         easycrypt::files()?,
     ];
     Ok(files.concat())

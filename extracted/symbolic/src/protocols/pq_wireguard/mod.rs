@@ -6,6 +6,7 @@ mod coq;
 mod names;
 mod proverif;
 mod run;
+mod steps;
 mod tamarin;
 mod view;
 
@@ -24,6 +25,7 @@ pub fn files() -> Result<Vec<GeneratedFile>, TraceError> {
         proverif::files()?,
         tamarin::files()?,
         coq::files()?,
+        vec![steps::file()?],
         // EasyCrypt
     ];
     Ok(files.concat())
