@@ -179,6 +179,7 @@ def test_the_preprocessor_follows_flags_and_includes():
         ({"terms": {"f(": "F"}}, "not a pattern"),
         ({"terms": {"f(_)": "?x"}}, "the pattern has no `?x`"),
         ({"terms": {"?x=f(_)": "?x"}}, "cannot be part of its own name"),
+        ({"messages": [{"match": "M(?a)", "headers": ["b"]}]}, "the pattern has no `?b`"),
         ({"events": [{"say": "hello"}]}, "tamarin.events[0]: `match` is missing"),
         ({"events": [{"match": "E(_)", "holds": {"?k": "key"}}]}, "the pattern has no `?k`"),
     ],

@@ -15,10 +15,10 @@ from kemproof.report.svg import standalone_svg
 from kemproof.traces.chart import Arrow, Fate, Mark, Tone
 from kemproof.traces.charting import build_chart
 from kemproof.traces.moves import ATTACKER, Actor, Move, Trace
-from kemproof.traces.names import EventRule, Names, Partnering, load_names
+from kemproof.traces.names import EventRule, MessageRule, Names, Partnering, load_names
 from kemproof.traces.naming import Naming
 from kemproof.traces.terms import Term, parse
-from samples import REPLAY, SAMPLES, evidence_of, no_provers, plant
+from samples import PQ_WIREGUARD_REPLAY, REPLAY, SAMPLES, evidence_of, no_provers, plant
 from support import ROOT
 
 README_CHART = ("kemtls/over-claim/1/stage-3", ROOT / "docs/protocols/kemtls/attack.svg")
@@ -39,7 +39,8 @@ def test_an_impersonation_is_told_in_the_protocols_names(ours):
     steps = told(ours, "tamarin", "over-claim/1/stage-3")
     assert steps[0] == "attacker: forges ClientHello for server 1"
     assert "server 1: sends ServerHello (intercepted)" in steps
-    assert "server 1: sends {Certificate}SHTS (dropped)" in steps
+    flight = "{EncryptedExtensions}SHTS, {CertificateRequest}SHTS and {Certificate}SHTS"
+    assert f"server 1: sends {flight} (dropped)" in steps
     assert "attacker: forges {ClientKemCiphertext}CHTS for server 1" in steps
     assert steps[-1] == "attacker: learns CAHTS, the stage 3 key of server 1"
 
@@ -69,7 +70,7 @@ def test_both_provers_show_the_replay_and_the_late_corruption(ours, prover):
 
 def test_a_trace_has_a_length_in_steps_and_runs(ours):
     chart = chart_of(ours, evidence_of(ours, "kemtls/replay/pdk-sauth", "tamarin"), REPLAY)
-    assert str(chart.length) == f"{len(chart.rows)} steps, 3 runs"
+    assert str(chart.length) == "5 steps, 3 runs"
 
 
 def test_an_equivalence_ends_in_the_attackers_test(ours):
@@ -118,21 +119,74 @@ def test_each_run_keeps_its_moves_and_each_fate_is_true(moves):
         if isinstance(row, Mark):
             shown += [(row.source, "event", line) for line in row.lines]
             continue
-        if row.source != "attacker":
-            shown.append((row.source, "out", row.message))
-            sent[row.message] += 1
-        if row.target != "attacker":
-            shown.append((row.target, "in", row.message))
-            spare = sent[row.message] - received[row.message]
-            fate = Fate.RELAYED if spare else Fate.REPLAYED if sent[row.message] else Fate.FORGED
-            assert row.fate is fate
-            received[row.message] += fate is Fate.RELAYED
+        for message in row.messages:
+            if row.source != "attacker":
+                shown.append((row.source, "out", message))
+                sent[message] += 1
+            if row.target != "attacker":
+                shown.append((row.target, "in", message))
+                again = Fate.REPLAYED if sent[message] else Fate.FORGED
+                assert row.fate is (Fate.FORWARDED if sent[message] > received[message] else again)
+                received[message] += row.fate is Fate.FORWARDED
+    events = [
+        (move.actor.source, "event", move.term.head) for move in moves if move.kind == "event"
+    ]
+    assert [one for one in shown if one[1] == "event"] == events
     for run in "ABC":
         assert [one for one in shown if one[0] == run] == [
             (run, move.kind, move.term.head) for move in moves if move.actor.source == run
         ]
-    dropped = [row.message for row in rows if isinstance(row, Arrow) and row.fate is Fate.DROPPED]
-    assert Counter(dropped) == sent - received
+    dropped = [row for row in rows if isinstance(row, Arrow) and row.fate is Fate.DROPPED]
+    assert Counter(one for row in dropped for one in row.messages) == sent - received
+
+
+def story(moves):
+    """Of moves such as `A>m(1,x)` for a message that A sends, `B<...` and `A:event`."""
+    names = Names(messages=(MessageRule(parse("m(?id, ?body, ?tag)"), ("id",)),))
+    kinds = {">": "out", "<": "in", ":": "event"}
+    read = [Move(Actor(one[0]), kinds[one[1]], parse(one[2:])) for one in moves.split()]
+    chart = build_chart(Trace(tuple(read)), names)
+    return " | ".join(f"{rows[0].source} {'; '.join(map(str, rows))}" for rows in chart.steps)
+
+
+@pytest.mark.parametrize(
+    ("moves", "steps"),
+    [
+        ("A>x A>y B<x B<y", "A sends x and y to B (forwarded)"),
+        ("A>x A>y B<y B<x",
+         "A sends x; sends y to B (forwarded) | attacker forwards x from A to B"),
+        ("A>x A>y B<x B:e B<y", "A sends x to B (forwarded) | B e | A sends y to B (forwarded)"),
+        ("A>x B<z B<x", "A sends x | attacker forges z for B; forwards x from A to B"),
+        ("A:e A:e A:f", "A e (2 times); f"),
+        ("A>m(1,x,t) B<m(2,x,t) C<m(3,x,t)",
+         "A sends m(1, x, t) to B (forwarded, with another id)"
+         " | attacker replays m(1, x, t) from A to C, with another id"),
+        ("A>m(1,x,t) B<m(1,x,u)",
+         "A sends m(1, x, t) (dropped) | attacker forges m(1, x, u) for B,"
+         " with the body of m(1, x, t)"),
+        ("A>m(1,x,t) B<m(1,x,t) C<m(1,x,u)",
+         "A sends m(1, x, t) to B (forwarded) | attacker forges m(1, x, u) for C,"
+         " which replays the body of m(1, x, t)"),
+        ("A>m(1,x,t) B<m(1,y,u)",
+         "A sends m(1, x, t) (dropped) | attacker forges m(1, y, u) for B"),
+        ("A>m(x,x,t) B<m(y,y,t)",
+         "A sends m(x, x, t) (dropped) | attacker forges m(y, y, t) for B,"
+         " with the tag of m(x, x, t)"),
+    ],
+)  # fmt: skip
+def test_the_steps_say_what_the_attacker_does_with_each_message(moves, steps):
+    assert story(moves) == steps
+
+
+def test_a_replay_under_another_session_id_is_called_a_replay():
+    workspace = Workspace.open(ROOT / "claims" / "pq-wireguard.toml", PROVERS)
+    evidence = evidence_of(workspace, "pq-wireguard/original/secret-psk/replay/holds", "proverif")
+    chart = chart_of(workspace, evidence, PQ_WIREGUARD_REPLAY)
+    assert (chart.length, "forges" in "".join(chart.listing())) == ((12, 5), False)
+    assert [str(row) for row in chart.rows[-3:-1]] == [
+        "replays InitHello\N{PRIME} from initiator 2 to responder 3, with another sid_i and m1",
+        "passes the timestamp 1, with 1 stored",
+    ]
 
 
 @pytest.mark.parametrize(
@@ -172,7 +226,8 @@ def test_any_story_is_drawn_inside_a_well_formed_svg(moves, hostile):
     }  # fmt: skip
     assert all(0 < int(one.get("x")) < int(root.get("width")) for one in texts)
     assert all(0 < int(one.get("y")) < int(root.get("height")) for one in texts)
-    assert sum(one.get("class") == "n" for one in texts) == len(chart.rows)
+    numbers = [one.text for one in texts if one.get("x") == "20"]
+    assert numbers == [str(number + 1) for number in range(chart.length.steps)]
 
 
 def test_chart_needs_a_trace_and_spares_its_inputs(project):

@@ -13,12 +13,11 @@ import pytest
 from kemproof.claims.verdict import Verdict
 from kemproof.engine.last_runs import LastRuns
 from kemproof.engine.outcome import Outcome
-from kemproof.engine.record import Entry
 from kemproof.engine.selection import Selection
 from kemproof.engine.status import Origin, status_of
 from kemproof.engine.workspace import Workspace
 from kemproof.provers import PROVERS
-from samples import REPLAY, SAMPLES, no_provers, plant
+from samples import REPLAY, SAMPLES, no_provers, plant, record_all
 from support import Project, needs_tamarin
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -49,20 +48,6 @@ class Page(HTMLParser):
 
 def explain(project, claim):
     return project.run("explain", claim, env=no_provers(project)).text
-
-
-def record_all(project):
-    """Writes the record that a passing run would, with one attack."""
-    workspace = Workspace.open(project.folder / project.claims, PROVERS)
-    protocol = workspace.files[0].protocol
-    record, traces = workspace.records[protocol], workspace.traces(protocol)
-    for one in workspace.evidence:
-        inputs = workspace.inputs(one)
-        entry = Entry(one.claim, one.prover, one.expected, "1.0", "2001-02-03", 4.0, inputs)
-        record.put(entry)
-        traces.put(entry, REPLAY)
-    record.save()
-    traces.save(record)
 
 
 def test_explain_gives_each_provers_definition_and_assumptions(checkout):
@@ -157,12 +142,12 @@ def test_only_a_failure_counts_from_a_run_of_one_variant(checkout):
 def test_a_broken_claim_has_the_same_steps_everywhere(project):
     project.edit("parts/rules.spthy", "Out(senc(~message, ~key))", "Out(~message)")
     ran = project.prove("-j1", "--only", "envelope/message")
-    steps = re.findall(r"^ +\d+\. .*", ran.text, re.MULTILINE)
+    steps = re.findall(r"^ +(?:\d+\. |sends ).*", ran.text, re.MULTILINE)
     assert [" ".join(step.split()) for step in steps] == [
         "1. make_key Made(~key)",
         "2. send Sent(~message)",
-        "3. send sends ~message (intercepted)",
-        "4. attacker learns ~message",
+        "sends ~message (intercepted)",
+        "3. attacker learns ~message",
     ]
     assert [step["kind"] for step in ran.rows["message"]["trace"]] == [
         "event", "event", "out", "goal",

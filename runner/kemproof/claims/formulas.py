@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from operator import methodcaller
 
-from kemproof.base.text import did_you_mean
+from kemproof.base.text import did_you_mean, listed
 from kemproof.base.toml_reader import Table
 from kemproof.claims.conditions import (
     ALWAYS,
@@ -186,6 +186,4 @@ class Formulas:
 
 
 def _only(atoms: tuple[str, ...]) -> str:
-    if not atoms:
-        return "no compromise"
-    return "only " + " and ".join(filter(None, [", ".join(atoms[:-1]), atoms[-1]]))
+    return f"only {listed(atoms)}" if atoms else "no compromise"

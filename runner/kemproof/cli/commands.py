@@ -33,12 +33,14 @@ from kemproof.report.benchmarks.results import load_results
 from kemproof.report.changes import changes_text
 from kemproof.report.command_line import command_line
 from kemproof.report.explain import explanation
+from kemproof.report.latex_table import latex_tables
 from kemproof.report.machine import run_json, run_junit
 from kemproof.report.page import report_page
 from kemproof.report.progress import Progress
 from kemproof.report.summary import edit_notice, restated_lines, summary
 from kemproof.report.svg import standalone_svg
 from kemproof.report.table import recorded_json, recorded_table
+from kemproof.report.tikz import tikz_picture
 from kemproof.traces.terms import TraceError
 
 _STDOUT = 1
@@ -142,10 +144,10 @@ def diff_command(args: Namespace) -> Exit:
 
 def table_command(args: Namespace) -> Exit:
     workspace = Workspace.open(args.claims, PROVERS)
-    lines = (
-        [json_text(recorded_json(workspace)).rstrip()] if args.json else recorded_table(workspace)
-    )
-    say("\n".join(lines))
+    if args.json:
+        say(json_text(recorded_json(workspace)).rstrip())
+    else:
+        say(latex_tables(workspace) if args.latex else "\n".join(recorded_table(workspace)))
     return Exit.OK
 
 
@@ -196,7 +198,8 @@ def report_command(args: Namespace) -> Exit:
 def chart_command(args: Namespace) -> Exit:
     workspace = Workspace.open(args.claims, PROVERS)
     claim = workspace.claim(args.id)
-    output = Output(args.output, outputs.CHART)
+    tikz = args.output.suffix.lower() in (".tex", ".tikz")
+    output = Output(args.output, outputs.TIKZ_CHART if tikz else outputs.CHART)
     refuse_to_overwrite([output], workspace.own_files())
     chosen = [one for one in claim.evidence if args.prover in (None, one.prover)]
     if not chosen:
@@ -217,7 +220,11 @@ def chart_command(args: Namespace) -> Exit:
     title = f"{claim.id}: the {what} that {known.evidence.prover} found"
     title += ", in an edited model that is not the specification" if known.edited else ""
     caption = f"This claim fails: {claim.sentence}" if known.fails else claim.sentence
-    output.write(standalone_svg(chart, title, caption))
+    output.write(
+        tikz_picture(chart, title, caption, title if known.edited else "")
+        if tikz
+        else standalone_svg(chart, title, caption)
+    )
     say(f"wrote {shown(args.output)}, {known.provenance}", sys.stderr)
     return Exit.OK
 

@@ -108,7 +108,9 @@ def _parser() -> argparse.ArgumentParser:
     extract = command("extract", commands.extract_command, "write the generated files")
     extract.add_argument("--overwrite", action="store_true", help="even those edited by hand")
     table = command("table", commands.table_command, "show the security table from the record")
-    table.add_argument("--json", action="store_true", help="print it as JSON")
+    table_format = table.add_mutually_exclusive_group().add_argument
+    table_format("--json", action="store_true", help="print it as JSON")
+    table_format("--latex", action="store_true", help="print it as LaTeX, for a paper")
     _add_only(command("list", commands.list_command, "list the claims"))
     explain = command(
         "explain", commands.explain_command, "show a claim, what it assumes, and its attack"
@@ -130,10 +132,16 @@ def _parser() -> argparse.ArgumentParser:
     report.add_argument(
         "--bench", type=Path, metavar="FILE", help="results of `make bench` to show"
     )
-    chart = command("chart", commands.chart_command, "draw a claim's stored trace as an SVG")
+    chart = command("chart", commands.chart_command, "draw a claim's stored trace as SVG or TikZ")
     chart.add_argument("id", metavar="ID", help="a claim's id")
     chart.add_argument("--prover", choices=tracers, help="default: the first with a trace")
-    chart.add_argument("--output", type=Path, required=True, metavar="FILE", help="the SVG file")
+    chart.add_argument(
+        "--output",
+        type=Path,
+        required=True,
+        metavar="FILE",
+        help="an SVG file, or TikZ if it ends in .tex",
+    )
     setup = command("setup", commands.setup_command, "install the absent provers", claims=False)
     _add_provers(setup)
     setup.add_argument("--registries-only", action="store_true", help="use no other source")

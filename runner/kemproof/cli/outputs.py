@@ -24,6 +24,7 @@ JUNIT_REPORT = Kind("a JUnit report", r'<\?xml[^>]*>\s*<testsuites>\s*<testsuite
 VERDICTS = Kind("a file of verdicts", r'\{\s*"version": \d+,\s*"verdicts"')
 PAGE = Kind("an HTML report", r"<!doctype html>.*<title>What is proved of ")
 CHART = Kind("a chart", r'<svg xmlns="[^"]*" class="msc"')
+TIKZ_CHART = Kind("a TikZ chart", r"% A chart of kemproof\.")
 
 
 @dataclass(frozen=True)

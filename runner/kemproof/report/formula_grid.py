@@ -1,5 +1,7 @@
 """Failure formulas as text: a row for each property, and a column for each setting."""
 
+from collections.abc import Iterable
+
 from kemproof.claims.types import Formula, FormulaTable
 
 ATTACK_MARK = "!"
@@ -20,6 +22,14 @@ def wording(formula: Formula) -> str:
 
 def shorthands(table: FormulaTable) -> list[str]:
     return [f"{name} = {meaning}" for name, meaning in table.shorthands.items()]
+
+
+def by_property(formulas: Iterable[Formula]) -> dict[str, dict[str, Formula]]:
+    """One protocol's formulas by property, and then by setting."""
+    rows: dict[str, dict[str, Formula]] = {}
+    for formula in formulas:
+        rows.setdefault(formula.name, {})[formula.setting] = formula
+    return rows
 
 
 def formula_grid(table: FormulaTable, marks: dict[Formula, str]) -> list[str]:

@@ -13,6 +13,7 @@ from kemproof.engine.status import Origin, Status
 from kemproof.engine.workspace import Workspace
 from kemproof.report import page_assets, svg
 from kemproof.report.benchmarks.results import Results
+from kemproof.report.drawing import LEGEND
 from kemproof.report.explain import cell_id
 from kemproof.report.markup import Content, Html, markup, tag
 from kemproof.report.page_benchmarks import benchmark_section
@@ -94,7 +95,7 @@ class _Page:
             ("legend", "How to read a chart"): [
                 tag("p", "Time runs downwards. Each lane is one run, under its owner's name if the"
                     " trace gives one. The attacker runs the network, so messages pass its lane."),
-                tag("p", svg.LEGEND),
+                tag("p", LEGEND),
             ],
         }  # fmt: skip
         present = {key: content for key, content in parts.items() if content}

@@ -138,7 +138,10 @@ class ClaimViews:
         except TraceError as error:
             return tag("p.warn", f"Its trace cannot be drawn: {error}. ", raw)
         drawing = Html(inline_svg(chart, f"{evidence.prover}'s attack; its steps follow as text"))
-        steps = tag("ol", (tag("li", f"{row.source}: {row}") for row in chart.rows))
+        steps = tag(
+            "ol",
+            (tag("li", f"{rows[0].source}: {'; '.join(map(str, rows))}") for rows in chart.steps),
+        )
         hint = tag("span.phone", "It scrolls sideways." if len(chart.lanes) > 3 else "")
         caption = ([f"{note} " for note in chart.omissions], raw, " · ")
         return [

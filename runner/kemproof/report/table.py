@@ -1,7 +1,9 @@
 """The security table and the failure formulas, from the record or from a run."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable
 
+from kemproof.base.text import listed
 from kemproof.claims.cells import Cell
 from kemproof.claims.types import ClaimsFile, Evidence, Formula
 from kemproof.engine.results import NOT_CHECKED, Run
@@ -12,6 +14,18 @@ FORMAT_VERSION = 1
 COMPUTATIONAL = (
     "a bound on the attacker's advantage, where the other provers assume perfect cryptography"
 )
+CELLS_RECORDED = "cells recorded as proved"
+FORMULAS_RECORDED = "formulas recorded in both directions"
+UNRECORDED = "stale, or not in the record"
+NO_TABLE = "These claims have no table; `kemproof list` shows them."
+
+
+def by_row(cells: Iterable[Cell]) -> dict[tuple[str, str], dict[int, Cell]]:
+    """One protocol's cells by variant and role, and then by stage."""
+    rows: dict[tuple[str, str], dict[int, Cell]] = {}
+    for cell in cells:
+        rows.setdefault((cell.variant, cell.role), {})[cell.stage] = cell
+    return rows
 
 
 def _backers(
@@ -22,7 +36,7 @@ def _backers(
     return sorted(set.intersection(*backers))
 
 
-def _recorded_backers(workspace: Workspace) -> dict[Cell, list[str]]:
+def recorded_cells(workspace: Workspace) -> dict[Cell, list[str]]:
     return {
         cell: _backers(cell.properties(), file, workspace.vouches_for)
         for file in workspace.files
@@ -30,7 +44,7 @@ def _recorded_backers(workspace: Workspace) -> dict[Cell, list[str]]:
     }
 
 
-def _recorded_formulas(workspace: Workspace) -> dict[Formula, list[str]]:
+def recorded_formulas(workspace: Workspace) -> dict[Formula, list[str]]:
     return {
         formula: _backers(formula.claims, file, workspace.vouches_for)
         for file in workspace.files
@@ -39,7 +53,7 @@ def _recorded_formulas(workspace: Workspace) -> dict[Formula, list[str]]:
 
 
 def recorded_json(workspace: Workspace) -> dict[str, object]:
-    backers = _recorded_backers(workspace)
+    backers = recorded_cells(workspace)
     cells = [cell.as_json() | {"proved_by": provers} for cell, provers in backers.items()]
     formulas = [
         {
@@ -50,7 +64,7 @@ def recorded_json(workspace: Workspace) -> dict[str, object]:
             "minimal_sets": formula.minimal_sets,
             "proved_by": provers,
         }
-        for formula, provers in _recorded_formulas(workspace).items()
+        for formula, provers in recorded_formulas(workspace).items()
     ]
     more: dict[str, object] = {"formulas": formulas} if formulas else {}
     if workspace.unextracted:
@@ -64,19 +78,19 @@ def recorded_json(workspace: Workspace) -> dict[str, object]:
 
 
 def recorded_table(workspace: Workspace) -> list[str]:
-    cells, formulas = _recorded_backers(workspace), _recorded_formulas(workspace)
+    cells, formulas = recorded_cells(workspace), recorded_formulas(workspace)
     if not (cells or formulas):
-        return ["These claims have no table; `kemproof list` shows them."]
+        return [NO_TABLE]
     return [
         *_grids(
             workspace,
             {cell: "•" if provers else "?" for cell, provers in cells.items()},
             {one: _mark(one, "•") if provers else "?" for one, provers in formulas.items()},
         ),
-        "From the record: no prover ran.  • recorded as proved   ? stale, or not in the record",
+        f"From the record: no prover ran.  • recorded as proved   ? {UNRECORDED}",
         *_attack_legend(formulas, "recorded"),
-        *_tally(workspace, cells.values(), "cells recorded as proved"),
-        *_tally(workspace, formulas.values(), "formulas recorded in both directions"),
+        *_tally(workspace, cells.values(), CELLS_RECORDED),
+        *_tally(workspace, formulas.values(), FORMULAS_RECORDED),
         *workspace.unextracted,
     ]
 
@@ -142,12 +156,25 @@ def _attack_legend(formulas: Iterable[Formula], how: str) -> list[str]:
 def _tally(workspace: Workspace, backers: Collection[list[str]], what: str) -> list[str]:
     if not backers:
         return []
-    provers = sorted({prover for one in backers for prover in one})
     return [
-        f"{sum(prover in one for one in backers)} of {len(backers)} {what}"
-        f" by {workspace.provers[prover].label}"
-        for prover in provers
+        f"{number} of {len(backers)} {what} by {label}"
+        for label, number in _backed(workspace, backers).items()
     ] or [f"0 of {len(backers)} {what}"]
+
+
+def tally_sentence(workspace: Workspace, backers: Collection[list[str]], what: str) -> str:
+    """The tally, with the provers that back as many together."""
+    labels: dict[int, list[str]] = {}
+    for label, number in _backed(workspace, backers).items():
+        labels.setdefault(number, []).append(label)
+    most, *fewer = sorted(labels, reverse=True) or [0]
+    first = f"{most} of {len(backers)} {what}" + (f" by {listed(labels[most])}" if most else "")
+    return "; ".join([first, *(f"{number} by {listed(labels[number])}" for number in fewer)])
+
+
+def _backed(workspace: Workspace, backers: Collection[list[str]]) -> dict[str, int]:
+    numbers = Counter(prover for one in backers for prover in one)
+    return {workspace.provers[prover].label: numbers[prover] for prover in sorted(numbers)}
 
 
 def _grids(workspace: Workspace, cells: dict[Cell, str], formulas: dict[Formula, str]) -> list[str]:

@@ -1,13 +1,19 @@
-"""A message sequence chart: lanes, and numbered rows of messages and marks."""
+"""A message sequence chart: lanes, and numbered steps of messages and marks."""
 
-from dataclasses import dataclass
+import textwrap
+from dataclasses import dataclass, field
 from enum import StrEnum
+from itertools import groupby
 from typing import NamedTuple
 
-from kemproof.base.text import count
+from kemproof.base.text import count, listed
 
 ATTACKER_LANE = "attacker"
-_LONGEST_LINE = 80
+_LONGEST_LINE = 100
+
+
+def definite(run: str) -> str:
+    return run if run[-1].isdigit() else f"the {run}"
 
 
 class Fate(StrEnum):
@@ -16,7 +22,7 @@ class Fate(StrEnum):
     INTERCEPTED = "intercepted"
     """No run receives it, and the attacker makes use of it."""
     DROPPED = "dropped"
-    RELAYED = "relayed"
+    FORWARDED = "forwarded"
     REPLAYED = "replayed"
     """It is delivered more often than it was sent."""
     FORGED = "forged"
@@ -40,22 +46,35 @@ class Lane:
 class Arrow:
     source: str
     target: str
-    message: str
+    messages: tuple[str, ...]
     fate: Fate
     sender: str = ""
     """The run that first sent a message which the attacker now delivers."""
+    detail: str = ""
+    """What the attacker has changed in a message, or what it has copied into a forgery."""
+    sent_at: int | None = field(default=None, compare=False)
+    """The move that sent the message, which ties a delivery to it."""
+
+    @property
+    def lanes(self) -> tuple[str, ...]:
+        return self.source, self.target
+
+    @property
+    def clauses(self) -> list[str]:
+        return [str(self)]
 
     def __str__(self) -> str:
+        what, detail = listed(self.messages), self.detail and f", {self.detail}"
         if self.target == ATTACKER_LANE:
-            return f"sends {self.message}" + ("" if self.fate is Fate.SENT else f" ({self.fate})")
+            return f"sends {what}" + ("" if self.fate is Fate.SENT else f" ({self.fate})")
         if self.fate is Fate.PRIVATE:
-            return f"sends {self.message} to {self.target} (private channel)"
+            return f"sends {what} to {self.target} (private channel)"
         if self.source != ATTACKER_LANE:
-            return f"sends {self.message} to {self.target} (relayed unchanged)"
+            return f"sends {what} to {self.target} ({self.fate}{detail})"
         if self.fate is Fate.FORGED:
-            return f"forges {self.message} for {self.target}"
-        verb = "replays" if self.fate is Fate.REPLAYED else "relays"
-        return f"{verb} {self.message} from {self.sender} to {self.target}"
+            return f"forges {what} for {self.target}{detail}"
+        verb = "replays" if self.fate is Fate.REPLAYED else "forwards"
+        return f"{verb} {what} from {self.sender} to {self.target}{detail}"
 
 
 @dataclass(frozen=True)
@@ -64,8 +83,21 @@ class Mark:
     lines: tuple[str, ...]
     tone: Tone
 
+    @property
+    def lanes(self) -> tuple[str, ...]:
+        return (self.source,)
+
+    @property
+    def clauses(self) -> list[str]:
+        """The lines, with one for each that is repeated."""
+        repeats = ((line, len(list(same))) for line, same in groupby(self.lines))
+        return [f"{line} ({times} times)" if times > 1 else line for line, times in repeats]
+
     def __str__(self) -> str:
-        return "; ".join(self.lines)
+        return "; ".join(self.clauses)
+
+
+Row = Arrow | Mark
 
 
 class Length(NamedTuple):
@@ -82,17 +114,30 @@ class Length(NamedTuple):
 class Chart:
     lanes: tuple[Lane, ...]
     """From left to right."""
-    rows: tuple[Arrow | Mark, ...]
+    rows: tuple[Row, ...]
     idle_runs: int = 0
 
     @property
+    def steps(self) -> list[list[Row]]:
+        """A step is all that one lane does until another acts. The ending is a step of its own."""
+
+        def turn(row: Row) -> tuple[str, bool]:
+            return row.source, isinstance(row, Mark) and row.tone is Tone.ENDING
+
+        return [list(rows) for _, rows in groupby(self.rows, turn)]
+
+    @property
     def length(self) -> Length:
-        return Length(len(self.rows), len(self.lanes) - 1)
+        return Length(len(self.steps), len(self.lanes) - 1)
 
     @property
     def notes(self) -> list[str]:
-        owners = [f"{lane.name} is {lane.owner}'s" for lane in self.lanes if lane.owner]
-        return [*([f"Runs: {', '.join(sorted(owners))}."] if owners else []), *self.omissions]
+        owned = sorted((lane.owner, lane.name) for lane in self.lanes if lane.owner)
+        owners = [
+            f"{owner} runs {listed([definite(name) for _, name in runs])}"
+            for owner, runs in groupby(owned, lambda run: run[0])
+        ]
+        return [*([f"{'; '.join(owners)}."] if owners else []), *self.omissions]
 
     @property
     def omissions(self) -> list[str]:
@@ -100,12 +145,20 @@ class Chart:
         return [f"Left out: {runs} on which nothing depends."] if self.idle_runs else []
 
     def listing(self) -> list[str]:
-        """A numbered line for each row."""
+        """The numbered steps, with a line for each row."""
         width = max((len(row.source) for row in self.rows), default=0)
+        room = max(_LONGEST_LINE - width - 8, _LONGEST_LINE // 2)
+        wrapper = textwrap.TextWrapper(
+            room, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False
+        )
         lines = []
-        for number, row in enumerate(self.rows, 1):
-            long = len(str(row)) > _LONGEST_LINE
-            first, *others = row.lines if isinstance(row, Mark) and long else [str(row)]
-            lines.append(f"{number:4}. {row.source:{width}}  {first}")
+        for number, rows in enumerate(self.steps, 1):
+            texts = (one for row in rows for one in _fitted(row, room))
+            first, *others = (line for text in texts for line in wrapper.wrap(text) or [""])
+            lines.append(f"{number:4}. {rows[0].source:{width}}  {first}")
             lines += [" " * (width + 8) + line for line in others]
         return [*lines, *(f"      {note}" for note in self.notes)]
+
+
+def _fitted(row: Row, room: int) -> list[str]:
+    return row.clauses if len(str(row)) > room else [str(row)]

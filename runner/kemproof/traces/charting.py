@@ -1,10 +1,12 @@
-"""Turns a trace into a chart. Rows keep the order of the moves."""
+"""Turns a trace into a chart."""
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 
-from kemproof.traces.chart import ATTACKER_LANE, Arrow, Chart, Fate, Lane, Mark, Tone
+from kemproof.base.text import listed
+from kemproof.traces.chart import ATTACKER_LANE, Arrow, Chart, Fate, Lane, Mark, Row, Tone
+from kemproof.traces.fates import Delivery, fates_of
+from kemproof.traces.joining import joined
 from kemproof.traces.moves import ATTACKER, Actor, Move, Trace
 from kemproof.traces.names import EventRule, Names, among
 from kemproof.traces.naming import Naming
@@ -35,7 +37,7 @@ def build_chart(
         and not any(isinstance(row, Mark) and row.tone is Tone.ENDING for row in rows)
     ):
         rows.append(Mark(builder.runs[goals[-1]].name, ("breaks the claim",), Tone.ENDING))
-    rows = _joined(rows)
+    rows = joined(rows)
     return Chart(builder.lanes(rows), tuple(rows), trace.idle_runs)
 
 
@@ -95,26 +97,39 @@ class _Builder:
     def _lane(self, actor: Actor) -> str:
         return self.runs[actor].name if actor in self.runs else ATTACKER_LANE
 
-    def rows(self) -> Iterator[Arrow | Mark]:
+    def rows(self) -> Iterator[Row]:
         messages = {
             index: move
             for index, move in enumerate(self._moves)
             if move.kind in _MESSAGES and move.actor in self.runs and not self._rules[index]
         }
-        fates = _fates(messages)
+        fates = fates_of(messages, self._names.messages)
         for index, move in enumerate(self._moves):
             lane = self._lane(move.actor)
             if move.to == move.actor:
                 yield Mark(lane, (f"in private: {self.naming.name(move.term)}",), Tone.EVENT)
             elif index in messages:
-                fate, sender = fates[index]
-                far = self._lane(move.to or ATTACKER)
-                ends = (lane, far) if move.kind == "out" else (far, lane)
-                origin = self._lane(sender) if sender else ""
-                yield Arrow(*ends, self.naming.name(move.term), fate, origin)
+                yield self._arrow(index, fates[index])
             elif lines := self._words(move, self._rules[index]):
                 compromise = Tone.COMPROMISE if lane == ATTACKER_LANE else Tone.EVENT
                 yield Mark(lane, lines, Tone.ENDING if move.actor == ATTACKER else compromise)
+
+    def _arrow(self, index: int, delivery: Delivery) -> Arrow:
+        move, fate, name = self._moves[index], delivery.fate, self.naming.name
+        lane = self._lane(move.actor)
+        if move.kind == "out":
+            target = self._lane(move.to or ATTACKER)
+            return Arrow(lane, target, (name(move.term),), fate, sent_at=index)
+        if delivery.origin is None:
+            return Arrow(ATTACKER_LANE, lane, (name(move.term),), fate)
+        origin, fields = self._moves[delivery.origin], listed(delivery.fields)
+        if fate is Fate.FORGED:
+            how = "which replays" if delivery.again else "with"
+            detail = f"{how} the {fields} of {name(origin.term)}"
+            return Arrow(ATTACKER_LANE, lane, (name(move.term),), fate, detail=detail)
+        sender, detail = self._lane(origin.actor), fields and f"with another {fields}"
+        messages = (name(origin.term),)
+        return Arrow(ATTACKER_LANE, lane, messages, fate, sender, detail, delivery.origin)
 
     def _words(self, move: Move, rules: list[tuple[EventRule, dict[str, Term]]]) -> tuple[str, ...]:
         name, whose = self.naming.name, self.naming.whose(move.term)
@@ -136,7 +151,7 @@ class _Builder:
             return ()
         return (_VERBS.get(move.kind, "") + name(move.term),)
 
-    def lanes(self, rows: list[Arrow | Mark]) -> tuple[Lane, ...]:
+    def lanes(self, rows: list[Row]) -> tuple[Lane, ...]:
         """The first role stands left of the attacker, and so does a run of no known role that
         speaks before it listens. On each side, earlier runs stand nearer."""
         arrows = [row for row in rows if isinstance(row, Arrow)]
@@ -150,63 +165,3 @@ class _Builder:
                 left = run.role == roles[0] if run.role in roles else speaks
                 lanes.insert(0 if left else len(lanes), Lane(run.name, run.owner))
         return tuple(lanes)
-
-
-def _fates(messages: dict[int, Move]) -> dict[int, tuple[Fate, Actor | None]]:
-    """What becomes of each message, and for one that is delivered, who sent it."""
-    fates: dict[int, tuple[Fate, Actor | None]] = {}
-    waiting: dict[Term, list[int]] = {}
-    senders: dict[Term, Actor] = {}
-    for index, move in messages.items():
-        if move.to:
-            fates[index] = (Fate.PRIVATE, None)
-        elif move.kind == "out":
-            fates[index] = (Fate.INTERCEPTED if move.used else Fate.DROPPED, None)
-            waiting.setdefault(move.term, []).append(index)
-            senders.setdefault(move.term, move.actor)
-        elif waiting.get(move.term):
-            sent = waiting[move.term].pop()
-            fates[sent], fates[index] = (Fate.SENT, None), (Fate.RELAYED, messages[sent].actor)
-        else:
-            sender = senders.get(move.term)
-            fates[index] = (Fate.REPLAYED if sender else Fate.FORGED, sender)
-    return fates
-
-
-def _joined(rows: list[Arrow | Mark]) -> list[Arrow | Mark]:
-    """Neighbouring marks become one, and so do a flight and its delivery if nothing is between."""
-    joined: list[Arrow | Mark] = []
-    index = 0
-    while index < len(rows):
-        row, last = rows[index], joined[-1] if joined else None
-        if flight := _flight(rows[index:]):
-            joined += flight
-            index += 2 * len(flight)
-            continue
-        if (
-            isinstance(last, Mark)
-            and isinstance(row, Mark)
-            and row == replace(last, lines=row.lines)
-        ):
-            joined[-1] = replace(last, lines=last.lines + row.lines)
-        else:
-            joined.append(row)
-        index += 1
-    return joined
-
-
-def _flight(rows: list[Arrow | Mark]) -> list[Arrow]:
-    """The sends that the rows start with, from run to run, if just they are relayed next."""
-    sends: list[Arrow] = []
-    for row in rows:
-        if not (isinstance(row, Arrow) and row.fate is Fate.SENT and row.source == rows[0].source):
-            break
-        sends.append(row)
-    flight = [
-        replace(got, source=sent.source)
-        for sent, got in zip(sends, rows[len(sends) :], strict=False)
-        if isinstance(got, Arrow)
-        and (got.fate, got.message, got.sender) == (Fate.RELAYED, sent.message, sent.source)
-        and got.target != sent.source
-    ]
-    return flight if len(flight) == len(sends) else []

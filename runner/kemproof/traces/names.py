@@ -29,6 +29,14 @@ class EventRule:
 
 
 @dataclass(frozen=True)
+class MessageRule:
+    pattern: Term
+    """Its variables name the fields."""
+    headers: tuple[str, ...] = ()
+    """The fields that may differ between two copies of one message."""
+
+
+@dataclass(frozen=True)
 class Partnering:
     statement: Term
     when: Term
@@ -50,6 +58,7 @@ class Names:
     partners: tuple[Partnering, ...] = ()
     secrets: tuple[tuple[Term, Term], ...] = ()
     """A statement, and the event that binds its secret."""
+    messages: tuple[MessageRule, ...] = ()
 
     def role(self, source: str) -> str | None:
         return next((role for role, globs in self.roles.items() if among(source, globs)), None)
@@ -100,9 +109,7 @@ class _Value(JsonValue):
 
 
 def _names(section: _Value) -> Names:
-    fields = section.fields(
-        "roles", "attacker", "primitives", "terms", "events", "quiet", "partners", "secrets"
-    )
+    fields = section.fields(*Names.__annotations__)
 
     def optional(key: str, empty: object) -> _Value:
         return fields.get(key) or _Value(empty, section.path, key)
@@ -116,6 +123,7 @@ def _names(section: _Value) -> Names:
         optional("quiet", []).texts(),
         tuple(map(_partnering, optional("partners", []).items())),
         tuple(map(_secret, optional("secrets", []).items())),
+        tuple(map(_message, optional("messages", []).items())),
     )
 
 
@@ -138,6 +146,15 @@ def _event(entry: _Value) -> EventRule:
     }
     wordings = {key: one.wording(pattern) for key, one in fields.items()}
     return EventRule(pattern, holds=holds, **wordings)
+
+
+def _message(entry: _Value) -> MessageRule:
+    fields = entry.fields("match", "headers", required=1)
+    pattern = fields["match"].pattern()
+    headers = fields["headers"].items() if "headers" in fields else ()
+    return MessageRule(
+        pattern, tuple(one.bound(one.text().removeprefix("?"), pattern) for one in headers)
+    )
 
 
 def _secret(entry: _Value) -> tuple[Term, Term]:

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from re import Match
 
+from kemproof.base.text import listed
+from kemproof.traces.chart import definite
 from kemproof.traces.names import SLOT, Names
 from kemproof.traces.terms import Term, match, shortened, written
 
@@ -10,10 +12,6 @@ _PARTIES = ("Alice", "Bob", "Carol", "Dave", "Erin", "Frank", "Grace", "Heidi")
 _PRIMES = ("", "\N{PRIME}", "\N{DOUBLE PRIME}", "\N{TRIPLE PRIME}")
 _DEPTH = 2
 _WIDTH = 44
-
-
-def listed(names: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 class Naming:
@@ -55,8 +53,7 @@ class Naming:
 
     def hold(self, term: Term, what: str, run: str) -> None:
         runs = self._holders.setdefault(term, {}).setdefault(what, [])
-        run = run if run[-1].isdigit() else f"the {run}"
-        runs += [] if run in runs else [run]
+        runs += [] if definite(run) in runs else [definite(run)]
 
     def whose(self, term: Term) -> str:
         """Such as "the stage 3 key of server 1", or nothing if no run holds the term."""

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
+from kemproof.base.text import listed
 from kemproof.traces.chart import Mark, Tone
 from kemproof.traces.moves import Actor, Move, Trace
 from kemproof.traces.names import SECRET, Names, Partnering
-from kemproof.traces.naming import Naming, listed
+from kemproof.traces.naming import Naming
 from kemproof.traces.terms import Term, match
 
 
