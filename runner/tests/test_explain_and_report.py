@@ -101,7 +101,7 @@ def test_a_recorded_attack_is_shown_until_the_model_changes(project):
     [link] = [href for href in page.values("href") if href.startswith("data:")]
     assert gzip.decompress(base64.b64decode(link.split(",")[1])).decode() == REPLAY
 
-    project.append("parts/rules.spthy", "// edited")
+    project.append("parts/rules.spthy", "functions: edited/1\n")
     assert "replays" not in explain(project, "envelope/replay")
     page = Page(project)
     assert (page.count("svg"), "✓" in page.text) == (0, False)
@@ -116,7 +116,7 @@ def test_a_record_with_no_traces_is_fine(project):
 
 def test_a_failure_comes_first_and_is_called_cached(project):
     record_all(project)
-    project.append("parts/rules.spthy", "// edited")
+    project.append("parts/rules.spthy", "functions: edited/1\n")
     plant(project, "envelope/key", "", verdict=Verdict.TIMEOUT)
     plant(project, "envelope/arrives", "", verdict=Verdict.REACHABLE)
     plant(project, "envelope/message", REPLAY)
@@ -128,7 +128,7 @@ def test_a_failure_comes_first_and_is_called_cached(project):
 
 
 def test_only_a_failure_counts_from_a_run_of_one_variant(checkout):
-    checkout.append("models/tamarin/kemtls/primitives.spthy", "// edited")
+    checkout.append("models/tamarin/kemtls/primitives.spthy", "functions: edited/1\n")
     workspace = Workspace.open(checkout.folder / checkout.claims, PROVERS)
     filters = (("tamarin",), ("kemtls/sauth/client/3/secrecy",))
     [whole], [alone] = (Selection(*filters, v).matching(workspace) for v in (None, "sauth"))

@@ -3,9 +3,11 @@
 import json
 import shutil
 import sys
+from dataclasses import replace
 
 import pytest
 
+from kemproof.base.digest import digest_of
 from kemproof.engine.workspace import Workspace
 from kemproof.provers import PROVERS
 from support import ROOT, Project, needs_coq
@@ -74,6 +76,34 @@ def test_an_edit_that_extracts_to_the_same_keeps_the_record(specified):
     ran = specified.prove()
     assert (ran.status, ran.sources) == (0, {"cache"})
     assert specified.git("diff", "--name-only") == f"claims.extraction.json\n{SPECIFICATION}\n"
+
+
+@needs_coq
+@pytest.mark.parametrize("format_1", [False, True])
+def test_a_verdict_is_fresh_again_if_its_own_model_came_out_the_same(specified, format_1):
+    specified.edit("claims.toml", '["spec/*.txt"]', '["spec/*"]')
+    specified.edit("claims.toml", f'["{GENERATED}"]', f'["{GENERATED}", "theories/*.out"]')
+    (specified.folder / "spec/other.extra").write_text("first")
+    assert specified.run("extract").status == 0
+    if format_1:
+        workspace = Workspace.open(specified.folder / specified.claims, PROVERS)
+        record, extraction = (
+            workspace.records["double"],
+            workspace.generated(workspace.files[0]).extraction,
+        )
+        for one in workspace.evidence:
+            key = digest_of(workspace.snapshot(one).digest, one.lemma, one.statement, [])
+            record.put(
+                replace(record.entry(one), inputs=digest_of(key, digest_of(extraction.written)))
+            )
+        record.save()
+        specified.edit(specified.record.name, '"version": 2', '"version": 1')
+    specified.commit()
+    assert specified.run("doctor").status == 0
+    (specified.folder / "spec/other.extra").write_text("second")
+    assert "stale in 3 places" in specified.run("doctor").text
+    assert specified.run("extract").status == 0
+    assert specified.run("doctor").status == 0
 
 
 @needs_coq

@@ -59,7 +59,7 @@ def test_a_finding_is_for_its_own_inputs_alone(project):
     assert last_found(project, "envelope/key") is None
     LastRuns().note(evidence, workspace.inputs(evidence), outcome, "1")
     assert last_found(project, "envelope/key").outcome.raw_trace == "é"
-    project.append("parts/rules.spthy", "// edited")
+    project.append("parts/rules.spthy", "functions: edited/1\n")
     assert last_found(project, "envelope/key") is None
 
 
@@ -85,7 +85,7 @@ def test_tamarin_traces_are_cached_and_attacks_recorded(project, private_cache):
 def test_a_recorded_attack_goes_when_its_inputs_change(envelope):
     envelope.prove("-j1", "--update-record")
     assert "event" in stored(envelope)["envelope/replay"]
-    envelope.append("model.pv", "(* edited *)")
+    envelope.append("parts/roles.pvl", "event Edited.\n")
     workspace = Workspace.open(envelope.folder / envelope.claims, PROVERS)
     evidence = workspace.claims["envelope/replay"].evidence[0]
     assert workspace.traces("envelope").trace(evidence, workspace.inputs(evidence)) == ""
@@ -101,7 +101,7 @@ def test_a_recorded_attack_goes_when_its_inputs_change(envelope):
         (b"not xz, nor any other format", "cannot unpack it"),
         (lzma.compress(b"[]")[:-8], "it is cut off"),
         (lzma.compress(b"[]"), "not a file of traces"),
-        (lzma.compress(b'{"version": 2}'), "this is format 2"),
+        (lzma.compress(b'{"version": 3}'), "this is format 3"),
     ],
     ids=["not xz", "cut off", "not an object", "later format"],
 )

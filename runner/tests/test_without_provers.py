@@ -113,7 +113,7 @@ def test_a_bad_option_is_status_2(checkout, options, cause):
     ("text", "cause"),
     [
         ('{"version": 1,\n<<<<<<< HEAD\n', "kemtls.record.json:2"),
-        ('{"version": 2, "entries": []}', "this is format 2"),
+        ('{"version": 3, "entries": []}', "this is format 3"),
         ('{"version": 1, "entries": [{"claim": "kemtls/x"}]}', "not a proof record"),
         ("[]", "not a proof record"),
         ("[" * 100_000, "not a proof record"),
@@ -181,5 +181,5 @@ def test_junit_has_a_failure_exactly_when_the_run_fails(checkout):
 
     assert [one.get("message") for one in suite().iter("failure")] == ["nothing checked"]
     assert suite("--require-all").get("failures") != "0"
-    checkout.append(INCLUDED, "// edited")
+    checkout.append(INCLUDED, "functions: edited/1\n")
     assert suite().find("testcase/failure").get("message") == "stale record"

@@ -28,6 +28,7 @@ class JsonValue:
 
     @classmethod
     def parse(cls, text: str | bytes, path: Path, format_version: int) -> Self:
+        """Takes each format up to this one."""
         try:
             root = cls(json.loads(text), path, "")
         except json.JSONDecodeError as error:
@@ -38,7 +39,7 @@ class JsonValue:
         known = f"this kemproof reads format {format_version}"
         if version is None:
             raise root.error(f"it has no `version`; {known}")
-        if version.value != format_version:
+        if version.value not in range(1, format_version + 1):
             found = json.dumps(version.value)
             raise FormatVersionError(f"{shown(path)}: this is format {found}; {known}")
         return root

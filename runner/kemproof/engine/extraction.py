@@ -77,10 +77,7 @@ class Extraction:
         return cls(specification, sources, written, changed, outdated, edited)
 
     @cached_property
-    def digest(self) -> str:
-        """What the specification is to a verdict. An edit that extracts to the same keeps it."""
-        if self.objection:
-            return digest_of("not extracted", self.sources, self.written)
+    def written_digest(self) -> str:
         return digest_of(self.written)
 
     @property
@@ -172,6 +169,11 @@ def _refuse_idle_patterns(specification: Specification, patterns: tuple[str, ...
         if not _files(specification, pattern):
             folder = shown(specification.folder)
             raise InputError(f"{specification.place}: `{pattern}` matches no file in {folder}")
+
+
+def generated_in(text: str, stamp: Path) -> Hashes:
+    """What an earlier text of the stamp says was written."""
+    return _stored(JsonValue.parse(text, stamp, FORMAT_VERSION), "generated")
 
 
 def _stored(stamp: JsonValue, key: str) -> Hashes:

@@ -17,12 +17,18 @@ class LastRun:
 
 class LastRuns:
     """Keyed on the inputs alone, so that it can be read without asking a prover for its version.
-    It holds undecided outcomes too, and so never stands in for a run."""
+    It holds undecided outcomes too, and so never stands in for a run.
+
+    An undecided outcome may name a line, or come from another lemma that does not load. So it
+    stands only for the very `text` that it came from, which is the digest of a snapshot.
+    """
 
     def __init__(self, *, enabled: bool = True) -> None:
         self._cache = Cache("last-runs", "", enabled=enabled)
 
-    def note(self, evidence: Evidence, inputs: str, outcome: Outcome, version: str) -> None:
+    def note(
+        self, evidence: Evidence, inputs: str, outcome: Outcome, version: str, text: str = ""
+    ) -> None:
         key = (evidence.prover, inputs, evidence.expected)
         value = {
             "verdict": outcome.verdict,
@@ -30,12 +36,13 @@ class LastRuns:
             "seconds": outcome.seconds,
             "checked": outcome.cached_on or today(),
             "prover_version": version,
+            "text": "" if outcome.verdict.decisive else text,
             "trace": self._cache.keep_trace(outcome.raw_trace),
         }
         if self._cache.get(key) != value:
             self._cache.put(key, value)
 
-    def last(self, evidence: Evidence, inputs: str) -> LastRun | None:
+    def last(self, evidence: Evidence, inputs: str, text: str = "") -> LastRun | None:
         value = self._cache.get((evidence.prover, inputs, evidence.expected))
         try:
             outcome = Outcome(
@@ -45,6 +52,7 @@ class LastRuns:
                 str(value["checked"]),
                 raw_trace=self._cache.trace(value["trace"]) or "",
             )
-            return LastRun(outcome, str(value["prover_version"]))
+            found = LastRun(outcome, str(value["prover_version"]))
+            return found if value["text"] in ("", text) else None
         except (KeyError, TypeError, ValueError):
             return None

@@ -97,6 +97,7 @@ def prove(workspace: Workspace, selection: Selection, options: Options) -> Run:
         run.interrupted = True
     run.results = [Result(one, outcomes.get(one)) for one in to_run]
     run.results += [Result(one, None, deferred=True) for one in recorded_only]
+    _add_unlisted_in_source(workspace, run, [*to_run, *recorded_only])
     run.edited = sorted({path for one in outcomes for path in workspace.edited(one)})
     if options.update_record:
         run.restated = update_records(workspace, recordable(workspace, run))
@@ -138,7 +139,8 @@ async def _check(
 
     def report(one: Evidence, outcome: Outcome) -> None:
         outcomes[one] = outcome
-        last_runs.note(one, workspace.inputs(one), outcome, run.installations[one.prover].version)
+        version, text = run.installations[one.prover].version, workspace.snapshot(one).digest
+        last_runs.note(one, workspace.inputs(one), outcome, version, text)
         progress.finished(Result(one, outcome))
 
     async def check_model(prover: str, wanted: list[Evidence]) -> None:
@@ -164,6 +166,15 @@ async def _check(
                 await asyncio.gather(*(check_model(key[0], one) for key, one in models.items()))
             finally:
                 run.peak_memory_mib = scheduler.peak_memory_mib
+
+
+def _add_unlisted_in_source(workspace: Workspace, run: Run, evidence: list[Evidence]) -> None:
+    """A new lemma makes no other stale, so it must be noticed where its prover does not run."""
+    for one in {(one.prover, one.model): one for one in evidence}.values():
+        snapshot = workspace.snapshot(one)
+        lemmas = workspace.prover(one).lemmas_in_source(snapshot)
+        found = _unlisted(workspace, one.prover, snapshot, lemmas)
+        run.unlisted += [unlisted for unlisted in found if unlisted not in run.unlisted]
 
 
 def _unlisted(

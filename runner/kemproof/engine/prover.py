@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from kemproof.base.digest import digest_of
 from kemproof.base.errors import InputError
 from kemproof.base.files import Place
 from kemproof.claims.language import Language
@@ -100,6 +101,20 @@ class Prover(Language):
     @abstractmethod
     def read_inputs(self, file: Path) -> dict[Path, str]:
         """The text of the file and of all that it depends on."""
+
+    @abstractmethod
+    def dependencies(self, snapshot: Snapshot, evidence: Evidence) -> str:
+        """A hash of all in the model that the verdict depends on. When in doubt, text counts."""
+
+    def key(self, snapshot: Snapshot, evidence: Evidence) -> str:
+        """What a verdict is kept under: its dependencies, and what the claims file asks."""
+        asked = [evidence.lemma, evidence.statement, sorted(evidence.scenario)]
+        asked += [evidence.condition, list(evidence.queries)]
+        return digest_of(self.dependencies(snapshot, evidence), asked, snapshot.problem is None)
+
+    def lemmas_in_source(self, snapshot: Snapshot) -> list[str]:
+        """The lemmas that can be added to a model without a change to any other's key."""
+        return []
 
     def refuse_endless(self, snapshot: Snapshot, evidence: Evidence) -> None:
         """Raises InputError for a model that the prover would never finish reading."""

@@ -1,7 +1,8 @@
 """The proof record: a lock file of verdicts, beside each claims file."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from kemproof.base.errors import InputError
@@ -10,7 +11,7 @@ from kemproof.base.json_reader import FormatVersionError, JsonValue
 from kemproof.claims.types import ClaimsFile, Evidence
 from kemproof.claims.verdict import Verdict
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,8 @@ class Record:
     path: Path
     exists: bool = False
     entries: dict[tuple[str, str], Entry] = field(default_factory=dict)
+    version: int = FORMAT_VERSION
+    """That of the file as it was read."""
 
     @classmethod
     def of(cls, claims: ClaimsFile) -> "Record":
@@ -68,7 +71,8 @@ class Record:
         if not path.exists():
             return cls(path)
         try:
-            rows = JsonValue.read(path, FORMAT_VERSION).field("entries").items()
+            root = JsonValue.read(path, FORMAT_VERSION)
+            rows = root.field("entries").items()
             entries = {(entry.claim, entry.prover): entry for entry in map(Entry.read, rows)}
         except FormatVersionError:
             raise
@@ -77,7 +81,7 @@ class Record:
                 f"{error}\nThis is not a proof record: restore it, or delete it and run"
                 " `kemproof prove --update-record`"
             ) from error
-        return cls(path, True, entries)
+        return cls(path, True, entries, root.field("version").value)
 
     def entry(self, evidence: Evidence) -> Entry | None:
         return self.entries.get((evidence.claim, evidence.prover))
@@ -97,6 +101,13 @@ class Record:
         old = self.entries.get((entry.claim, entry.prover))
         if old is None or _content(old) != _content(entry):
             self.entries[entry.claim, entry.prover] = entry
+
+    def rekey(self, evidence: Evidence, current: Callable[[Evidence, str], str]) -> None:
+        """Puts the evidence's entry under the key that its own now goes by."""
+        if (entry := self.entry(evidence)) and (
+            key := current(evidence, entry.inputs)
+        ) != entry.inputs:
+            self.entries[entry.claim, entry.prover] = replace(entry, inputs=key)
 
     def drop(self, claim: str, prover: str) -> None:
         self.entries.pop((claim, prover), None)

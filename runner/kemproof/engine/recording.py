@@ -1,7 +1,7 @@
 """Takes verdicts into the record: those of this run, or those that shards have handed over."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from kemproof.base.errors import InputError
@@ -10,12 +10,13 @@ from kemproof.base.json_reader import JsonValue
 from kemproof.claims.types import ClaimsFile
 from kemproof.claims.verdict import Verdict
 from kemproof.engine.cache import today
+from kemproof.engine.record import FORMAT_VERSION as RECORD_FORMAT
 from kemproof.engine.record import Entry, Record
 from kemproof.engine.results import Run
 from kemproof.engine.trace_record import LARGEST_TRACES_MIB, TraceRecord
 from kemproof.engine.workspace import Workspace
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 @dataclass(frozen=True)
@@ -51,10 +52,14 @@ def recordable(workspace: Workspace, run: Run) -> list[Recordable]:
 
 
 def update_records(workspace: Workspace, verdicts: list[Recordable]) -> list[Entry]:
-    """Other entries stay as they are. Returns the entries whose statement has changed."""
+    """Other entries stay as they are, but for keys of format 1, which become today's.
+
+    Returns the entries whose statement has changed.
+    """
     restated = []
     for file in workspace.files:
-        if own := [one for one in verdicts if one.entry.claim in file.claims]:
+        own = [one for one in verdicts if one.entry.claim in file.claims]
+        if own or workspace.records[file.protocol].version < RECORD_FORMAT:
             restated += _update(workspace, file, own)
     return restated
 
@@ -65,6 +70,9 @@ def _update(workspace: Workspace, file: ClaimsFile, verdicts: list[Recordable]) 
     with locked(file.path.resolve().parent):
         record = Record.of(file)
         traces = TraceRecord.beside(record)
+        for evidence in file.evidence:
+            record.rekey(evidence, workspace.current_key)
+            traces.rekey(evidence, workspace.current_key)
         for one in verdicts:
             old = record.entries.get((one.entry.claim, one.entry.prover))
             if old and old.statement_hash not in ("", one.entry.statement_hash):
@@ -95,6 +103,7 @@ def read_verdicts(workspace: Workspace, paths: Iterable[Path]) -> list[Recordabl
             key, what = (entry.claim, entry.prover), f"{entry.prover}'s verdict on `{entry.claim}`"
             if key not in evidence:
                 raise InputError(f"{shown(path)}: {what} belongs to no claim here")
+            entry = replace(entry, inputs=workspace.current_key(evidence[key], entry.inputs))
             if entry.inputs != workspace.inputs(evidence[key]) or workspace.edited(evidence[key]):
                 raise InputError(f"{shown(path)}: {what} is for other inputs than those here")
             one = Recordable(entry, row.field("attack").text())

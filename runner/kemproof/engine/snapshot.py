@@ -12,11 +12,13 @@ from pathlib import Path
 
 from kemproof.base.digest import digest_of
 from kemproof.base.files import shown
-from kemproof.claims.types import Evidence, Model
+from kemproof.claims.types import Model
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Snapshot:
+    """Each is equal only to itself, so that what is worked out from one can be kept."""
+
     model: Model
     files: dict[Path, str]
     problem: str | None = None
@@ -62,15 +64,11 @@ class Snapshot:
 
     @cached_property
     def digest(self) -> str:
+        """Of the files as they were saved, comments and all."""
         texts = {self.relative(path): text for path, text in self.files.items()}
         entry = self.relative(self.model.file)
         flags = [*sorted(self.model.defines), *self.model.imports, *self.model.axioms]
         return digest_of(entry, flags, texts, self.problem is None)
-
-    def inputs_of(self, evidence: Evidence) -> str:
-        """A hash of all that the prover is given for this evidence."""
-        asked = [evidence.lemma, evidence.statement, sorted(evidence.scenario)]
-        return digest_of(self.digest, *asked, *filter(None, [evidence.condition, evidence.queries]))
 
     def write(self, folder: Path) -> Path:
         """Copies the files into the folder, and returns the copy of the model's own file."""

@@ -64,7 +64,7 @@ def status_of(workspace: Workspace, evidence: Evidence) -> Status:
 
 def _status(workspace: Workspace, evidence: Evidence) -> Status:
     inputs = workspace.inputs(evidence)
-    found = LastRuns().last(evidence, inputs)
+    found = LastRuns().last(evidence, inputs, workspace.snapshot(evidence).digest)
     cached = found and _cached(evidence, found)
     entry = workspace.record(evidence).entry(evidence)
     if entry is None:
@@ -106,7 +106,9 @@ def _failed_alone(workspace: Workspace, evidence: Evidence) -> Status | None:
         if own in (variant, None):
             defines = tuple(sorted({*evidence.model.defines, *flags}))
             alone = replace(evidence, model=replace(evidence.model, defines=defines))
-            found = LastRuns().last(alone, workspace.inputs(alone))
+            found = LastRuns().last(
+                alone, workspace.inputs(alone), workspace.snapshot(alone).digest
+            )
             if found and found.outcome.verdict is not evidence.expected:
                 return replace(_cached(evidence, found), variant=variant)
     return None

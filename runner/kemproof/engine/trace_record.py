@@ -1,6 +1,7 @@
 """The record's companion: the provers' own text of each recorded attack."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import ModuleType
@@ -12,7 +13,7 @@ from kemproof.claims.types import Evidence
 from kemproof.claims.verdict import Verdict
 from kemproof.engine.record import Entry, Record
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 LARGEST_TRACES_MIB = 256
 """Unpacked."""
 
@@ -93,6 +94,13 @@ class TraceRecord:
         old = self._attacks.get((entry.claim, entry.prover))
         if trace and not (old and old.trace and old.inputs == entry.inputs):
             self._attacks[entry.claim, entry.prover] = _Attack(entry.inputs, trace)
+            self._changed = True
+
+    def rekey(self, evidence: Evidence, current: Callable[[Evidence, str], str]) -> None:
+        """Puts the evidence's attack under the key that its own now goes by."""
+        attack = self._attacks.get((evidence.claim, evidence.prover))
+        if attack and (key := current(evidence, attack.inputs)) != attack.inputs:
+            self._attacks[evidence.claim, evidence.prover] = _Attack(key, attack.trace)
             self._changed = True
 
     def save(self, record: Record) -> None:

@@ -11,6 +11,7 @@ from kemproof.base.text import did_you_mean
 from kemproof.claims.reader import load_claims
 from kemproof.claims.types import Claim, ClaimsFile, Evidence, Model
 from kemproof.engine.generated import Generated, generate, not_the_specification
+from kemproof.engine.migration import keys_of_format_1
 from kemproof.engine.prover import Declaration, Prover
 from kemproof.engine.record import Record
 from kemproof.engine.snapshot import Snapshot
@@ -48,6 +49,7 @@ class Workspace:
     _names: dict[Path, dict[str, Names]] = field(default_factory=dict)
     _inputs: dict[tuple[str, Path], dict[Path, str]] = field(default_factory=dict)
     _generated: dict[str, Generated] = field(default_factory=dict)
+    _keys: dict[Evidence, str] = field(default_factory=dict)
 
     @classmethod
     def open(cls, claims_file: Path | None, provers: Mapping[str, Prover]) -> "Workspace":
@@ -89,21 +91,42 @@ class Workspace:
         return self._names[self.file(evidence).path].get(evidence.prover, Names())
 
     def record(self, evidence: Evidence) -> Record:
-        return self.records[evidence.claim.split("/")[0]]
+        """The record that has the evidence's entry, with that entry under today's kind of key."""
+        record = self.records[evidence.claim.split("/")[0]]
+        record.rekey(evidence, self.current_key)
+        return record
 
     def traces(self, protocol: str) -> TraceRecord:
         """The recorded attacks, which are read only when they are needed."""
         if protocol not in self._traces:
             self._traces[protocol] = TraceRecord.beside(self.records[protocol])
+            for one in next(file for file in self.files if file.protocol == protocol).evidence:
+                self._traces[protocol].rekey(one, self.current_key)
         return self._traces[protocol]
 
     def inputs(self, evidence: Evidence) -> str:
-        """The hash under which the record holds this evidence's verdict."""
-        given = self.snapshot(evidence).inputs_of(evidence)
-        if self.edited(evidence):
-            given = digest_of("edited by hand", given)
+        """The key under which the record holds this evidence's verdict."""
+        if evidence not in self._keys:
+            key = self.prover(evidence).key(self.snapshot(evidence), evidence)
+            departure = self._departure(evidence)
+            self._keys[evidence] = digest_of(departure, key) if departure else key
+        return self._keys[evidence]
+
+    def _departure(self, evidence: Evidence) -> str | None:
+        """Why its model need not be the one that the specification now gives."""
         extraction = self.generated(self.file(evidence)).extraction
-        return digest_of(given, extraction.digest) if extraction else given
+        if extraction and extraction.objection:
+            return "not extracted"
+        return "edited by hand" if self.edited(evidence) else None
+
+    def current_key(self, evidence: Evidence, stored: str) -> str:
+        """Today's key, if the stored one is of format 1 and for the same inputs. Else itself."""
+        if stored == self.inputs(evidence) or self._departure(evidence):
+            return stored
+        file = self.file(evidence)
+        extraction, record = self.generated(file).extraction, self.records[file.protocol]
+        earlier = keys_of_format_1(self.snapshot(evidence), evidence, extraction, record)
+        return self.inputs(evidence) if stored in earlier else stored
 
     def generated(self, file: ClaimsFile) -> Generated:
         """The generated files as they were when first asked for."""
@@ -157,7 +180,7 @@ class Workspace:
         return self.prover(evidence).known_bugs(self.snapshot(evidence), evidence, version)
 
     def estimate(self, evidence: Evidence) -> float:
-        return self.record(evidence).seconds(evidence)
+        return self.records[evidence.claim.split("/")[0]].seconds(evidence)
 
     def snapshot(self, evidence: Evidence) -> Snapshot:
         """The evidence's model as it was when first asked for."""

@@ -8,7 +8,7 @@ from kemproof.claims.types import Evidence, Limits
 from kemproof.engine.outcome import Outcome
 from kemproof.engine.prover import Context, Declaration, Installation, OutputError, Prover, RunError
 from kemproof.engine.snapshot import Snapshot
-from kemproof.provers.coq import install, known_bugs, lemmas, source, statements
+from kemproof.provers.coq import install, keys, known_bugs, lemmas, source, statements
 from kemproof.provers.coq.build import Build
 from kemproof.provers.coq.gate import judge
 
@@ -21,6 +21,7 @@ class Coq(Prover):
     lemma_file_keys = ("proof", "requires")
 
     lemma_file = staticmethod(lemmas.lemma_file)
+    dependencies = staticmethod(keys.dependencies)
     full_statement = staticmethod(statements.full_statement)
     definitions = staticmethod(statements.definitions)
     assumptions = staticmethod(statements.assumptions)
@@ -46,9 +47,9 @@ class Coq(Prover):
         self, context: Context, snapshot: Snapshot, wanted: list[Evidence]
     ) -> list[str]:
         def key(evidence: Evidence) -> object:
-            return (snapshot.inputs_of(evidence), evidence.expected)
+            return (self.key(snapshot, evidence), evidence.expected)
 
-        theorems = context.cache.get(("theorems", snapshot.digest))
+        theorems = context.cache.get(("theorems", keys.project_key(snapshot)))
         outcomes = {one: context.cache.outcome(key(one)) for one in wanted}
         unknown = [one for one in wanted if outcomes[one] is None or not isinstance(theorems, list)]
         if unknown:
@@ -76,7 +77,7 @@ async def _build_and_judge(
         objection = await build.recheck() if any(one.verdict.decisive for one in outcomes) else None
     except RunError as error:
         return [], [error.outcome] * len(wanted)
-    context.cache.put(("theorems", snapshot.digest), theorems)
+    context.cache.put(("theorems", keys.project_key(snapshot)), theorems)
     if objection:
         outcomes = [objection if one.verdict.decisive else one for one in outcomes]
     return theorems, [replace(one, seconds=build.seconds / len(wanted)) for one in outcomes]

@@ -47,12 +47,7 @@ class Build:
         snapshot.write(self.folder)
         paths = source.load_paths(snapshot.files, snapshot.model.file)
         self._modules = source.modules(paths, list(snapshot.files))
-        self._options = [
-            word
-            for one in paths
-            if any(file.is_relative_to(one.folder) for file in self._modules)
-            for word in (one.flag, str(one.folder.relative_to(snapshot.root)), one.prefix)
-        ]
+        self._options = source.options(snapshot)
 
     @property
     def module(self) -> str:

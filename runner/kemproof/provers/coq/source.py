@@ -12,6 +12,7 @@ from pathlib import Path
 from kemproof.base.files import Place, read_source
 from kemproof.engine.lemma_files import is_lemma_file
 from kemproof.engine.prover import Declaration
+from kemproof.engine.snapshot import Snapshot
 from kemproof.provers.text import blank
 
 PROJECT_FILE = "_CoqProject"
@@ -57,6 +58,18 @@ def modules(paths: list[LoadPath], files: list[Path]) -> dict[Path, str]:
         for file in files
         if file.suffix == ".v" and file.is_relative_to(one.folder)
     }
+
+
+def options(snapshot: Snapshot) -> list[str]:
+    """The load paths that hold files of the snapshot, as Coq takes them in a copy of it."""
+    paths = load_paths(snapshot.files, snapshot.model.file)
+    files = modules(paths, list(snapshot.files))
+    return [
+        word
+        for one in paths
+        if any(file.is_relative_to(one.folder) for file in files)
+        for word in (one.flag, os.path.relpath(one.folder, snapshot.root), one.prefix)
+    ]
 
 
 def required_by(text: str, names: dict[Path, str]) -> list[Path]:

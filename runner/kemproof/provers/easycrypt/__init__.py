@@ -8,7 +8,7 @@ from kemproof.claims.types import Evidence, Limits
 from kemproof.engine.outcome import Outcome
 from kemproof.engine.prover import Context, Declaration, Installation, Prover, RunError
 from kemproof.engine.snapshot import Snapshot
-from kemproof.provers.easycrypt import install, known_bugs, project, source, statements
+from kemproof.provers.easycrypt import install, keys, known_bugs, project, source, statements
 from kemproof.provers.easycrypt.build import Build
 from kemproof.provers.easycrypt.gate import judge, refuse_the_librarys_names, statement_of
 
@@ -20,6 +20,7 @@ class EasyCrypt(Prover):
     computational = True
     notation = Notation("/\\", "\\/", "false")
 
+    dependencies = staticmethod(keys.dependencies)
     full_statement = staticmethod(statements.full_statement)
     definitions = staticmethod(statements.definitions)
     assumptions = staticmethod(statements.assumptions)
@@ -47,7 +48,7 @@ class EasyCrypt(Prover):
         self, context: Context, snapshot: Snapshot, wanted: list[Evidence]
     ) -> list[str]:
         def key(evidence: Evidence) -> object:
-            return (snapshot.inputs_of(evidence), evidence.expected)
+            return (self.key(snapshot, evidence), evidence.expected)
 
         outcomes = {one: context.cache.outcome(key(one)) for one in wanted}
         if unknown := [one for one in wanted if outcomes[one] is None]:

@@ -14,7 +14,7 @@ from kemproof.claims.types import Limits
 from kemproof.engine.prover import Context, OutputError, RunError
 from kemproof.engine.scheduler import Finished, Job, Scheduler
 from kemproof.engine.snapshot import Snapshot
-from kemproof.provers.easycrypt import bounds, project, source
+from kemproof.provers.easycrypt import bounds, keys, project, source
 from kemproof.provers.easycrypt.install import EasyCryptInstallation
 
 _SMT_SECONDS = 20
@@ -112,12 +112,12 @@ class Build:
             self.seconds += ended
 
     def _inputs(self, file: Path) -> dict[str, str]:
-        """The texts that the check of one file reads."""
+        """The key of each file that the check of one reads."""
         files = self._snapshot.files
         found = [file, *(path for path in files if path.name == project.PROJECT_FILE)]
         for path in found:
             found += [one for one in project.required_by(files[path], files) if one not in found]
-        return {path.name: files[path] for path in found}
+        return {path.name: keys.file_key(path, files[path]) for path in found}
 
     async def _check(self, file: Path, key: str) -> float:
         """The seconds that it took."""

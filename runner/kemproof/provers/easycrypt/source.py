@@ -86,6 +86,22 @@ def sentences(text: str) -> tuple[Sentence, ...]:
     return tuple(found)
 
 
+def without_comments(text: str) -> str | None:
+    """With a line end for each comment. None if the text has one that EasyCrypt's parser reads,
+    as it does `(*& ... *)`, or one that never ends."""
+    pieces = []
+    kept = position = 0
+    while lexeme := _LEXEME.search(text, position):
+        position = lexeme.end()
+        if lexeme["comment"]:
+            end = comment_end(text, lexeme.start(), "(*", "*)")
+            if end is None or text.startswith(("&", "^"), position):
+                return None
+            pieces.append(text[kept : lexeme.start()])
+            kept = position = end
+    return "\n".join([*pieces, text[kept:]])
+
+
 def _command(sentence: Sentence) -> tuple[str, ...]:
     words = sentence.words
     return words[1:] if words and words[0] in _PREFIXES else words

@@ -7,7 +7,7 @@ from kemproof.claims.conditions import Notation
 from kemproof.claims.types import Evidence
 from kemproof.engine.prover import Context, Declaration, Installation, Prover
 from kemproof.engine.snapshot import Snapshot
-from kemproof.provers.proverif import install, lemmas, moves, scenario, statements
+from kemproof.provers.proverif import install, keys, lemmas, moves, scenario, statements
 from kemproof.provers.proverif.check import ModelCheck
 from kemproof.provers.proverif.command import Driver
 from kemproof.provers.proverif.libraries import read_model
@@ -26,6 +26,8 @@ class ProVerif(Prover):
     lemma_file_keys = ()
 
     lemma_file = staticmethod(lemmas.lemma_file)
+    dependencies = staticmethod(keys.dependencies)
+    lemmas_in_source = staticmethod(keys.lemmas_in_source)
     full_statement = staticmethod(statements.full_statement)
     definitions = staticmethod(statements.definitions)
     assumptions = staticmethod(statements.assumptions)

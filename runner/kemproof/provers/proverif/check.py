@@ -10,6 +10,7 @@ from kemproof.engine.outcome import Outcome
 from kemproof.engine.prover import misstated
 from kemproof.provers.proverif.command import Driver
 from kemproof.provers.proverif.judge import Reading
+from kemproof.provers.proverif.keys import lemma_key
 from kemproof.provers.proverif.model import Lemma, Outline
 from kemproof.provers.proverif.rewrite import Task
 from kemproof.provers.proverif.scenario import objection_to
@@ -166,7 +167,8 @@ class ModelCheck:
         return undecided
 
     def _key(self, evidence: Evidence) -> object:
-        return ("lemma", self._driver.snapshot.inputs_of(evidence), evidence.expected)
+        lemma = lemma_key(self._driver.snapshot, self._lemma(evidence))
+        return ("lemma", lemma, sorted(evidence.scenario), evidence.expected)
 
     def _settle(self, evidence: Evidence, outcome: Outcome) -> None:
         self._context.cache.keep_traced(self._key(evidence), outcome)

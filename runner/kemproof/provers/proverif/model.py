@@ -113,14 +113,10 @@ class Outline:
         ]
 
 
+@lru_cache(maxsize=1024)
 def outline_of(snapshot: Snapshot) -> Outline:
     """Raises SourceError for a model whose verdicts could not be trusted or told apart."""
-    return _outline(snapshot.model.file, tuple(snapshot.files.items()))
-
-
-@lru_cache(maxsize=32)
-def _outline(entry: Path, texts: tuple[tuple[Path, str], ...]) -> Outline:
-    files = dict(texts)
+    entry, files = snapshot.model.file, snapshot.files
     order = load_order(entry, files)
     sources = [parse(path, files[path]) for path in order]
     items = tuple(item for source in sources for item in source.items)

@@ -54,7 +54,7 @@ class Annotation:
     start: int
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Item:
     """A declaration from its keyword to its full stop, a `def`, or the main process."""
 
@@ -133,7 +133,7 @@ def scan(file: Path, text: str) -> tuple[list[Token], list[Annotation]]:
     return tokens, annotations
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=512)
 def parse(file: Path, text: str) -> Source:
     """Raises SourceError for a declaration with no end, and for an annotation out of place."""
     tokens, annotations = scan(file, text)

@@ -8,7 +8,7 @@ from kemproof.claims.conditions import Notation
 from kemproof.claims.types import Evidence, Insertion, Limits
 from kemproof.engine.prover import Context, Declaration, Installation, Prover, RunError
 from kemproof.engine.snapshot import Snapshot
-from kemproof.provers.tamarin import graph, install, known_bugs, lemmas, source, statements
+from kemproof.provers.tamarin import graph, install, keys, known_bugs, lemmas, source, statements
 from kemproof.provers.tamarin.check import TheoryCheck
 from kemproof.provers.tamarin.equivalence import check_diff_theory
 from kemproof.provers.tamarin.equivalence_trace import find_diff_trace
@@ -27,6 +27,8 @@ class Tamarin(Prover):
     comment = "// {}"
 
     lemma_file = staticmethod(lemmas.lemma_file)
+    dependencies = staticmethod(keys.dependencies)
+    lemmas_in_source = staticmethod(keys.lemmas_in_source)
     full_statement = staticmethod(statements.full_statement)
     definitions = staticmethod(statements.definitions)
     assumptions = staticmethod(statements.assumptions)

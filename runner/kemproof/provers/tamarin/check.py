@@ -13,6 +13,7 @@ from kemproof.engine.prover import Context, RunError, misstated
 from kemproof.engine.snapshot import Snapshot
 from kemproof.provers.tamarin.capture import Capture
 from kemproof.provers.tamarin.command import proof_options, run_tamarin
+from kemproof.provers.tamarin.keys import lemma_key
 from kemproof.provers.tamarin.output import Theory, parse_summary
 from kemproof.provers.tamarin.source import declarations, same_formula
 
@@ -75,7 +76,7 @@ class TheoryCheck:
         await asyncio.gather(*(self._prove(batch) for batch in batches))
 
     def _key(self, goal: _Goal) -> object:
-        return ("lemma", self._snapshot.digest, goal.lemma, sorted(goal.scenario))
+        return ("lemma", lemma_key(self._snapshot, goal.lemma, goal.scenario))
 
     def _objection(self, evidence: Evidence) -> Outcome | None:
         if evidence.lemma not in self._theory.lemmas:

@@ -16,6 +16,7 @@ from kemproof.provers.tamarin.equivalence_output import (
     DiffTheory,
     parse_diff_summary,
 )
+from kemproof.provers.tamarin.keys import lemma_key
 from kemproof.provers.tamarin.source import declarations, same_formula
 
 NO_SCENARIO = "a theory with two sides has no `scenario`: taking traces away can make up an attack"
@@ -98,7 +99,7 @@ def _objection(snapshot: Snapshot, theory: DiffTheory, evidence: Evidence) -> Ou
 
 
 async def _prove(context: Context, snapshot: Snapshot, lemma: str, asker: Evidence) -> Outcome:
-    key = ("diff lemma", snapshot.digest, lemma)
+    key = ("diff lemma", lemma_key(snapshot, lemma))
     if cached := context.cache.outcome(key):
         return cached
     try:

@@ -9,6 +9,7 @@ from kemproof.engine.prover import Context, OutputError
 from kemproof.engine.snapshot import Snapshot
 from kemproof.provers.tamarin.command import run_tamarin
 from kemproof.provers.tamarin.equivalence_output import DiffTheory, SideLemma
+from kemproof.provers.tamarin.keys import theory_key
 from kemproof.provers.tamarin.output import Lemma, Theory
 from kemproof.provers.tamarin.soundness import refuse_unsound
 from kemproof.provers.tamarin.source import included_files, mentions_diff
@@ -19,7 +20,7 @@ async def load_theory(context: Context, snapshot: Snapshot, limits: Limits) -> T
 
     The runner has checks of its own for what Tamarin lets through.
     """
-    key = ("checked theory", snapshot.digest)
+    key = ("checked theory", theory_key(snapshot))
     with contextlib.suppress(TypeError, KeyError, AttributeError):
         stored = context.cache.get(key)
         lemmas = {name: Lemma(**lemma) for name, lemma in stored["lemmas"].items()}
@@ -34,7 +35,7 @@ async def load_theory(context: Context, snapshot: Snapshot, limits: Limits) -> T
 
 async def load_diff_theory(context: Context, snapshot: Snapshot, limits: Limits) -> DiffTheory:
     """The same for a theory with two sides."""
-    key = ("checked diff theory", snapshot.digest)
+    key = ("checked diff theory", theory_key(snapshot))
     with contextlib.suppress(TypeError, KeyError):
         stored = context.cache.get(key)
         return DiffTheory([SideLemma(**one) for one in stored["lemmas"]], stored["equivalences"])
@@ -53,7 +54,7 @@ async def needs_diff(context: Context, snapshot: Snapshot, limits: Limits) -> bo
     if not any("#ifdef" in text for text in snapshot.files.values()):
         return True
     # The flags may leave them all out. Just then can Tamarin parse the theory without --diff.
-    key = ("needs diff", snapshot.digest)
+    key = ("needs diff", theory_key(snapshot))
     needed = context.cache.get(key)
     if not isinstance(needed, bool):
         try:
