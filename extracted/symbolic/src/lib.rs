@@ -1,6 +1,6 @@
 //! Runs the specifications on symbolic terms, and prints their roles for the provers.
 //!
-//! - [`core`] knows no protocol. It has terms, the tracer, and role trees.
+//! - [`core`] knows no protocol. It has terms, the tracer, role trees, and their mutants.
 //! - [`print`](mod@print) has one printer for each prover, and knows no protocol either.
 //! - [`protocols`] has, for each specification, its primitives on terms, the configurations that
 //!   are traced, and what a run reports to each prover's claims.

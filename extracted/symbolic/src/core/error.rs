@@ -30,6 +30,9 @@ pub enum TraceError {
         /// What it does.
         cause: String,
     },
+    /// A mutant cannot be made, for this reason.
+    #[error("{0}")]
+    NoTrees(&'static str),
     /// The specification depends on something other than its checks.
     #[error("two runs differ although their checks had the same outcomes")]
     Nondeterministic,

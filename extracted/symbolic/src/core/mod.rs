@@ -8,6 +8,7 @@ mod error;
 mod event;
 mod machine;
 pub mod message;
+pub mod mutation;
 mod names;
 mod notation;
 mod observer;

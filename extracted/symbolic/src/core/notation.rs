@@ -74,7 +74,7 @@ impl Scope {
                 format!("[{}]", self.terms(items))
             }
             Node::Apply(function, arguments) => {
-                format!("{}({})", symbol(*function), self.terms(arguments))
+                format!("{}({})", function.symbol(), self.terms(arguments))
             }
         }
     }
@@ -166,11 +166,14 @@ impl Scope {
     }
 }
 
-fn symbol(function: Function) -> String {
-    match function {
-        Function::Record(layout) => layout.name.to_owned(),
-        Function::Declared(name) => name.to_owned(),
-        Function::Kdf(output) => format!("Kdf{output}"),
-        _ => String::from_iter(format!("{function:?}").chars().take_while(|&c| c != '(')),
+impl Function {
+    /// Its name, without its suite or KEM.
+    pub(super) fn symbol(self) -> String {
+        match self {
+            Self::Record(layout) => layout.name.to_owned(),
+            Self::Declared(name) => name.to_owned(),
+            Self::Kdf(output) => format!("Kdf{output}"),
+            _ => String::from_iter(format!("{self:?}").chars().take_while(|&c| c != '(')),
+        }
     }
 }

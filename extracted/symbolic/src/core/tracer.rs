@@ -71,6 +71,12 @@ impl Tracer {
         Vec::from_iter(run.entries.iter().map(|entry| entry.event.clone()))
     }
 
+    /// Whether the latest event is a check that failed.
+    pub fn has_just_failed(&self) -> bool {
+        let run = self.0.borrow();
+        (run.entries.last()).is_some_and(|it| matches!(it.event, Event::Check(_, Outcome::Failed)))
+    }
+
     /// The run as a path. Fails if it used the same coins for two encapsulations.
     pub fn path(&self, ending: Ending) -> Result<Path, TraceError> {
         let entries = self.0.borrow().entries.clone();

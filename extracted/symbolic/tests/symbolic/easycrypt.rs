@@ -6,7 +6,7 @@ use kemtls_symbolic::protocols::kemtls::easycrypt::{configurations, model};
 
 /// The programs and the proofs, after a change to the model or to one configuration.
 fn printed(name: &str, change: impl FnOnce(&mut Model, &mut Configuration)) -> [String; 2] {
-    let (mut model, mut all) = (model(), configurations().unwrap());
+    let (mut model, mut all) = (model(), configurations(None).unwrap());
     let changed = all.iter_mut().find(|it| it.role.name == name).unwrap();
     change(&mut model, changed);
     let files = files(&model, &all);

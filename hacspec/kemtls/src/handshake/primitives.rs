@@ -74,6 +74,11 @@ pub trait Primitives: Sized {
     fn parse(&self, encoded: &Self::Value) -> Result<Message<Self>, Error>;
     /// Whether two public values are equal.
     fn same(&self, a: &Self::Value, b: &Self::Value) -> bool;
+    /// The condition, which is about algorithms or settings. Its words name it, so that the
+    /// extractor can make a mutant that lacks it.
+    fn holds(&self, _words: &'static str, condition: bool) -> bool {
+        condition
+    }
 
     /// A key pair from a seed: the public key, then the secret key.
     fn generate(

@@ -7,6 +7,7 @@ use kemtls_spec::error::{Alert, Error};
 use kemtls_spec::handshake::{CertifiedKey, Identity, Label, Message, Primitives, Role};
 
 use crate::core::message::{algorithm, from_term, shapes, to_term};
+use crate::core::mutation::Conditions;
 use crate::core::{Algorithm, Event, Function, Term, Tracer};
 
 /// Primitives that build terms, and leave each check to a tracer.
@@ -27,6 +28,8 @@ pub struct Inputs {
     pub shapes: Rc<[Term]>,
     /// The KEMs of the key in a valid chain.
     pub certified: Rc<[Algorithm]>,
+    /// The conditions on algorithms and settings that the runs meet.
+    pub conditions: Conditions,
 }
 
 impl Inputs {
@@ -36,7 +39,13 @@ impl Inputs {
         let certified = Rc::from_iter(kems.iter().map(algorithm));
         let algorithms = Vec::from_iter(suites.iter().map(algorithm).chain(certified.to_vec()));
         let shapes = shapes::<Message<Terms>>(&algorithms).into();
-        Self { shapes, certified }.retain(|message| match message {
+        let conditions = Conditions::default();
+        Self {
+            shapes,
+            certified,
+            conditions,
+        }
+        .retain(|message| match message {
             // Stage 1 uses the first suite on the wire, which is either the first of the list or
             // one that parsing has dropped as unknown.
             Message::ClientHello(hello) => {
@@ -115,6 +124,10 @@ impl Primitives for Terms {
 
     fn same(&self, a: &Term, b: &Term) -> bool {
         self.tracer.same(*a, *b)
+    }
+
+    fn holds(&self, words: &'static str, condition: bool) -> bool {
+        (self.inputs.conditions).holds(self.tracer.step(), words, condition)
     }
 
     fn generate(&self, kem: Kem, seed: &Term) -> Result<(Term, KemKey), Error> {

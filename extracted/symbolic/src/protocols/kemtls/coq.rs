@@ -1,9 +1,10 @@
 //! What a run is started with in Coq, and what it reports.
 
-use super::configurations::{STRONG, variants};
+use super::configurations::STRONG;
 use super::hellos::Hellos;
-use super::{FALL_BACK, PEER, Variant};
+use super::{FALL_BACK, PEER, Roles, Variant};
 use crate::core::message::algorithm;
+use crate::core::mutation::Mutant;
 use crate::core::{
     Check, Entry, Event, Function, Observer, Outcome, Position, Role, Term, TraceError,
 };
@@ -17,15 +18,17 @@ const MODEL: Model = Model {
 };
 
 /// The messages, and the steps of each kind of client and server.
-pub fn files() -> Result<Vec<GeneratedFile>, TraceError> {
-    let setup = variants();
-    let mut roles = Vec::new();
-    for client in &setup.clients {
-        roles.push(started(client.trace(&setup.inputs)?, "Client", "chain_C"));
-    }
-    for server in &setup.servers {
-        roles.push(started(server.trace(&setup.inputs)?, "Server", "chain_S"));
-    }
+pub fn files(mutant: Option<&Mutant>) -> Result<Vec<GeneratedFile>, TraceError> {
+    let all = Roles::of_variants(mutant)?;
+    let clients = all
+        .clients
+        .iter()
+        .map(|it| started(it.clone(), "Client", "chain_C"));
+    let servers = all
+        .servers
+        .iter()
+        .map(|it| started(it.clone(), "Server", "chain_S"));
+    let roles = Vec::from_iter(clients.chain(servers));
     Ok(vec![MODEL.messages(&roles), MODEL.steps(&roles)])
 }
 

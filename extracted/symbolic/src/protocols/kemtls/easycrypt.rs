@@ -4,23 +4,24 @@ use kemtls_spec::handshake::server::ClientAuthentication;
 
 use super::backend::{empty, intended, zero};
 use super::configurations::{Client, STRONG, Server, variants};
-use super::{EXPORTER, Inputs, PEER, PEER_FINISHED, Variant, fallback};
+use super::{EXPORTER, PEER, PEER_FINISHED, Roles, Variant, fallback};
 use crate::core::message::{algorithm, from_term};
-use crate::core::{Function, Node, Path, Term, TraceError};
+use crate::core::mutation::Mutant;
+use crate::core::{Function, Node, Path, Role, Term, TraceError};
 use crate::print::GeneratedFile;
 use crate::print::easycrypt::{self, Configuration, Exclusion, Message, Model};
 
 /// The programs of the four variants, and the proof that the model conforms to them.
-pub fn files() -> Result<Vec<GeneratedFile>, TraceError> {
-    Ok(easycrypt::files(&model(), &configurations()?))
+pub fn files(mutant: Option<&Mutant>) -> Result<Vec<GeneratedFile>, TraceError> {
+    Ok(easycrypt::files(&model(), &configurations(mutant)?))
 }
 
 /// Every kind of client and server, with the paths that each may have.
-pub fn configurations() -> Result<Vec<Configuration>, TraceError> {
-    let setup = variants();
-    let clients = setup.clients.iter().map(|it| client(it, &setup.inputs));
-    let servers = setup.servers.iter().map(|it| server(it, &setup.inputs));
-    clients.chain(servers).collect()
+pub fn configurations(mutant: Option<&Mutant>) -> Result<Vec<Configuration>, TraceError> {
+    let (setup, roles) = (variants(), Roles::of_variants(mutant)?);
+    let clients = setup.clients.iter().zip(&roles.clients).map(client);
+    let servers = setup.servers.iter().zip(&roles.servers).map(server);
+    Ok(clients.chain(servers).collect())
 }
 
 /// The model of proofs/easycrypt/Model.
@@ -74,11 +75,11 @@ fn names(wanted: impl Fn(Variant) -> bool) -> Vec<String> {
     variants.map(|it| it.to_string()).collect()
 }
 
-fn client(client: &Client, inputs: &Inputs) -> Result<Configuration, TraceError> {
+fn client((client, role): (&Client, &Role)) -> Configuration {
     let (pdk, certified) = (client.holds_server_chain, client.has_certificate);
     let coins = if pdk { "coins_S_pdk" } else { "coins_S" };
-    Ok(Configuration {
-        role: client.trace(inputs)?,
+    Configuration {
+        role: role.clone(),
         side: "Client",
         variants: names(|it| match it {
             Variant::Sauth => !pdk,
@@ -94,10 +95,10 @@ fn client(client: &Client, inputs: &Inputs) -> Result<Configuration, TraceError>
             (Term::given("chain_C"), "chain_of c own"),
             (Term::given("sk_C"), "c.`own_key"),
         ],
-    })
+    }
 }
 
-fn server(server: &Server, inputs: &Inputs) -> Result<Configuration, TraceError> {
+fn server((server, role): (&Server, &Role)) -> Configuration {
     let (variants, exclusions) = match server.client_authentication {
         ClientAuthentication::Off => (names(|it| !it.is_mutual()), vec![&FALLBACK]),
         ClientAuthentication::Optional => {
@@ -105,8 +106,8 @@ fn server(server: &Server, inputs: &Inputs) -> Result<Configuration, TraceError>
         }
         ClientAuthentication::Required => (names(Variant::is_mutual), vec![&FALLBACK]),
     };
-    Ok(Configuration {
-        role: server.trace(inputs)?,
+    Configuration {
+        role: role.clone(),
         side: "Server",
         variants,
         exclusions,
@@ -117,7 +118,7 @@ fn server(server: &Server, inputs: &Inputs) -> Result<Configuration, TraceError>
             (Term::given("chain_S"), "chain_of c own"),
             (Term::given("sk_S"), "c.`own_key"),
         ],
-    })
+    }
 }
 
 // ---- The messages ----

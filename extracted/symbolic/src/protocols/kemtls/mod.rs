@@ -8,6 +8,7 @@ mod hellos;
 mod honest;
 mod names;
 mod proverif;
+mod roles;
 mod run;
 mod steps;
 mod tamarin;
@@ -19,17 +20,19 @@ pub use names::names;
 pub use run::{EXPORTER, FALL_BACK, PEER, PEER_FINISHED, trace_client, trace_server};
 pub use variant::{Variant, fallback, since_fallback};
 
-use crate::core::TraceError;
-use crate::print::GeneratedFile;
+use self::roles::Roles;
+use super::Protocol;
 
-/// All files that are written from this specification.
-pub fn files() -> Result<Vec<GeneratedFile>, TraceError> {
-    let files = [
-        proverif::files()?,
-        tamarin::files()?,
-        coq::files()?,
-        vec![steps::file()?],
-        easycrypt::files()?,
-    ];
-    Ok(files.concat())
-}
+/// The specification, and what is printed from it.
+pub const PROTOCOL: Protocol = Protocol {
+    name: "kemtls",
+    mutants: roles::mutants,
+    honest_runs: roles::honest_runs,
+    printers: &[
+        ("proverif", proverif::files),
+        ("tamarin", |it, _| tamarin::files(it)),
+        ("coq", |it, _| coq::files(it)),
+        ("steps.json", |it, _| Ok(vec![steps::file(it)?])),
+        ("easycrypt", |it, _| easycrypt::files(it)),
+    ],
+};

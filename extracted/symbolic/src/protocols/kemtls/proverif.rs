@@ -5,15 +5,17 @@ use std::collections::BTreeSet;
 use kemtls_spec::algorithms::{Kem, Suite};
 use kemtls_spec::handshake::Role as Side;
 
-use super::configurations::{honest_parties, negotiation, variants};
-use super::{EXPORTER, FALL_BACK, PEER, Variant, honest_run, names};
+use super::configurations::honest_parties;
+use super::{EXPORTER, FALL_BACK, HonestRun, PEER, Roles, Variant, names};
 use crate::core::message::choices;
+use crate::core::mutation::Mutant;
 use crate::core::{
     Check, Ending, Event, Function, Names, Observer, Outcome, Position, Role, Stage, Term,
     TraceError, Tree,
 };
 use crate::print::GeneratedFile;
 use crate::print::proverif::{Definition, Model, Printer, run};
+use crate::protocols::Wanted;
 
 const MODEL: Model = Model {
     protocol: "kemtls",
@@ -30,15 +32,20 @@ const MODEL: Model = Model {
 };
 
 /// The roles of each model, the forger, and the symbols that they use.
-pub fn files() -> Result<Vec<GeneratedFile>, TraceError> {
+pub fn files(
+    mutant: Option<&Mutant>,
+    wanted: Wanted<'_>,
+) -> Result<Vec<GeneratedFile>, TraceError> {
     let printer = Printer::new(MODEL);
     let (mut files, mut keys) = (Vec::new(), BTreeSet::new());
-    for (folder, setup) in [("", variants()), ("negotiation/", negotiation())] {
-        let clients = setup.clients.iter().map(|it| it.trace(&setup.inputs));
-        let servers = setup.servers.iter().map(|it| it.trace(&setup.inputs));
+    let mut models = vec![("", Roles::of_variants(mutant)?)];
+    if wanted.has("negotiation/") {
+        models.push(("negotiation/", Roles::of_negotiation(mutant)?));
+    }
+    for (folder, all) in models {
         for (side, own_chain, roles) in [
-            ("client", "chain_C", clients.collect::<Result<Vec<_>, _>>()?),
-            ("server", "chain_S", servers.collect::<Result<Vec<_>, _>>()?),
+            ("client", "chain_C", all.clients.clone()),
+            ("server", "chain_S", all.servers.clone()),
         ] {
             let mut definitions = Vec::new();
             for mut role in roles {
@@ -58,7 +65,7 @@ pub fn files() -> Result<Vec<GeneratedFile>, TraceError> {
     }
     let forgers = Variant::ALL
         .into_iter()
-        .map(|variant| forger(&printer, variant));
+        .map(|variant| forger(&printer, variant, mutant));
     let summary = "Handshakes that are made up from public keys alone.";
     files.push(printer.library("forger", summary, &forgers.collect::<Result<Vec<_>, _>>()?));
     files.push(printer.sealing_hints());
@@ -174,9 +181,13 @@ impl Observer for Reports {
 /// One party that plays both roles of an honest run: a function from the server's name and the
 /// parties' chains and public keys to the stages that the client accepted. It makes each ciphertext
 /// itself, and so knows each shared secret without decapsulating.
-fn forger(printer: &Printer, variant: Variant) -> Result<Definition, TraceError> {
+fn forger(
+    printer: &Printer,
+    variant: Variant,
+    mutant: Option<&Mutant>,
+) -> Result<Definition, TraceError> {
     let (client, server) = honest_parties(variant);
-    let tree = Tree::from(honest_run(&client, &server)?.client).with_plain_field("server_name");
+    let tree = Tree::from(HonestRun::of(variant, mutant)?.client).with_plain_field("server_name");
     let mut names = names(Side::Client, &tree);
     name_suites(&mut names);
     let mut given = Vec::from_iter(

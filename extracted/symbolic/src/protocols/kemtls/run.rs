@@ -27,6 +27,17 @@ pub const FALL_BACK: &str = "fall_back";
 /// How the name of the coins of an encapsulation begins.
 pub(super) const COINS: &str = "coins_";
 
+/// The refusals that no mutant can drop, because the step has nothing to go on with.
+const UNAVOIDABLE: &[&str] = &[
+    "this handshake message is out of order",
+    "the client offers no suite that the server takes",
+    "the client sent no key share that the server can use",
+    "the client sent no certificate",
+    "the server chose a KEM that was not offered",
+    "the server took a pre-distributed key that was not offered",
+    "the server sent no certificate",
+];
+
 /// All that a client with this configuration can do, on any messages within `inputs`.
 pub fn trace_client(config: &client::Config<Terms>, inputs: &Inputs) -> Result<Tree, TraceError> {
     explore(|tracer| Run::client(terms(tracer, inputs), config)?.on_unknown_messages())
@@ -81,6 +92,7 @@ impl<'a> Machine<'a> {
 impl<'a> Run<'a> {
     fn new(terms: Terms, step: Step) -> Self {
         terms.tracer.begin(step);
+        terms.inputs.conditions.begin_step();
         Self {
             terms,
             machine: Err(Error::NotNow("the run has not started")),
@@ -138,6 +150,7 @@ impl<'a> Run<'a> {
             return Ok(self);
         };
         self.begin(expected.step);
+        self.terms.inputs.conditions.begin_step();
         self.messages.push((message, expected.under));
         self.terms.tracer.receive(message, self.expected_key()?)?;
         let machine = std::mem::replace(&mut self.machine, Err(Error::NotNow("a step failed")));
@@ -167,7 +180,13 @@ impl<'a> Run<'a> {
             self = self.receive(message)?;
         }
         self.require_fresh_coins()?;
-        Ok(self.ending())
+        let (ending, tracer) = (self.ending(), &self.terms.tracer);
+        if let Ending::Abort(error) = &ending
+            && !tracer.has_just_failed()
+        {
+            (self.terms.inputs.conditions).refused(tracer.step(), error, UNAVOIDABLE);
+        }
+        Ok(ending)
     }
 
     /// The models draw each shared secret anew, so its coins must be drawn for that alone.

@@ -1,13 +1,13 @@
 //! KEMTLS's runs by variant, for the summary of its steps.
 
-use super::configurations::{Setup, honest_parties, negotiation, variants};
-use super::{Variant, fallback, honest_run};
+use super::{HonestRun, Roles, Variant, fallback};
+use crate::core::mutation::Mutant;
 use crate::core::{Path, Role, TraceError};
 use crate::print::GeneratedFile;
 use crate::print::steps::{self, Runs};
 
 /// Beside the four variants, it has the runs that fall back and those of the model of negotiation.
-pub fn file() -> Result<GeneratedFile, TraceError> {
+pub fn file(mutant: Option<&Mutant>) -> Result<GeneratedFile, TraceError> {
     let mut runs = Vec::new();
     let mut add = |variant: &str, sides: &Sides, completes, keep: &dyn Fn(&Path) -> bool| {
         runs.extend(sides.iter().map(|(role, paths)| Runs {
@@ -17,15 +17,14 @@ pub fn file() -> Result<GeneratedFile, TraceError> {
             completes,
         }));
     };
-    let sides = complete_paths(&variants())?;
+    let sides = complete_paths(&*Roles::of_variants(mutant)?);
     for variant in [
         Variant::Sauth,
         Variant::PdkSauth,
         Variant::Mutual,
         Variant::PdkMutual,
     ] {
-        let (client, server) = honest_parties(variant);
-        let honest = honest_run(&client, &server)?;
+        let honest = HonestRun::of(variant, mutant)?;
         let completes = honest.client.is_complete() && honest.server.is_complete();
         add(&variant.to_string(), &sides, completes, &|path| {
             Variant::of(path) == Some(variant) && fallback(path).is_none()
@@ -34,7 +33,7 @@ pub fn file() -> Result<GeneratedFile, TraceError> {
     add("fallback", &sides, true, &|path| fallback(path).is_some());
     add(
         "negotiation",
-        &complete_paths(&negotiation())?,
+        &complete_paths(&*Roles::of_negotiation(mutant)?),
         true,
         &|_| true,
     );
@@ -43,15 +42,13 @@ pub fn file() -> Result<GeneratedFile, TraceError> {
 
 type Sides = [(&'static str, Vec<Path>); 2];
 
-fn complete_paths(setup: &Setup) -> Result<Sides, TraceError> {
-    let complete = |roles: Vec<Role>| {
+fn complete_paths(all: &Roles) -> Sides {
+    let complete = |roles: &[Role]| {
         let paths = roles.iter().flat_map(|role| role.tree.pruned().paths());
         paths.filter(Path::is_complete).collect()
     };
-    let clients = setup.clients.iter().map(|it| it.trace(&setup.inputs));
-    let servers = setup.servers.iter().map(|it| it.trace(&setup.inputs));
-    Ok([
-        ("client", complete(clients.collect::<Result<_, _>>()?)),
-        ("server", complete(servers.collect::<Result<_, _>>()?)),
-    ])
+    [
+        ("client", complete(&all.clients)),
+        ("server", complete(&all.servers)),
+    ]
 }

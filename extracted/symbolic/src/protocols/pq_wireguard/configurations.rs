@@ -3,7 +3,9 @@
 use pqwg_spec::handshake::{Profile, Role as Side};
 
 use super::backend::other;
+use super::mutants::mutated;
 use super::{Stored, names, of_role, spk, trace_initiator, trace_responder};
+use crate::core::mutation::Mutant;
 use crate::core::{Role, Term, TraceError};
 
 /// What two peers have agreed on beforehand.
@@ -43,10 +45,16 @@ impl Setting {
     /// One side in this setting. It is given its own `ssk` and `σ`, and its peer's `spk`. Then come
     /// the pre-shared key if one is configured, and an initiator's timestamp.
     pub fn trace(self, side: Side) -> Result<Role, TraceError> {
+        self.role(side, None)
+    }
+
+    /// The same in a mutant, if one is given.
+    pub fn role(self, side: Side, mutant: Option<&Mutant>) -> Result<Role, TraceError> {
         let (tree, timestamp) = match side {
             Side::Initiator => (trace_initiator(self)?, Some(Term::given("timestamp"))),
             Side::Responder => (trace_responder(self, Stored::Unknown)?, None),
         };
+        let tree = mutated(tree, mutant);
         let own = ["ssk", "sigma"].map(|stem| Term::given(of_role(stem, side)));
         let shared = [Some(spk(other(side))), self.psk(), timestamp];
         let (profile, mode) = (self.profile, self.mode());

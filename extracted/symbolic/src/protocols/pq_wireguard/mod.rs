@@ -3,6 +3,7 @@
 mod backend;
 mod configurations;
 mod coq;
+mod mutants;
 mod names;
 mod proverif;
 mod run;
@@ -16,17 +17,17 @@ pub use names::names;
 pub use run::{GREETED, HonestRun, KEYS, Stored, honest_run, trace_initiator, trace_responder};
 pub use view::View;
 
-use crate::core::TraceError;
-use crate::print::GeneratedFile;
+use super::Protocol;
 
-/// All files that are written from this specification.
-pub fn files() -> Result<Vec<GeneratedFile>, TraceError> {
-    let files = [
-        proverif::files()?,
-        tamarin::files()?,
-        coq::files()?,
-        vec![steps::file()?],
-        // EasyCrypt
-    ];
-    Ok(files.concat())
-}
+/// The specification, and what is printed from it.
+pub const PROTOCOL: Protocol = Protocol {
+    name: "pq-wireguard",
+    mutants: mutants::mutants,
+    honest_runs: mutants::honest_runs,
+    printers: &[
+        ("proverif", |it, _| proverif::files(it)),
+        ("tamarin", |it, _| tamarin::files(it)),
+        ("coq", |it, _| coq::files(it)),
+        ("steps.json", |it, _| Ok(vec![steps::file(it)?])),
+    ],
+};

@@ -4,6 +4,7 @@ use pqwg_spec::handshake::Role as Side;
 
 use super::{GREETED, KEYS, Setting, View, spk};
 use crate::core::message::content;
+use crate::core::mutation::Mutant;
 use crate::core::{Check, Event, Node, Observer, Outcome, Position, Term, TraceError};
 use crate::print::GeneratedFile;
 use crate::print::proverif::{Model, Printer, draw, run};
@@ -18,7 +19,7 @@ const MODEL: Model = Model {
 };
 
 /// The two roles in each setting, and the symbols that they use.
-pub fn files() -> Result<Vec<GeneratedFile>, TraceError> {
+pub fn files(mutant: Option<&Mutant>) -> Result<Vec<GeneratedFile>, TraceError> {
     let printer = Printer::new(MODEL);
     let mut files = Vec::new();
     for (side, name) in [
@@ -27,7 +28,7 @@ pub fn files() -> Result<Vec<GeneratedFile>, TraceError> {
     ] {
         let mut definitions = Vec::new();
         for setting in Setting::all() {
-            let mut role = setting.trace(side)?;
+            let mut role = setting.role(side, mutant)?;
             let psk = setting.psk().or_else(|| View::default_psk(&role.tree));
             let link = [
                 spk(Side::Initiator),

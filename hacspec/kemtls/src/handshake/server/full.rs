@@ -110,7 +110,8 @@ impl<P: Primitives> AwaitsCertificate<P> {
         out.push(Action::Step(Step::S4));
         progress.received(p, encoded);
         let mut ss_c = None;
-        if chain.is_some() || config.client_authentication == ClientAuthentication::Required {
+        let optional = config.client_authentication != ClientAuthentication::Required;
+        if chain.is_some() || !p.holds("the client may decline", optional) {
             let client = client_key(p, config, chain, out)?;
             let (ct_c, shared) = p.encapsulate(client.kem, &client.key, &coins)?;
             out.push(progress.send(

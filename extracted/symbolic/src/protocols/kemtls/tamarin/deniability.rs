@@ -8,6 +8,7 @@ use kemtls_spec::handshake::Role as Side;
 
 use super::reports::party;
 use super::{MODEL, add_names, flag, spelling};
+use crate::core::mutation::Mutant;
 use crate::core::{Event, Function, Holding, Names, Node, Path, Share, Term, TraceError, Tree};
 use crate::print::GeneratedFile;
 use crate::print::tamarin::{Course, Printer, Runs, action, conclusion, premise};
@@ -53,8 +54,11 @@ const RULES: [(&str, &str, &str, Rule); 4] = [
 ];
 
 /// The four files. Their messages are laid out as the roles' printer has them.
-pub fn files(roles: &Printer) -> Result<Vec<GeneratedFile>, TraceError> {
-    let exchanges: Result<Vec<_>, _> = Variant::ALL.into_iter().map(Exchange::of).collect();
+pub fn files(roles: &Printer, mutant: Option<&Mutant>) -> Result<Vec<GeneratedFile>, TraceError> {
+    let exchanges: Result<Vec<_>, _> = Variant::ALL
+        .into_iter()
+        .map(|it| Exchange::of(it, mutant))
+        .collect();
     let (exchanges, mut files) = (exchanges?, Vec::new());
     let mut names = Names::default();
     exchanges
@@ -151,7 +155,7 @@ fn replaced(term: Term, values: &[(Term, Term)]) -> Term {
 }
 
 impl Exchange {
-    fn of(variant: Variant) -> Result<Self, TraceError> {
+    fn of(variant: Variant, mutant: Option<&Mutant>) -> Result<Self, TraceError> {
         let (mut client, mut server) = honest_parties(variant);
         client.server_name = Some(Term::given("server_name"));
         let mut parties = Vec::new();
@@ -166,7 +170,7 @@ impl Exchange {
             parties.push((name, identity.key.key));
         }
         client.server_chain = client.server_chain.map(|_| server.identity.chain);
-        let run = honest_run(&client, &server)?;
+        let run = honest_run(&client, &server)?.in_mutant(mutant);
         let mut exchange = Self {
             variant,
             complete: run.client.is_complete() && run.server.is_complete(),

@@ -7,9 +7,10 @@ use kemtls_spec::handshake::Role as Side;
 
 use self::reports::{OWNER, Reports, anew, party, run, with_two_names};
 use super::backend::{intended, zero};
-use super::configurations::{STRONG, variants};
-use super::{Variant, fallback};
+use super::configurations::STRONG;
+use super::{Roles, Variant, fallback};
 use crate::core::message::algorithm;
+use crate::core::mutation::Mutant;
 use crate::core::{
     Check, Event, Function, Holding, Names, Node, Path, Role, Term, TraceError, Variable, intern,
 };
@@ -47,12 +48,10 @@ const UNNAMED: &[&str] = &[
 ];
 
 /// The rules of both roles, and those of the deniability model.
-pub fn files() -> Result<Vec<GeneratedFile>, TraceError> {
-    let setup = variants();
-    let clients = setup.clients.iter().map(|it| it.trace(&setup.inputs));
-    let servers = setup.servers.iter().map(|it| it.trace(&setup.inputs));
-    let client = runs(Side::Client, &clients.collect::<Result<Vec<_>, _>>()?);
-    let server = runs(Side::Server, &servers.collect::<Result<Vec<_>, _>>()?);
+pub fn files(mutant: Option<&Mutant>) -> Result<Vec<GeneratedFile>, TraceError> {
+    let roles = Roles::of_variants(mutant)?;
+    let client = runs(Side::Client, &roles.clients);
+    let server = runs(Side::Server, &roles.servers);
     let printer = Printer::new(MODEL, &[&client, &server]);
     let holding = |always| Holding {
         always,
@@ -65,7 +64,7 @@ pub fn files() -> Result<Vec<GeneratedFile>, TraceError> {
         printer.file("server", "The server, in each configuration.", &server),
         printer.chart_names(),
     ];
-    files.extend(deniability::files(&printer)?);
+    files.extend(deniability::files(&printer, mutant)?);
     Ok(files)
 }
 

@@ -2,6 +2,7 @@
 
 use kemtls_spec::handshake::Role as Side;
 
+use crate::core::mutation::FORGED;
 use crate::core::{Check, Entry, Event, Function, Node, Observer, Outcome, Path, Position, Term};
 use crate::print::tamarin::{action, conclusion, outlook, premise};
 use crate::protocols::kemtls::backend::intended;
@@ -137,6 +138,10 @@ impl Observer for Reports {
     fn checked(&mut self, check: Check, outcome: Outcome, _: &Position<'_>) -> Vec<Event> {
         match (check, outcome) {
             (_, Outcome::Failed) => return Vec::new(),
+            // A forged chain may be one that the run was given, and has not read.
+            (Check::Parse(_), Outcome::Found(chain)) if chain.kind() == Some(FORGED.name) => {
+                return vec![premise("In", [chain])];
+            }
             (Check::Parse(message), Outcome::Found(content)) => {
                 if let Some([hellos, key]) = self.hellos(message, content) {
                     self.unreported.push(action("Heard", [run(), hellos, key]));

@@ -5,20 +5,21 @@ use std::collections::HashMap;
 
 use pqwg_spec::handshake::{Profile, Role as Side};
 
-use super::super::{HonestRun, KEYS, Setting, View, honest_run, names, spk};
+use super::super::{HonestRun, KEYS, Setting, View, names, spk};
 use crate::core::message::content;
+use crate::core::mutation::Mutant;
 use crate::core::{Event, Function, Names, Node, Path, Term, TraceError, Tree};
 use crate::print::coq::{Unprintable, Value};
 
 /// The default `psk`, the hedged coins, and the description of each profile.
-pub fn values() -> Result<Result<Vec<Value>, Unprintable>, TraceError> {
-    let Some(default) = default_psk()? else {
+pub fn values(mutant: Option<&Mutant>) -> Result<Result<Vec<Value>, Unprintable>, TraceError> {
+    let Some(default) = default_psk(mutant)? else {
         let reason = "treats the default pre-shared key unlike a configured one";
         return Ok(Err(Unprintable("I1 or R1", reason.to_owned())));
     };
     let mut values = vec![default];
     for profile in Profile::ALL {
-        let both = honest_run(setting(profile, true))?;
+        let both = HonestRun::of(setting(profile, true), mutant)?;
         let run = &both.initiator;
         if !run.is_complete() {
             let step = run.entries.last().map_or("I1", |entry| entry.step);
@@ -50,8 +51,8 @@ fn function(name: &str, summary: &str, parameters: Vec<(Term, &'static str)>, te
 }
 
 /// The default `psk`, if each role does with it just what it does with a configured one.
-fn default_psk() -> Result<Option<Value>, TraceError> {
-    let first = setting(Profile::ALL[0], false).trace(Side::Initiator)?;
+fn default_psk(mutant: Option<&Mutant>) -> Result<Option<Value>, TraceError> {
+    let first = setting(Profile::ALL[0], false).role(Side::Initiator, mutant)?;
     let Some(psk) = View::default_psk(&first.tree) else {
         return Ok(None);
     };
@@ -64,8 +65,8 @@ fn default_psk() -> Result<Option<Value>, TraceError> {
     };
     for profile in Profile::ALL {
         for side in [Side::Initiator, Side::Responder] {
-            let default = setting(profile, false).trace(side)?.tree;
-            let configured = setting(profile, true).trace(side)?.tree;
+            let default = setting(profile, false).role(side, mutant)?.tree;
+            let configured = setting(profile, true).role(side, mutant)?.tree;
             if default.mapped(&mut |term| term.rewritten(given)) != configured {
                 return Ok(None);
             }

@@ -7,6 +7,7 @@ use pqwg_spec::handshake::{Profile, Role as Side};
 use super::backend::other;
 use super::{EPHEMERAL, GREETED, KEYS, Setting, View, of_role, spk};
 use crate::core::message::content;
+use crate::core::mutation::Mutant;
 use crate::core::{
     Check, Entry, Event, Function, Node, Observer, Outcome, Position, Role, Term, TraceError,
 };
@@ -20,14 +21,14 @@ const MODEL: Model = Model {
 };
 
 /// The messages, the steps of both sides in each profile, and the description of a handshake.
-pub fn files() -> Result<Vec<GeneratedFile>, TraceError> {
+pub fn files(mutant: Option<&Mutant>) -> Result<Vec<GeneratedFile>, TraceError> {
     let mut roles = Vec::new();
     for profile in Profile::ALL {
         for side in [Side::Initiator, Side::Responder] {
-            roles.push(role(profile, side)?);
+            roles.push(role(profile, side, mutant)?);
         }
     }
-    let values = MODEL.values(handshake::values()?);
+    let values = MODEL.values(handshake::values(mutant)?);
     Ok(vec![MODEL.messages(&roles), MODEL.steps(&roles), values])
 }
 
@@ -49,12 +50,12 @@ fn spelling(term: Term) -> Option<Term> {
 }
 
 /// One side, with any `psk`. Its peer's key is any term, and an initiator first reads the time.
-fn role(profile: Profile, side: Side) -> Result<Role, TraceError> {
+fn role(profile: Profile, side: Side, mutant: Option<&Mutant>) -> Result<Role, TraceError> {
     let setting = Setting {
         profile,
         configured_psk: true,
     };
-    let mut role = setting.trace(side)?;
+    let mut role = setting.role(side, mutant)?;
     let mut tree = role.tree.observed(Reports { profile, side });
     let (message, under) = (Term::given("timestamp"), None);
     if role.parameters.contains(&message) {

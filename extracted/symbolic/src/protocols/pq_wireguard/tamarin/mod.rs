@@ -10,7 +10,9 @@ use self::reports::{GROUPS, Reports, again, only_grows};
 use self::settings::{default_psk, link_rules, share_rules};
 use self::spelling::Spelling;
 use super::backend::other;
+use super::mutants::mutated;
 use super::{Setting, Stored, of_role, spk, trace_responder};
+use crate::core::mutation::Mutant;
 use crate::core::{
     Check, Entry, Event, Function, Holding, Names, Path, Role, Term, TraceError, Tree,
 };
@@ -50,9 +52,11 @@ const UNNAMED: &[&str] = &["kappa", "m1", "m1_key", "packet", "coins", "name", "
 const SIDES: [Side; 2] = [Side::Initiator, Side::Responder];
 
 /// The rules of both roles, and those that set up their links.
-pub fn files() -> Result<Vec<GeneratedFile>, TraceError> {
+pub fn files(mutant: Option<&Mutant>) -> Result<Vec<GeneratedFile>, TraceError> {
     let [initiators, responders] = SIDES.map(|side| {
-        let runs = Profile::ALL.into_iter().map(|profile| runs(side, profile));
+        let runs = Profile::ALL
+            .into_iter()
+            .map(|profile| runs(side, profile, mutant));
         runs.collect::<Result<Vec<_>, _>>()
     });
     let roles = [initiators?, responders?];
@@ -62,7 +66,7 @@ pub fn files() -> Result<Vec<GeneratedFile>, TraceError> {
     let [initiator, responder] = roles.map(with_field_names);
     let printer = Printer::new(MODEL, &[&initiator, &responder]);
     let rules = |runs: &Runs| printer.rules(runs, HOLDING);
-    let links = rules(&spelled(&link_rules(default_psk()?)))? + &rules(&profiles)?;
+    let links = rules(&spelled(&link_rules(default_psk(mutant)?)))? + &rules(&profiles)?;
     let repeated =
         "R3 does not use up the responder's state. Of its checks, this rule has only that of the
    timestamp: a repeated InitConf passes the others.";
@@ -102,14 +106,14 @@ fn opaque_spk(side: Side) -> Term {
 }
 
 /// One role in one profile, with any pre-shared key.
-fn runs(side: Side, profile: Profile) -> Result<Runs, TraceError> {
+fn runs(side: Side, profile: Profile, mutant: Option<&Mutant>) -> Result<Runs, TraceError> {
     let setting = Setting {
         profile,
         configured_psk: true,
     };
-    let role = setting.trace(side)?;
+    let role = setting.role(side, mutant)?;
     if side == Side::Responder {
-        require_same_first_handshake(setting, &role)?;
+        require_same_first_handshake(setting, &role, mutant)?;
     }
     let peer = other(side);
     let opaque = |term: Term| {
@@ -176,14 +180,18 @@ fn with_field_names(mut role: Runs) -> Runs {
 }
 
 /// The model has no rules for a responder that has stored nothing: its checks just pass.
-fn require_same_first_handshake(setting: Setting, later: &Role) -> Result<(), TraceError> {
+fn require_same_first_handshake(
+    setting: Setting,
+    later: &Role,
+    mutant: Option<&Mutant>,
+) -> Result<(), TraceError> {
     let without_timestamps = |mut path: Path| -> Vec<Entry> {
         (path.entries)
             .retain(|it| !matches!(it.event, Event::Load(_) | Event::Check(Check::Later(..), _)));
         path.entries
     };
     let later = Vec::from_iter(later.tree.paths().into_iter().map(without_timestamps));
-    let mut first = trace_responder(setting, Stored::Nothing)?
+    let mut first = mutated(trace_responder(setting, Stored::Nothing)?, mutant)
         .paths()
         .into_iter()
         .map(without_timestamps);

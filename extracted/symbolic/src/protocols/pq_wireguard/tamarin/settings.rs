@@ -3,6 +3,7 @@
 use pqwg_spec::handshake::{Profile, Role as Side};
 
 use super::{SIDES, opaque_spk, unprintable};
+use crate::core::mutation::Mutant;
 use crate::core::{
     Entry, Event, Function, Names, Node, Run, Term, TraceError, Tree, Variable, intern,
 };
@@ -10,7 +11,7 @@ use crate::print::tamarin::{Course, Runs, action, conclusion, premise};
 use crate::protocols::pq_wireguard::{Setting, of_role, spk};
 
 /// The default pre-shared key. A role that has it must do what one does that is given it.
-pub fn default_psk() -> Result<Term, TraceError> {
+pub fn default_psk(mutant: Option<&Mutant>) -> Result<Term, TraceError> {
     let (given, mut found) = (Term::given("psk"), None);
     let terms =
         |tree: &Tree| Vec::from_iter(tree.all_entries().iter().flat_map(|it| it.event.terms()));
@@ -23,7 +24,7 @@ pub fn default_psk() -> Result<Term, TraceError> {
                 profile,
                 configured_psk,
             }
-            .trace(side)
+            .role(side, mutant)
         });
         let (configured, default) = (configured?.tree, default?.tree);
         let mut pairs = Vec::from_iter(terms(&configured).into_iter().zip(terms(&default)));
