@@ -16,6 +16,7 @@ from kemproof.claims.language import Languages
 from kemproof.claims.lemmas import lemma_files
 from kemproof.claims.mutants import read_mutants
 from kemproof.claims.scale import SCALE_KEYS, Scale, Upgrade, read_scale
+from kemproof.claims.search import read_search
 from kemproof.claims.specification import read_specification
 from kemproof.claims.tightness import Tightness
 from kemproof.claims.types import (
@@ -34,7 +35,7 @@ _NAME = r"[A-Za-z0-9][A-Za-z0-9._-]*"
 _NAME_RULE = "made of letters, digits, `.`, `_` and `-`"
 _SETTINGS = ("file", "tier", "timeout", "memory")
 _NEVER_DEFAULTS = ("scenario", "covers", "queries", "depth_first")
-_PART_KEYS = ("mutants", "claim", "tightness", "formulas", "lemmas")
+_PART_KEYS = ("mutants", "claim", "tightness", "formulas", "lemmas", "search")
 
 
 def load_claims(path: Path, languages: Languages) -> ClaimsFile:
@@ -95,7 +96,9 @@ class _Reader:
             stated = replace(stated, specification=specification)
         wanted = [table for part in self._parts for table in part.tables("lemmas")]
         files = tuple(lemma_files(wanted, stated, self._languages, self._provers))
-        stated = replace(stated, lemma_files=files)
+        stated = replace(
+            stated, lemma_files=files, search=read_search(self._parts, self._languages)
+        )
         sections = [part.table("tightness") for part in self._parts if "tightness" in part]
         if not sections:
             return stated

@@ -1,5 +1,6 @@
 """Claims, and the evidence that provers must supply for them."""
 
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -156,6 +157,50 @@ class Specification:
 
 
 @dataclass(frozen=True)
+class Site:
+    """Where in a protocol something has changed."""
+
+    variant: str
+    role: str
+    stage: int | None = None
+
+    def fill(self, templates: tuple[str, ...]) -> tuple[str, ...]:
+        """Raises KeyError for an unknown field."""
+        fields = {"stage": str(self.stage or "*")}
+        for name, value in (("variant", self.variant), ("role", self.role)):
+            words = re.findall(r"[^\W_]+", value)
+            fields[name] = value
+            fields[name.upper()] = "_".join(words).upper()
+            fields[name.title()] = "".join(word.title() for word in words)
+        return tuple(template.format_map(fields) for template in templates)
+
+
+@dataclass(frozen=True)
+class SearchRule:
+    """Which claims a kind of change puts in doubt, and in which scenario to attack them."""
+
+    place: Place
+    changes: tuple[str, ...]
+    variants: tuple[str, ...]
+    roles: tuple[str, ...]
+    claims: tuple[str, ...]
+    """Like the three above, globs. These and the scenario are filled in for a `Site`."""
+    prover: str
+    scenario: tuple[str, ...] | None
+    """With None, the evidence is checked as it stands."""
+    depth_first: bool = False
+    seconds: int = 12
+    """The cap on the first try."""
+
+
+@dataclass(frozen=True)
+class Search:
+    steps: Path | None = None
+    """The generated summary of what each role does."""
+    rules: tuple[SearchRule, ...] = ()
+
+
+@dataclass(frozen=True)
 class Lemma:
     """A lemma that follows from the claims."""
 
@@ -193,6 +238,7 @@ class ClaimsFile:
     failures: FormulaTable = field(default_factory=FormulaTable)
     specification: Specification | None = None
     lemma_files: tuple[LemmaFile, ...] = ()
+    search: Search = Search()
 
     @property
     def evidence(self) -> list[Evidence]:

@@ -13,26 +13,28 @@ from kemproof.base.console import outlasting_its_reader, say
 from kemproof.base.errors import Exit, InputError, KemproofError, ProverAbsentError
 from kemproof.base.files import json_text, shown, standard_stream
 from kemproof.base.text import count
-from kemproof.claims.verdict import Verdict
 from kemproof.cli import outputs
 from kemproof.cli.outputs import Output, refuse_to_overwrite
 from kemproof.engine.attacks import chart_of, step_lines
 from kemproof.engine.cache import Cache, cache_folder
 from kemproof.engine.changes import changes
+from kemproof.engine.difference import differences_of
 from kemproof.engine.prove import Options, prove, run_interruptibly
 from kemproof.engine.prover import Context, Installation, Prover
 from kemproof.engine.recording import read_verdicts, update_records, verdicts_json
 from kemproof.engine.results import Run
 from kemproof.engine.revision import claims_at
 from kemproof.engine.scheduler import Scheduler, usable_cores
+from kemproof.engine.search import attacks_first
 from kemproof.engine.selection import Selection
 from kemproof.engine.status import status_of
 from kemproof.engine.workspace import BUNDLED, Workspace
 from kemproof.provers import PROVERS
 from kemproof.report.benchmarks.results import load_results
-from kemproof.report.changes import changes_text
+from kemproof.report.changes import changes_text, difference_lines
 from kemproof.report.command_line import command_line
 from kemproof.report.explain import explanation
+from kemproof.report.findings import Findings, headings
 from kemproof.report.latex_table import latex_tables
 from kemproof.report.machine import run_json, run_junit
 from kemproof.report.page import report_page
@@ -84,6 +86,7 @@ def prove_command(args: Namespace) -> Exit:
         update_record=args.update_record,
         what_if=args.what_if or bool(args.verdicts),
         set_up=partial(_set_up, policy=args.install),
+        fail_fast=args.fail_fast,
     )
     with ExitStack() as console:
         if reports or args.update_record:
@@ -126,18 +129,25 @@ def diff_command(args: Namespace) -> Exit:
     workspace = Workspace.open(args.claims, PROVERS)
     workspace.generate()
     selection = Selection(tuple(args.prover), tuple(args.only), slow=args.slow)
-    options = Options(
-        Progress,
-        jobs=args.jobs or usable_cores(),
-        use_cache=not args.no_cache,
-        require_all=args.require_all,
-        what_if=True,
-    )
     with tempfile.TemporaryDirectory(prefix="kemproof-") as scratch:
         earlier = claims_at(args.revision, workspace, Path(scratch).resolve())
+        changed = differences_of(earlier, workspace)
+        for line in difference_lines(changed, args.revision):
+            say(line)
+        findings = Findings(workspace, earlier)
+        options = Options(
+            Progress,
+            jobs=args.jobs or usable_cores(),
+            use_cache=not args.no_cache,
+            require_all=args.require_all,
+            what_if=True,
+            fail_fast=args.fail_fast,
+            trust_record=not (args.recheck or args.no_cache),
+            strategy=partial(attacks_first, changed, findings.text),
+        )
         run = prove(workspace, selection, options)
         found = changes(earlier, workspace, run.results, selection)
-    say(changes_text(found, run, args.revision, args.claims, cached=options.use_cache))
+    say(changes_text(found, run, args.revision, args.claims, findings.charts))
     fails = any(change.kind.fails for change in found)
     return Exit.FAILED if fails and not run.interrupted else run.status
 
@@ -216,10 +226,7 @@ def chart_command(args: Namespace) -> Exit:
         chart = chart_of(workspace, known.evidence, known.raw_trace)
     except TraceError as error:
         raise KemproofError(f"the trace of `{claim.id}` cannot be drawn: {error}") from error
-    what = "run" if known.verdict is Verdict.REACHABLE else "attack"
-    title = f"{claim.id}: the {what} that {known.evidence.prover} found"
-    title += ", in an edited model that is not the specification" if known.edited else ""
-    caption = f"This claim fails: {claim.sentence}" if known.fails else claim.sentence
+    title, caption = headings(claim, known)
     output.write(
         tikz_picture(chart, title, caption, title if known.edited else "")
         if tikz

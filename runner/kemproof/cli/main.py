@@ -56,6 +56,7 @@ def _add_run_options(parser: argparse.ArgumentParser) -> None:
     add("--jobs", "-j", type=_positive, metavar="N", help="processes at once (default: the cores)")
     add("--no-cache", action="store_true", help="neither read nor write the cache")
     add("--require-all", action="store_true", help="fail if a prover is absent")
+    add("--fail-fast", action="store_true", help="stop at the first failure")
 
 
 def _add_prove_options(parser: argparse.ArgumentParser) -> None:
@@ -98,11 +99,14 @@ def _parser() -> argparse.ArgumentParser:
         return sub
 
     _add_prove_options(command("prove", commands.prove_command, "run the provers"))
-    diff = command("diff", commands.diff_command, "prove, and compare with an earlier record")
+    diff = command(
+        "diff", commands.diff_command, "look for what an edit broke, then prove the rest"
+    )
     diff.add_argument(
         "revision", nargs="?", default="HEAD", metavar="REV", help="a git revision (default: HEAD)"
     )
     _add_run_options(diff)
+    diff.add_argument("--recheck", action="store_true", help="run what the record vouches for too")
     record = command("record", commands.record_command, "take shards' verdicts into the record")
     record.add_argument("files", nargs="+", type=Path, metavar="FILE", help="of `prove --verdicts`")
     extract = command("extract", commands.extract_command, "write the generated files")

@@ -17,6 +17,8 @@ class Kind(StrEnum):
     GAINED = "gained"
     FAILING = "failing, and not recorded before"
     UNCHANGED = "unchanged"
+    RECORDED = "as recorded"
+    SKIPPED = "skipped"
     NOT_CHECKED = NOT_CHECKED
 
     @property
@@ -42,9 +44,26 @@ class _Earlier:
     def held(self) -> bool:
         return self.workspace.vouches_for(self.evidence)
 
+    def is_as(self, now: Workspace, evidence: Evidence) -> bool:
+        """Whether it has the same inputs, which is quicker to tell than what it means."""
+        mutants = [one.model.mutant and one.model.mutant.name for one in (self.evidence, evidence)]
+        same = self.workspace.inputs(self.evidence) == now.inputs(evidence)
+        return same and mutants[0] == mutants[1]
+
     def lost(self, detail: str) -> Change:
         claim = self.workspace.claims[self.evidence.claim]
         return Change(Kind.LOST, claim.id, claim.sentence, self.evidence.prover, detail)
+
+
+def was_held(earlier: list[Workspace], evidence: Evidence) -> bool:
+    """Whether the earlier record vouched for the same claim, by the same prover."""
+    claims = [(one, one.claims[evidence.claim]) for one in earlier if evidence.claim in one.claims]
+    return any(
+        (one.prover, one.expected) == (evidence.prover, evidence.expected)
+        and workspace.vouches_for(one)
+        for workspace, claim in claims
+        for one in claim.evidence
+    )
 
 
 def changes(
@@ -75,7 +94,7 @@ def _compared(before: _Earlier | None, now: Workspace, result: Result) -> Iterat
     if before and held and before.evidence.expected is not evidence.expected:
         yield before.lost("the claim now says something else")
         held = False
-    elif before:
+    elif before and not before.is_as(now, evidence):
         earlier = before.workspace.full_statement(before.evidence)
         for part in now.full_statement(evidence).changes_from(earlier):
             yield change(Kind.RESTATED, part)
@@ -84,6 +103,10 @@ def _compared(before: _Earlier | None, now: Workspace, result: Result) -> Iterat
     elif result.failed:
         detail = f"{result.words}, where `{evidence.expected}` is claimed"
         yield change(Kind.LOST if held else Kind.FAILING, detail)
+    elif result.recorded:
+        yield change(Kind.RECORDED if held else Kind.GAINED, f"{evidence.expected}, in the record")
+    elif result.skipped:
+        yield change(Kind.SKIPPED)
     elif held and not result.deferred and (objection := now.objection(evidence)):
         yield change(Kind.UNCONFIRMED, objection)
     else:

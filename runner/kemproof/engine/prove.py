@@ -4,32 +4,28 @@ import asyncio
 import signal
 import tempfile
 import time
-from collections.abc import Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Protocol, TypeVar
+from typing import Any, TypeVar
 
 from kemproof.base.errors import KemproofError, ProverAbsentError
-from kemproof.base.files import Place
-from kemproof.claims.types import Evidence, Model
-from kemproof.claims.verdict import Verdict
-from kemproof.engine.cache import Cache
-from kemproof.engine.last_runs import LastRuns
+from kemproof.claims.types import Evidence
+from kemproof.engine.checker import Checker, Listener, add_unlisted
 from kemproof.engine.outcome import Outcome
-from kemproof.engine.prover import Context, Installation, Prover
+from kemproof.engine.prover import Installation, Prover
 from kemproof.engine.recording import recordable, update_records
-from kemproof.engine.results import Result, Run, Unlisted
+from kemproof.engine.results import Result, Run
 from kemproof.engine.scheduler import Scheduler
 from kemproof.engine.selection import Selection
-from kemproof.engine.snapshot import Snapshot
 from kemproof.engine.workspace import Workspace
 
 T = TypeVar("T")
 
 
-class Listener(Protocol):
-    def finished(self, result: Result) -> None: ...
+async def all_at_once(checker: Checker, evidence: list[Evidence]) -> None:
+    await checker.until_stopped(checker.check(evidence))
 
 
 @dataclass(frozen=True)
@@ -43,6 +39,10 @@ class Options:
     what_if: bool = False
     set_up: Callable[[Prover], Installation] = lambda prover: prover.find()
     """Gives the prover's installation, or raises ProverAbsentError."""
+    fail_fast: bool = False
+    trust_record: bool = False
+    """Whether to leave out the evidence that the record vouches for."""
+    strategy: Callable[[Checker, list[Evidence]], Awaitable[None]] = all_at_once
 
 
 def run_interruptibly(work: Coroutine[Any, Any, T]) -> T:
@@ -78,7 +78,6 @@ def prove(workspace: Workspace, selection: Selection, options: Options) -> Run:
         for file in workspace.files:
             workspace.traces(file.protocol)
     run = Run(what_if=options.what_if, variant=selection.variant)
-    _find_provers(workspace, run, to_run, options)
 
     def is_recorded(evidence: Evidence) -> bool:
         return workspace.record(evidence).exists and not selection.variant
@@ -89,13 +88,20 @@ def prove(workspace: Workspace, selection: Selection, options: Options) -> Run:
         for one in to_run
         if options.require_all or selection.provers or not is_recorded(one)
     }
-    runnable = [one for one in to_run if one.prover in run.installations]
+    recorded = {one for one in to_run if options.trust_record and workspace.vouches_for(one)}
+    needed = [one for one in to_run if one not in recorded or one.prover in run.required]
+    _find_provers(workspace, run, needed, options)
+    runnable = [one for one in needed if one.prover in run.installations and one not in recorded]
     outcomes: dict[Evidence, Outcome] = {}
     try:
         run_interruptibly(_check(workspace, runnable, options, run, outcomes))
     except KeyboardInterrupt:
         run.interrupted = True
-    run.results = [Result(one, outcomes.get(one)) for one in to_run]
+    skipped = set() if run.interrupted else set(runnable) - outcomes.keys()
+    run.results = [
+        Result(one, outcomes.get(one), recorded=one in recorded, skipped=one in skipped)
+        for one in to_run
+    ]
     run.results += [Result(one, None, deferred=True) for one in recorded_only]
     _add_unlisted_in_source(workspace, run, [*to_run, *recorded_only])
     run.edited = sorted({path for one in outcomes for path in workspace.edited(one)})
@@ -132,38 +138,20 @@ async def _check(
     outcomes: dict[Evidence, Outcome],
 ) -> None:
     scheduler = Scheduler(options.jobs)
-    last_runs = LastRuns(enabled=options.use_cache)
-    models: dict[tuple[str, Model], list[Evidence]] = {}
-    for one in evidence:
-        models.setdefault((one.prover, one.model), []).append(one)
-
-    def report(one: Evidence, outcome: Outcome) -> None:
-        outcomes[one] = outcome
-        version, text = run.installations[one.prover].version, workspace.snapshot(one).digest
-        last_runs.note(one, workspace.inputs(one), outcome, version, text)
-        progress.finished(Result(one, outcome))
-
-    async def check_model(prover: str, wanted: list[Evidence]) -> None:
-        snapshot = workspace.snapshot(wanted[0])
-        lemmas: list[str] = []
-        if snapshot.problem is None:
-            installation = run.installations[prover]
-            cache = Cache(prover, installation.description, enabled=options.use_cache)
-            context = Context(
-                installation, scheduler, cache, Path(scratch), workspace.estimate, report
-            )
-            lemmas = await workspace.provers[prover].check(context, snapshot, wanted)
-        for one in wanted:
-            if one not in outcomes:
-                report(one, Outcome(Verdict.ERROR, snapshot.problem or "there was no verdict"))
-        for unlisted in _unlisted(workspace, prover, snapshot, lemmas):
-            if unlisted not in run.unlisted:
-                run.unlisted.append(unlisted)
-
     with tempfile.TemporaryDirectory(prefix="kemproof-", ignore_cleanup_errors=True) as scratch:
         async with options.progress(len(evidence), scheduler) as progress:
+            checker = Checker(
+                workspace,
+                run,
+                scheduler,
+                Path(scratch),
+                progress,
+                outcomes,
+                use_cache=options.use_cache,
+                fail_fast=options.fail_fast,
+            )
             try:
-                await asyncio.gather(*(check_model(key[0], one) for key, one in models.items()))
+                await options.strategy(checker, evidence)
             finally:
                 run.peak_memory_mib = scheduler.peak_memory_mib
 
@@ -171,27 +159,5 @@ async def _check(
 def _add_unlisted_in_source(workspace: Workspace, run: Run, evidence: list[Evidence]) -> None:
     """A new lemma makes no other stale, so it must be noticed where its prover does not run."""
     for one in {(one.prover, one.model): one for one in evidence}.values():
-        snapshot = workspace.snapshot(one)
-        lemmas = workspace.prover(one).lemmas_in_source(snapshot)
-        found = _unlisted(workspace, one.prover, snapshot, lemmas)
-        run.unlisted += [unlisted for unlisted in found if unlisted not in run.unlisted]
-
-
-def _unlisted(
-    workspace: Workspace, prover: str, snapshot: Snapshot, lemmas: list[str]
-) -> list[Unlisted]:
-    """A claim about a mutant does not list the lemma for the protocol itself."""
-    if snapshot.model.mutant:
-        return []
-    listed = {
-        one.lemma
-        for one in workspace.evidence
-        if (one.prover, one.model.file, one.model.mutant) == (prover, snapshot.model.file, None)
-    }
-    found = []
-    for lemma in lemmas:
-        if lemma not in listed:
-            declared = workspace.provers[prover].declarations(snapshot, lemma)
-            place = declared[0].place if declared else Place(snapshot.model.file)
-            found.append(Unlisted(prover, lemma, place))
-    return found
+        lemmas = workspace.prover(one).lemmas_in_source(workspace.snapshot(one))
+        add_unlisted(workspace, run, one, lemmas)

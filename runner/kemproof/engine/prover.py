@@ -2,14 +2,15 @@
 
 from abc import abstractmethod
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
 from pathlib import Path
 
 from kemproof.base.digest import digest_of
 from kemproof.base.errors import InputError
 from kemproof.base.files import Place
 from kemproof.claims.language import Language
-from kemproof.claims.types import Evidence
+from kemproof.claims.types import Evidence, Limits
 from kemproof.claims.verdict import Verdict
 from kemproof.engine.cache import Cache
 from kemproof.engine.outcome import Outcome
@@ -61,6 +62,47 @@ class Context:
     report: Callable[[Evidence, Outcome], None]
     steps: Callable[[Evidence, str], list[str]] = lambda *_: []
     """The steps of a raw trace, for a person to read."""
+
+
+class Order(Enum):
+    """How a prover goes through the cases of a search."""
+
+    OWN = auto()
+    DEPTH_FIRST = auto()
+    BREADTH_FIRST = auto()
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """One process that looks for attacks on lemmas which are claimed to hold."""
+
+    evidence: tuple[Evidence, ...]
+    scenario: tuple[str, ...]
+    seconds: int
+    order: Order
+
+    @property
+    def limits(self) -> Limits:
+        return replace(Limits.widest(list(self.evidence)), seconds=self.seconds)
+
+
+class Searcher:
+    """Looks for attacks in scenarios of one model. A scenario proves nothing."""
+
+    lemmas_at_once = 1
+    """How many are worth one process."""
+    has_orders = False
+    """Whether an attempt's order makes a difference."""
+
+    async def ready(self) -> None:
+        """Returns once the work that every check of the model shares is in the cache."""
+
+    async def attacks(self, attempt: Attempt) -> dict[Evidence, Outcome]:
+        """An `attack` or a `timeout` for the evidence that has one. Raises RunError."""
+        return {}
+
+    def close(self) -> None:
+        """Ends what it has started."""
 
 
 class RunError(Exception):
@@ -165,6 +207,14 @@ class Prover(Language):
         self, context: Context, snapshot: Snapshot, wanted: list[Evidence]
     ) -> list[str]:
         """Reports an outcome for each piece of evidence, and returns all of the model's lemmas."""
+
+    def scenarios(self, snapshot: Snapshot) -> tuple[tuple[str, ...], ...]:
+        """Those in which the model itself says to look for attacks, smallest first."""
+        return ()
+
+    def searcher(self, context: Context, snapshot: Snapshot, limits: Limits) -> Searcher:
+        """It may start work at once, so it needs a running event loop."""
+        return Searcher()
 
     async def trace(
         self, context: Context, snapshot: Snapshot, evidence: Evidence, folder: Path

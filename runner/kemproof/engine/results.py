@@ -22,6 +22,10 @@ class Result:
     """Why the record does not vouch for it, if it should and does not."""
     deferred: bool = False
     """Whether it is in the slow tier, and that tier was not asked for."""
+    recorded: bool = False
+    """Whether it was not run because the record vouches for it."""
+    skipped: bool = False
+    """Whether it was not run because of a failure."""
 
     @property
     def passed(self) -> bool:
@@ -63,6 +67,8 @@ class Run:
     edited: list[Path] = field(default_factory=list)
     """The generated files that a person has edited, in the models that provers ran on."""
     interrupted: bool = False
+    stopped: bool = False
+    """Whether it ended at the first failure."""
     seconds: float = 0.0
     peak_memory_mib: int = 0
 
@@ -89,4 +95,5 @@ class Run:
             return Exit.NOT_CHECKED
         if (self.stale or self.orphans) and not self.what_if:
             return Exit.FAILED
-        return Exit.OK if self.checked and not self.edited else Exit.NOT_CHECKED
+        known = self.checked or any(result.recorded for result in self.results)
+        return Exit.OK if known and not self.edited else Exit.NOT_CHECKED

@@ -96,11 +96,12 @@ class Scheduler:
         turn: asyncio.Future[None] = loop.create_future()
         heapq.heappush(self._waiting, (-priority, next(self._arrivals), turn))
         loop.call_later(_POLL_SECONDS, self._start_next)
-        await turn
         try:
+            await turn
             yield
         finally:
-            self._free += 1
+            # A job can be called off just after it was given its slot.
+            self._free += not turn.cancelled()
             loop.call_later(_POLL_SECONDS, self._start_next)
 
     async def run(self, job: Job) -> Finished:

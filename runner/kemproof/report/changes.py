@@ -1,11 +1,15 @@
 """The changes against a revision, for a person to read."""
 
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
+from kemproof.base.errors import Exit
+from kemproof.base.files import shown
 from kemproof.base.text import count, some
+from kemproof.claims.verdict import Verdict
 from kemproof.engine.changes import Change, Kind
+from kemproof.engine.difference import Difference
 from kemproof.engine.results import Run
 from kemproof.report.command_line import command_line
 from kemproof.report.summary import edit_notice
@@ -16,7 +20,21 @@ _COUNTED_IF_ANY = {
     Kind.UNCONFIRMED: Kind.UNCONFIRMED,
     Kind.FAILING: "failing anew",
 }
+_MOST_ERRORS_LISTED = 5
 _Claims = dict[str, list[Change]]
+
+
+def difference_lines(changed: dict[str, list[Difference]], revision: str) -> Iterator[str]:
+    """The first change of each role. Those after it mostly follow from it."""
+    for protocol, found in changed.items():
+        firsts = {(one.site.variant, one.site.role): one for one in reversed(found)}
+        variants: dict[str, list[str]] = {}
+        for one in reversed(firsts.values()):
+            words = " ".join(filter(None, [f"{one.site.role},", one.step, one.event]))
+            variants.setdefault(f"{words} ({one.aspect})", []).append(one.site.variant)
+        if variants:
+            yield f"{protocol}: where each role first differs from {revision}"
+        yield from (f"  {words}: {', '.join(names)}" for words, names in variants.items())
 
 
 def changes_text(
@@ -24,34 +42,66 @@ def changes_text(
     run: Run,
     revision: str,
     claims_file: Path | None,
-    *,
-    cached: bool = False,
+    charts: Mapping[tuple[str, str], Path],
 ) -> str:
-    """A claim is listed under each kind of change that one of its provers shows."""
+    """A claim is listed under each kind of change that one of its provers shows.
+
+    `charts` is by claim and prover.
+    """
     claims: dict[Kind, _Claims] = {kind: {} for kind in Kind}
     for change in changes:
         claims[change.kind].setdefault(change.claim, []).append(change)
-    lines = []
-    for kind in _LISTED:
-        if claims[kind]:
-            lines += ["", f"{kind}:"]
-        for claim, evidence in claims[kind].items():
-            lines += [f"  {claim}", f"    {evidence[0].sentence}"]
-            lines += [f"    {one.prover}: {one.detail}" for one in evidence]
-    lines += _restated(claims[Kind.RESTATED])
+    # An edit to the roles restates much in Coq, which must not push an attack off the screen.
+    lines = [] if run.stopped else list(_restated(claims[Kind.RESTATED]))
+    lines += [line for kind in _LISTED for line in _listed(kind, claims[kind], charts)]
     lines += _unconfirmed(claims[Kind.UNCONFIRMED])
     lines += [f"\n{one.place}: no claim lists the lemma {one.lemma}" for one in run.unlisted]
     lines += [f"\n{prover} is absent: {reason}" for prover, reason in run.absent.items()]
     if failed := next((result for result in run.results if result.failed), None):
         again = ["prove", "--what-if", "--only", failed.evidence.claim]
-        lines.append(f"\nFor the cause of a failure: {command_line(again, claims_file)}")
-    attacks = [one for one in run.results if one.failed and one.outcome and one.outcome.raw_trace]
-    if attacks and cached:
-        explain = ["explain", attacks[0].evidence.claim]
-        lines.append(f"For the steps of an attack: {command_line(explain, claims_file)}")
+        if not (failed.outcome and failed.outcome.raw_trace):
+            lines.append(f"\nFor the cause of a failure: {command_line(again, claims_file)}")
+    lines += _not_run(run)
+    if run.stopped and claims[Kind.RESTATED]:
+        lines.append("Without --fail-fast, the restated claims are listed too.")
     if run.edited:
         lines += ["", *edit_notice(run.edited, claims_file)]
     return "\n".join([*lines, f"\n{_totals(claims, run, revision)}"])
+
+
+def _listed(kind: Kind, claims: _Claims, charts: Mapping[tuple[str, str], Path]) -> Iterator[str]:
+    """A model that does not load, or a proof script that breaks, fails many claims at once."""
+    in_error = {
+        claim: changes
+        for claim, changes in claims.items()
+        if all(one.detail.startswith(Verdict.ERROR) for one in changes)
+    }
+    in_error = in_error if len(in_error) > _MOST_ERRORS_LISTED else {}
+    if claims:
+        yield from ("", f"{kind}:")
+    for claim, changes in claims.items():
+        if claim not in in_error:
+            yield from (f"  {claim}", f"    {changes[0].sentence}")
+            yield from (f"    {one.prover}: {one.detail}" for one in changes)
+            drawn = (charts.get((claim, one.prover)) for one in changes)
+            yield from (f"    chart: {shown(path)}" for path in drawn if path)
+    for (prover, detail), touched in _by_detail(in_error).items():
+        yield f"  {prover}: {detail}: {some(touched)}"
+
+
+def _not_run(run: Run) -> Iterator[str]:
+    skipped = count(sum(result.skipped for result in run.results), "check")
+    recorded = count(sum(result.recorded for result in run.results), "verdict")
+    if any(result.skipped or result.recorded for result in run.results):
+        yield ""
+    if any(result.skipped for result in run.results):
+        yield (
+            f"--fail-fast stopped at the first failure, and left out {skipped}. More may be lost."
+            if run.stopped
+            else f"Left out: {skipped} of claims that another prover has attacked."
+        )
+    if any(result.recorded for result in run.results):
+        yield f"From the record, whose inputs are the same: {recorded}. --recheck runs the provers."
 
 
 def _by_detail(claims: _Claims) -> dict[tuple[str, str], list[str]]:
@@ -84,12 +134,24 @@ def _unconfirmed(claims: _Claims) -> Iterator[str]:
 
 def _totals(claims: dict[Kind, _Claims], run: Run, revision: str) -> str:
     changed = {claim for kind in (*_LISTED, *_COUNTED_IF_ANY) for claim in claims[kind]}
-    unchanged = claims[Kind.UNCHANGED].keys() - changed
-    unchecked = claims[Kind.NOT_CHECKED].keys() - changed - unchanged
+    # A claim that one prover was still to check is not known to be unchanged.
+    unsettled = changed | claims[Kind.SKIPPED].keys()
+    unchanged = claims[Kind.UNCHANGED].keys() - unsettled
+    recorded = claims[Kind.RECORDED].keys() - unsettled - unchanged
+    every = {claim for found in claims.values() for claim in found}
     totals = [f"{len(claims[kind])} {kind}" for kind in (Kind.LOST, Kind.GAINED)]
     totals += [f"{len(claims[k])} {words}" for k, words in _COUNTED_IF_ANY.items() if claims[k]]
-    totals += [f"{len(unchanged)} {Kind.UNCHANGED}", f"{len(unchecked)} {Kind.NOT_CHECKED}"]
-    total = count(len(changed | unchanged | unchecked), "claim")
-    state = "INTERRUPTED. " if run.interrupted else "" if run.checked else "NOTHING CHECKED. "
-    state += "NOT THE SPECIFICATION. " if run.edited else ""
-    return f"{state}{total} against {revision}: {', '.join(totals)}"
+    totals += [f"{len(unchanged)} {Kind.UNCHANGED}"]
+    totals += [f"{len(recorded)} {Kind.RECORDED}"] if recorded else []
+    totals += [f"{len(every - changed - unchanged - recorded)} {Kind.NOT_CHECKED}"]
+    return f"{_state(run)}{count(len(every), 'claim')} against {revision}: {', '.join(totals)}"
+
+
+def _state(run: Run) -> str:
+    if run.interrupted:
+        state = "INTERRUPTED. "
+    elif run.checked:
+        state = "STOPPED. " if run.stopped else ""
+    else:
+        state = "NO PROVER RAN. " if run.status is Exit.OK else "NOTHING CHECKED. "
+    return state + ("NOT THE SPECIFICATION. " if run.edited else "")

@@ -52,6 +52,12 @@ class Progress:
             f" {result.evidence.claim} ({result.evidence.prover}, {cost})"
         )
 
+    def tell(self, text: str) -> None:
+        """Prints something that is to stay."""
+        self._replace_status([])
+        say(text)
+        self._last_line = time.monotonic()
+
     def _line(self, words: str) -> None:
         say(f"[{self._done:{len(str(self._total))}}/{self._total}] {words}")
         self._last_line = time.monotonic()

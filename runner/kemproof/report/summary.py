@@ -145,6 +145,10 @@ def _totals(run: Run) -> list[str]:
         lines.append(f"{count(cached, 'verdict')} came from the cache; --no-cache proves afresh")
     if slow := sum(result.deferred for result in run.results):
         lines.append(f"the slow tier ({count(slow, 'check')}) did not run; --slow runs it")
+    if skipped := sum(result.skipped for result in run.results):
+        lines.append(
+            f"--fail-fast stopped at the first failure, and left out {count(skipped, 'check')}"
+        )
     ending = {
         Exit.OK: "OK",
         Exit.INTERRUPTED: "INTERRUPTED",

@@ -4,14 +4,15 @@ from pathlib import Path
 
 from kemproof.base.errors import KemproofError
 from kemproof.claims.conditions import Notation
-from kemproof.claims.types import Evidence
-from kemproof.engine.prover import Context, Declaration, Installation, Prover
+from kemproof.claims.types import Evidence, Limits
+from kemproof.engine.prover import Context, Declaration, Installation, Prover, Searcher
 from kemproof.engine.snapshot import Snapshot
 from kemproof.provers.proverif import install, keys, lemmas, moves, scenario, statements
 from kemproof.provers.proverif.check import ModelCheck
 from kemproof.provers.proverif.command import Driver
 from kemproof.provers.proverif.libraries import read_model
 from kemproof.provers.proverif.model import outline_of
+from kemproof.provers.proverif.searcher import ModelSearcher
 from kemproof.provers.proverif.show import show_trace
 from kemproof.provers.proverif.syntax import LEMMA_NAME, SourceError
 
@@ -61,6 +62,18 @@ class ProVerif(Prover):
             return []
         await ModelCheck(Driver(context, snapshot, outline)).run(wanted)
         return list(outline.lemmas)
+
+    def scenarios(self, snapshot: Snapshot) -> tuple[scenario.Scenario, ...]:
+        try:
+            return outline_of(snapshot).searches
+        except SourceError:
+            return ()
+
+    def searcher(self, context: Context, snapshot: Snapshot, limits: Limits) -> Searcher:
+        try:
+            return ModelSearcher(Driver(context, snapshot, outline_of(snapshot)))
+        except SourceError:
+            return Searcher()
 
     async def trace(
         self, context: Context, snapshot: Snapshot, evidence: Evidence, folder: Path

@@ -6,7 +6,7 @@ from pathlib import Path
 from kemproof.base.errors import KemproofError
 from kemproof.claims.conditions import Notation
 from kemproof.claims.types import Evidence, Insertion, Limits
-from kemproof.engine.prover import Context, Declaration, Installation, Prover, RunError
+from kemproof.engine.prover import Context, Declaration, Installation, Prover, RunError, Searcher
 from kemproof.engine.snapshot import Snapshot
 from kemproof.provers.tamarin import graph, install, keys, known_bugs, lemmas, source, statements
 from kemproof.provers.tamarin.check import TheoryCheck
@@ -14,6 +14,7 @@ from kemproof.provers.tamarin.equivalence import check_diff_theory
 from kemproof.provers.tamarin.equivalence_trace import find_diff_trace
 from kemproof.provers.tamarin.items import declared
 from kemproof.provers.tamarin.load import load_diff_theory, load_theory, needs_diff
+from kemproof.provers.tamarin.search import TheorySearcher
 from kemproof.provers.tamarin.trace import find_trace
 
 
@@ -72,6 +73,10 @@ class Tamarin(Prover):
             return []
         await TheoryCheck(context, snapshot, theory).run(wanted)
         return list(theory.lemmas)
+
+    def searcher(self, context: Context, snapshot: Snapshot, limits: Limits) -> Searcher:
+        two_sides = source.mentions_diff(snapshot.files)
+        return Searcher() if two_sides else TheorySearcher(context, snapshot, limits)
 
     async def trace(
         self, context: Context, snapshot: Snapshot, evidence: Evidence, folder: Path

@@ -15,18 +15,22 @@ from kemproof.provers.tamarin.soundness import refuse_unsound
 from kemproof.provers.tamarin.source import included_files, mentions_diff
 
 
-async def load_theory(context: Context, snapshot: Snapshot, limits: Limits) -> Theory:
+async def load_theory(
+    context: Context, snapshot: Snapshot, limits: Limits, *, derivations: bool = True
+) -> Theory:
     """Raises RunError unless Tamarin read all of the theory and found it well formed.
 
-    The runner has checks of its own for what Tamarin lets through.
+    The runner has checks of its own for what Tamarin lets through. Those of `derivations`
+    take most of the time, and no attack depends on them.
     """
-    key = ("checked theory", theory_key(snapshot))
+    key = ("checked theory" if derivations else "read theory", theory_key(snapshot))
     with contextlib.suppress(TypeError, KeyError, AttributeError):
         stored = context.cache.get(key)
         lemmas = {name: Lemma(**lemma) for name, lemma in stored["lemmas"].items()}
         return Theory(**stored | {"lemmas": lemmas})
 
-    stdout = await _read_all(context, snapshot, limits, _checks(limits))
+    checks = _checks(limits if derivations else replace(limits, seconds=0))
+    stdout = await _read_all(context, snapshot, limits, checks)
     theory = Theory.parse(stdout)
     refuse_unsound(snapshot, stdout)
     context.cache.put(key, asdict(theory))
