@@ -7,8 +7,8 @@ from xml.etree import ElementTree
 
 import pytest
 from hypothesis import given
-from hypothesis import strategies as st
 
+from damage import damaged
 from kembench import __main__ as driver
 from kembench.tables import tables_of
 from kembench.targets import targets_of
@@ -85,22 +85,8 @@ def test_the_file_reads_back_whole(tmp_path):
     assert load_results(tmp_path / "bench.json") == RESULTS
 
 
-def places(value, path=()):
-    yield path
-    keys = value if isinstance(value, dict) else range(len(value)) if type(value) is list else ()
-    for key in keys:
-        yield from places(value[key], (*path, key))
-
-
-@given(
-    st.sampled_from(list(places(json.loads(RESULTS.as_json())))[1:]),
-    st.sampled_from([None, 0, -1, 1e308, 10**400, float("nan"), True, "", [], {}]),
-)
-def test_a_damaged_file_is_refused_or_drawn(tmp_path_factory, place, value):
-    document = holder = json.loads(RESULTS.as_json())
-    for key in place[:-1]:
-        holder = holder[key]
-    holder[place[-1]] = value
+@given(damaged(json.loads(RESULTS.as_json())))
+def test_a_damaged_file_is_refused_or_drawn(tmp_path_factory, document):
     path = tmp_path_factory.getbasetemp() / "damaged.json"
     path.write_text(json.dumps(document))
     try:

@@ -12,7 +12,8 @@ process event End(a)"""
 
 
 @pytest.fixture
-def repository(tmp_path):
+def repository(tmp_path, tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path_factory.mktemp("temporary")))
     project = write_project(tmp_path, MODEL, secret="proved", ends="reachable")
     project.commit()
     return project
@@ -31,7 +32,6 @@ def totals(ran):
 
 @needs_proverif
 def test_a_broken_claim_is_lost_and_nothing_is_written(recorded):
-    assert totals(recorded.run("diff")) == (0, "0 lost, 0 gained, 2 unchanged, 0 not checked here")
     recorded.edit("model.pv", "process ", "process out(net, hidden); ")
     recorded.git("add", "--all")
     ran = recorded.run("diff")
@@ -61,7 +61,7 @@ def test_a_claim_that_was_turned_round_is_not_unchanged(recorded):
 def test_a_claim_that_was_dropped_is_lost_unless_it_is_filtered_out(recorded):
     recorded.edit("claims.toml", "p/secret", "p/renamed")
     ran = recorded.run("diff")
-    assert totals(ran) == (1, "1 lost, 1 gained, 1 unchanged, 0 not checked here")
+    assert totals(ran) == (1, "1 lost, 1 gained, 0 unchanged, 1 as recorded, 0 not checked here")
     assert "no longer claimed" in ran.text
     assert recorded.run("diff", "--only", "p/ends").status == 0
 
@@ -74,9 +74,31 @@ def test_a_stale_record_vouches_for_nothing(recorded):
 
 
 @needs_proverif
-def test_without_the_prover_nothing_is_unchanged(recorded):
-    ran = recorded.run("diff", env=recorded.with_git_alone())
+def test_after_a_comment_the_record_speaks_and_no_prover_is_needed(recorded):
+    recorded.edit("model.pv", "process ", "(* The whole protocol. *)\nprocess ")
+    for environment in (None, recorded.with_git_alone()):
+        ran = recorded.run("diff", env=environment)
+        expected = "0 lost, 0 gained, 0 unchanged, 2 as recorded, 0 not checked here"
+        assert totals(ran) == (0, expected)
+        assert ran.text.splitlines()[-1].startswith("NO PROVER RAN. ")
+    assert recorded.run("diff", "--require-all", env=recorded.with_git_alone()).status == 3
+
+
+@needs_proverif
+@pytest.mark.parametrize("option", ["--recheck", "--no-cache"])
+def test_the_provers_run_on_request_and_then_are_needed(recorded, option):
+    ran = recorded.run("diff", option)
+    assert totals(ran) == (0, "0 lost, 0 gained, 2 unchanged, 0 not checked here")
+    assert ("cached" in ran.text) == (option == "--recheck")
+    ran = recorded.run("diff", option, env=recorded.with_git_alone())
     assert totals(ran) == (3, "0 lost, 0 gained, 0 unchanged, 2 not checked here")
+
+
+@needs_proverif
+def test_a_lemma_with_no_claim_fails_though_no_prover_runs(recorded):
+    recorded.edit("model.pv", "process ", "(* @lemma more *) query attacker(a).\nprocess ")
+    ran = recorded.run("diff")
+    assert (ran.status, "no claim lists the lemma more" in ran.text) == (1, True)
 
 
 @needs_proverif

@@ -28,12 +28,13 @@ class Capture:
 
 
 def graphs_by_lemma(text: str, lemmas: Collection[str]) -> dict[str, str]:
-    """Each lemma's first graph, less its title, so that equal traces have equal text."""
+    """Each lemma's smallest graph, less its title, so that equal traces have equal text."""
     graphs: dict[str, str] = {}
     _, *parts = _TITLE.split(text)
     for title, body in zip(parts[::2], parts[1::2], strict=True):
         # Tamarin joins the name of the proof's first case, if it has one, to that of the lemma.
         owners = [lemma for lemma in lemmas if title.startswith(lemma)]
         if owners and body.rstrip().endswith("}"):
-            graphs.setdefault(max(owners, key=len), f'digraph "trace" {{{body.rstrip()}\n')
+            owner, graph = max(owners, key=len), f'digraph "trace" {{{body.rstrip()}\n'
+            graphs[owner] = min(graphs.get(owner, graph), graph, key=len)
     return graphs
