@@ -233,6 +233,17 @@ def test_a_pattern_that_matches_nothing_is_refused(specified):
     assert "`spek/*.txt` matches no file" in ran.text
 
 
+def test_a_comment_in_our_rust_needs_no_extraction(sources):
+    schedule = sources.folder / "hacspec/kemtls/src/handshake/key_schedule.rs"
+    schedule.write_text("// New.\n" + schedule.read_text().replace("/// ", "/// More.\n/// "))
+    assert Workspace.open(sources.folder / sources.claims, PROVERS).unextracted == []
+
+
+@needs_coq
+def test_a_command_that_writes_all_of_its_files_runs_once(specified):
+    assert specified.run("extract").text.count("Extracting with") == 1
+
+
 def test_with_no_rust_nothing_stands_for_a_changed_specification(sources):
     sources.commit()
     no_rust = sources.with_git_alone()

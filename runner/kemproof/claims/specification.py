@@ -5,7 +5,7 @@ from kemproof.claims.types import Specification
 
 
 def read_specification(table: Table) -> Specification:
-    table.allow_only("folder", "sources", "generated", "command", "needs")
+    table.allow_only("folder", "sources", "generated", "command", "needs", "ignores_rust_comments")
     lists = {key: table.words(key, r"[^\0]+") for key in ("sources", "generated", "command")}
     for key, words in lists.items():
         if not words:
@@ -19,6 +19,7 @@ def read_specification(table: Table) -> Specification:
         generated,
         lists["command"],
         table.text("needs", ""),
+        table.flag("ignores_rust_comments"),
     )
 
 

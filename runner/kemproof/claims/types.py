@@ -150,6 +150,8 @@ class Specification:
     command: tuple[str, ...]
     needs: str
     """What must be installed for the command to run."""
+    ignores_rust_comments: bool = False
+    """Whether the command writes the same, whatever the comments and layout of its `.rs` files."""
 
     @property
     def stamp(self) -> Path:

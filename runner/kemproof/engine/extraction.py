@@ -12,9 +12,10 @@ import shlex
 import subprocess
 import sys
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
+from kemproof.base.comments import rust_code
 from kemproof.base.console import say
 from kemproof.base.digest import digest_of
 from kemproof.base.errors import InputError, KemproofError
@@ -47,7 +48,7 @@ class Extraction:
     @classmethod
     def of(cls, specification: Specification, *, mending: bool = False) -> "Extraction":
         """With `mending`, a stamp that a merge has damaged counts as none."""
-        sources = _hashes(specification, specification.sources)
+        sources = _hashes(specification, specification.sources, specification.ignores_rust_comments)
         generated = _hashes(specification, specification.generated)
         stamped = specification.stamp.exists()
         if sources or not stamped:
@@ -156,12 +157,20 @@ def _outputs(specification: Specification) -> list[Path]:
     return [path for pattern in specification.generated for path in _files(specification, pattern)]
 
 
-def _hashes(specification: Specification, patterns: tuple[str, ...]) -> Hashes:
+def _hashes(specification: Specification, patterns: tuple[str, ...], code: bool = False) -> Hashes:
+    """With `code`, a Rust file counts less its comments."""
     paths = sorted(path for pattern in patterns for path in _files(specification, pattern))
     return {
-        path.relative_to(specification.folder).as_posix(): digest_of(read_source(path))
+        path.relative_to(specification.folder).as_posix(): _hash(
+            read_source(path), code and path.suffix == ".rs"
+        )
         for path in paths
     }
+
+
+@lru_cache(maxsize=1024)
+def _hash(text: str, as_rust: bool) -> str:
+    return digest_of(rust_code(text) if as_rust else text)
 
 
 def _refuse_idle_patterns(specification: Specification, patterns: tuple[str, ...]) -> None:

@@ -16,17 +16,7 @@ def beside(file: Path, name: str) -> Path:
 
 def blank(text: str) -> str:
     """As much white space as the text, so that all after it keeps its line and column."""
-    return re.sub(r"[^\n]", " ", text)
-
-
-def comment_end(text: str, start: int, opening: str, closing: str) -> int | None:
-    """Where the comment that opens at `start` ends, if it does. Comments nest."""
-    depth = 0
-    for mark in re.compile(f"{re.escape(opening)}|{re.escape(closing)}").finditer(text, start):
-        depth += 1 if mark[0] == opening else -1
-        if depth == 0:
-            return mark.end()
-    return None
+    return "\n".join([" " * len(line) for line in text.split("\n")])
 
 
 def one_line(text: str) -> str:

@@ -73,14 +73,15 @@ fn run(arguments: &Arguments) -> Result<bool, String> {
     let mut fresh = true;
     for GeneratedFile { path, text } in &files {
         let target = root.join(path);
-        if fs::read(&target).is_ok_and(|present| present == text.as_bytes()) {
-            continue;
+        let same = fs::read(&target).is_ok_and(|present| present == text.as_bytes());
+        if !check {
+            // Even if it is the same: by its date, kemproof knows that it is still generated.
+            write(&target, text).map_err(|error| format!("cannot write {path}: {error}"))?;
         }
-        if *check {
+        if *check && !same {
             eprintln!("{path} is not what the specification gives. Run `make extract`.");
             fresh = false;
-        } else {
-            write(&target, text).map_err(|error| format!("cannot write {path}: {error}"))?;
+        } else if !same {
             println!("wrote {path}");
         }
     }

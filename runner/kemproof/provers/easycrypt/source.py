@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
+from kemproof.base.comments import comment_end
 from kemproof.base.files import Place
 from kemproof.engine.prover import Declaration
-from kemproof.provers.text import blank, comment_end, one_line
+from kemproof.provers.text import blank, one_line
 
 # `(*)` and `(* )` name multiplication, and open no comment. A word may touch the number before it.
 _LEXEME = re.compile(

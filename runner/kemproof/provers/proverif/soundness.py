@@ -1,5 +1,7 @@
 """Refuses the declarations under which ProVerif's "true" is not a proof."""
 
+from functools import lru_cache
+
 from kemproof.provers.proverif.queries import RESERVED
 from kemproof.provers.proverif.syntax import Item, SourceError
 
@@ -32,6 +34,7 @@ _REASONS = {
 }
 
 
+@lru_cache(maxsize=1 << 14)
 def refuse_unsound(item: Item) -> None:
     words = item.words
     if item.keyword == "axiom":

@@ -3,15 +3,16 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
+from kemproof.base.comments import comment_end
 from kemproof.base.files import Place
 from kemproof.claims.verdict import Verdict
 from kemproof.engine.outcome import Outcome
 from kemproof.engine.prover import RunError
-from kemproof.provers.text import comment_end
 
 LEMMA_NAME = r"[A-Za-z0-9_][A-Za-z0-9_-]*"
 MAIN = ("process", "equivalence")
@@ -35,8 +36,7 @@ class SourceError(RunError):
         super().__init__(Outcome(Verdict.ERROR, f"{place}: {cause}"))
 
 
-@dataclass(frozen=True)
-class Token:
+class Token(NamedTuple):
     text: str
     start: int
     line: int
@@ -78,7 +78,7 @@ class Item:
         """All between the keyword and the full stop."""
         return self.tokens[1:] if self.keyword in MAIN else self.tokens[1:-1]
 
-    @property
+    @cached_property
     def words(self) -> list[str]:
         return [token.text for token in self.inner]
 
@@ -112,6 +112,7 @@ def same_words(first: str, second: str) -> bool:
     return _LEXEME.findall(first) == _LEXEME.findall(second)
 
 
+@lru_cache(maxsize=512)
 def scan(file: Path, text: str) -> tuple[list[Token], list[Annotation]]:
     """The tokens outside comments, and the comments that start with `@`."""
     tokens, annotations = [], []

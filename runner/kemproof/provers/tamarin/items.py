@@ -49,11 +49,15 @@ def declared(snapshot: Snapshot, *keywords: str, flags: tuple[str, ...] = ()) ->
     return [item for item in items if item.keyword in keywords]
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=1024)
 def _items(texts: tuple[tuple[Path, str], ...], entry: Path, flags: tuple[str, ...]) -> list[Item]:
-    items = []
-    for path, code in active_parts(dict(texts), entry, flags):
-        starts = list(_START.finditer(without_quoted(code)))
-        for start, end in zip(starts, [*(one.start() for one in starts[1:]), None], strict=False):
-            items.append(Item(start[0], path, start.end(), code[start.end() : end].rstrip()))
-    return items
+    return [item for part in active_parts(dict(texts), entry, flags) for item in _items_in(*part)]
+
+
+@lru_cache(maxsize=1024)
+def _items_in(path: Path, code: str) -> list[Item]:
+    starts = list(_START.finditer(without_quoted(code)))
+    return [
+        Item(start[0], path, start.end(), code[start.end() : end].rstrip())
+        for start, end in zip(starts, [*(one.start() for one in starts[1:]), None], strict=False)
+    ]

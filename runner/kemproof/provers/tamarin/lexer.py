@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NoReturn
 
-from kemproof.provers.text import comment_end
+from kemproof.base.comments import comment_end
 
 _FLAG = r"(?:not\s+)?(?!not|(?:in|let|rule|diff)\b)[^\W_]\w*+"
 _SIGIL = r"[~$\#%](?=\w)"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from pathlib import Path
 
 from kemproof.base.errors import InputError
@@ -33,6 +34,11 @@ def active_parts(
     return list(_Reading(files, set(flags)).parts(entry))
 
 
+@lru_cache(maxsize=256)
+def _directives(code: str) -> list[re.Match[str]]:
+    return [found for found in _DIRECTIVE.finditer(code) if found.lastgroup]
+
+
 class _Reading:
     def __init__(self, files: dict[Path, str], flags: set[str]) -> None:
         self._files = files
@@ -44,7 +50,7 @@ class _Reading:
         self._open.append((path, frozenset(self._flags)))
         code, kept = without_comments(self._files[path]), ""
         conditions: list[bool] = []
-        for found in (one for one in _DIRECTIVE.finditer(code) if one.lastgroup):
+        for found in _directives(code):
             before = code[len(kept) : found.start()]
             kept += (before if all(conditions) else blank(before)) + blank(found[0])
             if found["condition"]:

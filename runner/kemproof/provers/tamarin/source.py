@@ -7,9 +7,10 @@ import re
 from functools import lru_cache
 from pathlib import Path
 
+from kemproof.base.comments import comment_end
 from kemproof.base.files import Place, read_source
 from kemproof.engine.prover import Declaration
-from kemproof.provers.text import beside, blank, comment_end
+from kemproof.provers.text import beside, blank
 
 _INCLUDE = re.compile(r'#include\s*"([^"\0\n]+)"')
 _ORACLE = re.compile(r'heuristic\s*[:=][^"\n]*[oO]\s*"([^"\0\n]+)"')
