@@ -17,6 +17,7 @@ from kemproof.base.digest import digest_of
 from kemproof.base.errors import InputError
 from kemproof.base.files import write_bytes, write_text
 from kemproof.claims.verdict import Verdict
+from kemproof.engine.file_cache import FileCache
 from kemproof.engine.outcome import Outcome
 
 FORMAT_VERSION = 1
@@ -39,6 +40,7 @@ class Cache:
         self._folder = cache_folder() / "results" / prover
         self._scope = (__version__, version)
         self._enabled = enabled
+        self.files = FileCache(self._folder / "files", version) if enabled else None
 
     def _file(self, key: object) -> Path:
         return self._folder / f"{digest_of(self._scope, key)}.json"

@@ -1,16 +1,21 @@
 """The adapter for the Coq proof assistant."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
 from kemproof.claims.conditions import Notation
 from kemproof.claims.types import Evidence, Limits
+from kemproof.claims.verdict import Verdict
 from kemproof.engine.outcome import Outcome
 from kemproof.engine.prover import Context, Declaration, Installation, OutputError, Prover, RunError
 from kemproof.engine.snapshot import Snapshot
 from kemproof.provers.coq import install, keys, known_bugs, lemmas, source, statements
 from kemproof.provers.coq.build import Build
+from kemproof.provers.coq.compilation import Compilation
 from kemproof.provers.coq.gate import judge
+
+_ABOUT_A_LIBRARY = re.compile(r"\.vo\b|\blibrary\b|Anomaly|by a signal")
 
 
 class Coq(Prover):
@@ -64,20 +69,38 @@ class Coq(Prover):
 
 
 async def _build_and_judge(
-    context: Context, snapshot: Snapshot, wanted: list[Evidence]
+    context: Context, snapshot: Snapshot, wanted: list[Evidence], *, use_cache: bool = True
 ) -> tuple[list[str], list[Outcome]]:
     """The file's theorems, and an outcome for each piece of evidence, with the time shared out."""
     build = Build(context, snapshot, Limits.widest(wanted))
+    compilation = Compilation(build, use_cache=use_cache)
+    theorems = None
     try:
-        theorems = await build.compile()
-        outcomes = await judge(build, snapshot.model.imports, wanted)
-        # A project that does not compile must not pass, even if no claim here rests on the cause.
-        if build.broken and all(one.verdict.decisive for one in outcomes):
-            raise OutputError("\n".join(build.broken.values()))
-        objection = await build.recheck() if any(one.verdict.decisive for one in outcomes) else None
+        theorems = await compilation.run()
+        outcomes = await _judged(build, wanted)
+        context.cache.put(("theorems", keys.project_key(snapshot)), theorems)
     except RunError as error:
-        return [], [error.outcome] * len(wanted)
-    context.cache.put(("theorems", keys.project_key(snapshot)), theorems)
-    if objection:
-        outcomes = [objection if one.verdict.decisive else one for one in outcomes]
-    return theorems, [replace(one, seconds=build.seconds / len(wanted)) for one in outcomes]
+        outcomes = [error.outcome] * len(wanted)
+    if compilation.used_the_cache and _may_be_the_caches_fault(
+        build, outcomes, theorems is not None
+    ):
+        return await _build_and_judge(context, snapshot, wanted, use_cache=False)
+    return theorems or [], [replace(one, seconds=build.seconds / len(wanted)) for one in outcomes]
+
+
+async def _judged(build: Build, wanted: list[Evidence]) -> list[Outcome]:
+    outcomes = await judge(build, build.snapshot.model.imports, wanted)
+    # A project that does not compile must not pass, even if no claim here rests on the cause.
+    if build.broken and all(one.verdict.decisive for one in outcomes):
+        raise OutputError("\n".join(build.broken.values()))
+    if any(one.verdict.decisive for one in outcomes) and (objection := await build.recheck()):
+        return [objection if one.verdict.decisive else one for one in outcomes]
+    return outcomes
+
+
+def _may_be_the_caches_fault(build: Build, outcomes: list[Outcome], compiled: bool) -> bool:
+    """A proof or a definition that Coq rejects is not worth a second build."""
+    failures = [one for one in outcomes if one.verdict in (Verdict.ERROR, Verdict.INCONCLUSIVE)]
+    if compiled:
+        return bool(failures) and not build.broken
+    return any(_ABOUT_A_LIBRARY.search(one.detail) for one in failures)
