@@ -53,13 +53,13 @@ class JsonValue:
 
     def entries(self) -> dict[str, Self]:
         self._expect(dict, "an object")
-        prefix = f"{self.where}." if self.where else ""
-        return {key: type(self)(one, self.path, prefix + key) for key, one in self.value.items()}
+        return {key: self.field(key) for key in self.value}
 
     def field(self, key: str) -> Self:
-        if key not in (entries := self.entries()):
+        self._expect(dict, "an object")
+        if key not in self.value:
             raise self.error(f"`{key}` is missing")
-        return entries[key]
+        return type(self)(self.value[key], self.path, f"{self.where}.{key}" if self.where else key)
 
     def fields(self, *allowed: str, required: int = 0) -> dict[str, Self]:
         """The first `required` of the allowed keys must be there."""

@@ -76,8 +76,7 @@ def _status(workspace: Workspace, evidence: Evidence) -> Status:
         stale = replace(recorded, origin=Origin.STALE)
         return cached or _failed_alone(workspace, evidence) or stale
     if entry.verdict is Verdict.ATTACK:
-        trace = workspace.traces(evidence.claim.split("/")[0]).trace(evidence, inputs)
-        recorded = replace(recorded, raw_trace=trace)
+        recorded = replace(recorded, raw_trace=workspace.recorded_attack(evidence))
     says_more = cached and cached.raw_trace and not recorded.raw_trace
     if cached and (cached.verdict is not entry.verdict or says_more):
         return cached

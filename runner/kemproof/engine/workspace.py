@@ -46,6 +46,8 @@ class Workspace:
     claims: dict[str, Claim]
     _snapshots: dict[tuple[str, Model], Snapshot] = field(default_factory=dict)
     _traces: dict[str, TraceRecord] = field(default_factory=dict)
+    _rekeyed: set[str] = field(default_factory=set)
+    _statements: dict[Evidence, tuple[str, int]] = field(default_factory=dict)
     _names: dict[Path, dict[str, Names]] = field(default_factory=dict)
     _inputs: dict[tuple[str, Path], dict[Path, str]] = field(default_factory=dict)
     _generated: dict[str, Generated] = field(default_factory=dict)
@@ -97,11 +99,24 @@ class Workspace:
         return record
 
     def traces(self, protocol: str) -> TraceRecord:
-        """The recorded attacks, which are read only when they are needed."""
+        """The recorded attacks, all under today's kind of key."""
+        traces = self._stored_traces(protocol)
+        if protocol not in self._rekeyed:
+            self._rekeyed.add(protocol)
+            for one in next(file for file in self.files if file.protocol == protocol).evidence:
+                traces.rekey(one, self.current_key)
+        return traces
+
+    def recorded_attack(self, evidence: Evidence) -> str:
+        """Its trace for the model as it now is, or nothing. No other model is read for it."""
+        traces = self._stored_traces(self.file(evidence).protocol)
+        traces.rekey(evidence, self.current_key)
+        return traces.trace(evidence, self.inputs(evidence))
+
+    def _stored_traces(self, protocol: str) -> TraceRecord:
+        """They are read only when they are needed."""
         if protocol not in self._traces:
             self._traces[protocol] = TraceRecord.beside(self.records[protocol])
-            for one in next(file for file in self.files if file.protocol == protocol).evidence:
-                self._traces[protocol].rekey(one, self.current_key)
         return self._traces[protocol]
 
     def inputs(self, evidence: Evidence) -> str:
@@ -228,6 +243,11 @@ class Workspace:
 
         Claims that one trace must break share the lemma `(A) | (B) | ...`, in the file's order.
         """
+        if evidence not in self._statements:
+            self._statements[evidence] = self._own_statement(evidence)
+        return self._statements[evidence]
+
+    def _own_statement(self, evidence: Evidence) -> tuple[str, int]:
         prover = self.prover(evidence)
         whole = prover.shown_statement(self.snapshot(evidence), evidence)
         parts = whole[1:-1].split(f") {prover.notation.either} (")

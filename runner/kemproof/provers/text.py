@@ -3,12 +3,14 @@
 import os
 import re
 import textwrap
+from functools import lru_cache
 from pathlib import Path
 
 from kemproof.base.files import Place
 from kemproof.engine.prover import Excerpt
 
 
+@lru_cache(maxsize=1024)
 def beside(file: Path, name: str) -> Path:
     """The path that the file means by the name."""
     return Path(os.path.normpath(file.parent / name))
@@ -23,6 +25,7 @@ def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
+@lru_cache(maxsize=1024)
 def excerpt(name: str, file: Path, text: str, start: int, end: int) -> Excerpt:
     """A stretch of the file's text, less the indentation of its first line."""
     indent = " " * (start - text.rfind("\n", 0, start) - 1)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
+from functools import cache
 from pathlib import Path
 
 from kemproof.base.files import shown
@@ -64,7 +65,8 @@ class Names:
         return next((role for role, globs in self.roles.items() if among(source, globs)), None)
 
 
-def among(name: str, globs: Collection[str]) -> bool:
+@cache
+def among(name: str, globs: tuple[str, ...]) -> bool:
     return any(fnmatchcase(name, glob) for glob in globs)
 
 

@@ -3,8 +3,8 @@
 import re
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
+from functools import cache
 from itertools import accumulate, repeat
-from weakref import WeakValueDictionary
 
 PAIR, TUPLE = "<", "("
 _OPERATORS = frozenset(("^", "*", "++", "+", "-", "%+", "⊕", "="))
@@ -12,7 +12,6 @@ _CLOSERS = {"(": ")", "[": "]", "<": ">"}
 _TOKEN = re.compile(r"'[^']*'|\+\+|%\+|%'[^']*'|[~$%#!?@]?'[^']*'|[~$%#!?@]?\w[\w.'-]*|\S")
 _MOST_NESTED = 200
 _NESTING = {"(": 1, "[": 1, ")": -1, "]": -1}
-_TERMS: "WeakValueDictionary[tuple[str, tuple[Term, ...]], Term]" = WeakValueDictionary()
 
 
 class TraceError(ValueError):
@@ -25,16 +24,12 @@ class Term:
     `head` is a name, an operator, PAIR, TUPLE, or a name with the bracket that opens its arguments.
     """
 
-    __slots__ = ("__weakref__", "args", "head")
+    __slots__ = ("args", "head")
     head: str
     args: "tuple[Term, ...]"
 
     def __new__(cls, head: str, *args: "Term") -> "Term":
-        term = _TERMS.get((head, args))
-        if term is None:
-            term = _TERMS[head, args] = super().__new__(cls)
-            term.head, term.args = head, args
-        return term
+        return _the_term(head, args)
 
     def __repr__(self) -> str:
         return spelt(self, 200)
@@ -64,63 +59,106 @@ class Term:
             pending += fresh
 
 
-_ATOM = Term("_(")
-
-
-def parse(text: str, names: Mapping[str, Term] | None = None) -> Term:
-    """The term, with `names` written out. Raises TraceError."""
-    reader = _Reader(text, names or {})
-    term = reader.term(0)
-    if reader.tokens:
-        raise TraceError(f"`{reader.tokens[-1]}` follows a whole term")
+@cache
+def _the_term(head: str, args: tuple[Term, ...]) -> Term:
+    term = object.__new__(Term)
+    term.head, term.args = head, args
     return term
 
 
-class _Reader:
-    def __init__(self, text: str, names: Mapping[str, Term]) -> None:
-        self.tokens: list[str] = _TOKEN.findall(text)[::-1]
-        self._names = names
+_ATOM = Term("_(")
 
-    def _next(self) -> str:
-        return self.tokens[-1] if self.tokens else ""
 
-    def term(self, depth: int) -> Term:
+def parse(text: str) -> Term:
+    """Raises TraceError."""
+    return Parser().parse(text)
+
+
+class Parser:
+    """Reads the terms of one trace. Provers write each term out in full wherever it occurs, so the
+    text of an application that was read before is only compared."""
+
+    def __init__(self) -> None:
+        self.names: dict[str, Term] = {}
+        """Abbreviations, which are written out. Each must be added before its first use."""
+        self._seen: dict[str, list[tuple[str, Term]]] = {}
+        """The text and term of each application, by the text up to its first `)`."""
+        self._text = ""
+        self._token = ""
+        self._start = self._end = 0
+
+    def parse(self, text: str) -> Term:
+        """Raises TraceError."""
+        self._text = text
+        self._move_to(0)
+        term = self._term(0)
+        if self._token:
+            raise TraceError(f"`{self._token}` follows a whole term")
+        return term
+
+    def _move_to(self, position: int) -> None:
+        if found := _TOKEN.search(self._text, position):
+            self._token, (self._start, self._end) = found[0], found.span()
+        else:
+            self._token = ""
+
+    def _term(self, depth: int) -> Term:
         if depth > _MOST_NESTED:
             raise TraceError("a term is nested too deeply")
         term = self._operand(depth)
-        while self._next() in _OPERATORS:
-            term = Term(self.tokens.pop(), term, self._operand(depth))
+        while (operator := self._token) in _OPERATORS:
+            self._move_to(self._end)
+            term = Term(operator, term, self._operand(depth))
         return term
 
     def _operand(self, depth: int) -> Term:
-        if not self.tokens:
+        text, token, start, end = self._text, self._token, self._start, self._end
+        if not token:
             raise TraceError("a term ends too soon")
-        token = self.tokens.pop()
-        if token == TUPLE:
-            parts = self._list(token, depth)
-            return parts[0] if len(parts) == 1 else Term(TUPLE, *parts)
-        if token == PAIR:
-            *firsts, term = self._list(token, depth) or [Term(TUPLE)]
-            for first in reversed(firsts):
-                term = Term(PAIR, first, term)
-            return term
+        if token in (TUPLE, PAIR):
+            parts, end = self._list(depth)
+            self._move_to(end)
+            return _paired(parts) if token == PAIR else _tupled(parts)
         if not (token[-1].isalnum() or token[-1] == "_" or len(token) > 1) or token in _OPERATORS:
             raise TraceError(f"`{token}` does not start a term")
-        if self._next() in ("(", "["):
-            bracket = self.tokens.pop()
-            return Term(token + bracket, *self._list(bracket, depth))
-        return self._names.get(token) or Term(token)
+        key = text[start : text.find(")", end) + 1] if text.startswith("(", end) else ""
+        for spelling, term in self._seen.get(key, ()):
+            if text.startswith(spelling, start):
+                self._move_to(start + len(spelling))
+                return term
+        self._move_to(end)
+        if (bracket := self._token) not in ("(", "["):
+            return self.names.get(token) or Term(token)
+        parts, end = self._list(depth)
+        term = Term(token + bracket, *parts)
+        if key:
+            self._seen.setdefault(key, []).append((text[start:end], term))
+        self._move_to(end)
+        return term
 
-    def _list(self, opening: str, depth: int) -> list[Term]:
+    def _list(self, depth: int) -> tuple[list[Term], int]:
+        """The terms in the bracket that opens here, and where it ends."""
+        opening = self._token
         parts: list[Term] = []
-        while self._next() != _CLOSERS[opening]:
+        self._move_to(self._end)
+        while self._token != _CLOSERS[opening]:
             if parts:
-                if self._next() != ",":
+                if self._token != ",":
                     raise TraceError(f"a `{opening}` is not closed")
-                self.tokens.pop()
-            parts.append(self.term(depth + 1))
-        self.tokens.pop()
-        return parts
+                self._move_to(self._end)
+            parts.append(self._term(depth + 1))
+        return parts, self._end
+
+
+def _tupled(parts: list[Term]) -> Term:
+    return parts[0] if len(parts) == 1 else Term(TUPLE, *parts)
+
+
+def _paired(parts: list[Term]) -> Term:
+    *firsts, term = parts or [Term(TUPLE)]
+    for first in reversed(firsts):
+        term = Term(PAIR, first, term)
+    return term
 
 
 def written(term: Term, part: Callable[[Term], str] | None) -> str:
@@ -196,6 +234,8 @@ def match(
 ) -> dict[str, Term] | None:
     """`_` matches anything and `_()` any term with no arguments. `?x` binds a term and `?f(_)` a
     name, and `?x=f(_)` is both sides."""
+    if pattern.head != term.head and pattern.head[0] not in "?_=":
+        return None
     found = dict(bound or {})
     pending = [(pattern, term)]
     while pending:

@@ -97,18 +97,22 @@ def known_bugs(snapshot: Snapshot, evidence: Evidence, version: str) -> list[str
 
 @lru_cache(maxsize=8)
 def _sentences(sources: tuple[str, ...], release: Release | None) -> list[str]:
-    texts = list(map(without_comments, sources))
     name = "Rocq" if release and release >= (9, 0, 0) else "Coq"
     sentences = []
     for feature in _FEATURES:
         bugs = [one for one in feature.bugs if not release or one.since <= release < one.fixed]
-        if bugs and any(re.search(feature.pattern, text) for text in texts):
+        if bugs and any(_uses(feature.pattern, text) for text in sources):
             numbers = ", ".join(map(str, sorted(one.number for one in bugs)))
             some, issues = ("a bug", "issue") if len(bugs) == 1 else ("bugs", "issues")
             sentences.append(
                 f"{name}'s kernel has {some} in how it {feature.what} (upstream {issues} {numbers})"
             )
     return sentences
+
+
+@lru_cache(maxsize=1024)
+def _uses(pattern: str, text: str) -> bool:
+    return re.search(pattern, without_comments(text)) is not None
 
 
 def _release(version: str) -> Release | None:

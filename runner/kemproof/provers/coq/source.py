@@ -76,11 +76,16 @@ def required_by(text: str, names: dict[Path, str]) -> list[Path]:
     """The files that the text's Require commands may mean."""
     return [
         file
-        for prefix, words in _REQUIRE.findall(without_comments(text))
+        for prefix, words in _requires(text)
         for word in words.split()
         for file, name in names.items()
         if f".{name}".endswith(f".{word}") and (not prefix or name.startswith(f"{prefix}."))
     ]
+
+
+@lru_cache(maxsize=256)
+def _requires(text: str) -> list[tuple[str, str]]:
+    return _REQUIRE.findall(without_comments(text))
 
 
 def theorem_files(files: dict[Path, str], entry: Path) -> list[Path]:

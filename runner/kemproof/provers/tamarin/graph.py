@@ -6,15 +6,15 @@ from dataclasses import dataclass, field
 
 from kemproof.traces.moves import ATTACKER, Actor, Move, Trace
 from kemproof.traces.steps import LONGEST_TERM
-from kemproof.traces.terms import Term, TraceError, parse, spelt
+from kemproof.traces.terms import Parser, Term, TraceError, spelt
 
-_NODE = re.compile(r'^\s*(n\d+)\[(?:\w+="[^"]*",)*?label="((?:[^"\\]|\\.)*)"', re.MULTILINE)
-_EDGE = re.compile(r"^\s*(n\d+)(?::(n\d+))? -> (n\d+)(?::(n\d+))?(.*)", re.MULTILINE)
-_FIELD = re.compile(r"<(n\d+)> ((?:[^|{}\\]|\\.)*)")
+_NODE = re.compile(r'\n\s*(n\d+)\[(?:\w+="[^"]*",)*?label="((?:[^"\\]++|\\.)*+)"')
+_EDGE = re.compile(r"\n\s*(n\d+)(?::(n\d+))? -> (n\d+)(?::(n\d+))?(.*)")
+_FIELD = re.compile(r"<(n\d+)> ((?:[^|{}\\]++|\\.)*+)")
 _ABBREVIATION = re.compile(r"<TR><TD[^>]*>(.*?)</TD> <TD[^>]*>=</TD> <TD[^>]*>(.*?)</TD></TR>")
 _INSTANCE = re.compile(r"#(\w+)\S* : (.*)", re.DOTALL)
 _OPEN_ACTION = re.compile(r"(.*) @ #(\w+)\S*", re.DOTALL)
-_ANNOTATION = re.compile(r"(?<=\))\[[\w+, -]*\]")
+_ANNOTATION = re.compile(r"\)\[[\w+, -]*\]")
 _OWN_TIMES = ("vr", "vk", "vf", "vl")
 """What Tamarin calls the times that no formula names."""
 
@@ -41,16 +41,17 @@ class Node:
 
 
 def read_graph(text: str) -> dict[str, Node]:
-    names: dict[str, Term] = {}
+    terms = Parser()
+    text = text.replace("&nbsp;", "")
     for name, expansion in _ABBREVIATION.findall(text):  # each comes after those that it uses
-        names[_plain(name)] = parse(_plain(expansion), names)
+        terms.names[_plain(name)] = terms.parse(_plain(expansion))
     nodes: dict[str, Node] = {}
     linear: set[str] = set()
     for name, label in _NODE.findall(text):
         if label.startswith("{"):
-            nodes[name] = _rule(label, names, linear)
+            nodes[name] = _rule(label, terms, linear)
         else:
-            nodes[name] = _deduction(_unescaped(label), names)
+            nodes[name] = _deduction(_unescaped(label), terms)
     for source, origin, target, port, style in _EDGE.findall(text):
         if "invis" not in style:
             if source not in nodes or target not in nodes:
@@ -67,23 +68,24 @@ def _plain(markup: str) -> str:
 
 
 def _unescaped(label: str) -> str:
-    spaced = label.replace("&nbsp;", "")
-    return re.sub(r"\\(.)", lambda found: " " if found[1] in "ln" else found[1], spaced).strip()
+    pieces = label.split("\\\\")
+    lines = (one.replace("\\l", " ").replace("\\n", " ").replace("\\", "") for one in pieces)
+    return "\\".join(lines).strip()
 
 
-def _rule(label: str, names: dict[str, Term], linear: set[str]) -> Node:
+def _rule(label: str, terms: Parser, linear: set[str]) -> Node:
     """A record of premises, then the time, name and actions, then conclusions."""
     node = Node()
     for port, escaped in _FIELD.findall(label):
-        text = _ANNOTATION.sub("", _unescaped(escaped))
+        text = _ANNOTATION.sub(")", _unescaped(escaped))
         if instance := _INSTANCE.fullmatch(text):
-            rule = parse(instance[2], names)
+            rule = terms.parse(instance[2])
             node.rule, node.actions = rule.name, list(rule.args)
             node.time = "" if instance[1] in _OWN_TIMES else instance[1]
         elif text.startswith("In("):
-            node.inputs += parse(text, names).args
+            node.inputs += terms.parse(text).args
         elif text.startswith("Out("):
-            node.outputs[port] = parse(text.removeprefix("Out"), names)
+            node.outputs[port] = terms.parse(text.removeprefix("Out"))
         elif not text.startswith(("!", "Fr(")):
             linear.add(port)
             node.states += bool(node.rule)
@@ -92,13 +94,13 @@ def _rule(label: str, names: dict[str, Term], linear: set[str]) -> Node:
     return node
 
 
-def _deduction(label: str, names: dict[str, Term]) -> Node:
+def _deduction(label: str, terms: Parser) -> Node:
     instance, action = _INSTANCE.fullmatch(label), _OPEN_ACTION.fullmatch(label)
     facts: tuple[Term, ...] = ()
     if instance and instance[1] not in _OWN_TIMES:
-        facts = parse(instance[2], names).args
+        facts = terms.parse(instance[2]).args
     elif action and action[2] not in _OWN_TIMES:
-        facts = parse(f"facts[{action[1]}]", names).args
+        facts = terms.parse(f"facts[{action[1]}]").args
     return Node(known=[term for fact in facts if fact.name in ("K", "!KU") for term in fact.args])
 
 

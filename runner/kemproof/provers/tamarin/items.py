@@ -44,14 +44,13 @@ class Item:
 
 def declared(snapshot: Snapshot, *keywords: str, flags: tuple[str, ...] = ()) -> list[Item]:
     """Those with one of the keywords, under the model's flags and these."""
-    model = snapshot.model
-    items = _items(tuple(snapshot.files.items()), model.file, (*model.defines, *flags))
-    return [item for item in items if item.keyword in keywords]
+    return [item for item in _items(snapshot, flags) if item.keyword in keywords]
 
 
 @lru_cache(maxsize=1024)
-def _items(texts: tuple[tuple[Path, str], ...], entry: Path, flags: tuple[str, ...]) -> list[Item]:
-    return [item for part in active_parts(dict(texts), entry, flags) for item in _items_in(*part)]
+def _items(snapshot: Snapshot, flags: tuple[str, ...]) -> list[Item]:
+    parts = active_parts(snapshot.files, snapshot.model.file, (*snapshot.model.defines, *flags))
+    return [item for part in parts for item in _items_in(*part)]
 
 
 @lru_cache(maxsize=1024)

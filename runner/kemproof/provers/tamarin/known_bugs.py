@@ -4,6 +4,7 @@ The numbers are those of its pull requests, none of which is in a release.
 """
 
 import re
+from functools import lru_cache
 
 from kemproof.claims.types import Evidence
 from kemproof.engine.snapshot import Snapshot
@@ -22,22 +23,35 @@ _DIFF_MACROS = "under --diff, macros may be expanded inconsistently (pull reques
 
 
 def known_bugs(snapshot: Snapshot, evidence: Evidence, version: str) -> list[str]:
-    def has(pattern: str, *keywords: str) -> bool:
-        items = declared(snapshot, *keywords, flags=evidence.scenario)
-        return any(re.search(pattern, without_constants(item.code)) for item in items)
-
     lemmas = assumed_lemmas(snapshot, evidence)
+    inductive = any({"use_induction", "sources"} & set(one.attributes) for one in lemmas)
+    return _of_theory(snapshot, evidence.scenario, inductive, evidence.expected.is_attack)
+
+
+@lru_cache(maxsize=1 << 14)
+def _mentions(pattern: str, code: str) -> bool:
+    return re.search(pattern, without_constants(code)) is not None
+
+
+@lru_cache(maxsize=1024)
+def _of_theory(
+    snapshot: Snapshot, scenario: tuple[str, ...], inductive: bool, attack: bool
+) -> list[str]:
+    def has(pattern: str, *keywords: str) -> bool:
+        items = declared(snapshot, *keywords, flags=scenario)
+        return any(_mentions(pattern, item.code) for item in items)
+
     two_sided = has("", "diffLemma") or has(r"\bdiff\s*\(", "rule", "process", "let")
     restricted = has("", "restriction", "axiom") or has(r"\b_restrict\b", "rule")
     applies = {
         _SOURCES: True,
-        _INDUCTION: any({"use_induction", "sources"} & set(one.attributes) for one in lemmas),
+        _INDUCTION: inductive,
         _SUBTERMS: has("natural-numbers", "builtins")
         or has(r"⊏|[\w)>]\s*<<", "lemma", "restriction", "axiom", "predicate", "predicates")
         or has(r"_restrict.*(⊏|[\w)>]\s*<<)", "rule"),
         _VARIANTS: has(r"\bvariants\s*$", "rule"),
         _PROCESSES: has("", "process"),
-        _DIFF: two_sided and evidence.expected.is_attack,
+        _DIFF: two_sided and attack,
         _DIFF_RESTRICTIONS: two_sided and restricted,
         _DIFF_MACROS: two_sided and has("", "macros"),
     }

@@ -130,6 +130,7 @@ def _lemma(item: Item) -> tuple[str, Lemma]:
     return item.name, Lemma("", not body.lstrip().startswith("exists-trace"), attributes)
 
 
+@lru_cache(maxsize=256)
 def _lemmas(snapshot: Snapshot) -> dict[str, Lemma]:
     return dict(map(_lemma, declared(snapshot, "lemma")))
 
