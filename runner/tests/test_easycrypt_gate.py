@@ -248,6 +248,9 @@ def test_a_theorem_covers_a_cell_only_where_its_condition_holds(project):
     assert [cell["proved_by"] for cell in table["cells"]] == [["easycrypt"], []]
     assert table["computational"] == ["easycrypt"]
     assert "1 of 2 cells proved by easycrypt (computational)" in ran.text
-    assert "covers it as 1 <= stages false" in project.run("explain", "guess/v/server/1").text
+    assert (
+        "covers it as 1 <= stages false"
+        in project.run("explain", "guess/v/server/1", "--full").text
+    )
     project.run("report")
-    assert "✓ easycrypt (computational)" in (project.folder / "report.html").read_text()
+    assert "✓ proved in easycrypt (computational)" in (project.folder / "report.html").read_text()

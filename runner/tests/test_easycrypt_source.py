@@ -90,7 +90,7 @@ def test_a_cover_that_means_nothing_is_refused(project, lemma, message):
 
 
 def test_explain_gives_the_kind_of_evidence_and_the_axioms(project):
-    text = project.run("explain", "guess/never", env=project.without_provers()).text
+    text = project.run("explain", "guess/never", "--full", env=project.without_provers()).text
     for part in (
         "easycrypt (computational)",
         "module Game",

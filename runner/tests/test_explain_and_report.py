@@ -17,6 +17,8 @@ from kemproof.engine.selection import Selection
 from kemproof.engine.status import Origin, status_of
 from kemproof.engine.workspace import Workspace
 from kemproof.provers import PROVERS
+from kemproof.report.page import report_page
+from kemproof.report.page_evidence import gather
 from samples import REPLAY, SAMPLES, no_provers, plant, record_all
 from support import Project, needs_tamarin
 
@@ -31,7 +33,20 @@ class Page(HTMLParser):
         assert ran.status == 0, ran.text
         self.source = (project.folder / "report.html").read_text()
         self.tags, self.text = [], ""
-        self.feed(self.source)
+        self.feed(self._whole(self.source, self.unpacked("html")))
+
+    def unpacked(self, name):
+        packed = re.search(f'id="packed-{name}">([^<]*)', self.source)[1]
+        return json.loads(gzip.decompress(base64.b64decode(packed)))
+
+    def _whole(self, html, parts):
+        placeholder = r'<div data-packed="(\w+)"></div>'
+        return re.sub(placeholder, lambda found: self._whole(parts[found[1]], parts), html)
+
+    def cells(self):
+        """The kind and the words of each cell of the tables."""
+        found = re.findall(r'<td class="(\w+)"><a href="#(?:cell|formula):(.*?)</td>', self.source)
+        return [(kind, " ".join(re.findall(">([^<]+)", html))) for kind, html in found]
 
     def handle_starttag(self, tag, attrs):
         self.tags.append((tag, dict(attrs)))
@@ -47,7 +62,7 @@ class Page(HTMLParser):
 
 
 def explain(project, claim):
-    return project.run("explain", claim, env=no_provers(project)).text
+    return project.run("explain", claim, "--full", env=no_provers(project)).text
 
 
 def test_explain_gives_each_provers_definition_and_assumptions(checkout):
@@ -98,8 +113,9 @@ def test_a_recorded_attack_is_shown_until_the_model_changes(project):
     assert "replays" in text
     page = Page(project)
     assert (page.count("svg"), "4 of 4 claims" in page.text) == (1, True)
-    [link] = [href for href in page.values("href") if href.startswith("data:")]
-    assert gzip.decompress(base64.b64decode(link.split(",")[1])).decode() == REPLAY
+    packed = page.unpacked("files")
+    [lines] = (packed["files"][key] for key in page.values("data-file"))
+    assert "\n".join(packed["lines"][number] for number in lines) == REPLAY
 
     project.append("parts/rules.spthy", "functions: edited/1\n")
     assert "replays" not in explain(project, "envelope/replay")
@@ -122,9 +138,9 @@ def test_a_failure_comes_first_and_is_called_cached(project):
     plant(project, "envelope/message", REPLAY)
     assert "FAILS: `attack`, from this machine's cache" in explain(project, "envelope/message")
     page = Page(project)
-    assert page.values("id")[:4] == ["failing", "envelope/message", "raw-1", "envelope/key"]
+    assert page.values("id")[:3] == ["failing", "envelope/message", "envelope/key"]
     assert page.source.index("<svg") < page.source.index('id="envelope/key"')
-    assert "✓ reachable, cached" in page.text
+    assert "✓ reachable in tamarin; cached on" in page.text
 
 
 def test_only_a_failure_counts_from_a_run_of_one_variant(checkout):
@@ -163,11 +179,35 @@ def test_our_page_has_each_claim_once_and_every_link_leads_somewhere(checkout):
     workspace = Workspace.open(checkout.folder / checkout.claims, PROVERS)
     assert len(ids) == len(set(ids))
     assert set(ids) >= workspace.claims.keys()
-    links = [href for href in page.values("href") if not href.startswith("data:")]
+    links = page.values("href")
     assert {href.removeprefix("#") for href in links} <= set(ids)
     assert sum(href.startswith("#cell:") for href in links) == len(workspace.files[0].cells)
     assert not page.values("src")
-    assert str(checkout.folder) not in page.source
+    assert str(checkout.folder) not in page.source + page.text
+
+
+def test_the_page_is_the_same_from_any_number_of_processes(checkout):
+    workspace = Workspace.open(checkout.folder / checkout.claims, PROVERS)
+    assert report_page(workspace, gather(workspace, 1)) == report_page(
+        workspace, gather(workspace, 3)
+    )
+
+
+def test_a_cell_has_only_its_value_unless_it_is_not_recorded_as_proved(tmp_path):
+    project = Project.copy_of("table", tmp_path)
+    assert Page(project).cells()[0] == ("warn", "? wfs1 a- not checked")
+    plant(project, "two/plain/client/1/secrecy", "", verdict=Verdict.PROVED)
+    page = Page(project)
+    assert page.cells()[0] == ("good", "✓ wfs1 a- cached")
+    assert "0 of 2 cells recorded as proved" in page.text
+    record_all(project)
+    page = Page(project)
+    assert page.cells() == [("good", "✓ wfs1 a-"), ("good", "✓ wfs2 a-")]
+    assert "No prover ran to make this page." in page.text
+    assert "2 of 2 cells recorded as proved by tamarin" in page.text
+    project.edit("model.spthy", "\nend", "\nrule more: [] --> []\nend")
+    plant(project, "two/plain/client/2/secrecy", REPLAY)
+    assert Page(project).cells() == [("warn", "? wfs1 a- stale"), ("bad", "✗ wfs2 a- fails")]
 
 
 def hostile(project):
@@ -180,7 +220,7 @@ def hostile(project):
 
 def test_users_text_stays_text(project):
     page = hostile(project)
-    assert (page.count("script"), page.count("img"), page.count("svg")) == (1, 0, 1)
+    assert (page.count("script"), page.count("img"), page.count("svg")) == (3, 0, 1)
     assert f"Source: {HOSTILE}" in page.text
     assert f"sends {HOSTILE}" in page.text
     assert "</svg><b>" in page.text
@@ -211,34 +251,51 @@ def test_a_bad_names_file_stops_a_run_before_it_starts(project, text, cause):
         assert (ran.status, f"claims.names.json{cause}" in ran.text) == (2, True)
 
 
-PROBE = """<iframe width=375 height=700 src="report.html#%s"></iframe><pre></pre><script>
-onload = () => {
-  const page = frames[0].document, chart = page.getElementById("%s").querySelector("svg");
-  const unfolded = chart.closest("details").open, box = chart.viewBox.baseVal;
-  for (const fold of page.querySelectorAll("details")) fold.open = true;
-  const outside = [...chart.querySelectorAll("text")].map(text => text.getBBox())
-    .filter(text => text.x < 0 || text.x + text.width > box.width);
-  const root = page.documentElement;
-  document.querySelector("pre").textContent = "found " + JSON.stringify([
-    unfolded, outside.length, root.scrollWidth <= root.clientWidth, page.images.length]);
+PROBE = """<iframe width=375 height=700 src="report.html"></iframe><pre></pre><script>
+const until = async test => { while (!test()) await new Promise(go => setTimeout(go, 20)) };
+onload = async () => {
+  const page = frames[0].document, body = page.getElementById("%s"), found = [];
+  const seen = node => node.checkVisibility(), panel = body.closest(".panel");
+  const fits = node => node.scrollWidth <= node.clientWidth;
+  found.push(!seen(panel), fits(page.documentElement));
+  page.querySelector(`td a[href="#${panel.id}"]`).click();
+  await until(() => seen(panel));
+  found.push(seen(body.previousSibling), !body.querySelector("svg"));
+  frames[0].location.hash = body.id;
+  await until(() => body.querySelector("svg"));
+  const chart = body.querySelector("svg"), width = chart.viewBox.baseVal.width;
+  const texts = [...chart.querySelectorAll("text")].map(text => text.getBBox());
+  found.push(seen(chart), texts.every(text => text.x >= 0 && text.x + text.width <= width));
+  for (const fold of body.querySelectorAll("details")) fold.open = true;
+  found.push(fits(panel.lastChild), !page.images.length);
+  let saved;
+  frames[0].URL.createObjectURL = blob => (saved = blob, "#closed");
+  frames[0].HTMLAnchorElement.prototype.click = () => {};
+  body.querySelector("button").click();
+  await until(() => saved);
+  frames[0].dispatchEvent(new KeyboardEvent("keydown", {key: "Escape"}));
+  await until(() => !seen(panel));
+  document.querySelector("pre").textContent = `found ${found.map(Number).join("")} ${saved.size}`;
 };
 </script>"""
 
 
 @pytest.mark.skipif(CHROMIUM is None, reason="not checked here: no Chromium")
-def test_in_a_browser_at_phone_width_a_link_unfolds_its_chart(checkout, tmp_path):
-    claim = "kemtls/over-claim/3/stage-6"
-    checkout.edit(checkout.claims, "stage 6 is not authenticated", HOSTILE + "x" * 200)
-    plant(checkout, claim, SAMPLES["tamarin", claim])
+def test_in_a_browser_at_phone_width_a_cell_opens_to_its_chart_and_its_trace(checkout, tmp_path):
+    claim = "kemtls/tight/mutual/server/3/secrecy"
+    raw = SAMPLES["tamarin", "kemtls/over-claim/3/stage-6"]
+    checkout.edit(checkout.claims, "stage 3 key is not wfs2", HOSTILE + "x" * 200)
+    plant(checkout, claim, raw)
+    checkout.record.unlink()
     Page(checkout)
     probe = checkout.folder / "probe.html"
-    probe.write_text(PROBE % (claim, claim))
+    probe.write_text(PROBE % claim)
     options = ["--headless", "--no-sandbox", "--disable-gpu", "--allow-file-access-from-files"]
     options += ["--disable-background-networking", f"--user-data-dir={tmp_path / 'profile'}"]
     done = subprocess.run(
-        [CHROMIUM, *options, "--dump-dom", probe.as_uri()],
+        [CHROMIUM, *options, "--virtual-time-budget=86400000", "--dump-dom", probe.as_uri()],
         capture_output=True,
         text=True,
         timeout=300,
     )
-    assert "found [true,0,true,0]" in done.stdout, done.stdout + done.stderr
+    assert f"found 11111111 {len(raw.encode())}<" in done.stdout, done.stdout + done.stderr

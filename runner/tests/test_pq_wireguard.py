@@ -81,10 +81,10 @@ def test_the_record_backs_each_formula_in_both_directions(recorded):
         assert formula["proved_by"] == ["coq", "proverif", "tamarin"], formula
 
 
-def test_the_readme_shows_the_formulas_of_the_claims(ours):
+def test_the_manual_shows_the_formulas_of_the_claims(ours):
     grid = ours.run("table").text.split("\n\n")[0]
     assert "uks-both" in grid
-    assert grid.replace("•", "✓") in (ROOT / "README.md").read_text()
+    assert grid.replace("•", "✓") in (ROOT / "docs/protocols/pq-wireguard/claims.md").read_text()
 
 
 def test_a_property_that_always_fails_looks_like_an_attack(ours, tmp_path):
@@ -92,7 +92,7 @@ def test_a_property_that_always_fails_looks_like_an_attack(ours, tmp_path):
     assert [" ".join(row[1:]) for row in rows] == ["! ATTACK ! ATTACK", "• unless psk ! ATTACK"]
     assert ours.run("report", "--output", str(tmp_path / "report.html")).status == 0
     page = (tmp_path / "report.html").read_text()
-    assert page.count('class="cell attack"') == page.count("<b>ATTACK</b>") == 5
+    assert page.count('<td class="attack">') == page.count("<i>!</i>ATTACK</a>") == 5
 
 
 def test_the_manual_explains_each_property():

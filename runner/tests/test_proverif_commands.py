@@ -187,7 +187,7 @@ def test_doctor_gives_the_version(envelope):
 
 
 def test_explain_needs_no_prover(envelope):
-    ran = envelope.run("explain", "envelope/replay", env=envelope.without_provers())
+    ran = envelope.run("explain", "envelope/replay", "--full", env=envelope.without_provers())
     assert "received_once, model.pv:11" in ran.text
     assert "x: bitstring; inj-event(Received(x)) ==> inj-event(Sent(x))" in ran.text
     assert "trace envelope/replay --prover proverif --claims claims.toml" in ran.text
@@ -233,6 +233,6 @@ def test_a_property_fills_in_the_lemmas_name(envelope, name, status, text):
         property = {{ kind = "wfs1", variant = "pdk-sauth", role = "client", stage = 2 }}
         proverif = {{ lemma = "{name}" }}""",
     )
-    ran = envelope.run("explain", "envelope/over")
+    ran = envelope.run("explain", "envelope/over", "--full")
     assert ran.status == status
     assert text in ran.text

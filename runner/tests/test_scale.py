@@ -69,7 +69,7 @@ def test_its_words_are_in_the_table_the_sentences_and_the_report(own):
         ("weak", 2),
         ("strong", None),
     ]
-    explained = own.run("explain", "two/plain/key-holder/2").text
+    explained = own.run("explain", "two/plain/key-holder/2", "--full").text
     assert "nothing stronger to attack: strong is the strongest level\n" in explained
     assert own.run("report").status == 0
     page = (own.folder / "report.html").read_text()

@@ -126,7 +126,7 @@ def test_a_known_bug_stands_beside_the_verdict_everywhere(tmp_path):
     ran = project.prove("--update-record")
     assert (ran.status, bug in ran.text) == (0, True)
     assert any(bug in one for one in ran.rows["goal"]["known_bugs"])
-    assert bug in project.run("explain", "t/goal").text
+    assert bug in project.run("explain", "t/goal", "--full").text
     assert project.run("report").status == 0
     assert bug in (tmp_path / "report.html").read_text()
 

@@ -149,7 +149,7 @@ def test_shards_cover_every_check_once(checkout):
 
 
 def test_explain_gives_the_sentence_the_statement_and_the_record(checkout):
-    ran = checkout.run("explain", "kemtls/mutual/server/3")
+    ran = checkout.run("explain", "kemtls/mutual/server/3", "--full")
     assert ran.status == 0
     assert "the mutual server's stage 3 key is secret if the attacker was passive." in ran.text
     assert "ForwardSecretAt('mutual', 'server', '3', '5')" in ran.text

@@ -31,6 +31,7 @@ from kemproof.engine.status import status_of
 from kemproof.engine.workspace import BUNDLED, Workspace
 from kemproof.provers import PROVERS
 from kemproof.report.benchmarks.results import load_results
+from kemproof.report.brief import brief
 from kemproof.report.changes import changes_text, difference_lines
 from kemproof.report.command_line import command_line
 from kemproof.report.explain import explanation
@@ -38,6 +39,7 @@ from kemproof.report.findings import Findings, headings
 from kemproof.report.latex_table import latex_tables
 from kemproof.report.machine import run_json, run_junit
 from kemproof.report.page import report_page
+from kemproof.report.page_evidence import gather
 from kemproof.report.progress import Progress
 from kemproof.report.summary import edit_notice, restated_lines, summary
 from kemproof.report.svg import standalone_svg
@@ -178,7 +180,10 @@ def explain_command(args: Namespace) -> Exit:
     edited = {path for claim in claims for one in claim.evidence for path in workspace.edited(one)}
     if edited:
         say("\n".join([*edit_notice(sorted(edited), args.claims), ""]))
-    say(explanation(workspace, claims, args.claims))
+    if args.full:
+        say(explanation(workspace, claims, args.claims))
+    else:
+        say(brief(workspace, args.id, claims, args.claims))
     return Exit.OK
 
 
@@ -188,11 +193,9 @@ def report_command(args: Namespace) -> Exit:
     refuse_to_overwrite([output], [*workspace.own_files(), *filter(None, [args.bench])])
     speed = load_results(args.bench) if args.bench else None
     workspace.read_names()
-    statuses = {
-        claim.id: [status_of(workspace, one) for one in claim.evidence]
-        for claim in workspace.claims.values()
-    }
-    output.write(report_page(workspace, statuses, speed))
+    gathered = gather(workspace, usable_cores())
+    output.write(report_page(workspace, gathered, speed))
+    statuses = gathered.statuses
     failing = sum(any(one.fails for one in known) for known in statuses.values())
     unknown = sum(not one.current for known in statuses.values() for one in known)
     for line in workspace.unextracted:

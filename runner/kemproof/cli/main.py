@@ -2,6 +2,7 @@
 
 import argparse
 import errno
+import gc
 import io
 import os
 import re
@@ -17,6 +18,8 @@ from kemproof.base.files import shown
 from kemproof.cli import commands
 from kemproof.provers import PROVERS
 
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
+"""Reading claims and models makes many objects, nearly all of which stay."""
 _STATUSES = (
     "exit status: 0 all as claimed, 1 a claim failed or the record is stale, 2 bad input,"
     " 3 nothing was checked, a required prover is absent, or a generated file was edited by hand"
@@ -117,9 +120,10 @@ def _parser() -> argparse.ArgumentParser:
     table_format("--latex", action="store_true", help="print it as LaTeX, for a paper")
     _add_only(command("list", commands.list_command, "list the claims"))
     explain = command(
-        "explain", commands.explain_command, "show a claim, what it assumes, and its attack"
+        "explain", commands.explain_command, "show a claim, its verdicts and its attack"
     )
-    explain.add_argument("id", metavar="ID", help="a claim's id, or a cell's")
+    explain.add_argument("id", metavar="ID", help="the id of a claim, a cell or a formula")
+    explain.add_argument("--full", action="store_true", help="with definitions and assumptions")
     trace = command("trace", commands.trace_command, "find and show the trace for a claim")
     trace.add_argument("id", metavar="ID", help="a claim's id")
     tracers = [name for name, prover in PROVERS.items() if prover.finds_traces]
@@ -154,6 +158,7 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
     for name in ("stdout", "stderr"):
         stream = getattr(sys, name) or open(os.devnull, "w")  # noqa: SIM115
         if isinstance(stream, io.TextIOWrapper):

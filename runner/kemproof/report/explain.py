@@ -15,8 +15,8 @@ from kemproof.engine.workspace import Workspace
 from kemproof.report.command_line import command_line
 from kemproof.report.table import COMPUTATIONAL
 
+WIDTH = 100
 _KEY_WIDTH = 12
-_WIDTH = 100
 
 
 def cell_id(cell: Cell) -> str:
@@ -59,7 +59,7 @@ def _entry(key: str, *values: str) -> Iterator[str]:
 
 
 def _wrapped(values: list[str]) -> list[str]:
-    width = _WIDTH - _KEY_WIDTH - 3
+    width = WIDTH - _KEY_WIDTH - 3
     wrapper = textwrap.TextWrapper(width, subsequent_indent="  ", break_on_hyphens=False)
     return [line for value in values for line in wrapper.wrap(value)]
 

@@ -24,7 +24,7 @@ def markup(content: Content) -> str:
     return "".join(map(markup, content or ()))
 
 
-def tag(name: str, *content: Content, **attributes: str | bool) -> Html:
+def tag(name: str, /, *content: Content, **attributes: str | bool) -> Html:
     """`name` may end in classes, as in `p.note`. A false attribute is left out."""
     element, *classes = name.split(".")
     given = {"class": " ".join(classes), **attributes}

@@ -13,6 +13,7 @@ from kemproof.engine.attacks import step_lines
 from kemproof.engine.record import Entry
 from kemproof.engine.results import NOT_CHECKED, Result, Run
 from kemproof.engine.workspace import Workspace
+from kemproof.report.advice import advice, only_the_record_fails, to_record
 from kemproof.report.command_line import command_line
 from kemproof.report.table import run_table
 
@@ -35,7 +36,7 @@ def summary(workspace: Workspace, run: Run, claims_file: Path | None) -> str:
         _known_bugs(workspace, run),
         *([f"{prover}: {NOT_CHECKED}: {cause}"] for prover, cause in run.absent.items()),
         edit_notice(run.edited, claims_file),
-        _totals(run),
+        _totals(run, advice(workspace, run, claims_file)),
     ]
     return "".join("\n" + "\n".join(lines) + "\n" for lines in paragraphs if lines).rstrip("\n")
 
@@ -87,12 +88,13 @@ def _staleness(workspace: Workspace, run: Run, claims_file: Path | None) -> list
         causes.setdefault(f"{entry.prover}: it is recorded and not claimed", []).append(entry.claim)
     if not causes:
         return []
-    slow = ["--slow"] if any(result.evidence.slow for result in stale) else []
-    return [
+    lines = [
         f"{'' if run.what_if else 'FAIL: '}the proof record is stale",
         *(f"  {cause}: {some(claims)}" for cause, claims in causes.items()),
-        f"  to prove and record: {command_line(['prove', *slow, '--update-record'], claims_file)}",
     ]
+    if not only_the_record_fails(run):
+        lines.append(f"  to prove and record: {to_record(run, claims_file)}")
+    return lines
 
 
 def edit_notice(edited: list[Path], claims_file: Path | None) -> list[str]:
@@ -120,7 +122,7 @@ def _known_bugs(workspace: Workspace, run: Run) -> list[str]:
     if not touched:
         return []
     return [
-        "known bugs of the provers that could touch these verdicts; `explain` says which:",
+        "known bugs of the provers that could touch these verdicts; `explain --full` says which:",
         *(f"  {count(n, 'verdict')} of {prover}: {bug}" for (prover, bug), n in touched.items()),
     ]
 
@@ -131,7 +133,7 @@ def known_bugs_of(workspace: Workspace, run: Run, result: Result) -> list[str]:
     return workspace.known_bugs(result.evidence, run.installations[result.evidence.prover].version)
 
 
-def _totals(run: Run) -> list[str]:
+def _totals(run: Run, next_steps: list[str]) -> list[str]:
     passed = sum(result.passed for result in run.results)
     failed = sum(result.failed for result in run.results) + len(run.unlisted)
     unchecked = [result for result in run.results if not (result.outcome or result.deferred)]
@@ -153,11 +155,12 @@ def _totals(run: Run) -> list[str]:
         Exit.OK: "OK",
         Exit.INTERRUPTED: "INTERRUPTED",
         Exit.NOT_CHECKED: "PROVER ABSENT" if run.lacks_a_prover else "NOTHING CHECKED",
-    }.get(run.status, "FAILED")
+    }.get(run.status, "STALE RECORD" if only_the_record_fails(run) else "FAILED")
     if run.edited:
         passes = run.status is Exit.NOT_CHECKED and not run.lacks_a_prover
         ending = "NOT THE SPECIFICATION" if passes else f"{ending}, and NOT THE SPECIFICATION"
     return [
         *lines,
+        *next_steps,
         f"{ending}: {passed} as claimed, {failed} failed, {len(unchecked)} {NOT_CHECKED}",
     ]

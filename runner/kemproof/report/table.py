@@ -28,7 +28,7 @@ def by_row(cells: Iterable[Cell]) -> dict[tuple[str, str], dict[int, Cell]]:
     return rows
 
 
-def _backers(
+def backers_of(
     claims: Iterable[str], file: ClaimsFile, holds: Callable[[Evidence], bool]
 ) -> list[str]:
     """The provers for which all of these claims hold."""
@@ -38,7 +38,7 @@ def _backers(
 
 def recorded_cells(workspace: Workspace) -> dict[Cell, list[str]]:
     return {
-        cell: _backers(cell.properties(), file, workspace.vouches_for)
+        cell: backers_of(cell.properties(), file, workspace.vouches_for)
         for file in workspace.files
         for cell in file.cells
     }
@@ -46,7 +46,7 @@ def recorded_cells(workspace: Workspace) -> dict[Cell, list[str]]:
 
 def recorded_formulas(workspace: Workspace) -> dict[Formula, list[str]]:
     return {
-        formula: _backers(formula.claims, file, workspace.vouches_for)
+        formula: backers_of(formula.claims, file, workspace.vouches_for)
         for file in workspace.files
         for formula in file.failures.formulas
     }
@@ -105,7 +105,7 @@ def run_table(workspace: Workspace, run: Run) -> list[str]:
     def outcome(claims: Collection[str], file: ClaimsFile) -> tuple[str, list[str]]:
         if failed.intersection(claims):
             return "✗", []
-        provers = _backers(claims, file, lambda one: (one.claim, one.prover) in passed)
+        provers = backers_of(claims, file, lambda one: (one.claim, one.prover) in passed)
         return "✓" if provers else "·", provers
 
     cells, formulas = {}, {}
