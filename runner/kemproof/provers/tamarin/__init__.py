@@ -66,7 +66,9 @@ class Tamarin(Prover):
             if await needs_diff(context, snapshot, limits):
                 sides = await load_diff_theory(context, snapshot, limits)
                 return await check_diff_theory(context, snapshot, sides, wanted)
-            theory = await load_theory(context, snapshot, limits)
+            # A mutant that is only attacked needs no more than to be read whole.
+            attacked = all(one.model.mutant and one.expected.has_trace for one in wanted)
+            theory = await load_theory(context, snapshot, limits, derivations=not attacked)
         except RunError as error:
             for evidence in wanted:
                 context.report(evidence, error.outcome)

@@ -1,41 +1,36 @@
-"""Proves the wanted lemmas of one theory, and the helpers that they may assume."""
+"""Proves the wanted lemmas of one theory, and the helpers that they may assume.
+
+A proof that may assume a `[reuse]` lemma which is not proved is made again without it. So one lemma
+can prove a whole level, and when it fails each cell still gets a verdict of its own.
+"""
 
 import asyncio
-import math
+import contextlib
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from kemproof.claims.types import Evidence, Limits
 from kemproof.claims.verdict import Verdict
 from kemproof.engine.outcome import Outcome
 from kemproof.engine.prover import Context, RunError, misstated
 from kemproof.engine.snapshot import Snapshot
+from kemproof.provers.tamarin.batches import (
+    Batch,
+    Goal,
+    Task,
+    batches,
+    limits_of,
+    parts,
+    seconds_of,
+)
 from kemproof.provers.tamarin.capture import Capture
 from kemproof.provers.tamarin.command import proof_options, run_tamarin
 from kemproof.provers.tamarin.keys import lemma_key
+from kemproof.provers.tamarin.load import load_theory
 from kemproof.provers.tamarin.output import Theory, parse_summary
-from kemproof.provers.tamarin.source import declarations, same_formula
+from kemproof.provers.tamarin.source import declarations, same_formula, without_reuse
 
-# Tamarin spends seconds on a theory before its first proof step, so short lemmas share a process.
-_BATCHES_PER_CORE = 2
-_LONGEST_BATCH_SECONDS = 90
-_BATCH_PATIENCE = 4
-_BATCH_GRACE_SECONDS = 30
-
-
-@dataclass(frozen=True)
-class _Goal:
-    lemma: str
-    scenario: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class _Task:
-    goal: _Goal
-    limits: Limits
-    seconds: float
-    depth_first: bool
+_SECONDS_WITHOUT_HELPERS = 5.0
 
 
 class TheoryCheck:
@@ -43,11 +38,13 @@ class TheoryCheck:
         self._context = context
         self._snapshot = snapshot
         self._theory = theory
-        self._outcomes: dict[_Goal, Outcome] = {}
-        self._waiting: dict[Evidence, list[_Goal]] = {}
+        self._outcomes: dict[Goal, Outcome] = {}
+        self._waiting: dict[Evidence, list[Goal]] = {}
         """For evidence not yet reported: its own goal, then those of its helpers."""
-        self._sharers: Counter[_Goal] = Counter()
+        self._sharers: Counter[Goal] = Counter()
         """How many pieces of evidence have the goal as their own. They share its time."""
+        self._unfounded: dict[Evidence, Outcome] = {}
+        """Evidence whose proof may assume a lemma that is not proved."""
 
     async def run(self, wanted: list[Evidence]) -> None:
         for evidence in wanted:
@@ -57,25 +54,50 @@ class TheoryCheck:
             # A false helper can hide a trace but cannot make one up, so only proofs depend on it.
             proof = evidence.expected is Verdict.PROVED
             helpers = self._theory.helpers(evidence.lemma) if proof else []
-            goals = [_Goal(evidence.lemma, evidence.scenario), *(_Goal(one, ()) for one in helpers)]
+            goals = [Goal(evidence.lemma, evidence.scenario), *(Goal(one, ()) for one in helpers)]
             self._waiting[evidence] = goals
             self._sharers[goals[0]] += 1
 
-        tasks: dict[_Goal, _Task] = {}
+        tasks: dict[Goal, Task] = {}
         for own in (False, True):  # a lemma's own limits win over those of lemmas that assume it
             for evidence, goals in self._waiting.items():
                 for goal in goals[:1] if own else goals[1:]:
                     seconds = self._context.estimate(evidence) * (self._sharers[goal] if own else 1)
-                    tasks[goal] = _Task(goal, evidence.limits, seconds, evidence.depth_first)
+                    tasks[goal] = Task(goal, evidence.limits, seconds, evidence.depth_first)
         for goal in list(tasks):
             if cached := self._context.cache.traced_outcome(self._key(goal)):
                 self._outcomes[goal] = cached
                 del tasks[goal]
         self._report_settled()
-        batches = _batches(list(tasks.values()), self._context.scheduler.jobs)
-        await asyncio.gather(*(self._prove(batch) for batch in batches))
+        shared = batches(list(tasks.values()), self._context.scheduler.jobs)
+        await asyncio.gather(*map(self._prove, shared))
+        if self._unfounded:
+            await self._prove_unfounded()
 
-    def _key(self, goal: _Goal) -> object:
+    async def _prove_unfounded(self) -> None:
+        failed = {
+            goal.lemma
+            for goal, outcome in self._outcomes.items()
+            if not goal.scenario and outcome.verdict is not Verdict.PROVED
+        }
+        files = {path: without_reuse(text, failed) for path, text in self._snapshot.files.items()}
+        snapshot, theory = self._snapshot, self._theory
+        if files != snapshot.files:
+            snapshot = replace(snapshot, files=files)
+            limits = Limits.widest(list(self._unfounded))
+            with contextlib.suppress(RunError):
+                theory = await load_theory(self._context, snapshot, limits, derivations=False)
+        again = []
+        for evidence, outcome in self._unfounded.items():
+            if theory.helpers(evidence.lemma) == self._theory.helpers(evidence.lemma):
+                self._context.report(evidence, outcome)
+            else:
+                again.append(evidence)
+        # Without their helpers they take longer than the record says, by an unknown amount.
+        context = replace(self._context, estimate=lambda _: _SECONDS_WITHOUT_HELPERS)
+        await TheoryCheck(context, snapshot, theory).run(again)
+
+    def _key(self, goal: Goal) -> object:
         return ("lemma", lemma_key(self._snapshot, goal.lemma, goal.scenario))
 
     def _objection(self, evidence: Evidence) -> Outcome | None:
@@ -88,13 +110,8 @@ class TheoryCheck:
                     return misstated(evidence.statement, f"the lemma says {statement}")
         return None
 
-    async def _prove(self, batch: list[_Task]) -> None:
+    async def _prove(self, batch: Batch) -> None:
         lemmas = [task.goal.lemma for task in batch]
-        seconds = sum(task.seconds for task in batch)
-        limits = batch[0].limits
-        if len(batch) > 1:
-            patience = math.ceil(_BATCH_PATIENCE * seconds) + _BATCH_GRACE_SECONDS
-            limits = replace(limits, seconds=min(limits.seconds, patience))
         capture = Capture(self._context.scratch)
         try:
             finished = await run_tamarin(
@@ -105,13 +122,14 @@ class TheoryCheck:
                     capture.option,
                 ],
                 label=lemmas[0] + (f" and {len(batch) - 1} more" if len(batch) > 1 else ""),
-                limits=limits,
-                seconds=seconds,
+                limits=limits_of(batch),
+                seconds=seconds_of(batch),
             )
             outcomes = self._read(batch, finished.stdout, finished.seconds, capture)
         except RunError as error:
             if len(batch) > 1 and error.outcome.verdict in (Verdict.TIMEOUT, Verdict.MEMORY):
-                await asyncio.gather(*(self._prove([task]) for task in batch))
+                helpers = {goal.lemma for goals in self._waiting.values() for goal in goals[1:]}
+                await asyncio.gather(*map(self._prove, parts(batch, helpers)))
                 return
             outcomes = {task.goal: error.outcome for task in batch}
         for goal, outcome in outcomes.items():
@@ -120,8 +138,8 @@ class TheoryCheck:
         self._report_settled()
 
     def _read(
-        self, batch: list[_Task], stdout: str, seconds: float, capture: Capture
-    ) -> dict[_Goal, Outcome]:
+        self, batch: Batch, stdout: str, seconds: float, capture: Capture
+    ) -> dict[Goal, Outcome]:
         """The batch's outcomes, with its time shared out by proof steps."""
         results, searched = parse_summary(stdout), Theory.parse(stdout)
         steps = sum(results[task.goal.lemma].steps for task in batch if task.goal.lemma in results)
@@ -148,31 +166,17 @@ class TheoryCheck:
         for evidence, goals in list(self._waiting.items()):
             if all(goal in self._outcomes for goal in goals):
                 del self._waiting[evidence]
-                self._context.report(evidence, self._given_helpers(goals[0], goals[1:]))
+                self._settle(evidence, goals[0], goals[1:])
 
-    def _given_helpers(self, goal: _Goal, helpers: list[_Goal]) -> Outcome:
+    def _settle(self, evidence: Evidence, goal: Goal, helpers: list[Goal]) -> None:
         outcome = self._outcomes[goal]
         outcome = replace(outcome, seconds=outcome.seconds / self._sharers[goal])
         for helper in helpers:
             verdict = self._outcomes[helper].verdict
             if outcome.verdict is Verdict.PROVED and verdict is not Verdict.PROVED:
                 detail = f"its proof may assume `{helper.lemma}`, whose verdict is `{verdict}`"
-                return replace(outcome, verdict=Verdict.INCONCLUSIVE, detail=detail)
-        return outcome
-
-
-def _batches(tasks: list[_Task], cores: int) -> Iterator[list[_Task]]:
-    """Packs tasks that can share a process, longest first, each into the first batch with room."""
-    share = sum(task.seconds for task in tasks) / (cores * _BATCHES_PER_CORE)
-    room = min(share, _LONGEST_BATCH_SECONDS)
-    groups: dict[object, list[list[_Task]]] = {}
-    for task in sorted(tasks, key=lambda task: -task.seconds):
-        batches = groups.setdefault((task.goal.scenario, task.depth_first, task.limits), [])
-        for batch in batches:
-            if sum(other.seconds for other in batch) + task.seconds <= room:
-                batch.append(task)
-                break
-        else:
-            batches.append([task])
-    for batches in groups.values():
-        yield from batches
+                self._unfounded[evidence] = replace(
+                    outcome, verdict=Verdict.INCONCLUSIVE, detail=detail
+                )
+                return
+        self._context.report(evidence, outcome)

@@ -4,6 +4,7 @@ Which lemmas a theory holds is never decided here: Tamarin itself lists them.
 """
 
 import re
+from collections.abc import Collection
 from functools import lru_cache
 from pathlib import Path
 
@@ -19,6 +20,7 @@ _LEMMA = re.compile(
     r"\blemma\s+(?:\(modulo E\)\s*)?(\w+)\s*(?:\[[^:]*\]\s*)?:\s*"
     r'(?:all-traces|exists-trace)?\s*"([^"]*)"'
 )
+_ATTRIBUTES = re.compile(r"\blemma\s+(?:\(modulo E\)\s*)?(\w+)\s*\[([^:]*)\]\s*:")
 _DIFF_LEMMA = re.compile(r"\bdiffLemma\s+(\w+)")
 _DIFF = re.compile(r"\bdiffLemma\b|\bdiff\s*\(")
 _CONSTANT = re.compile(r"'[^'\n]*'")
@@ -86,6 +88,18 @@ def declarations(files: dict[Path, str], lemma: str) -> list[Declaration]:
         for name, line, statement in _lemmas(text)
         if name == lemma
     ]
+
+
+def without_reuse(text: str, lemmas: Collection[str]) -> str:
+    """The text with `reuse` taken from the attributes of these lemmas. No line moves."""
+    for found in reversed(list(_ATTRIBUTES.finditer(without_comments(text)))):
+        attributes = found[2].split(",")
+        kept = [one for one in attributes if one.strip() != "reuse"]
+        if found[1] in lemmas and kept != attributes:
+            new = f"[{','.join(kept)}]" if kept else ""
+            new += "\n" * (found[2].count("\n") - new.count("\n"))
+            text = text[: found.start(2) - 1] + new + text[found.end(2) + 1 :]
+    return text
 
 
 def same_formula(first: str, second: str) -> bool:

@@ -30,6 +30,7 @@ const MODEL: Model = Model {
 /// The actions that the lemmas speak of, and that a change to the specification may do away with.
 const ACTIONS: &[(&str, usize)] = &[
     ("Peer", 2),
+    ("Encapsulates", 2),
     ("FallsBack", 1),
     ("Renamed", 2),
     ("SendsCertificate", 2),

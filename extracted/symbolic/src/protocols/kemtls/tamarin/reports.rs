@@ -3,7 +3,9 @@
 use kemtls_spec::handshake::Role as Side;
 
 use crate::core::mutation::FORGED;
-use crate::core::{Check, Entry, Event, Function, Node, Observer, Outcome, Path, Position, Term};
+use crate::core::{
+    Check, Entry, Event, Function, Node, Observer, Outcome, Path, Position, Share, Term,
+};
 use crate::print::tamarin::{action, conclusion, outlook, premise};
 use crate::protocols::kemtls::backend::intended;
 use crate::protocols::kemtls::hellos::Hellos;
@@ -34,6 +36,8 @@ pub struct Reports {
     /// What the run will report when it next sends or accepts, so that a run that stops before
     /// then has no step.
     unreported: Vec<Event>,
+    /// The encapsulations whose ciphertexts it has yet to send.
+    unsent: Vec<Share>,
 }
 
 impl Reports {
@@ -43,6 +47,7 @@ impl Reports {
             holds_key: false,
             hellos: Hellos::default(),
             unreported: vec![action("Owner", [run(), Term::given(party(side))])],
+            unsent: Vec::new(),
         }
     }
 
@@ -80,9 +85,16 @@ impl Observer for Reports {
                 told.extend(is_ephemeral.then(|| premise("!EphemeralKey", [key])));
                 told.push(event.clone());
             }
+            Event::Encapsulate(share) => {
+                self.unsent.push(share);
+                told.push(event.clone());
+            }
             Event::Send { message, under } => {
                 told.append(&mut self.unreported);
                 told.push(event.clone());
+                let parts = Term::subterms([message]);
+                let sent = (self.unsent).extract_if(.., |it| parts.contains(&it.ciphertext));
+                told.extend(sent.map(|it| action("Encapsulates", [it.key, it.secret])));
                 told.extend(
                     self.hellos(message, message)
                         .map(|[it, _]| action("Said", [run, it])),
