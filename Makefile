@@ -62,9 +62,10 @@ report: ## Write report.html: the table, its evidence, and a chart of each attac
 	@$(KEMPROOF) report $(addprefix --bench ,$(wildcard $(BENCH_RESULTS)/bench.json))
 
 bench: rust ## Time our code beside its peers; QUICK=1 takes under a minute, and PARTS=cpu one part
-	@$(CARGO) build --locked --release $(BENCH) --target-dir target
+	@$(if $(filter-out proofs,$(or $(PARTS),$(if $(TARGETS),proofs,all))),$(CARGO) build --locked --release $(BENCH) --target-dir target)
 	@PYTHONPATH=runner:bench $(PYTHON) -m kembench --programs target/release --output $(BENCH_RESULTS) \
-	  $(if $(filter-out 0,$(QUICK)),--quick) $(addprefix --part ,$(PARTS))
+	  $(if $(filter-out 0,$(QUICK)),--quick) $(addprefix --part ,$(PARTS)) $(addprefix --target ,$(TARGETS)) \
+	  $(if $(PATCHES),--patches '$(PATCHES)') $(addprefix --mutants ,$(MUTANTS))
 
 constant-time: rust ## Look for branches and addresses that depend on secrets in our KEMs; needs Valgrind
 	@command -v valgrind > /dev/null || { echo "This needs Valgrind. On Debian: apt-get install valgrind" >&2; exit 1; }

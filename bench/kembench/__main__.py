@@ -7,6 +7,7 @@ import sys
 from datetime import date
 from pathlib import Path
 
+from kembench.proof_targets import UNMEASURED, Choice, proof_targets
 from kembench.proofs import proof_times
 from kembench.samples import Samples, run_program
 from kembench.tables import tables_of
@@ -21,6 +22,9 @@ from kemproof.report.benchmarks.plot import standalone_plot
 from kemproof.report.benchmarks.results import Results
 
 _PARTS = ("cpu", "memory", "network", "loopback", "proofs")
+_VARIANTS = "variants"
+"""Beside the targets of the proofs: the tables of each variant's time."""
+_MUTANTS = 30
 # Rounds, and the milliseconds of one sample.
 _FULL = {"cpu": (101, 10), "network": (9, 0), "loopback": (7, 500)}
 _QUICK = {"cpu": (21, 3), "network": (1, 0), "loopback": (1, 200)}
@@ -33,7 +37,19 @@ def _arguments() -> argparse.Namespace:
     add("--output", type=Path, required=True, metavar="DIR", help="for the JSON and the plots")
     add("--quick", action="store_true", help="fewer rounds, and no proofs unless they are named")
     add("--part", action="append", choices=_PARTS, help="this part only; may be repeated")
+    names = (*UNMEASURED, _VARIANTS)
+    add(
+        "--target", action="append", choices=names, help="of the proofs, this only; may be repeated"
+    )
+    add("--patches", type=Path, metavar="DIR", help="time the breaking edits in DIR/*.patch too")
+    add("--mutants", type=_sample_size, default=_MUTANTS, metavar="N", help="how many, or `all`")
     return parser.parse_args()
+
+
+def _sample_size(text: str) -> int | None:
+    if not re.fullmatch(r"all|[1-9][0-9]*", text):
+        raise argparse.ArgumentTypeError(f"expected `all` or a number from 1 up, not {text!r}")
+    return None if text == "all" else int(text)
 
 
 def _machine() -> str:
@@ -44,8 +60,6 @@ def _machine() -> str:
 
 def _measure(part: str, programs: Path, *, quick: bool) -> Samples:
     say(f"measuring: {part}", sys.stderr)
-    if part == "proofs":
-        return proof_times()
     if part == "memory":
         return run_program(programs / "memory")
     rounds, length = (_QUICK if quick else _FULL)[part]
@@ -55,12 +69,20 @@ def _measure(part: str, programs: Path, *, quick: bool) -> Samples:
 def main() -> int:
     """A missed target is a result, and no failure."""
     args = _arguments()
+    parts = args.part or (["proofs"] if args.target else _PARTS[:-1] if args.quick else _PARTS)
+    names = args.target or ((*UNMEASURED, _VARIANTS) if "proofs" in parts else ())
     samples: Samples = {}
     try:
-        for part in args.part or (_PARTS[:-1] if args.quick else _PARTS):
+        for part in (part for part in parts if part != "proofs"):
             samples |= _measure(part, args.programs, quick=args.quick)
+        if _VARIANTS in names:
+            say("measuring: each variant's proofs", sys.stderr)
+            samples |= proof_times()
+        kept = args.output / "baseline.json"
+        more, targets = proof_targets(Choice(names, args.patches, args.mutants, _machine(), kept))
+        tables, targets = tables_of(samples | more), targets_of(samples) + targets
         today = date.today().isoformat()
-        results = Results(today, _machine(), args.quick, tables_of(samples), targets_of(samples))
+        results = Results(today, _machine(), args.quick, tables, targets)
         write_text(args.output / "bench.json", results.as_json())
         for table in results.tables:
             write_text(args.output / f"{table.id}.svg", standalone_plot(table))

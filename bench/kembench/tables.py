@@ -125,9 +125,31 @@ _TABLES = (
         _columns("s", "proof time"),
         (),
     ),
+    Table(
+        "first-attack",
+        "From an edit to its first attack",
+        "`kemproof diff --fail-fast` with an empty cache, from Rust that was built before the edit."
+        " A gap is an edit or a mutant on which it found no attack in time.",
+        _columns("s", "time"),
+        (),
+    ),
+    Table(
+        "comment",
+        "After an edit to a comment",
+        "`kemproof diff` with an empty cache.",
+        _columns("s", "time"),
+        (),
+    ),
+    Table(
+        "whole",
+        "The whole proof",
+        "One run each, in a copy, with an empty cache, on all cores.",
+        _columns("s", "now", "the baseline"),
+        (),
+    ),
 )
 
-_NO_PEERS = ("proofs", "growth")
+_NO_PEERS = ("proofs", "growth", "first-attack", "comment", "whole")
 
 
 def _row(table: Table, name: str, rounds: Rounds) -> Row:

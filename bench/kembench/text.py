@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from kemproof.report.benchmarks.results import Results, Row, Table, figure, spread_text
+from kemproof.report.benchmarks.results import Results, Row, Table, spread_text
 
 
 def _aligned(rows: list[list[str]]) -> Iterator[str]:
@@ -26,13 +26,8 @@ def lines_of(results: Results) -> Iterator[str]:
         yield from _aligned([heads, *([row.name, *_cells(table, row)] for row in table.rows)])
     yield "\nTargets"
     rows = [
-        [
-            target.outcome,
-            spread_text(target.ratio) if target.ratio else "-",
-            figure(target.at_most),
-            target.name + (f" ({target.against})" if target.against else ""),
-        ]
+        [target.outcome, target.measured or "-", target.limit, target.name + target.remark]
         for target in results.targets
     ]
-    yield from _aligned([["", "ratio", "at most", ""], *rows])
+    yield from _aligned([["", "measured", "at most", ""], *rows])
     yield f"\n{results.tally}"

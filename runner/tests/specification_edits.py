@@ -4,19 +4,14 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
+from kembench.edits import KEMTLS, SCHEDULE, WIREGUARD
 from support import Project, Ran
 from tutorial_steps import Command, clone_into, shell
 
-KEMTLS = "hacspec/kemtls/src"
-SCHEDULE = f"{KEMTLS}/handshake/key_schedule.rs"
 LABELS = f"{KEMTLS}/handshake/primitives.rs"
-WIREGUARD = "hacspec/pq-wireguard/src/handshake"
-RESPONDER = f"{WIREGUARD}/responder.rs"
 PARTY = f"{WIREGUARD}/party.rs"
 
-SERVER_SKIPS_FINISHED = (SCHEDULE, "require(right, ", "require(right || sender == Role::Client, ")
 NO_SS_S = (SCHEDULE, "&self.0, Some(ss_s))", "&self.0, Some(ss_s).filter(|_| false))")
-NO_TIMESTAMP_CHECK_AT_R1 = (RESPONDER, "    peer.check_timestamp(p, &timestamp)?;\n", "")
 NEW_FIELD = [
     (
         f"{KEMTLS}/handshake/message.rs",

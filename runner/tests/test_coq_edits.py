@@ -1,6 +1,7 @@
 """An edit to hacspec/ alone reaches Coq: the proofs hold again, or say which step broke them."""
 
-from specification_edits import LABELS, NEW_FIELD, NO_TIMESTAMP_CHECK_AT_R1, SERVER_SKIPS_FINISHED
+from kembench.edits import NO_TIMESTAMP_CHECK_AT_R1, SERVER_SKIPS_FINISHED
+from specification_edits import LABELS, NEW_FIELD
 from support import needs_coq, needs_rust
 
 pytestmark = [needs_rust, needs_coq]

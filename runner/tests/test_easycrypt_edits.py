@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from specification_edits import LABELS, NO_SS_S, SERVER_SKIPS_FINISHED
+from kembench.edits import SERVER_SKIPS_FINISHED
+from specification_edits import LABELS, NO_SS_S
 from support import needs_easycrypt, needs_rust
 
 pytestmark = [needs_rust, needs_easycrypt]

@@ -2,7 +2,8 @@
 
 import pytest
 
-from specification_edits import LABELS, NO_SS_S, PARTY, SCHEDULE
+from kembench.edits import SCHEDULE
+from specification_edits import LABELS, NO_SS_S, PARTY
 from support import needs_proverif, needs_rust
 
 pytestmark = [needs_rust, needs_proverif]

@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from specification_edits import NO_TIMESTAMP_CHECK_AT_R1, PARTY, RESPONDER, SERVER_SKIPS_FINISHED
+from kembench.edits import NO_TIMESTAMP_CHECK_AT_R1, RESPONDER, SERVER_SKIPS_FINISHED
+from specification_edits import PARTY
 from support import ROOT, needs_rust, needs_tamarin
 
 pytestmark = needs_rust

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from kemproof.report.benchmarks.plot import plot
-from kemproof.report.benchmarks.results import Results, Target, figure, spread_text
+from kemproof.report.benchmarks.results import Results, Target
 from kemproof.report.markup import Content, Html, tag
 from kemproof.report.page_claims import fold
 
@@ -13,9 +13,9 @@ def _target(target: Target) -> Html:
     return tag(
         "tr",
         tag(f"td.{kind}", target.outcome),
-        tag("td", spread_text(target.ratio) if target.ratio else ""),
-        tag("td", figure(target.at_most)),
-        tag("td", target.name, tag("span.dim", f" ({target.against})") if target.against else None),
+        tag("td", target.measured),
+        tag("td", target.limit),
+        tag("td", target.name, tag("span.dim", target.remark) if target.remark else None),
     )
 
 
@@ -26,7 +26,7 @@ def benchmark_section(results: Results) -> Iterator[Content]:
         tag("b", results.tally),
         f", in {run} on {results.date}, on {results.machine}. The code may have changed since.",
     )
-    heads = tag("tr", (tag("th", head) for head in ("", "ratio", "at most", "target")))
+    heads = tag("tr", (tag("th", head) for head in ("", "measured", "at most", "target")))
     yield tag("div.scroll", tag("table", heads, map(_target, results.targets)))
     yield tag(
         "p.dim",

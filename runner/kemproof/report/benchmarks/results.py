@@ -58,10 +58,27 @@ class Target:
     ratio: Spread | None
     """None if this run did not measure it."""
     against: str
+    unit: str = ""
+    """If it has one, `ratio` is no ratio but the figure itself."""
+    fault: str = ""
+    """Why it is missed whatever the figure."""
 
     @property
     def met(self) -> bool:
-        return self.ratio is not None and self.ratio.median <= self.at_most
+        return self.ratio is not None and self.ratio.median <= self.at_most and not self.fault
+
+    @property
+    def measured(self) -> str:
+        return f"{spread_text(self.ratio)} {self.unit}".strip() if self.ratio else ""
+
+    @property
+    def limit(self) -> str:
+        return f"{figure(self.at_most)} {self.unit}".strip()
+
+    @property
+    def remark(self) -> str:
+        words = "; ".join(filter(None, [self.against, self.fault]))
+        return f" ({words})" if words else ""
 
     @property
     def outcome(self) -> str:
@@ -139,4 +156,8 @@ def _target(value: JsonValue) -> Target:
         value.field("at_most").amount(),
         _spread(value.field("ratio")),
         value.field("against").text(),
+        *(
+            value.field(name).text() if name in value.entries() else ""
+            for name in ("unit", "fault")
+        ),
     )
