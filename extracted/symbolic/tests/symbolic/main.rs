@@ -9,5 +9,6 @@ mod kemtls_tracer;
 mod notation;
 mod pq_wireguard;
 mod proverif;
+mod steps;
 mod support;
 mod tamarin;
