@@ -133,7 +133,7 @@ class _Planner:
         """To lose a trace is a break too. Those of a changed variant go first."""
 
         def order(one: Evidence) -> tuple[bool, float]:
-            changed = any(f"/{variant}/" in f"{one.claim}/" for variant in variants)
+            changed = any(f"/{variant}" in one.claim for variant in variants)
             changed |= self._file.claims[one.claim].variant in variants
             return not changed, self._workspace.estimate(one)
 

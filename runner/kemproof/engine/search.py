@@ -17,7 +17,7 @@ from kemproof.engine.outcome import Outcome
 from kemproof.engine.probes import Probe, probes
 from kemproof.engine.results import Result
 
-_BUDGET_SECONDS = 150
+_BUDGET_SECONDS = 120
 """For how long the probes may run, all added up, since the last failure."""
 _CAP_GROWTH = 2.5
 _REST_RANK, _RETRY_RANK = 1.0, 8.0
@@ -105,7 +105,7 @@ class _Search:
                 for task, probe in sorted(running.items(), key=lambda pair: pair[1].rank):
                     if task.done():
                         del running[task]
-                        queue += self._settle(probe, task.result())
+                        self._settle(probe, task.result(), queue)
         finally:
             for task in running:
                 task.cancel()
@@ -140,16 +140,21 @@ class _Search:
                 await self._checker.check(list(probe.evidence), self._report)
         return dict.fromkeys(filter(self._is_open, probe.evidence), Outcome(Verdict.TIMEOUT))
 
-    def _settle(self, probe: Probe, found: Found) -> list[Probe]:
+    def _settle(self, probe: Probe, found: Found, queue: list[Probe]) -> None:
         """Reports the attacks. What passed its cap comes again, in halves and for longer."""
         for one in filter(self._is_open, attacked(found)):
             self._report(one, found[one], probe)
         again = tuple(one for one, outcome in found.items() if outcome.verdict is Verdict.TIMEOUT)
+        if not again:
+            return
+        # A rule that is slow on one variant is likely to be slow on the others.
+        for index, other in enumerate(queue):
+            if probe.place and other.place == probe.place:
+                queue[index] = replace(other, rank=other.rank + _RETRY_RANK)
         seconds = math.ceil(probe.seconds * _CAP_GROWTH)
-        if not again or seconds > min(_BUDGET_SECONDS, Limits.widest(list(again)).seconds):
-            return []
-        later = replace(probe, rank=probe.rank + _RETRY_RANK, seconds=seconds)
-        return [replace(later, evidence=half) for half in (again[::2], again[1::2]) if half]
+        if seconds <= min(_BUDGET_SECONDS, Limits.widest(list(again)).seconds):
+            later = replace(probe, rank=probe.rank + _RETRY_RANK, seconds=seconds)
+            queue += [replace(later, evidence=half) for half in (again[::2], again[1::2]) if half]
 
     def _report(self, evidence: Evidence, outcome: Outcome, probe: Probe | None = None) -> None:
         too_late = self._checker.run.stopped

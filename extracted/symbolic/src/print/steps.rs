@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use serde_json::{Value, json};
 
 use super::GeneratedFile;
-use crate::core::{Check, Event, Function, Key, Node, Outcome, Path, Step, Term};
+use crate::core::{Check, Event, Function, Key, Node, Outcome, Path, Role, Step, Term};
 
 /// The ways in which an event can change, the gravest first.
 const ASPECTS: [&str; 5] = ["presence", "key", "secrets", "labels", "transcript"];
@@ -19,10 +19,19 @@ pub struct Runs {
     pub variant: String,
     /// The role, as the claims call it.
     pub role: String,
-    /// The runs.
-    pub paths: Vec<Path>,
+    /// The runs, each with the name of its configuration.
+    pub paths: Vec<(String, Path)>,
     /// Whether a run with an honest peer completes.
     pub completes: bool,
+}
+
+/// The complete runs of these configurations of a role.
+pub fn complete_runs(roles: &[Role]) -> Vec<(String, Path)> {
+    let named = roles.iter().flat_map(|role| {
+        let paths = role.tree.pruned().paths().into_iter();
+        paths.map(|path| (role.name.clone(), path))
+    });
+    named.filter(|(_, path)| path.is_complete()).collect()
 }
 
 /// The summary. The smallest variants should come first, since they are searched first.
@@ -72,7 +81,7 @@ impl Summary {
 
 fn summaries(runs: &Runs, hashes: &mut Hashes) -> Vec<Summary> {
     let mut found: Vec<Summary> = Vec::new();
-    for path in &runs.paths {
+    for (configuration, path) in &runs.paths {
         let mut on_path = BTreeMap::<usize, [u64; ASPECTS.len()]>::new();
         let mut read_under = None;
         for (index, entry) in path.entries.iter().enumerate() {
@@ -95,7 +104,7 @@ fn summaries(runs: &Runs, hashes: &mut Hashes) -> Vec<Summary> {
             let fails = matches!(entry.event, Event::Check(_, Outcome::Failed));
             let terms = Vec::from_iter(entry.event.terms().into_iter().map(|it| hashes.of(it)));
             let own = [
-                fails.into(),
+                mixed([hash_of(configuration), fails.into()]),
                 key.map_or(0, |key| hash_of(key.name)),
                 mixed(terms.iter().map(|it| it.secrets)),
                 mixed(terms.iter().map(|it| it.labels)),

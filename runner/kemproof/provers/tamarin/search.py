@@ -18,8 +18,8 @@ from kemproof.provers.tamarin.source import declarations, same_formula
 class TheorySearcher(Searcher):
     """The whole theory is loaded beside the first attempts, and no attack counts before it is."""
 
-    # Tamarin gives no verdict until it has them all, so one slow lemma holds up the others.
-    lemmas_at_once = 3
+    # Tamarin gives no verdict until it has them all, so a slow lemma would hide an attack.
+    lemmas_at_once = 1
     has_orders = True
 
     def __init__(self, context: Context, snapshot: Snapshot, limits: Limits) -> None:

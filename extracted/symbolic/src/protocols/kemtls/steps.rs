@@ -2,19 +2,25 @@
 
 use super::{HonestRun, Roles, Variant, fallback};
 use crate::core::mutation::Mutant;
-use crate::core::{Path, Role, TraceError};
+use crate::core::{Path, TraceError};
 use crate::print::GeneratedFile;
-use crate::print::steps::{self, Runs};
+use crate::print::steps::{self, Runs, complete_runs};
 
 /// Beside the four variants, it has the runs that fall back and those of the model of negotiation.
 pub fn file(mutant: Option<&Mutant>) -> Result<GeneratedFile, TraceError> {
     let mut runs = Vec::new();
     let mut add = |variant: &str, sides: &Sides, completes, keep: &dyn Fn(&Path) -> bool| {
-        runs.extend(sides.iter().map(|(role, paths)| Runs {
-            variant: variant.to_owned(),
-            role: (*role).to_owned(),
-            paths: paths.iter().filter(|path| keep(path)).cloned().collect(),
-            completes,
+        runs.extend(sides.iter().map(|(role, paths)| {
+            Runs {
+                variant: variant.to_owned(),
+                role: (*role).to_owned(),
+                paths: paths
+                    .iter()
+                    .filter(|(_, path)| keep(path))
+                    .cloned()
+                    .collect(),
+                completes,
+            }
         }));
     };
     let sides = complete_paths(&*Roles::of_variants(mutant)?);
@@ -40,15 +46,11 @@ pub fn file(mutant: Option<&Mutant>) -> Result<GeneratedFile, TraceError> {
     Ok(steps::file("kemtls", &runs))
 }
 
-type Sides = [(&'static str, Vec<Path>); 2];
+type Sides = [(&'static str, Vec<(String, Path)>); 2];
 
 fn complete_paths(all: &Roles) -> Sides {
-    let complete = |roles: &[Role]| {
-        let paths = roles.iter().flat_map(|role| role.tree.pruned().paths());
-        paths.filter(Path::is_complete).collect()
-    };
     [
-        ("client", complete(&all.clients)),
-        ("server", complete(&all.servers)),
+        ("client", complete_runs(&all.clients)),
+        ("server", complete_runs(&all.servers)),
     ]
 }
