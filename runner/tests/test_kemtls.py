@@ -151,6 +151,7 @@ def test_coq_backs_tamarin_but_for_tightness_and_what_rests_on_sealed_records():
     tightness = {"tight", "excuse", "mutant", "harmless"}
     assert alone <= tightness | {
         "finding",
+        "helper",
         "sealed-certificate",
         "deniability",
         "fallback",
@@ -186,7 +187,9 @@ def test_a_forger_that_needs_a_secret_key_is_refused(checkout, secret):
 
 @needs_coq
 def test_a_mutants_attack_does_not_work_on_kemtls_itself(checkout):
-    checkout.edit("claims/kemtls/mutants.toml", 'coq = { mutant = "no-ss_S", ', "coq = { ")
+    checkout.edit(
+        "claims/kemtls/mutants.toml", 'coq = { mutant = "secret/ss_S-in-AHS", ', "coq = { "
+    )
     ran = checkout.prove("--what-if", "--prover", "coq", "--only", "kemtls/mutant/wfs2")
     assert (ran.status, ran.verdicts) == (1, {"mutant/wfs2": "error"})
     assert "Mutants/NoServerSecret.v" in ran.text

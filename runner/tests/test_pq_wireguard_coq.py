@@ -56,7 +56,7 @@ def test_the_library_and_the_protocols_stand_apart():
 
 def test_each_property_has_a_mutant_that_refutes_a_statement_which_is_proved(evidence):
     proved = {one.statement: one.claim for one in evidence if one.claim.endswith("/holds")}
-    refuted = {one.statement for one in evidence if one.model.mutant}
+    refuted = {one.statement for one in evidence if one.model.mutant and one.expected == "attack"}
     assert refuted <= set(proved)
     properties = {claim.split("/")[-2] for claim in proved.values()}
     assert len(properties) == 15

@@ -21,6 +21,8 @@ class Language(ABC):
     """What each entry of a scenario must look like."""
     shows_tightness = False
     """Whether it attacks the claims of [tightness], for which it needs `insertion`."""
+    end_of_model: str | None = None
+    """If a copy of a model can gain a `lemma_file`: the pattern before whose last match it goes."""
     comment = "(* {} *)"
     lemma_file_keys: tuple[str, ...] | None = None
     """If it has `lemma_file`: which of `attributes`, `proof` and `requires` [[lemmas]] takes."""

@@ -14,7 +14,8 @@ from kemproof.claims.cells import Cell, Property
 from kemproof.claims.formulas import Formulas
 from kemproof.claims.language import Languages
 from kemproof.claims.lemmas import lemma_files
-from kemproof.claims.mutants import read_mutants
+from kemproof.claims.mutants import named_mutant, read_mutants
+from kemproof.claims.mutation import with_mutation
 from kemproof.claims.scale import SCALE_KEYS, Scale, Upgrade, read_scale
 from kemproof.claims.search import read_search
 from kemproof.claims.specification import read_specification
@@ -35,7 +36,7 @@ _NAME = r"[A-Za-z0-9][A-Za-z0-9._-]*"
 _NAME_RULE = "made of letters, digits, `.`, `_` and `-`"
 _SETTINGS = ("file", "tier", "timeout", "memory")
 _NEVER_DEFAULTS = ("scenario", "covers", "queries", "depth_first")
-_PART_KEYS = ("mutants", "claim", "tightness", "formulas", "lemmas", "search")
+_PART_KEYS = ("mutants", "mutation", "claim", "tightness", "formulas", "lemmas", "search")
 
 
 def load_claims(path: Path, languages: Languages) -> ClaimsFile:
@@ -99,13 +100,28 @@ class _Reader:
         stated = replace(
             stated, lemma_files=files, search=read_search(self._parts, self._languages)
         )
-        sections = [part.table("tightness") for part in self._parts if "tightness" in part]
-        if not sections:
-            return stated
+        return self._with_mutation(self._with_tightness(stated))
+
+    def _section(self, key: str) -> Table | None:
+        sections = [part.table(key) for part in self._parts if key in part]
         if sections[1:]:
-            raise sections[1].error(None, f"[tightness] already stands at {sections[0].place()}")
+            raise sections[1].error(None, f"[{key}] already stands at {sections[0].place()}")
+        return sections[0] if sections else None
+
+    def _with_mutation(self, stated: ClaimsFile) -> ClaimsFile:
+        if section := self._section("mutation"):
+            return with_mutation(section, stated, self._languages)
+        for one in stated.evidence:
+            if one.model.mutant and (name := one.model.mutant.generated):
+                cause = f"there is no mutant `{name}`, and no [mutation] to generate it"
+                raise InputError(f"{stated.claims[one.claim].place}: {cause}")
+        return stated
+
+    def _with_tightness(self, stated: ClaimsFile) -> ClaimsFile:
+        if not (section := self._section("tightness")):
+            return stated
         language = next(one for one in self._languages.values() if one.shows_tightness)
-        tightness = Tightness(sections[0], language, stated, self._mutants, self._statement)
+        tightness = Tightness(section, language, stated, self._mutants, self._statement)
         for claim in tightness.claims:
             self._add(claim)
         return replace(stated, claims=self._claims, tightness=tightness.bounds)
@@ -256,7 +272,7 @@ class _Reader:
             raise own.error("scenario", "a proof must hold on every trace, so it has no `scenario`")
         if about and "statement" in own:
             raise own.error("statement", "the claim's `property` already gives the statement")
-        mutant = self._mutants[own.choice("mutant", self._mutants)] if "mutant" in own else None
+        mutant = named_mutant(own, self._mutants) if "mutant" in own else None
         axioms = holder("axioms").table("axioms")
         return Evidence(
             claim=claim_id,

@@ -33,6 +33,8 @@ class Mutant:
 
     name: str
     edits: tuple[Edit, ...]
+    generated: str | None = None
+    """The id of the generated mutant that the edits, if it has any, are made to."""
 
 
 @dataclass(frozen=True)
@@ -203,6 +205,29 @@ class Search:
 
 
 @dataclass(frozen=True)
+class Listing:
+    """A generated mutant that breaks no claim."""
+
+    mutant: str
+    place: Place
+    reason: str
+    proofs: tuple[str, ...] = ()
+    """The claims that show it harmless. With none, it is not settled."""
+
+
+@dataclass(frozen=True)
+class Mutation:
+    """Where a specification's mutants come from, and those that no claim attacks."""
+
+    place: Place
+    list: Path
+    command: tuple[str, ...]
+    listed: dict[str, Listing]
+    argued: tuple[str, ...]
+    """Globs for those of which the extractor's own argument is taken."""
+
+
+@dataclass(frozen=True)
 class Lemma:
     """A lemma that follows from the claims."""
 
@@ -241,6 +266,7 @@ class ClaimsFile:
     specification: Specification | None = None
     lemma_files: tuple[LemmaFile, ...] = ()
     search: Search = Search()
+    mutation: Mutation | None = None
 
     @property
     def evidence(self) -> list[Evidence]:

@@ -13,6 +13,7 @@ from kemproof.base.console import outlasting_its_reader, say
 from kemproof.base.errors import Exit, InputError, KemproofError, ProverAbsentError
 from kemproof.base.files import json_text, shown, standard_stream
 from kemproof.base.text import count
+from kemproof.claims.coverage import coverage_of
 from kemproof.cli import outputs
 from kemproof.cli.outputs import Output, refuse_to_overwrite
 from kemproof.engine.attacks import chart_of, step_lines
@@ -38,6 +39,7 @@ from kemproof.report.explain import explanation
 from kemproof.report.findings import Findings, headings
 from kemproof.report.latex_table import latex_tables
 from kemproof.report.machine import run_json, run_junit
+from kemproof.report.mutants import fault_lines
 from kemproof.report.page import report_page
 from kemproof.report.page_evidence import gather
 from kemproof.report.progress import Progress
@@ -108,6 +110,7 @@ def record_command(args: Namespace) -> Exit:
     workspace = Workspace.open(args.claims, PROVERS)
     _refuse_the_installed_record(workspace)
     workspace.generate()
+    workspace.print_mutants(workspace.evidence)
     verdicts = read_verdicts(workspace, args.files)
     if not verdicts:
         say("NOTHING RECORDED: these files hold no verdict")
@@ -124,6 +127,13 @@ def extract_command(args: Namespace) -> Exit:
         path = shown(workspace.files[0].path)
         raise InputError(f"{path} has no [specification] to extract from, and no [[lemmas]]")
     workspace.generate(always=True, overwrite=args.overwrite)
+    if args.mutants:
+        workspace.print_mutants(workspace.evidence)
+        of_mutants = (one for one in workspace.evidence if one.model.mutant)
+        if problems := dict.fromkeys(
+            filter(None, (workspace.snapshot(it).problem for it in of_mutants))
+        ):
+            raise KemproofError("\n".join(problems))
     return Exit.OK
 
 
@@ -249,6 +259,7 @@ def trace_command(args: Namespace) -> Exit:
     workspace.generate()
     workspace.read_names()
     evidence = Selection((tracers[0],), (claim.id,), args.variant).matching(workspace)[0]
+    workspace.print_mutants([evidence])
     workspace.refuse_endless([evidence])
     snapshot = workspace.snapshot(evidence)
     if snapshot.problem:
@@ -313,6 +324,9 @@ def _state_of_the_records(workspace: Workspace) -> Exit:
         state = f"is stale in {count(stale, 'place')}" if stale else "matches the models"
         state = f"the record {state}" if record.exists else "there is no record"
         say(f"{shown(file.path)}: {count(len(file.claims), 'claim')}; {state}")
-        if stale and record.exists:
+        faults = fault_lines(coverage, fails=True) if (coverage := coverage_of(file)) else []
+        for line in faults:
+            say(line)
+        if faults or (stale and record.exists):
             status = Exit.FAILED
     return status

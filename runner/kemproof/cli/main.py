@@ -16,6 +16,7 @@ from kemproof.base.console import ReaderGoneError, say, write
 from kemproof.base.errors import Exit, KemproofError
 from kemproof.base.files import shown
 from kemproof.cli import commands
+from kemproof.cli.mutants import mutants_command
 from kemproof.provers import PROVERS
 
 _ALLOCATIONS_BETWEEN_COLLECTIONS = 100_000
@@ -39,9 +40,9 @@ def _shard(text: str) -> tuple[int, int]:
     return int(found[1]), int(found[2])
 
 
-def _add_only(parser: argparse.ArgumentParser) -> None:
+def _add_only(parser: argparse.ArgumentParser, what: str = "claims") -> None:
     parser.add_argument(
-        "--only", action="append", default=[], metavar="GLOB", help="claims whose id matches"
+        "--only", action="append", default=[], metavar="GLOB", help=f"{what} whose id matches"
     )
 
 
@@ -114,6 +115,13 @@ def _parser() -> argparse.ArgumentParser:
     record.add_argument("files", nargs="+", type=Path, metavar="FILE", help="of `prove --verdicts`")
     extract = command("extract", commands.extract_command, "write the generated files")
     extract.add_argument("--overwrite", action="store_true", help="even those edited by hand")
+    extract.add_argument("--mutants", action="store_true", help="and print the mutants' files")
+    mutants = command("mutants", mutants_command, "list the generated mutants and their claims")
+    _add_only(mutants, "mutants")
+    job = mutants.add_mutually_exclusive_group().add_argument
+    job("--json", action="store_true", help="print them as JSON")
+    job("--attack", metavar="ID", help="look for a claim that this mutant breaks")
+    mutants.add_argument("--jobs", "-j", type=_positive, metavar="N", help="as for prove")
     table = command("table", commands.table_command, "show the security table from the record")
     table_format = table.add_mutually_exclusive_group().add_argument
     table_format("--json", action="store_true", help="print it as JSON")

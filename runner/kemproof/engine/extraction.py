@@ -44,6 +44,8 @@ class Extraction:
     """The generated files that are missing, or that git has put back from another extraction."""
     edited: list[str]
     """Those that no extraction wrote as they are."""
+    stamp_digest: str
+    """A hash of the sources and the generated files of the last extraction."""
 
     @classmethod
     def of(cls, specification: Specification, *, mending: bool = False) -> "Extraction":
@@ -75,7 +77,8 @@ class Extraction:
         ]
         outdated = [name for name in differing if name not in edited]
         changed = _differing(sources, then) if sources else []
-        return cls(specification, sources, written, changed, outdated, edited)
+        digest = digest_of(then, written)
+        return cls(specification, sources, written, changed, outdated, edited, digest)
 
     @cached_property
     def written_digest(self) -> str:

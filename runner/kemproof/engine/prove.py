@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from kemproof.base.errors import KemproofError, ProverAbsentError
+from kemproof.claims.coverage import coverage_of
 from kemproof.claims.types import Evidence
 from kemproof.engine.checker import Checker, Listener, add_unlisted
 from kemproof.engine.outcome import Outcome
@@ -73,11 +74,15 @@ def prove(workspace: Workspace, selection: Selection, options: Options) -> Run:
     started = time.monotonic()
     to_run, recorded_only = selection.split(workspace, by_recorded_times=not options.update_record)
     workspace.read_names()  # a damaged file is refused before the proofs, not after them
+    # A run that does not answer for the record needs only the mutants that it proves.
+    workspace.print_mutants(to_run if options.what_if else [*to_run, *recorded_only])
     workspace.refuse_endless(to_run)
     if options.update_record:
         for file in workspace.files:
             workspace.traces(file.protocol)
     run = Run(what_if=options.what_if, variant=selection.variant)
+    files = {workspace.file(one).protocol: workspace.file(one) for one in (*to_run, *recorded_only)}
+    run.coverage = list(filter(None, map(coverage_of, files.values())))
 
     def is_recorded(evidence: Evidence) -> bool:
         return workspace.record(evidence).exists and not selection.variant

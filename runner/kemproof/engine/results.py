@@ -5,6 +5,7 @@ from pathlib import Path
 
 from kemproof.base.errors import Exit
 from kemproof.base.files import Place
+from kemproof.claims.coverage import Coverage
 from kemproof.claims.types import Evidence
 from kemproof.engine.outcome import Outcome
 from kemproof.engine.prover import Installation
@@ -66,6 +67,8 @@ class Run:
     """The entries that this run wrote over one with another statement."""
     edited: list[Path] = field(default_factory=list)
     """The generated files that a person has edited, in the models that provers ran on."""
+    coverage: list[Coverage] = field(default_factory=list)
+    """What is claimed of the generated mutants of each protocol in the run."""
     interrupted: bool = False
     stopped: bool = False
     """Whether it ended at the first failure."""
@@ -76,6 +79,10 @@ class Run:
     def stale(self) -> list[Result]:
         """Results that the record gets wrong, other than those that failed anyway."""
         return [result for result in self.results if result.stale and not result.failed]
+
+    @property
+    def mutant_faults(self) -> list[str]:
+        return [fault for one in self.coverage for fault in one.faults]
 
     @property
     def lacks_a_prover(self) -> bool:
@@ -93,7 +100,7 @@ class Run:
             return Exit.FAILED
         if self.lacks_a_prover:
             return Exit.NOT_CHECKED
-        if (self.stale or self.orphans) and not self.what_if:
+        if (self.stale or self.orphans or self.mutant_faults) and not self.what_if:
             return Exit.FAILED
         known = self.checked or any(result.recorded for result in self.results)
         return Exit.OK if known and not self.edited else Exit.NOT_CHECKED

@@ -34,12 +34,12 @@ class Snapshot:
                 return cls(model, files, f"{shown(model.file)} has no end to put lemmas before")
             at = places[-1]
             files = files | {model.file: text[:at] + model.insertion.text + text[at:]}
-        if model.mutant is None:
+        if model.mutant is None or not model.mutant.edits:
             return cls(model, files)
         edited = dict(files)
         # A mutant may edit other provers' models too, and must edit this one.
         edits = [edit for edit in model.mutant.edits if edit.file in files]
-        if not edits:
+        if not (edits or model.mutant.generated):
             return cls(
                 model, files, f"the mutant `{model.mutant.name}` edits no file of this model"
             )

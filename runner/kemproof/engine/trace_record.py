@@ -4,11 +4,11 @@ import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
-from types import ModuleType
 
 from kemproof.base.errors import InputError
-from kemproof.base.files import MIB, read_bytes, shown, write_bytes
+from kemproof.base.files import MIB, shown
 from kemproof.base.json_reader import FormatVersionError, JsonValue
+from kemproof.base.xz import read_xz, write_xz
 from kemproof.claims.types import Evidence
 from kemproof.claims.verdict import Verdict
 from kemproof.engine.record import Entry, Record
@@ -26,29 +26,6 @@ class _Attack:
 
 def traces_path(record: Record) -> Path:
     return record.path.with_name(record.path.name.removesuffix("record.json") + "traces.json.xz")
-
-
-def _lzma(path: Path) -> ModuleType:
-    """Imported late, so that a Python that was built without it can still prove."""
-    try:
-        import lzma
-    except ImportError as error:
-        raise InputError(f"{shown(path)}: this needs a Python with its `lzma` module") from error
-    return lzma
-
-
-def _unpacked(path: Path) -> bytes:
-    lzma, limit = _lzma(path), LARGEST_TRACES_MIB * MIB
-    unpacker = lzma.LZMADecompressor(memlimit=limit)
-    try:
-        data: bytes = unpacker.decompress(read_bytes(path, LARGEST_TRACES_MIB), limit + 1)
-    except lzma.LZMAError as error:
-        raise InputError(f"{shown(path)}: cannot unpack it: {error}") from error
-    if len(data) > limit:
-        raise InputError(f"{shown(path)}: it unpacks past the limit of {LARGEST_TRACES_MIB} MiB")
-    if not unpacker.eof:
-        raise InputError(f"{shown(path)}: it is cut off")
-    return data
 
 
 def _attacks(root: JsonValue) -> dict[tuple[str, str], _Attack]:
@@ -75,7 +52,8 @@ class TraceRecord:
         if not path.exists():
             return cls(path)
         try:
-            return cls(path, _attacks(JsonValue.parse(_unpacked(path), path, FORMAT_VERSION)))
+            data = read_xz(path, LARGEST_TRACES_MIB)
+            return cls(path, _attacks(JsonValue.parse(data, path, FORMAT_VERSION)))
         except FormatVersionError:
             raise
         except InputError as error:
@@ -131,5 +109,5 @@ class TraceRecord:
                 f"{shown(self.path)}: the attacks pass the limit of {LARGEST_TRACES_MIB} MiB,"
                 " so only their verdicts are recorded"
             )
-        write_bytes(self.path, _lzma(self.path).compress(data))
+        write_xz(self.path, data)
         self._attacks, self._changed = kept, False

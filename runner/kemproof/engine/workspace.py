@@ -1,7 +1,7 @@
 """The claims that a command works on, with their records and their models."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from kemproof.base.digest import digest_of
@@ -12,6 +12,7 @@ from kemproof.claims.reader import load_claims
 from kemproof.claims.types import Claim, ClaimsFile, Evidence, Model
 from kemproof.engine.generated import Generated, generate, not_the_specification
 from kemproof.engine.migration import keys_of_format_1
+from kemproof.engine.mutant_files import MutantFiles, mutant_files_path
 from kemproof.engine.prover import Declaration, Prover
 from kemproof.engine.record import Record
 from kemproof.engine.snapshot import Snapshot
@@ -37,6 +38,10 @@ def default_claims_files() -> list[Path]:
     raise InputError(f"{shown(root / 'claims')} holds no claims file; name one with --claims")
 
 
+def _generated_mutant(evidence: Evidence) -> str | None:
+    return evidence.model.mutant.generated if evidence.model.mutant else None
+
+
 @dataclass
 class Workspace:
     provers: Mapping[str, Prover]
@@ -51,6 +56,7 @@ class Workspace:
     _names: dict[Path, dict[str, Names]] = field(default_factory=dict)
     _inputs: dict[tuple[str, Path], dict[Path, str]] = field(default_factory=dict)
     _generated: dict[str, Generated] = field(default_factory=dict)
+    _mutants: dict[str, MutantFiles] = field(default_factory=dict)
     _keys: dict[Evidence, str] = field(default_factory=dict)
 
     @classmethod
@@ -174,7 +180,7 @@ class Workspace:
             yield from (file.path, *file.parts, names_path(file.path))
             yield from (record.path, traces_path(record))
             if file.specification:
-                yield file.specification.stamp
+                yield from (file.specification.stamp, mutant_files_path(file))
         for one in self.evidence:
             self.snapshot(one)
         yield from (path for files in self._inputs.values() for path in files)
@@ -200,11 +206,44 @@ class Workspace:
     def snapshot(self, evidence: Evidence) -> Snapshot:
         """The evidence's model as it was when first asked for."""
         prover, model = evidence.prover, evidence.model
-        if (prover, model.file) not in self._inputs:
-            self._inputs[prover, model.file] = self.provers[prover].read_inputs(model.file)
         if (prover, model) not in self._snapshots:
-            self._snapshots[prover, model] = Snapshot.of(model, self._inputs[prover, model.file])
+            files, problem = self._files_of(evidence), None
+            if mutant := _generated_mutant(evidence):
+                files, problem = self.mutant_files(self.file(evidence)).apply(mutant, files)
+            snapshot = Snapshot.of(model, files)
+            self._snapshots[prover, model] = replace(snapshot, problem=problem or snapshot.problem)
         return self._snapshots[prover, model]
+
+    def _files_of(self, evidence: Evidence) -> dict[Path, str]:
+        key = (evidence.prover, evidence.model.file)
+        if key not in self._inputs:
+            self._inputs[key] = self.prover(evidence).read_inputs(evidence.model.file)
+        return self._inputs[key]
+
+    def mutant_files(self, file: ClaimsFile) -> MutantFiles:
+        if file.protocol not in self._mutants:
+            extraction = self.generated(file).extraction
+            assert extraction
+            self._mutants[file.protocol] = MutantFiles(file, extraction)
+        return self._mutants[file.protocol]
+
+    def print_mutants(self, evidence: Iterable[Evidence]) -> None:
+        """Brings the generated mutants of this evidence up to date, each for all that names it."""
+        needed = {(self.file(one).protocol, _generated_mutant(one)) for one in evidence}
+        for file in self.files:
+            wanted: dict[str, set[str]] = {}
+            for one in file.evidence:
+                if (mutant := _generated_mutant(one)) and (file.protocol, mutant) in needed:
+                    names = self.mutant_files(file).generated_among(self._files_of(one))
+                    wanted.setdefault(mutant, set()).update(names)
+            if outdated := {
+                mutant: names
+                for mutant, names in wanted.items()
+                if not self.mutant_files(file).is_current(mutant, names)
+            }:
+                self.mutant_files(file).print(outdated)
+                self._snapshots = {k: it for k, it in self._snapshots.items() if not k[1].mutant}
+                self._keys = {one: key for one, key in self._keys.items() if not one.model.mutant}
 
     def refuse_endless(self, evidence: Iterable[Evidence]) -> None:
         for one in evidence:
@@ -226,6 +265,8 @@ class Workspace:
             return extraction.objection
         if edited := self.edited(evidence):
             return not_the_specification(edited)
+        if _generated_mutant(evidence) and (problem := self.snapshot(evidence).problem):
+            return problem
         if entry is None:
             return "it is not in the record"
         if entry.inputs == self.inputs(evidence):

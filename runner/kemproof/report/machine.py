@@ -36,6 +36,7 @@ def run_json(workspace: Workspace, run: Run) -> str:
                 }
                 for one in run.unlisted
             ],
+            "mutant_faults": run.mutant_faults,
             "recorded_and_not_claimed": [
                 {"claim": entry.claim, "prover": entry.prover} for entry in run.orphans
             ],
@@ -93,6 +94,9 @@ def run_junit(workspace: Workspace, run: Run) -> str:
         note(case(one.prover, one.lemma), "failure", Verdict.UNLISTED, str(one.place))
     for entry in [] if run.what_if else run.orphans:
         note(case(entry.prover, entry.claim), "failure", "stale record", "recorded and not claimed")
+    if run.mutant_faults and not run.what_if:
+        faults = "\n".join(run.mutant_faults)
+        note(case("kemproof", "the claims fit the mutants"), "failure", "they do not", faults)
     for prover in sorted(run.required & run.absent.keys()):
         note(case(prover, "the prover is installed"), "failure", "absent", run.absent[prover])
     for path in run.edited:

@@ -14,6 +14,7 @@ from kemproof.report.benchmarks.results import Results
 from kemproof.report.drawing import LEGEND
 from kemproof.report.markup import Content, Html, markup, tag
 from kemproof.report.page_benchmarks import benchmark_section
+from kemproof.report.page_checks import checks_section
 from kemproof.report.page_claims import ClaimViews, badge, by_group, fold, seconds_text
 from kemproof.report.page_evidence import Gathered
 from kemproof.report.page_tables import CLOSED, Tables
@@ -66,6 +67,9 @@ class _Page:
             ("table", "The table"): [one for file in files for one in tables.cells(file)],
             ("formulas", "Failure formulas"): [
                 one for file in files for one in tables.formulas(file)
+            ],
+            ("checks", "What each check is for"): [
+                one for file in files for one in checks_section(file, self._views)
             ],
             ("times", "Provers and times"): self._times(),
             ("benchmarks", "Benchmarks"): list(benchmark_section(speed)) if speed else [],

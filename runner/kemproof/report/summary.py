@@ -15,6 +15,7 @@ from kemproof.engine.results import NOT_CHECKED, Result, Run
 from kemproof.engine.workspace import Workspace
 from kemproof.report.advice import advice, only_the_record_fails, to_record
 from kemproof.report.command_line import command_line
+from kemproof.report.mutants import run_lines
 from kemproof.report.table import run_table
 
 _MOST_TRACES = 3
@@ -31,6 +32,7 @@ def summary(workspace: Workspace, run: Run, claims_file: Path | None) -> str:
             ]
             for one in run.unlisted
         ),
+        *run_lines(run),
         _staleness(workspace, run, claims_file),
         restated_lines(run.restated),
         _known_bugs(workspace, run),

@@ -104,8 +104,16 @@ fn files_of(
     wanted: Wanted<'_>,
 ) -> Result<Vec<GeneratedFile>, String> {
     let name = protocol.name;
-    let mutant = (mutants.iter().find(|it| it.id == id))
-        .ok_or_else(|| format!("{name} has no mutant `{id}`; --list-mutants shows the ids"))?;
+    let find = |id| {
+        (mutants.iter().find(|it| it.id == id))
+            .ok_or_else(|| format!("{name} has no mutant `{id}`; --list-mutants shows the ids"))
+    };
+    let mutant = &match id.split('+').map(find).collect::<Result<Vec<_>, _>>()?[..] {
+        [one] => one.clone(),
+        ref several => Mutant::together(several).ok_or_else(|| {
+            format!("`{id}` cannot be one mutant: each must drop a comparison that only refuses")
+        })?,
+    };
     (protocol.files(Some(mutant), wanted)).map_err(|error| format!("cannot print {id}: {error}"))
 }
 

@@ -15,9 +15,11 @@ pub struct Protocol {
     /// All of its mutants.
     pub mutants: fn() -> Result<Vec<Mutant>, TraceError>,
     /// Both sides of an honest run in each of its variants.
-    pub honest_runs: fn(Option<&Mutant>) -> Result<Vec<[Path; 2]>, TraceError>,
+    pub honest_runs: fn(Option<&Mutant>) -> HonestRuns,
     printers: &'static [Printer],
 }
+
+type HonestRuns = Result<Vec<[Path; 2]>, TraceError>;
 
 /// What writes the files whose paths have this part.
 type Printer = (

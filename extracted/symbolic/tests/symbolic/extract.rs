@@ -39,6 +39,34 @@ fn a_check_names_an_edited_file_and_leaves_it() {
 }
 
 #[test]
+fn a_mutant_takes_the_place_of_its_protocols_files() {
+    let root = tempfile::tempdir().unwrap();
+    fs::create_dir(root.path().join("hacspec")).unwrap();
+    let (status, text) = extract(root.path(), &["--mutant", "pq-wireguard/check/I2/zero"]);
+    assert_eq!(status, Some(0));
+    assert!(text.contains("steps.json") && text.contains("Steps.v") && !text.contains("kemtls"));
+    let roles = |name| {
+        let path = format!("models/proverif/pq-wireguard/generated/{name}.pvl");
+        fs::read_to_string(root.path().join(path)).unwrap()
+    };
+    assert!(
+        !roles("initiators").contains("if zero =") && roles("responders").contains("if conf =")
+    );
+
+    for (id, cause) in [
+        ("tls/check", "there is no protocol `tls`"),
+        ("pq-wireguard/check/I2/one", "has no mutant `check/I2/one`"),
+        (
+            "pq-wireguard/check/I2/m1+key/ltk/clear",
+            "cannot be one mutant",
+        ),
+    ] {
+        let (status, text) = extract(root.path(), &["--mutant", id]);
+        assert!(status == Some(2) && text.contains(cause), "{text}");
+    }
+}
+
+#[test]
 fn nothing_is_written_outside_a_checkout() {
     let elsewhere = tempfile::tempdir().unwrap();
     let (status, text) = extract(elsewhere.path(), &[]);

@@ -290,6 +290,7 @@ fn no_stage_of_the_client_has_an_algorithm_that_it_did_not_offer() {
     let inputs = Inputs {
         shapes: [&hellos, &others.shapes[..]].concat().into(),
         certified: every,
+        ..Inputs::default()
     };
     for holds in [None, Some("server")] {
         let mut config = client(holds, true);

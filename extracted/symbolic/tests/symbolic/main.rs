@@ -6,6 +6,7 @@ mod extract;
 mod kemtls_backend;
 mod kemtls_honest;
 mod kemtls_tracer;
+mod mutation;
 mod notation;
 mod pq_wireguard;
 mod proverif;

@@ -23,6 +23,7 @@ class Coq(Prover):
     own_keys = ("imports",)
     needs_statement = True
     notation = Notation("/\\", "\\/", "False")
+    end_of_model = r"\Z"
     lemma_file_keys = ("proof", "requires")
 
     lemma_file = staticmethod(lemmas.lemma_file)

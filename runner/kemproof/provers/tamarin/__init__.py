@@ -24,6 +24,7 @@ class Tamarin(Prover):
     shows_tightness = True
     trace_format = ("Tamarin's graph", "dot")
     notation = Notation("&", "|", "F")
+    end_of_model: str = r"(?m)^[ \t]*end\b"
     lemma_file_keys = ("attributes",)
     comment = "// {}"
 
@@ -39,7 +40,7 @@ class Tamarin(Prover):
     def insertion(self, statements: Mapping[str, str]) -> Insertion:
         """They share a line before the theory's `end`, so that no other line moves."""
         texts = (f'lemma {name}: "{statement}" ' for name, statement in statements.items())
-        return Insertion(r"(?m)^[ \t]*end\b", "".join(texts))
+        return Insertion(self.end_of_model, "".join(texts))
 
     def read_inputs(self, file: Path) -> dict[Path, str]:
         return source.read_theory(file)

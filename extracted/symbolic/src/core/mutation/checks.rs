@@ -26,6 +26,8 @@ pub struct Dropped {
     name: String,
     /// Whether a chain must still be valid, and only its owner is not compared.
     owner_alone: bool,
+    /// Whether it compares two values, and wherever it stands a run goes on after one outcome only.
+    pub only_refuses: bool,
 }
 
 /// What the check is about. To parse is no check that can be dropped: nothing could follow.
@@ -73,8 +75,10 @@ pub fn find(roles: &[Subject<'_>], found: &mut Found) {
                 return;
             };
             let step = branch.step;
+            let only_refuses =
+                matches!(branch.check, Check::Same(..)) && branch.live().count() == 1;
             let mut add = |suffix, owner_alone, sentence: &dyn Fn() -> String| {
-                found.add(
+                let mutant = found.add(
                     (Kind::Check, &format!("{step}/{name}{suffix}")),
                     step,
                     || {
@@ -83,10 +87,14 @@ pub fn find(roles: &[Subject<'_>], found: &mut Found) {
                             step,
                             name,
                             owner_alone,
+                            only_refuses,
                         };
-                        (sentence(), Change::Check(dropped))
+                        (sentence(), Change::Checks(vec![dropped]))
                     },
                 );
+                if let Change::Checks(own) = &mut mutant.change {
+                    own[0].only_refuses &= only_refuses;
+                }
             };
             add("", false, &|| sentence(branch, &name));
             if let Check::Chain { owner: Some(_), .. } = branch.check {
@@ -98,16 +106,19 @@ pub fn find(roles: &[Subject<'_>], found: &mut Found) {
     }
 }
 
-impl Edit for Dropped {
+impl Edit for Vec<Dropped> {
     fn branch(&self, branch: &Branch, changed: Branch, rewriter: &mut Rewriter<'_>) -> Tree {
-        if branch.step != self.step || name(branch, rewriter.past).as_ref() != Some(&self.name) {
-            return changed.into();
-        }
-        let Some((outcome, rest)) = changed.live().next().cloned() else {
+        let name = name(branch, rewriter.past);
+        let meant = self
+            .iter()
+            .find(|it| it.step == branch.step && Some(&it.name) == name.as_ref());
+        let Some((dropped, (outcome, rest))) =
+            meant.and_then(|it| Some((it, changed.live().next()?.clone())))
+        else {
             return changed.into();
         };
         match (changed.check, outcome) {
-            (Check::Chain { chain, .. }, _) if self.owner_alone => {
+            (Check::Chain { chain, .. }, _) if dropped.owner_alone => {
                 let check = Check::Chain { chain, owner: None };
                 Branch { check, ..changed }.into()
             }

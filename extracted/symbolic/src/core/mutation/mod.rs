@@ -58,7 +58,7 @@ pub struct Mutant {
 
 #[derive(Clone, Debug)]
 enum Change {
-    Check(checks::Dropped),
+    Checks(Vec<checks::Dropped>),
     Condition(Step, &'static str),
     /// A refusal that the tracer has no way to pass.
     Refusal,
@@ -103,11 +103,34 @@ pub fn mutants(roles: &[Subject<'_>], conditions: &Conditions) -> Vec<Mutant> {
 }
 
 impl Mutant {
+    /// The mutant that lacks all of these checks, if each is a comparison after which a run
+    /// either goes on or just aborts. It has every run that one of them has, so what holds of all
+    /// its runs holds of theirs.
+    pub fn together(mutants: &[&Self]) -> Option<Self> {
+        let mut dropped = Vec::new();
+        for mutant in mutants {
+            match &mutant.change {
+                Change::Checks(own) if own.iter().all(|it| it.only_refuses) => {
+                    dropped.extend_from_slice(own);
+                }
+                _ => return None,
+            }
+        }
+        Some(Self {
+            id: Vec::from_iter(mutants.iter().map(|it| &*it.id)).join("+"),
+            kind: Kind::Check,
+            steps: mutants.iter().flat_map(|it| it.steps.clone()).collect(),
+            sentence: Vec::from_iter(mutants.iter().map(|it| &*it.sentence)).join(" "),
+            keeps_apart: false,
+            change: Change::Checks(dropped),
+        })
+    }
+
     /// The tree of one role in the mutant. If it [waives](Self::waived) a condition, the tree must
     /// have been traced so.
     pub fn apply(&self, tree: &Tree, words: &Words) -> Tree {
         let edit: &dyn Edit = match &self.change {
-            Change::Check(edit) => edit,
+            Change::Checks(edit) => edit,
             Change::Omission(edit) => edit,
             Change::Labels(edit) => edit,
             Change::Record(edit) => edit,

@@ -22,12 +22,14 @@ pub struct Resealed {
     to: Option<&'static str>,
 }
 
-/// Each field that the event seals, compares or opens, with its key.
+/// Each field that the event sends, reads, compares or opens, with its key.
 pub fn fields_of(event: &Event) -> Vec<(Term, Term)> {
     let terms = match *event {
         Event::Check(Check::Open { key, sealed, .. }, _) => return vec![(sealed, key)],
         Event::Check(Check::Same(a, b), _) => vec![a, b],
-        Event::Send { message, under } if under.is_none() => Term::subterms([message]),
+        Event::Send { message, under } | Event::Receive { message, under } if under.is_none() => {
+            Term::subterms([message])
+        }
         _ => Vec::new(),
     };
     let sealed = terms.into_iter().filter_map(|it| match it.application()? {
