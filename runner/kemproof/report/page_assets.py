@@ -28,6 +28,10 @@ small,.dim,figcaption{color:var(--dim)}
 .scroll svg{display:block;max-width:100%}
 table{border-collapse:collapse;overflow-wrap:normal;white-space:nowrap}
 td,th{padding:4px 16px 4px 0;text-align:left;border-bottom:1px solid var(--line)}
+#checks table{width:100%;min-width:640px;white-space:normal}
+#checks td{vertical-align:top}
+#checks td:nth-child(2){width:42%}
+#checks td:last-child{width:150px}
 .links>*{margin-right:16px;font-size:13px}
 button{padding:0;border:0;background:none;color:var(--link);font:inherit;cursor:pointer;\
 text-decoration:underline}
