@@ -138,7 +138,8 @@ def test_a_faulty_rule_is_refused_with_its_line(tmp_path, old, new, complaint):
 
 
 @pytest.mark.parametrize("protocol", ["kemtls", "pq-wireguard"])
-def test_each_of_our_rules_names_changes_claims_and_scenarios_that_exist(protocol):
+def test_each_of_our_rules_names_changes_claims_and_scenarios_that_exist(protocol, monkeypatch):
+    monkeypatch.setattr(PROVERS["proverif"], "scenarios", lambda _: ())
     workspace = Workspace.open(ROOT / "claims" / f"{protocol}.toml", PROVERS)
     (file,) = workspace.files
     steps = json.loads(file.search.steps.read_text())

@@ -82,6 +82,8 @@ class _Search:
             if attack := self._kept_attack(one):
                 self._report(one, attack)
         await self._probe()
+        if self._checker.run.stopped:
+            return
         await self._attempts.ready()
         # One prover at a time, so that none tries to prove what another has attacked.
         for prover in sorted(self._workspace.provers.values(), key=lambda it: not it.finds_traces):
