@@ -94,9 +94,9 @@ def test_a_lemma_that_nobody_listed_fails(project, options):
     assert not project.record.exists()
 
 
-@pytest.mark.parametrize("attribute", ["reuse", "sources"])
+@pytest.mark.parametrize("attribute", ["sources", "sources, reuse"])
 @pytest.mark.parametrize("options", [[], ["--only", "envelope/message"]])
-def test_a_proof_from_a_false_helper_fails(project, attribute, options):
+def test_a_proof_from_a_false_sources_lemma_fails(project, attribute, options):
     project.edit(*LEAK_KEY)
     project.edit("model.spthy", "[reuse]", f"[{attribute}]")
     for _ in ("fresh", "cached"):
@@ -105,11 +105,36 @@ def test_a_proof_from_a_false_helper_fails(project, attribute, options):
         assert "may assume `key_is_secret`" in ran.text
 
 
-def test_a_helper_that_is_claimed_false_still_spoils_the_proof(project):
+@pytest.mark.parametrize("options", [[], ["--only", "envelope/message"]])
+def test_a_false_helper_hides_no_attack(project, options):
+    project.edit(*LEAK_KEY)
+    for source in ("prover", "cache"):
+        ran = project.prove(*options)
+        assert (ran.status, ran.verdicts["message"]) == (1, "attack")
+        assert ran.rows["message"]["source"] == source
+
+
+def test_a_helper_that_is_claimed_false_is_not_assumed(project):
     project.edit(*LEAK_KEY)
     project.edit("claims.toml", 'a key."\nexpected = "proved"', 'a key."\nexpected = "attack"')
     ran = project.prove()
-    assert (ran.status, ran.verdicts["message"]) == (1, "inconclusive")
+    assert (ran.status, ran.verdicts["message"]) == (1, "attack")
+
+
+def test_a_lemma_that_holds_without_a_false_helper_is_proved(project):
+    project.edit("model.spthy", "Made(key) @ #m & KU(key) @ #k", "Made(key) @ #m & Made(key) @ #k")
+    ran = project.prove()
+    assert (ran.verdicts["key"], ran.verdicts["message"]) == ("attack", "proved")
+
+
+def test_a_helper_that_rests_on_a_false_one_is_not_assumed_either(project):
+    project.edit(*LEAK_KEY)
+    project.edit("model.spthy", "message_is_secret:", "message_is_secret [reuse]:")
+    last = 'lemma last_one: "All m #s #k. Sent(m) @ #s & K(m) @ #k & #s < #k ==> F"'
+    project.edit("model.spthy", "// more lemmas", last)
+    claim = 'id = "envelope/last"\nsentence = "S."\nexpected = "proved"'
+    project.append("claims.toml", f'[[claim]]\n{claim}\ntamarin = {{ lemma = "last_one" }}\n')
+    assert project.prove("--only", "envelope/last").verdicts == {"last": "attack"}
 
 
 def test_a_hidden_helper_is_not_assumed(project):

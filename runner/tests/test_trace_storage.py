@@ -27,7 +27,8 @@ def graph(title, body):
 
 def stored(project):
     document = json.loads(lzma.decompress((project.folder / TRACES).read_bytes()))
-    return {row["claim"]: document["traces"][row["trace"]] for row in document["entries"]}
+    texts = {row["claim"]: document["traces"][row["trace"]] for row in document["entries"]}
+    return {claim: text for claim, text in texts.items() if text}
 
 
 def last_found(project, claim):

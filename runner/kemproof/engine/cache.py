@@ -76,11 +76,14 @@ class Cache:
         if outcome is None or not outcome.verdict.has_trace:
             return outcome
         trace = self.trace(self.get(("raw trace", key)))
-        return None if trace is None else replace(outcome, raw_trace=trace)
+        proof = self.trace(self.get(("proof", key))) or ""
+        return None if trace is None else replace(outcome, raw_trace=trace, proof=proof)
 
     def keep_traced(self, key: object, outcome: Outcome) -> None:
         if outcome.verdict.has_trace:
             self.put(("raw trace", key), self.keep_trace(outcome.raw_trace))
+        if outcome.proof:
+            self.put(("proof", key), self.keep_trace(outcome.proof))
         self.keep(key, outcome)
 
     def trace(self, name: object) -> str | None:

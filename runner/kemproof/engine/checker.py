@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from kemproof.base.digest import digest_of
+from kemproof.base.errors import InputError
 from kemproof.base.files import Place
 from kemproof.claims.types import Evidence, Model
 from kemproof.claims.verdict import Verdict
@@ -73,8 +74,23 @@ class Checker:
 
     def context(self, prover: str, report: Report) -> Context:
         installation, estimate = self.run.installations[prover], self.workspace.estimate
-        cache = self.cache(prover)
-        return Context(installation, self.scheduler, cache, self.scratch, estimate, report)
+        cache, proof = self.cache(prover), self._recorded_proof
+        return Context(
+            installation,
+            self.scheduler,
+            cache,
+            self.scratch,
+            estimate,
+            report,
+            recorded_proof=proof,
+        )
+
+    def _recorded_proof(self, evidence: Evidence) -> str:
+        """No verdict depends on the recorded traces, so a damaged file only costs time."""
+        try:
+            return self.workspace.traces(self.workspace.file(evidence).protocol).proof(evidence)
+        except InputError:
+            return ""
 
     def report(self, evidence: Evidence, outcome: Outcome) -> None:
         self.keep(evidence, outcome)

@@ -16,5 +16,7 @@ class Outcome:
     """The date of the prover run, if this comes from the cache."""
     raw_trace: str = ""
     """The prover's own text of the attack or the run, from which charts are drawn."""
+    proof: str = ""
+    """The steps that led the prover to that trace, if it can replay them."""
     queries: tuple[Verdict, ...] = ()
     """The verdict on each query of a lemma that has several, where all are known."""

@@ -62,6 +62,8 @@ class Context:
     report: Callable[[Evidence, Outcome], None]
     steps: Callable[[Evidence, str], list[str]] = lambda *_: []
     """The steps of a raw trace, for a person to read."""
+    recorded_proof: Callable[[Evidence], str] = lambda _: ""
+    """The way to the trace that was last recorded, even for other inputs."""
 
 
 class Order(Enum):

@@ -24,6 +24,8 @@ class Recordable:
     entry: Entry
     attack: str = ""
     """The prover's own text of it."""
+    proof: str = ""
+    """The way to that attack, or to a run."""
 
 
 def recordable(workspace: Workspace, run: Run) -> list[Recordable]:
@@ -45,6 +47,7 @@ def recordable(workspace: Workspace, run: Run) -> list[Recordable]:
                 outcome.queries,
             ),
             outcome.raw_trace if outcome.verdict is Verdict.ATTACK else "",
+            outcome.proof,
         )
         for evidence, outcome in ((result.evidence, result.outcome) for result in run.results)
         if outcome and outcome.verdict.decisive and not workspace.edited(evidence)
@@ -78,7 +81,7 @@ def _update(workspace: Workspace, file: ClaimsFile, verdicts: list[Recordable]) 
             if old and old.statement_hash not in ("", one.entry.statement_hash):
                 restated.append(one.entry)
             record.put(one.entry)
-            traces.put(one.entry, one.attack)
+            traces.put(one.entry, one.attack, one.proof)
         for orphan in record.orphans(file):
             record.drop(orphan.claim, orphan.prover)
         record.save()
@@ -88,7 +91,10 @@ def _update(workspace: Workspace, file: ClaimsFile, verdicts: list[Recordable]) 
 
 
 def verdicts_json(workspace: Workspace, run: Run) -> str:
-    rows = [one.entry.as_row() | {"attack": one.attack} for one in recordable(workspace, run)]
+    rows = [
+        one.entry.as_row() | {"attack": one.attack, "proof": one.proof}
+        for one in recordable(workspace, run)
+    ]
     return json_text({"version": FORMAT_VERSION, "verdicts": rows})
 
 
@@ -106,7 +112,8 @@ def read_verdicts(workspace: Workspace, paths: Iterable[Path]) -> list[Recordabl
             entry = replace(entry, inputs=workspace.current_key(evidence[key], entry.inputs))
             if entry.inputs != workspace.inputs(evidence[key]) or workspace.edited(evidence[key]):
                 raise InputError(f"{shown(path)}: {what} is for other inputs than those here")
-            one = Recordable(entry, row.field("attack").text())
+            proof = row.field("proof").text() if "proof" in row.entries() else ""
+            one = Recordable(entry, row.field("attack").text(), proof)
             first, origin = found.setdefault(key, (one, path))
             if first.entry.verdict is not entry.verdict:
                 raise InputError(f"{shown(origin)} and {shown(path)} differ in {what}")

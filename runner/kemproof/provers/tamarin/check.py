@@ -2,6 +2,7 @@
 
 A proof that may assume a `[reuse]` lemma which is not proved is made again without it. So one lemma
 can prove a whole level, and when it fails each cell still gets a verdict of its own.
+A trace that the record knows the way to is replayed, and sought only if that fails.
 """
 
 import asyncio
@@ -28,6 +29,7 @@ from kemproof.provers.tamarin.command import proof_options, run_tamarin
 from kemproof.provers.tamarin.keys import lemma_key
 from kemproof.provers.tamarin.load import load_theory
 from kemproof.provers.tamarin.output import Theory, parse_summary
+from kemproof.provers.tamarin.replay import printed_proofs, with_proofs
 from kemproof.provers.tamarin.source import declarations, same_formula, without_reuse
 
 _SECONDS_WITHOUT_HELPERS = 5.0
@@ -70,7 +72,7 @@ class TheoryCheck:
                 del tasks[goal]
         self._report_settled()
         shared = batches(list(tasks.values()), self._context.scheduler.jobs)
-        await asyncio.gather(*map(self._prove, shared))
+        await asyncio.gather(*map(self._replay_or_prove, shared))
         if self._unfounded:
             await self._prove_unfounded()
 
@@ -110,55 +112,82 @@ class TheoryCheck:
                     return misstated(evidence.statement, f"the lemma says {statement}")
         return None
 
+    async def _replay_or_prove(self, batch: Batch) -> None:
+        lemmas = {task.goal: task.goal.lemma for task in batch}
+        proofs = {
+            lemmas[goals[0]]: proof
+            for evidence, goals in self._waiting.items()
+            if goals[0] in lemmas and evidence.expected.has_trace
+            if (proof := self._context.recorded_proof(evidence))
+        }
+        if known := [task for task in batch if task.goal.lemma in proofs]:
+            with contextlib.suppress(RunError):
+                outcomes = await self._run(known, with_proofs(self._snapshot, proofs), prove=False)
+                self._keep({goal: one for goal, one in outcomes.items() if one.verdict.has_trace})
+        if rest := [task for task in batch if task.goal not in self._outcomes]:
+            await self._prove(rest)
+
     async def _prove(self, batch: Batch) -> None:
-        lemmas = [task.goal.lemma for task in batch]
-        capture = Capture(self._context.scratch)
         try:
-            finished = await run_tamarin(
-                self._context,
-                self._snapshot,
-                [
-                    *proof_options(lemmas, batch[0].goal.scenario, batch[0].depth_first),
-                    capture.option,
-                ],
-                label=lemmas[0] + (f" and {len(batch) - 1} more" if len(batch) > 1 else ""),
-                limits=limits_of(batch),
-                seconds=seconds_of(batch),
-            )
-            outcomes = self._read(batch, finished.stdout, finished.seconds, capture)
+            outcomes = await self._run(batch, self._snapshot, prove=True)
         except RunError as error:
             if len(batch) > 1 and error.outcome.verdict in (Verdict.TIMEOUT, Verdict.MEMORY):
                 helpers = {goal.lemma for goals in self._waiting.values() for goal in goals[1:]}
                 await asyncio.gather(*map(self._prove, parts(batch, helpers)))
                 return
             outcomes = {task.goal: error.outcome for task in batch}
+        self._keep(outcomes)
+
+    async def _run(self, batch: Batch, snapshot: Snapshot, *, prove: bool) -> dict[Goal, Outcome]:
+        """Without `prove`, Tamarin only checks the proofs that the theory holds."""
+        lemmas = [task.goal.lemma for task in batch]
+        capture = Capture(self._context.scratch)
+        options = proof_options(
+            lemmas if prove else [], batch[0].goal.scenario, batch[0].depth_first
+        )
+        finished = await run_tamarin(
+            self._context,
+            snapshot,
+            [*options, capture.option],
+            label=lemmas[0] + (f" and {len(batch) - 1} more" if len(batch) > 1 else ""),
+            limits=limits_of(batch),
+            seconds=seconds_of(batch),
+        )
+        return self._read(batch, finished.stdout, finished.seconds, capture, replayed=not prove)
+
+    def _keep(self, outcomes: dict[Goal, Outcome]) -> None:
         for goal, outcome in outcomes.items():
             self._context.cache.keep_traced(self._key(goal), outcome)
         self._outcomes |= outcomes
         self._report_settled()
 
     def _read(
-        self, batch: Batch, stdout: str, seconds: float, capture: Capture
+        self, batch: Batch, stdout: str, seconds: float, capture: Capture, *, replayed: bool
     ) -> dict[Goal, Outcome]:
         """The batch's outcomes, with its time shared out by proof steps."""
         results, searched = parse_summary(stdout), Theory.parse(stdout)
         steps = sum(results[task.goal.lemma].steps for task in batch if task.goal.lemma in results)
         graphs = capture.graphs([name for name, one in results.items() if one.verdict.has_trace])
+        proofs = printed_proofs(stdout)
         outcomes = {}
         for goal in (task.goal for task in batch):
             result = results.get(goal.lemma)
             if result is None:
                 outcome = Outcome(Verdict.MISSING, f"Tamarin gave no verdict on `{goal.lemma}`")
-            elif goal.scenario and (change := searched.departure_from(self._theory, goal.lemma)):
+            elif (goal.scenario or replayed) and (
+                change := searched.departure_from(self._theory, goal.lemma)
+            ):
                 detail = f"a scenario may only take traces away, and this one {change}"
                 outcome = Outcome(Verdict.ERROR, detail)
             elif goal.scenario and result.verdict in (Verdict.PROVED, Verdict.UNREACHABLE):
                 outcome = Outcome(Verdict.INCONCLUSIVE, "there is no trace within the scenario")
             else:
-                detail = "" if result.verdict.decisive else f"Tamarin says: {result.words}"
+                detail = "it replayed the recorded trace" if replayed else ""
+                if not result.verdict.decisive:
+                    detail = f"Tamarin says: {result.words}"
                 share = seconds * result.steps / max(steps, 1)
-                graph = graphs.get(goal.lemma, "")
-                outcome = Outcome(result.verdict, detail, share, raw_trace=graph)
+                graph, proof = graphs.get(goal.lemma, ""), proofs.get(goal.lemma, "")
+                outcome = Outcome(result.verdict, detail, share, raw_trace=graph, proof=proof)
             outcomes[goal] = outcome
         return outcomes
 

@@ -71,6 +71,11 @@ def _lemmas(text: str) -> list[tuple[str, int, str]]:
     ]
 
 
+def ends_of_lemmas(text: str) -> list[tuple[str, int]]:
+    """The name of each lemma, and the offset at which its formula ends."""
+    return [(found[1], found.end()) for found in _LEMMA.finditer(without_comments(text))]
+
+
 def mentions_diff(files: dict[Path, str]) -> bool:
     """Whether there is a `diffLemma` or a `diff` term, under any flags."""
     return any(
