@@ -114,6 +114,13 @@ def test_a_false_helper_hides_no_attack(project, options):
         assert ran.rows["message"]["source"] == source
 
 
+def test_a_false_helper_hides_no_expected_attack(project):
+    project.edit(*LEAK_KEY)
+    project.edit("claims.toml", 'message."\nexpected = "proved"', 'message."\nexpected = "attack"')
+    assert project.prove("--only", "envelope/message").verdicts == {"message": "attack"}
+    assert "Tamarin found this trace" in project.run("trace", "envelope/message").text
+
+
 def test_a_helper_that_is_claimed_false_is_not_assumed(project):
     project.edit(*LEAK_KEY)
     project.edit("claims.toml", 'a key."\nexpected = "proved"', 'a key."\nexpected = "attack"')

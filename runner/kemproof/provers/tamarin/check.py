@@ -8,6 +8,7 @@ A trace that the record knows the way to is replayed, and sought only if that fa
 import asyncio
 import contextlib
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import replace
 
 from kemproof.claims.types import Evidence, Limits
@@ -30,7 +31,7 @@ from kemproof.provers.tamarin.keys import lemma_key
 from kemproof.provers.tamarin.load import load_theory
 from kemproof.provers.tamarin.output import Theory, parse_summary
 from kemproof.provers.tamarin.replay import printed_proofs, with_proofs
-from kemproof.provers.tamarin.source import declarations, same_formula, without_reuse
+from kemproof.provers.tamarin.source import declarations, same_formula, without_helpers
 
 _SECONDS_WITHOUT_HELPERS = 5.0
 
@@ -47,6 +48,8 @@ class TheoryCheck:
         """How many pieces of evidence have the goal as their own. They share its time."""
         self._unfounded: dict[Evidence, Outcome] = {}
         """Evidence whose proof may assume a lemma that is not proved."""
+        self._traceless: dict[Evidence, Outcome] = {}
+        """Evidence that has not the trace it expects, which a false helper could have hidden."""
 
     async def run(self, wanted: list[Evidence]) -> None:
         for evidence in wanted:
@@ -73,30 +76,37 @@ class TheoryCheck:
         self._report_settled()
         shared = batches(list(tasks.values()), self._context.scheduler.jobs)
         await asyncio.gather(*map(self._replay_or_prove, shared))
-        if self._unfounded:
-            await self._prove_unfounded()
-
-    async def _prove_unfounded(self) -> None:
         failed = {
             goal.lemma
             for goal, outcome in self._outcomes.items()
             if not goal.scenario and outcome.verdict is not Verdict.PROVED
         }
-        files = {path: without_reuse(text, failed) for path, text in self._snapshot.files.items()}
-        snapshot, theory = self._snapshot, self._theory
-        if files != snapshot.files:
-            snapshot = replace(snapshot, files=files)
-            limits = Limits.widest(list(self._unfounded))
-            with contextlib.suppress(RunError):
-                theory = await load_theory(self._context, snapshot, limits, derivations=False)
+        await asyncio.gather(
+            self._check_again(self._unfounded, failed),
+            self._check_again(self._traceless, self._theory.lemmas),
+        )
+
+    async def _check_again(self, first: dict[Evidence, Outcome], helpers: Collection[str]) -> None:
+        """Without these helpers. A search keeps its first outcome unless this finds a trace."""
+        if not first:
+            return
+        snapshot, theory = without_helpers(self._snapshot, helpers), self._theory
+        with contextlib.suppress(RunError):
+            limits = Limits.widest(list(first))
+            theory = await load_theory(self._context, snapshot, limits, derivations=False)
+
+        def report(evidence: Evidence, outcome: Outcome) -> None:
+            in_vain = evidence.expected.has_trace and not outcome.verdict.has_trace
+            self._context.report(evidence, first[evidence] if in_vain else outcome)
+
         again = []
-        for evidence, outcome in self._unfounded.items():
+        for evidence, outcome in first.items():
             if theory.helpers(evidence.lemma) == self._theory.helpers(evidence.lemma):
-                self._context.report(evidence, outcome)
+                report(evidence, outcome)
             else:
                 again.append(evidence)
-        # Without their helpers they take longer than the record says, by an unknown amount.
-        context = replace(self._context, estimate=lambda _: _SECONDS_WITHOUT_HELPERS)
+        # They now take longer than the record says, by an unknown amount.
+        context = replace(self._context, report=report, estimate=lambda _: _SECONDS_WITHOUT_HELPERS)
         await TheoryCheck(context, snapshot, theory).run(again)
 
     def _key(self, goal: Goal) -> object:
@@ -200,6 +210,10 @@ class TheoryCheck:
     def _settle(self, evidence: Evidence, goal: Goal, helpers: list[Goal]) -> None:
         outcome = self._outcomes[goal]
         outcome = replace(outcome, seconds=outcome.seconds / self._sharers[goal])
+        ended = outcome.verdict in (Verdict.PROVED, Verdict.UNREACHABLE, Verdict.INCONCLUSIVE)
+        if evidence.expected.has_trace and ended and self._theory.helpers(goal.lemma):
+            self._traceless[evidence] = outcome
+            return
         for helper in helpers:
             verdict = self._outcomes[helper].verdict
             if outcome.verdict is Verdict.PROVED and verdict is not Verdict.PROVED:

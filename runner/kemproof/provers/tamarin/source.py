@@ -5,12 +5,14 @@ Which lemmas a theory holds is never decided here: Tamarin itself lists them.
 
 import re
 from collections.abc import Collection
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
 from kemproof.base.comments import comment_end
 from kemproof.base.files import Place, read_source
 from kemproof.engine.prover import Declaration
+from kemproof.engine.snapshot import Snapshot
 from kemproof.provers.text import beside, blank
 
 _INCLUDE = re.compile(r'#include\s*"([^"\0\n]+)"')
@@ -93,6 +95,12 @@ def declarations(files: dict[Path, str], lemma: str) -> list[Declaration]:
         for name, line, statement in _lemmas(text)
         if name == lemma
     ]
+
+
+def without_helpers(snapshot: Snapshot, lemmas: Collection[str]) -> Snapshot:
+    """The theory in which no proof reuses these lemmas."""
+    files = {path: without_reuse(text, lemmas) for path, text in snapshot.files.items()}
+    return replace(snapshot, files=files)
 
 
 def without_reuse(text: str, lemmas: Collection[str]) -> str:

@@ -12,6 +12,7 @@ from kemproof.engine.snapshot import Snapshot
 from kemproof.provers.tamarin.capture import Capture
 from kemproof.provers.tamarin.command import proof_options, run_tamarin
 from kemproof.provers.tamarin.output import parse_summary
+from kemproof.provers.tamarin.source import without_helpers
 
 
 async def find_trace(context: Context, snapshot: Snapshot, evidence: Evidence, folder: Path) -> str:
@@ -33,6 +34,9 @@ async def find_trace(context: Context, snapshot: Snapshot, evidence: Evidence, f
         raise KemproofError(f"{error}\nTo search by hand: {browse}") from error
     verdict = results[evidence.lemma].verdict if evidence.lemma in results else Verdict.MISSING
     if not verdict.has_trace:
+        unaided = without_helpers(snapshot, results)
+        if unaided.files != snapshot.files:  # a false helper hides traces
+            return await find_trace(context, unaided, evidence, folder)
         raise KemproofError(f"there is no trace: the verdict on `{evidence.lemma}` is `{verdict}`")
     graphs = capture.graphs([name for name, one in results.items() if one.verdict.has_trace])
     if evidence.lemma not in graphs:
