@@ -12,7 +12,7 @@ KEMTLS = $(CARGO) run --locked --quiet --package kemtls-cli --
 PQWG = $(CARGO) run --locked --quiet --package pqwg-cli --
 # PQ-WireGuard's formulas are attacked in the default tier, so it has only mutants here.
 WITH_KEMTLS = $(filter-out pq-wireguard,$(or $(PROTOCOL),all))
-TIGHT = mutant $(if $(WITH_KEMTLS),tight finding excuse harmless)
+TIGHT = mutant harmless $(if $(WITH_KEMTLS),tight finding excuse)
 BENCH = --manifest-path bench/Cargo.toml
 BENCH_RESULTS = bench/results
 FUZZ_SECONDS ?= 600

@@ -78,7 +78,7 @@ def coverage_of(claims: ClaimsFile) -> Coverage | None:
 
 
 class _ProvedClaims:
-    """Finds the claim whose lemma, or whose property, an attack on a mutant refutes."""
+    """Finds the claim whose lemma, property or statement an attack on a mutant refutes."""
 
     def __init__(self, claims: ClaimsFile) -> None:
         self._claims = claims.claims
@@ -89,7 +89,8 @@ class _ProvedClaims:
 
     def _keys(self, one: Evidence) -> list[object]:
         about = self._claims[one.claim].about
-        return [(one.prover, one.model.file, one.lemma), *filter(None, [about])]
+        stated = one.statement and (one.prover, one.model.imports, one.statement)
+        return [(one.prover, one.model.file, one.lemma), *filter(None, [about, stated])]
 
     def refuted_by(self, one: Evidence) -> list[str]:
         # Further edits make another mutant of it.

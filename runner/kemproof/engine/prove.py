@@ -80,7 +80,9 @@ def prove(workspace: Workspace, selection: Selection, options: Options) -> Run:
     if options.update_record:
         for file in workspace.files:
             workspace.traces(file.protocol)
-    run = Run(what_if=options.what_if, variant=selection.variant)
+    run = Run(
+        what_if=options.what_if, variant=selection.variant, of_some_claims=bool(selection.only)
+    )
     files = {workspace.file(one).protocol: workspace.file(one) for one in (*to_run, *recorded_only)}
     run.coverage = list(filter(None, map(coverage_of, files.values())))
 

@@ -69,6 +69,8 @@ class Run:
     """The generated files that a person has edited, in the models that provers ran on."""
     coverage: list[Coverage] = field(default_factory=list)
     """What is claimed of the generated mutants of each protocol in the run."""
+    of_some_claims: bool = False
+    """Whether it was asked for some claims by their ids, and so answers for no others."""
     interrupted: bool = False
     stopped: bool = False
     """Whether it ended at the first failure."""
@@ -83,6 +85,10 @@ class Run:
     @property
     def mutant_faults(self) -> list[str]:
         return [fault for one in self.coverage for fault in one.faults]
+
+    @property
+    def fails_for_mutants(self) -> bool:
+        return bool(self.mutant_faults) and not (self.what_if or self.of_some_claims)
 
     @property
     def lacks_a_prover(self) -> bool:
@@ -100,7 +106,7 @@ class Run:
             return Exit.FAILED
         if self.lacks_a_prover:
             return Exit.NOT_CHECKED
-        if (self.stale or self.orphans or self.mutant_faults) and not self.what_if:
+        if self.fails_for_mutants or ((self.stale or self.orphans) and not self.what_if):
             return Exit.FAILED
         known = self.checked or any(result.recorded for result in self.results)
         return Exit.OK if known and not self.edited else Exit.NOT_CHECKED

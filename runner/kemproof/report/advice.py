@@ -10,7 +10,7 @@ from kemproof.report.command_line import command_line
 
 
 def only_the_record_fails(run: Run) -> bool:
-    failed = run.unlisted or any(result.failed for result in run.results)
+    failed = run.unlisted or run.fails_for_mutants or any(result.failed for result in run.results)
     return run.status is Exit.FAILED and not failed
 
 

@@ -94,7 +94,7 @@ def run_junit(workspace: Workspace, run: Run) -> str:
         note(case(one.prover, one.lemma), "failure", Verdict.UNLISTED, str(one.place))
     for entry in [] if run.what_if else run.orphans:
         note(case(entry.prover, entry.claim), "failure", "stale record", "recorded and not claimed")
-    if run.mutant_faults and not run.what_if:
+    if run.fails_for_mutants:
         faults = "\n".join(run.mutant_faults)
         note(case("kemproof", "the claims fit the mutants"), "failure", "they do not", faults)
     for prover in sorted(run.required & run.absent.keys()):

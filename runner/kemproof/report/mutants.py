@@ -59,7 +59,7 @@ def run_lines(run: Run) -> Iterator[list[str]]:
     for coverage in run.coverage:
         if any(one in results for mutant in coverage.mutants for one in mutant.evidence):
             yield count_lines(coverage, confirms)
-        yield fault_lines(coverage, fails=not run.what_if)
+        yield fault_lines(coverage, fails=run.fails_for_mutants)
 
 
 def mutant_lines(one: Examined, protocol: str, confirms: Confirms) -> list[str]:

@@ -10,6 +10,7 @@ from kemproof.report.mutants import WORDS, count_lines
 from kemproof.report.page_claims import ClaimViews, badge, fold
 
 _SHOWN_OPEN = "check"
+_MOST_LINKED = 10
 
 
 def checks_section(file: ClaimsFile, views: ClaimViews) -> Iterator[Content]:
@@ -41,13 +42,19 @@ def _row(one: Examined, views: ClaimViews) -> Html:
             one.reason and f": {one.reason}",
         ]
     statuses = [status for id in claims for status in views.statuses[id]]
-    links = ((" ", tag("a", str(n), href=f"#{id}", title=id)) for n, id in enumerate(claims, 1))
+    linked = enumerate(list(claims)[:_MOST_LINKED], 1)
+    links = ((" ", tag("a", str(n), href=f"#{id}", title=id)) for n, id in linked)
     return tag(
         "tr",
         tag("td", ", ".join(one.mutant.steps)),
         tag("td", one.mutant.sentence, tag("div", tag("code", one.mutant.id))),
         tag("td", fate),
-        tag("td", [badge(statuses), links] if statuses else None),
+        tag(
+            "td",
+            [badge(statuses), links, " …" if len(claims) > _MOST_LINKED else ""]
+            if statuses
+            else None,
+        ),
     )
 
 

@@ -138,6 +138,7 @@ def known_bugs_of(workspace: Workspace, run: Run, result: Result) -> list[str]:
 def _totals(run: Run, next_steps: list[str]) -> list[str]:
     passed = sum(result.passed for result in run.results)
     failed = sum(result.failed for result in run.results) + len(run.unlisted)
+    failed += len(run.mutant_faults) if run.fails_for_mutants else 0
     unchecked = [result for result in run.results if not (result.outcome or result.deferred)]
     cached = sum(bool(result.outcome and result.outcome.cached_on) for result in run.results)
     lines = []

@@ -1,0 +1,1 @@
+Require Import Lia Generated.Double.
