@@ -188,7 +188,9 @@ def test_a_forger_that_needs_a_secret_key_is_refused(checkout, secret):
 @needs_coq
 def test_a_mutants_attack_does_not_work_on_kemtls_itself(checkout):
     checkout.edit(
-        "claims/kemtls/mutants.toml", 'coq = { mutant = "secret/ss_S-in-AHS", ', "coq = { "
+        "claims/kemtls/mutants.toml",
+        'coq = { tier = "slow", mutant = "secret/ss_S-in-AHS", ',
+        "coq = { ",
     )
     ran = checkout.prove("--what-if", "--prover", "coq", "--only", "kemtls/mutant/wfs2")
     assert (ran.status, ran.verdicts) == (1, {"mutant/wfs2": "error"})

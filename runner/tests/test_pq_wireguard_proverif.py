@@ -5,8 +5,12 @@ import tomllib
 
 import pytest
 
+from kemproof.claims.types import Model
+from kemproof.engine.snapshot import Snapshot
 from kemproof.engine.workspace import Workspace
 from kemproof.provers import PROVERS
+from kemproof.provers.proverif.libraries import read_model
+from kemproof.provers.proverif.model import outline_of
 from support import ROOT, Project, needs_proverif
 
 OURS = "claims/pq-wireguard.toml"
@@ -102,3 +106,31 @@ def test_an_attack_is_told_in_the_protocols_names(checkout):
     assert ran.status == 0
     for words in ("greets Bob", "reveals Bob's ssk", "forges RespHello", "accepts tk_i for Bob"):
         assert words in ran.text
+
+
+def test_every_proof_covers_a_ciphertext_that_is_not_for_the_key():
+    """Without either line, a model would lack runs, and its proofs would still go through."""
+    for entry in MODEL.glob("*.pv"):
+        main = outline_of(Snapshot.of(Model(entry), read_model(entry))).items[-1].text
+        assert main.startswith("insert Ciphertexts(fitting); ("), entry
+        assert "| ImplicitRejection |" in main, entry
+
+
+@needs_proverif
+@pytest.mark.parametrize(
+    ("power", "verdict"), [("", "inconclusive"), ("ImplicitRejection", "reachable")]
+)
+def test_only_implicit_rejection_lets_a_run_go_on_with_such_a_ciphertext(checkout, power, verdict):
+    checkout.append(
+        "models/proverif/pq-wireguard/authentication.pvl",
+        "(* @lemma rejects *) query setting, link, epk, key, ct, ts: bitstring;"
+        " event(Answers(setting, link, Hello(epk, rejected(key, ct), ts))).",
+    )
+    scenario = ["OriginalDefaultResponders", "AliceAndBob", "LeakSskR", *filter(None, [power])]
+    checkout.claims = "own.toml"
+    (checkout.folder / checkout.claims).write_text(
+        'version = 1\nprotocol = "own"\n[[claim]]\nid = "own/run"\nsentence = "It goes on."\n'
+        'expected = "reachable"\n[claim.proverif]\nlemma = "rejects"\n'
+        f'file = "models/proverif/pq-wireguard/confirmation.pv"\nscenario = {scenario}\n'
+    )
+    assert checkout.prove().verdicts == {"run": verdict}

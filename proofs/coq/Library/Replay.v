@@ -44,7 +44,7 @@ Section Soundness.
       (destruct (existsb _ known) eqn:found; [intros _; exact (found_is_derived _ _ all found) |]);
       try discriminate; rewrite ?andb_true_iff; intros built.
     4: { destruct t; try apply AnyPublicKey; apply MakePk; auto. }
-    all: constructor; tauto.
+    all: decompose [and] built; constructor; solve [auto 2].
   Qed.
 
   Lemma parts_sound known t : all_derived known -> derives seen t -> all_derived (parts known t).

@@ -6,7 +6,8 @@ Lemma derives_more (seen more : term -> Prop) t :
   (forall s, seen s -> more s) -> derives seen t -> derives more t.
 Proof.
   intros grows derivation.
-  induction derivation; [apply Seen; auto | constructor; assumption .. | | | | | ]; eauto using derives.
+  induction derivation; [apply Seen; auto | constructor; assumption .. | | | | | ];
+    eauto 2 using TakeFirst, TakeSecond, TakeSecret, TakeCoins, TakeMessage.
 Qed.
 
 Section TraceFacts.

@@ -1,6 +1,5 @@
 (** From a report in a reachable world to the place in a role's text that made it. *)
 
-From Coq Require Import Lia.
 From KemProof Require Export Library.Histories Library.Equations Library.Decide Kemtls.Properties.
 
 Notation history := (history note).
@@ -193,7 +192,8 @@ Section Reports.
     - exists (s :: older). split; [exact (Build_accepts_at _ _ _ _ _ T (took_is_history T) new) | exact somewhere].
     - apply in_app_or in in_b as [new | ?]; [exfalso | apply IH; auto; apply T].
       pose proof (for_each (for_each (for_each stages_are_in_order (took_is_history T)) new) old) as order.
-      cbv beta in order. rewrite attempts, Nat.eqb_refl, Nat.ltb_lt in order. lia.
+      cbv beta in order. rewrite attempts, Nat.eqb_refl, Nat.ltb_lt in order.
+      exact (proj1 (Nat.le_ngt _ _) stages order).
   Qed.
 
   Lemma place_of_both {r n v as_role stage id key v' role' earlier id' key'} :

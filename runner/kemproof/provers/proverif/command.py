@@ -20,8 +20,8 @@ _ERROR = re.compile(
     r'^(?:File "\./([^"\n]+)", line (\d+)[^\n]*\n)?((?:Error|Internal error)\b.*)', re.M | re.S
 )
 _MOST_LINES = 10
-# With OCaml's defaults, a third of a large proof's time goes to collecting garbage.
-_ENVIRONMENT = {"OCAMLRUNPARAM": "s=8M,o=200"}
+_LARGE_MODEL_CHARACTERS = 64_000
+_MIB_FOR_A_LARGE_HEAP = 2000
 
 
 @dataclass(frozen=True)
@@ -54,12 +54,21 @@ class Driver:
         first, *others = task.lemmas
         label = first.name + (f" and {len(others)} more" if others else "")
         label += f", with {' '.join(task.scenario)}" if task.scenario else ""
-        job = Job(label, command, folder, limits, priority, _ENVIRONMENT)
+        job = Job(label, command, folder, limits, priority, self._environment(limits))
         finished = await self.context.scheduler.run(job)
         if finished.stopped or finished.status == 0:
             return finished
         cause = self._complaint(finished, rewritten)
         return replace(finished, stopped=Outcome(Verdict.ERROR, cause, finished.seconds))
+
+    def _environment(self, limits: Limits) -> dict[str, str]:
+        """With OCaml's defaults, a third of a large proof's time goes to collecting garbage.
+
+        A minor heap of 256 MiB saves a large model more, and costs a small one time to set up.
+        """
+        large = sum(map(len, self.snapshot.files.values())) > _LARGE_MODEL_CHARACTERS
+        words = "32M" if large and limits.memory_mib >= _MIB_FOR_A_LARGE_HEAP else "8M"
+        return {"OCAMLRUNPARAM": f"s={words},o=200"}
 
     def _complaint(self, finished: Finished, rewritten: Rewritten) -> str:
         found = _ERROR.search(finished.stdout)

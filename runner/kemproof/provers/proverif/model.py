@@ -102,6 +102,9 @@ class Outline:
         """Whether the model's own `preciseActions` holds under the attack settings too."""
         return any(item.always and item.words[:1] == ["preciseActions"] for item in self.items)
 
+    def sets(self, setting: str) -> bool:
+        return any(item.keyword == "set" and item.words[:1] == [setting] for item in self.items)
+
     @property
     def proof_hints(self) -> list[Item]:
         """What the attack settings leave out."""

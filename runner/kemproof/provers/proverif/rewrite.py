@@ -74,6 +74,9 @@ def _settings(outline: Outline, task: Task) -> str:
     settings = [_OUTPUT_SETTINGS]
     if task.attack_settings and not outline.fixes_precision:
         settings.append("set preciseActions = true.")
+    # An attack on a query is sought among few clauses, where an index of them by function does not pay.
+    if task.attack_settings and task.merged and not outline.sets("featureFuns"):
+        settings.append("set featureFuns = false.")
     if not task.with_traces:
         settings.append("set reconstructTrace = false. set reconstructDerivation = false.")
     return " ".join(settings)
