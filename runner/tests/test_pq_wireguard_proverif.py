@@ -121,16 +121,16 @@ def test_every_proof_covers_a_ciphertext_that_is_not_for_the_key():
     ("power", "verdict"), [("", "inconclusive"), ("ImplicitRejection", "reachable")]
 )
 def test_only_implicit_rejection_lets_a_run_go_on_with_such_a_ciphertext(checkout, power, verdict):
-    checkout.append(
-        "models/proverif/pq-wireguard/authentication.pvl",
-        "(* @lemma rejects *) query setting, link, epk, key, ct, ts: bitstring;"
-        " event(Answers(setting, link, Hello(epk, rejected(key, ct), ts))).",
+    (checkout.folder / "own.pv").write_text(
+        "(* @library models/proverif/pq-wireguard/rejection.pvl *) event GoesOn.\n"
+        "let Run = let shk = decapsulate(long_term, ssk_of(none), none) in event GoesOn.\n"
+        "(* @lemma run *) query event(GoesOn).\n"
+        "process insert Ciphertexts(fitting); (Run | ImplicitRejection)"
     )
-    scenario = ["OriginalDefaultResponders", "AliceAndBob", "LeakSskR", *filter(None, [power])]
     checkout.claims = "own.toml"
     (checkout.folder / checkout.claims).write_text(
         'version = 1\nprotocol = "own"\n[[claim]]\nid = "own/run"\nsentence = "It goes on."\n'
-        'expected = "reachable"\n[claim.proverif]\nlemma = "rejects"\n'
-        f'file = "models/proverif/pq-wireguard/confirmation.pv"\nscenario = {scenario}\n'
+        'expected = "reachable"\n[claim.proverif]\nlemma = "run"\nfile = "own.pv"\n'
+        f"scenario = {['Run', *filter(None, [power])]}\n"
     )
     assert checkout.prove().verdicts == {"run": verdict}

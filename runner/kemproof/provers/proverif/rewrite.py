@@ -74,7 +74,7 @@ def _settings(outline: Outline, task: Task) -> str:
     settings = [_OUTPUT_SETTINGS]
     if task.attack_settings and not outline.fixes_precision:
         settings.append("set preciseActions = true.")
-    # An attack on a query is sought among few clauses, where an index of them by function does not pay.
+    # An attack on a query is sought among few clauses, which an index by function only slows.
     if task.attack_settings and task.merged and not outline.sets("featureFuns"):
         settings.append("set featureFuns = false.")
     if not task.with_traces:

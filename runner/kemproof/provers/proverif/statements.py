@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import accumulate, pairwise
 
 from kemproof.claims.types import Evidence
@@ -48,6 +49,7 @@ def full_statement(snapshot: Snapshot, evidence: Evidence, asked: list[Part]) ->
     return FullStatement.of([*stated, *conditions], known)
 
 
+@lru_cache(maxsize=256)
 def _parts(items: tuple[Item, ...]) -> tuple[list[Part], list[Part]]:
     """What every query stands under, and what a query can use by name."""
     conditions, known = [], []
@@ -65,6 +67,7 @@ def _parts(items: tuple[Item, ...]) -> tuple[list[Part], list[Part]]:
     return conditions, known
 
 
+@lru_cache(maxsize=1 << 14)
 def _layout(item: Item) -> str:
     """Its text with its line breaks, and with no comments."""
     pieces = [item.tokens[0].text]

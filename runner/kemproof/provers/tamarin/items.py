@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from kemproof.base.files import Place
@@ -33,7 +33,7 @@ class Item:
     code: str
     """All after the keyword, with comments blanked. It starts at the offset in the file."""
 
-    @property
+    @cached_property
     def name(self) -> str:
         found = re.match(r"\s*(?:\(\s*modulo\s+\w+\s*\)\s*)?(\w+)", self.code)
         return found[1] if found else ""

@@ -7,7 +7,7 @@ it was saved.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
 
 from kemproof.base.digest import digest_of
@@ -55,15 +55,24 @@ class _Reading:
     was declared before it."""
     entangled: bool = False
     """Whether any lemma may bear on any other."""
-    theory: Theory | None = None
-    """Who may assume whom, unless there are two sides."""
+    two_sided: bool = False
+    """Then any helper may be assumed, wherever it stands."""
+
+    @cached_property
+    def _assumable(self) -> set[str]:
+        return {lemma.name for lemma, _ in self.lemmas if _ASSUMED & {*lemma.attributes}}
 
     def bearing_on(self, name: str) -> list[str]:
-        if self.theory and name in self.theory.lemmas:
-            names = {name, *self.theory.helpers(name)}
-        else:
-            names = {name, *(one.name for one, _ in self.lemmas if _ASSUMED & {*one.attributes})}
-        return [key for lemma, key in self.lemmas if self.entangled or lemma.name in names]
+        if self.entangled:
+            return [key for _, key in self.lemmas]
+        found = [
+            one for one in self.lemmas if one[0].name == name or one[0].name in self._assumable
+        ]
+        listed = {one.name: Lemma("", one.all_traces, list(one.attributes)) for one, _ in found}
+        if self.two_sided or name not in listed:
+            return [key for _, key in found]
+        names = {name, *Theory("", {}, {}, listed).helpers(name)}
+        return [key for lemma, key in found if lemma.name in names]
 
 
 def _readings(snapshot: Snapshot, scenario: Sequence[str]) -> list[_Reading]:
@@ -93,14 +102,9 @@ def _reading(snapshot: Snapshot, scenario: tuple[str, ...]) -> _Reading:
     words = set(tokens)
     # The translation of a process depends on all lemmas. One that was not cut out may assume any.
     entangled = "process" in words or any(word.startswith("lemma") for word in words)
-    by_name = {one.name: Lemma("", one.all_traces, list(one.attributes)) for one, _ in lemmas}
-    two_sided = {"diff", "diffLemma"} & words or len(by_name) < len(lemmas)
-    return _Reading(
-        digest_of(tokens, flags, oracles),
-        tuple(lemmas),
-        entangled,
-        None if two_sided else Theory("", {}, {}, by_name),
-    )
+    names = {lemma.name for lemma, _ in lemmas}
+    two_sided = bool({"diff", "diffLemma"} & words) or len(names) < len(lemmas)
+    return _Reading(digest_of(tokens, flags, oracles), tuple(lemmas), entangled, two_sided)
 
 
 class _Preprocessor:

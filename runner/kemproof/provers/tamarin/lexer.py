@@ -15,7 +15,7 @@ from kemproof.base.comments import comment_end
 _FLAG = r"(?:not\s+)?(?!not|(?:in|let|rule|diff)\b)[^\W_]\w*+"
 _SIGIL = r"[~$\#%](?=\w)"
 _TOKEN = rf"""
-    (?P<constant> '(?!\s*/[/*]) [^'\n]+ ' )
+    '(?!\s*/[/*]) [^'\n]+ '
   | (?P<quote> " )
   | --\[ | \]-> | \(<\) | 1:nat | accounts?[ ]for
   | (?:{_SIGIL})? \w+ (?:-\w+)*
@@ -23,10 +23,10 @@ _TOKEN = rf"""
   | [^']"""
 _GAP = r"[ \t\n]*+"
 _COMMENT = r"(?P<line> //[^\n]* ) | (?P<block> /\* )"
-_IN_A_FORMULA = re.compile(rf"{_GAP} (?P<lexeme> {_COMMENT} | {_TOKEN} )", re.VERBOSE)
+_IN_A_FORMULA = re.compile(rf"{_GAP} (?: {_COMMENT} | {_TOKEN} )", re.VERBOSE)
 # A ranking ends at a line's end, and runs on over spaces.
 _OUTSIDE = re.compile(
-    rf"""{_GAP} (?P<lexeme> {_COMMENT}
+    rf"""{_GAP} (?: {_COMMENT}
       | (?P<directive> \#ifdef \s+ {_FLAG} (?: \s* [&|] \s* {_FLAG} )*
                      | \#(?:else|endif)\b | \#define \s+ \w+ | \#include \s* "[\w./-]+" )
       | (?P<formal> [A-Za-z]+ \{{\* (?: [^*\\] | \\[\\*] )*+ \*\}} )
@@ -107,13 +107,16 @@ def _runs(text: str) -> Iterator[Directive | list[str]]:
     position = depth = branch = 0
     lexer = _OUTSIDE
     while found := lexer.match(text, position):
-        start, position = found.span("lexeme")
-        lexeme, kind = found["lexeme"], found.groupdict()
-        if kind["block"]:
+        lexeme, kind = found[0].lstrip(" \t\n"), found.lastgroup
+        position = found.end()
+        start = position - len(lexeme)
+        if kind is None:
+            tokens.append(lexeme)
+        elif kind == "block":
             position = comment_end(text, start, "/*", "*/") or _give_up()
-        elif kind.get("unclear"):
+        elif kind == "unclear":
             raise AmbiguousError
-        elif kind.get("directive"):
+        elif kind == "directive":
             # Tamarin skips a branch up to the next such word, be that in a comment or a constant.
             if depth and _BRANCH_END.search(text, branch, start):
                 raise AmbiguousError
@@ -124,18 +127,17 @@ def _runs(text: str) -> Iterator[Directive | list[str]]:
             argument = re.findall(r"[\w./-]+|[&|]", lexeme[1 + len(keyword) :])
             yield from (tokens, Directive(keyword, " ".join(argument)))
             tokens, branch = [], position
-        elif kind.get("formal"):
+        elif kind == "formal":
             if _STARTS_LIKE_A_KEYWORD.match(lexeme):
                 raise AmbiguousError
             yield tokens
             tokens = []
-        elif kind["quote"] and lexer is _OUTSIDE and (string := _string_after(tokens)):
+        elif kind == "quote" and lexer is _OUTSIDE and (string := _string_after(tokens)):
             position = (string.match(text, start) or _give_up()).end()
             tokens.append(text[start:position])
-        elif not kind["line"]:
+        elif kind == "quote":
             tokens.append(lexeme)
-            if kind["quote"]:
-                lexer = _IN_A_FORMULA if lexer is _OUTSIDE else _OUTSIDE
+            lexer = _IN_A_FORMULA if lexer is _OUTSIDE else _OUTSIDE
     if depth or lexer is not _OUTSIDE or text[position:].strip(" \t\n"):
         raise AmbiguousError
     yield tokens
