@@ -41,6 +41,26 @@ def test_a_timeout_stops_the_children_too(tmp_path):
     wait_for(lambda: all(row[0] != int(finished.stdout) for row in processes()))
 
 
+def test_a_cap_on_cpu_stops_a_busy_process_and_not_one_that_waits(tmp_path):
+    limits = Limits(cpu_seconds=1)
+    scripts = ("while :; do :; done", "sleep 2")
+    busy, idle = run([Job("", ["sh", "-c", one], tmp_path, limits, 0) for one in scripts], 2)
+    assert (busy.stopped.detail, idle.stopped, idle.status) == ("no verdict in 1 s of CPU", None, 0)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_job_that_is_called_off_as_its_turn_comes_gives_its_slot_back(tmp_path):
+    async def call_off():
+        scheduler = Scheduler(1)
+        first = asyncio.ensure_future(scheduler.run(shell("true", tmp_path)))
+        await asyncio.sleep(0)
+        scheduler._start_next()
+        first.cancel()
+        return await asyncio.wait_for(scheduler.run(shell("echo next", tmp_path)), 120)
+
+    assert asyncio.run(call_off()).stdout == "next\n"
+
+
 def test_the_memory_cap_covers_the_children(tmp_path):
     hog = f"'{sys.executable}' -c 'import time; x = b\"x\" * (200 << 20); time.sleep(600)' & wait"
     [finished] = run([Job("", ["sh", "-c", hog], tmp_path, Limits(20, 100), 0)])

@@ -76,7 +76,7 @@ def test_the_first_attack_is_told_with_its_steps_and_chart_and_nothing_else_runs
     assert ran.status == 1
     told = ran.text[ran.text.index("LOST envelope/message\n") : ran.text.index("lost:\n")]
     assert "found in the scenario ONE_SENT\n   1. " in told
-    assert "left out 3 checks. More may be lost." in ran.text
+    assert "left out 3 checks. More may be lost or restated." in ran.text
     assert ran.text.splitlines()[-1] == (
         "STOPPED. 4 claims against HEAD: 1 lost, 0 gained, 0 unchanged, 3 not checked here"
     )

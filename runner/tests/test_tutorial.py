@@ -5,6 +5,9 @@ from xml.etree import ElementTree
 
 import pytest
 
+from kemproof.engine.record import Entry
+from kemproof.engine.workspace import Workspace
+from kemproof.provers import PROVERS
 from support import ROOT, needs_coq, needs_proverif, needs_rust, needs_tamarin
 from tutorial_steps import Command, Edit, borrow_dependencies, clone_into, commit, shell, steps_in
 
@@ -31,15 +34,27 @@ def labels(chart):
     return ["".join(text.itertext()) for text in texts]
 
 
+def mend_the_records(clone):
+    """The page starts from a fresh record, and ours is stale in the middle of a change."""
+    for path in (clone / "claims").glob("*.toml"):
+        workspace = Workspace.open(path, PROVERS)
+        workspace.generate()
+        workspace.print_mutants(one for one in workspace.evidence if not one.slow)
+        (record,) = workspace.records.values()
+        for one in workspace.evidence:
+            if not (one.slow or workspace.vouches_for(one)):
+                inputs = workspace.inputs(one)
+                record.put(Entry(one.claim, one.prover, one.expected, "1", "2001-02-03", 4, inputs))
+        record.save()
+
+
 @needs_rust
 @needs_tamarin
-def test_remove_a_check(clone):
+def test_remove_a_check(clone, tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("TMPDIR", str(tmp_path_factory.mktemp("charts")))
+    monkeypatch.delenv("CARGO_TARGET_DIR", raising=False)
     borrow_dependencies(clone)
-    # The record may be stale in the middle of a change. This costs no time, as the page's last
-    # `diff` then finds its verdicts in the cache.
-    diff = next(step.line for step in REMOVE_A_CHECK if isinstance(step, Command))
-    selection = diff.removeprefix("./kemproof diff").removesuffix("# fails")
-    Command(f"./kemproof prove {selection} --update-record").carry_out(clone)
+    mend_the_records(clone)
     commit(clone)
     follow(REMOVE_A_CHECK, clone)
     drawn, shown = clone / "attack.svg", ROOT / "docs/guide/tutorial-attack.svg"
@@ -52,7 +67,14 @@ def test_remove_a_check(clone):
 @needs_coq
 def test_add_a_field(clone):
     borrow_dependencies(clone)
-    follow(ADD_A_FIELD, clone)
+    # Of the page's whole `diff`, which takes too long, the cell of the step that has changed.
+    claims = "--only kemtls/honest-run/sauth --only 'kemtls/sauth/server/3/*'"
+    others = f"./kemproof prove --what-if --prover proverif --prover coq {claims}"
+    follow([*ADD_A_FIELD[:-1], Command(others), ADD_A_FIELD[-1]], clone)
+
+
+def test_the_page_names_no_claim_beforehand():
+    assert "--only" not in PAGE
 
 
 def test_no_step_stands_outside_the_two_parts():

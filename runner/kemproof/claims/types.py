@@ -57,6 +57,7 @@ class Limits:
 
     seconds: int = 600
     memory_mib: int = 4000
+    cpu_seconds: int | None = None
 
     @classmethod
     def widest(cls, evidence: list["Evidence"]) -> "Limits":

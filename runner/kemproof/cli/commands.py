@@ -158,7 +158,7 @@ def diff_command(args: Namespace) -> Exit:
             strategy=partial(attacks_first, changed, findings.text),
         )
         run = prove(workspace, selection, options)
-        found = changes(earlier, workspace, run.results, selection)
+        found = changes(earlier, workspace, run, selection)
     say(changes_text(found, run, args.revision, args.claims, findings.charts))
     fails = any(change.kind.fails for change in found)
     return Exit.FAILED if fails and not run.interrupted else run.status

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from kemproof.claims.types import Evidence
-from kemproof.engine.results import NOT_CHECKED, Result
+from kemproof.engine.results import NOT_CHECKED, Result, Run
 from kemproof.engine.selection import Selection
 from kemproof.engine.workspace import Workspace
 
@@ -67,9 +67,12 @@ def was_held(earlier: list[Workspace], evidence: Evidence) -> bool:
 
 
 def changes(
-    earlier: list[Workspace], now: Workspace, results: list[Result], selection: Selection
+    earlier: list[Workspace], now: Workspace, run: Run, selection: Selection
 ) -> list[Change]:
-    """At least one change for each piece of evidence."""
+    """At least one change for each piece of evidence.
+
+    A run that has stopped is to end at once, so the meaning of the other claims is not compared.
+    """
     claimed = {
         (one.claim, one.prover): _Earlier(workspace, one)
         for workspace in earlier
@@ -77,13 +80,15 @@ def changes(
         if selection.admits(one)
     }
     found: list[Change] = []
-    for result in results:
+    for result in run.results:
         before = claimed.pop((result.evidence.claim, result.evidence.prover), None)
-        found += _compared(before, now, result)
+        found += _compared(before, now, result, by_meaning=result.failed or not run.stopped)
     return found + [one.lost("no longer claimed") for one in claimed.values() if one.held]
 
 
-def _compared(before: _Earlier | None, now: Workspace, result: Result) -> Iterator[Change]:
+def _compared(
+    before: _Earlier | None, now: Workspace, result: Result, *, by_meaning: bool
+) -> Iterator[Change]:
     evidence = result.evidence
 
     def change(kind: Kind, detail: str = "") -> Change:
@@ -94,7 +99,7 @@ def _compared(before: _Earlier | None, now: Workspace, result: Result) -> Iterat
     if before and held and before.evidence.expected is not evidence.expected:
         yield before.lost("the claim now says something else")
         held = False
-    elif before and not before.is_as(now, evidence):
+    elif before and by_meaning and not before.is_as(now, evidence):
         earlier = before.workspace.full_statement(before.evidence)
         for part in now.full_statement(evidence).changes_from(earlier):
             yield change(Kind.RESTATED, part)

@@ -114,8 +114,11 @@ def prove(workspace: Workspace, selection: Selection, options: Options) -> Run:
     run.edited = sorted({path for one in outcomes for path in workspace.edited(one)})
     if options.update_record:
         run.restated = update_records(workspace, recordable(workspace, run))
+    # To tell why each entry is stale takes seconds, which a stopped `--what-if` does without.
     run.results = [
-        replace(one, stale=workspace.objection(one.evidence)) if is_recorded(one.evidence) else one
+        replace(one, stale=workspace.objection(one.evidence))
+        if is_recorded(one.evidence) and (one.outcome or not (run.stopped and options.what_if))
+        else one
         for one in run.results
     ]
     run.orphans = [

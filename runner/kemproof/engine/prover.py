@@ -85,7 +85,8 @@ class Attempt:
 
     @property
     def limits(self) -> Limits:
-        return replace(Limits.widest(list(self.evidence)), seconds=self.seconds)
+        """Its seconds are those of the CPU, so that a busy machine finds the same attack first."""
+        return replace(Limits.widest(list(self.evidence)), cpu_seconds=self.seconds)
 
 
 class Searcher:

@@ -146,6 +146,8 @@ class Scheduler:
                 if used > limits.memory_mib:
                     return out_of_memory(limits, seconds)
             await asyncio.sleep(_POLL_SECONDS)
+        if limits.cpu_seconds and process.returncode == -signal.SIGXCPU:
+            return Outcome(Verdict.TIMEOUT, f"no verdict in {limits.cpu_seconds} s of CPU", seconds)
         if process.returncode < 0:
             cause = signal.strsignal(-process.returncode)
             return Outcome(Verdict.ERROR, f"the prover was ended by a signal ({cause})", seconds)
@@ -187,9 +189,13 @@ def _refuse_a_full_folder() -> None:
 
 
 def _spawn(job: Job, group: int, stdout: IO[bytes], stderr: IO[bytes]) -> subprocess.Popen[bytes]:
+    command = job.command
+    if job.limits.cpu_seconds:
+        capped = f'ulimit -c 0; ulimit -S -t {job.limits.cpu_seconds}; exec "$@"'
+        command = ["/bin/sh", "-c", capped, "sh", *command]
     with open(job.script or os.devnull, "rb") as stdin:
         return subprocess.Popen(
-            job.command,
+            command,
             cwd=job.folder,
             env={**os.environ, **job.environment},
             stdin=stdin,

@@ -52,7 +52,7 @@ def changes_text(
     for change in changes:
         claims[change.kind].setdefault(change.claim, []).append(change)
     # An edit to the roles restates much in Coq, which must not push an attack off the screen.
-    lines = [] if run.stopped else list(_restated(claims[Kind.RESTATED]))
+    lines = list(_restated(claims[Kind.RESTATED]))
     lines += [line for kind in _LISTED for line in _listed(kind, claims[kind], charts)]
     lines += _unconfirmed(claims[Kind.UNCONFIRMED])
     lines += [f"\n{one.place}: no claim lists the lemma {one.lemma}" for one in run.unlisted]
@@ -62,8 +62,6 @@ def changes_text(
         if not (failed.outcome and failed.outcome.raw_trace):
             lines.append(f"\nFor the cause of a failure: {command_line(again, claims_file)}")
     lines += _not_run(run)
-    if run.stopped and claims[Kind.RESTATED]:
-        lines.append("Without --fail-fast, the restated claims are listed too.")
     if run.edited:
         lines += ["", *edit_notice(run.edited, claims_file)]
     return "\n".join([*lines, f"\n{_totals(claims, run, revision)}"])
@@ -96,7 +94,8 @@ def _not_run(run: Run) -> Iterator[str]:
         yield ""
     if any(result.skipped for result in run.results):
         yield (
-            f"--fail-fast stopped at the first failure, and left out {skipped}. More may be lost."
+            f"--fail-fast stopped at the first failure, and left out {skipped}."
+            " More may be lost or restated."
             if run.stopped
             else f"Left out: {skipped} of claims that another prover has attacked."
         )
