@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import partial
 
 from kemproof.claims.types import Evidence
 from kemproof.engine.results import NOT_CHECKED, Result, Run
@@ -71,7 +72,7 @@ def changes(
 ) -> list[Change]:
     """At least one change for each piece of evidence.
 
-    A run that has stopped is to end at once, so the meaning of the other claims is not compared.
+    A run that has stopped is to end at once, so only its verdicts are compared.
     """
     claimed = {
         (one.claim, one.prover): _Earlier(workspace, one)
@@ -82,19 +83,29 @@ def changes(
     found: list[Change] = []
     for result in run.results:
         before = claimed.pop((result.evidence.claim, result.evidence.prover), None)
-        found += _compared(before, now, result, by_meaning=result.failed or not run.stopped)
+        if run.stopped and result.outcome is None:
+            found.append(_change(now, result, _unrun(result)))
+        else:
+            found += _compared(before, now, result, by_meaning=not run.stopped)
     return found + [one.lost("no longer claimed") for one in claimed.values() if one.held]
+
+
+def _unrun(result: Result) -> Kind:
+    return (
+        Kind.RECORDED if result.recorded else Kind.SKIPPED if result.skipped else Kind.NOT_CHECKED
+    )
+
+
+def _change(now: Workspace, result: Result, kind: Kind, detail: str = "") -> Change:
+    claim = now.claims[result.evidence.claim]
+    return Change(kind, claim.id, claim.sentence, result.evidence.prover, detail)
 
 
 def _compared(
     before: _Earlier | None, now: Workspace, result: Result, *, by_meaning: bool
 ) -> Iterator[Change]:
     evidence = result.evidence
-
-    def change(kind: Kind, detail: str = "") -> Change:
-        sentence = now.claims[evidence.claim].sentence
-        return Change(kind, evidence.claim, sentence, evidence.prover, detail)
-
+    change = partial(_change, now, result)
     held = before is not None and before.held
     if before and held and before.evidence.expected is not evidence.expected:
         yield before.lost("the claim now says something else")

@@ -117,7 +117,7 @@ def prove(workspace: Workspace, selection: Selection, options: Options) -> Run:
     # To tell why each entry is stale takes seconds, which a stopped `--what-if` does without.
     run.results = [
         replace(one, stale=workspace.objection(one.evidence))
-        if is_recorded(one.evidence) and (one.outcome or not (run.stopped and options.what_if))
+        if (one.outcome or not (run.stopped and options.what_if)) and is_recorded(one.evidence)
         else one
         for one in run.results
     ]
@@ -168,6 +168,6 @@ async def _check(
 
 def _add_unlisted_in_source(workspace: Workspace, run: Run, evidence: list[Evidence]) -> None:
     """A new lemma makes no other stale, so it must be noticed where its prover does not run."""
-    for one in {(one.prover, one.model): one for one in evidence}.values():
+    for one in {(one.prover, one.model): one for one in evidence if not one.model.mutant}.values():
         lemmas = workspace.prover(one).lemmas_in_source(workspace.snapshot(one))
         add_unlisted(workspace, run, one, lemmas)
