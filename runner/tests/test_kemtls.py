@@ -6,6 +6,7 @@ import re
 
 import pytest
 
+from kemproof.engine.selection import Selection
 from kemproof.engine.workspace import Workspace
 from kemproof.provers import PROVERS
 from kemproof.provers.tamarin.source import without_comments
@@ -195,3 +196,12 @@ def test_a_mutants_attack_does_not_work_on_kemtls_itself(checkout):
     ran = checkout.prove("--what-if", "--prover", "coq", "--only", "kemtls/mutant/wfs2")
     assert (ran.status, ran.verdicts) == (1, {"mutant/wfs2": "error"})
     assert "Mutants/NoServerSecret.v" in ran.text
+
+
+@pytest.mark.parametrize("variant", ["sauth", "mutual", "pdk-sauth", "pdk-mutual"])
+def test_a_variant_alone_has_every_lemma_that_is_asked_of_it(variant):
+    workspace = Workspace.open(ROOT / "claims" / "kemtls.toml", PROVERS)
+    to_run, _ = Selection(("tamarin",), variant=variant).split(workspace)
+    assert f"kemtls/honest-run/{variant}" in {one.claim for one in to_run}
+    for one in to_run:
+        assert one.lemma in PROVERS["tamarin"].lemmas_in_source(workspace.snapshot(one)), one.claim

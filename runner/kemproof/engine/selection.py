@@ -60,7 +60,10 @@ class Selection:
         return to_run, [one for one in chosen if not runs[one]]
 
     def _of_variant(self, workspace: Workspace) -> list[Evidence]:
-        """The claims about this variant or about all, in a model that holds no other."""
+        """The claims about this variant or about all, in a model that holds no other.
+
+        Evidence that needs another variant beside it, as a fallback does, has no place there.
+        """
         known = sorted({claim.variant for claim in workspace.claims.values() if claim.variant})
         if self.variant not in known:
             hint = did_you_mean(str(self.variant), known)
@@ -69,8 +72,11 @@ class Selection:
         for file in workspace.files:
             if any(claim.variant == self.variant for claim in file.claims.values()):
                 for one in file.evidence:
-                    if file.claims[one.claim].variant in (self.variant, None):
-                        flags = file.variant_defines.get(one.prover, {}).get(str(self.variant), ())
+                    by_variant = file.variant_defines.get(one.prover, {})
+                    flags = by_variant.get(str(self.variant), ())
+                    others = {flag for own in by_variant.values() for flag in own} - {*flags}
+                    fits = others.isdisjoint((*one.model.defines, *one.scenario))
+                    if fits and file.claims[one.claim].variant in (self.variant, None):
                         defines = tuple(sorted({*one.model.defines, *flags}))
                         chosen.append(replace(one, model=replace(one.model, defines=defines)))
         return chosen

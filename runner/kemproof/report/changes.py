@@ -12,6 +12,7 @@ from kemproof.engine.changes import Change, Kind
 from kemproof.engine.difference import Difference
 from kemproof.engine.results import Run
 from kemproof.report.command_line import command_line
+from kemproof.report.mutants import fault_lines
 from kemproof.report.summary import edit_notice
 
 _LISTED = (Kind.LOST, Kind.GAINED, Kind.FAILING)
@@ -61,6 +62,9 @@ def changes_text(
         again = ["prove", "--what-if", "--only", failed.evidence.claim]
         if not (failed.outcome and failed.outcome.raw_trace):
             lines.append(f"\nFor the cause of a failure: {command_line(again, claims_file)}")
+    for coverage in [] if run.stopped else run.coverage:
+        if faults := fault_lines(coverage, fails=False):
+            lines += ["", *faults]
     lines += _not_run(run)
     if run.edited:
         lines += ["", *edit_notice(run.edited, claims_file)]
