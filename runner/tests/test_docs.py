@@ -1,4 +1,4 @@
-"""Every link within the docs leads somewhere."""
+"""Every link within the docs leads somewhere, and the README quotes what is tested."""
 
 import re
 
@@ -24,3 +24,13 @@ def test_each_link_has_its_file_and_heading(page):
         if not target.exists() or (anchor and anchor not in anchors(target)):
             dead.append(link)
     assert dead == []
+
+
+def test_the_readme_quotes_the_edit_and_the_attack_that_the_tutorial_runs():
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    tutorial = (ROOT / "docs/guide/tutorial.md").read_text(encoding="utf-8")
+    edit = re.search(r"(?s)```diff\n(.*?)```", readme)[1]
+    command, output = re.search(r"(?s)```console\n(.*?)\n(.*?)```", readme).groups()
+    assert edit in tutorial
+    assert f"{command}  # fails" in tutorial
+    assert output in tutorial
