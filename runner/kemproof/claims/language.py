@@ -31,6 +31,13 @@ class Language(ABC):
         """The text of a file that states these lemmas."""
         raise NotImplementedError
 
+    def conjunction(self, name: str, statements: Sequence[str]) -> tuple[str, str]:
+        """What a lemma of this name states to say them all, and what must stand before it.
+
+        Raises ValueError for statements that cannot be joined.
+        """
+        return f" {self.notation.both} ".join(f"({one})" for one in statements), ""
+
     def insertion(self, statements: Mapping[str, str]) -> Insertion:
         """What adds lemmas of these names to a copy of a model."""
         raise NotImplementedError

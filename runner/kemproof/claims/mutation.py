@@ -157,14 +157,18 @@ class _Reader:
             if not one.statement or (one.model, one.scenario) != (first.model, first.scenario):
                 cause = "needs a statement, and the model and scenario of the first"
                 raise table.error("claims", f"to share a lemma, `{one.claim}` {cause}")
-        statements = dict.fromkeys(f"({one.statement})" for one in evidence)
-        statement = f" {language.notation.both} ".join(statements)
+        name = f"still_{name.replace('-', '_')}"
+        statements = list(dict.fromkeys(str(one.statement) for one in evidence))
+        try:
+            statement, before = language.conjunction(name, statements)
+        except ValueError as error:
+            raise table.error("claims", f"to share a lemma, {error}") from error
         hint = table.text("hint", None if language.needs_statement else "")
-        lemma = Lemma(f"still_{name.replace('-', '_')}", statement, first.expected, (), hint, ())
+        lemma = Lemma(name, statement, first.expected, (), hint, ())
         model = replace(
             first.model,
             file=table.existing_file("file") if "file" in table else first.model.file,
-            insertion=Insertion(language.end_of_model, language.lemma_file([lemma], ())),
+            insertion=Insertion(language.end_of_model, before + language.lemma_file([lemma], ())),
         )
         limits = Limits.widest(evidence)
         return replace(first, model=model, lemma=lemma.name, statement=statement, limits=limits)

@@ -24,8 +24,10 @@ class ProVerif(Prover):
     lemma_pattern = LEMMA_NAME
     scenario_pattern = scenario.ENTRY
     notation = Notation("&&", "||", "false")
+    end_of_model = r"(?m)^process\b"
     lemma_file_keys = ()
 
+    conjunction = staticmethod(lemmas.conjunction)
     lemma_file = staticmethod(lemmas.lemma_file)
     dependencies = staticmethod(keys.dependencies)
     lemmas_in_source = staticmethod(keys.lemmas_in_source)

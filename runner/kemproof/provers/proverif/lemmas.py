@@ -14,6 +14,14 @@ def lemma_file(lemmas: Sequence[Lemma], requires: Sequence[str]) -> str:
     return "\n\n".join("\n".join(_lines(lemma)) for lemma in lemmas) + "\n"
 
 
+def conjunction(name: str, statements: Sequence[str]) -> tuple[str, str]:
+    """A macro that expands the others, so that the lemma has all of their queries."""
+    if not all(_MACRO.fullmatch(one.strip()) for one in statements):
+        raise ValueError("each statement must expand a macro")
+    body = "".join(f"  expand {one.strip()}.\n" for one in statements)
+    return f"all_of_{name}()", f"def all_of_{name}() {{\n{body}}}\n"
+
+
 def _lines(lemma: Lemma) -> Iterator[str]:
     note = " (false: there is an attack)" if lemma.expected is Verdict.ATTACK else ""
     yield from (f"(* {claim}{note} *)" for claim in lemma.claims)
