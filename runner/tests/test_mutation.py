@@ -218,3 +218,26 @@ def test_each_mutant_of_ours_is_examined(protocol):
     kinds = {one.mutant.kind for one in coverage.having(Fate.BROKEN)}
     assert kinds >= {"check", "secret", "transcript", "key"}
     assert {one.mutant.kind for one in coverage.having(Fate.ARGUED)} == {"label"}
+
+
+@pytest.mark.parametrize("name", ["KEMTLS", "PQ-WireGuard"])
+def test_the_manual_has_the_count(name):
+    coverage = coverage_of(Workspace.open(ROOT / f"claims/{name.lower()}.toml", PROVERS).files[0])
+    fates = (Fate.BROKEN, Fate.HARMLESS, Fate.ARGUED, Fate.UNSETTLED)
+    numbers = [len(coverage.mutants), *(len(coverage.having(fate)) for fate in fates)]
+    row = " | ".join([name, *map(str, numbers)])
+    assert f"| {row} |" in (ROOT / "docs/reference/mutants.md").read_text()
+
+
+def test_the_lemma_of_a_survivor_states_every_cell_or_formula():
+    workspace = Workspace.open(None, PROVERS)
+    for file in workspace.files:
+        ids = [id for cell in file.cells for id in cell.properties()]
+        ids += [f"{formula.id}/holds" for formula in file.failures.formulas]
+        wanted = [one for id in ids if id in file.claims for one in file.claims[id].evidence]
+        for survivor in coverage_of(file).having(Fate.HARMLESS):
+            proofs = [one for one in survivor.evidence if one.expected == "proved"]
+            own = [one.statement for one in wanted if one.prover == proofs[0].prover]
+            stated = " ".join(proofs[0].model.insertion.text.split())
+            assert len(own) > 50
+            assert [one for one in own if " ".join(one.split()) not in stated] == []
