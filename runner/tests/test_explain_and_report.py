@@ -67,6 +67,7 @@ def explain(project, claim):
 
 def test_explain_gives_each_provers_definition_and_assumptions(checkout):
     text = explain(checkout, "kemtls/mutant/wfs2") + explain(checkout, "kemtls/mutual/server/3")
+    text += explain(checkout, "kemtls/mutant/nonce-as-shared-secret")
     for part in (
         "LevelWfs2(variant, role, stage) <=>",
         "def AuthenticatedAt(variant, role, stage, later, Accept) {",
@@ -75,7 +76,8 @@ def test_explain_gives_each_provers_definition_and_assumptions(checkout):
         "open(key, seal(key, message)) = message",
         "unsealed(key, sealed(key, message)) = message",
         "no_party_is_corrupted:",
-        "server.spthy: hash('empty')), ss_S)  ->  hash('empty')), '0')",
+        "mutant       secret/ss_S-in-AHS",
+        "server.spthy: <'ServerHello', ~server_nonce,  ->  <'ServerHello', ~ss_e,",
         "Why kemtls/mutual/server/3 is no stronger than wfs1→fs@5 a5",
         "kemtls/tight/mutual/server/3/secrecy",
     ):

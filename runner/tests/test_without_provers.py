@@ -67,7 +67,8 @@ def test_an_edit_to_a_required_coq_file_fails(checkout):
 
 def test_line_ends_do_not_stale_the_record(checkout):
     for path in checkout.folder.rglob("*.*"):
-        path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+        if path.suffix != ".xz":  # git leaves binary files alone
+            path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
     assert checkout.run("doctor").status == 0
 
 
