@@ -72,11 +72,11 @@ def test_a_lemma_that_stops_the_theory_from_loading_fails_all_while_it_is_there(
 
 
 @needs_tamarin
-def test_a_helper_that_turns_false_costs_the_lemmas_that_may_assume_it(tmp_path):
+def test_a_changed_helper_stales_the_lemmas_that_may_assume_it(tmp_path):
     project, _ = recorded("tamarin", tmp_path)
     project.edit("model.spthy", " & KU(key) @ #k", " & Made(key) @ #k")
     row = project.prove("--only", "envelope/message").rows["message"]
-    assert (row["verdict"], bool(row["stale"])) == ("inconclusive", True)
+    assert (row["verdict"], row["source"], bool(row["stale"])) == ("proved", "prover", True)
 
 
 @needs_tamarin
