@@ -12,6 +12,8 @@ from kemproof.claims.types import ClaimsFile, Evidence
 from kemproof.claims.verdict import Verdict
 
 FORMAT_VERSION = 2
+UNKNOWN_SECONDS = 5.0
+"""The estimate for a check that has never been timed."""
 
 
 @dataclass(frozen=True)
@@ -89,7 +91,7 @@ class Record:
     def seconds(self, evidence: Evidence) -> float:
         """How long this is likely to take, which steers scheduling and nothing else."""
         entry = self.entry(evidence)
-        return min(max(entry.seconds, 0.1), evidence.limits.seconds) if entry else 5.0
+        return min(max(entry.seconds, 0.1), evidence.limits.seconds) if entry else UNKNOWN_SECONDS
 
     def orphans(self, claims: ClaimsFile) -> list[Entry]:
         """Entries for evidence that the claims file no longer has."""

@@ -9,12 +9,14 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
 from kemproof.claims.types import Limits
+from kemproof.engine.record import UNKNOWN_SECONDS
 
 _SHORTEST_SECONDS = 15
 _LONGEST_SECONDS = 150
 _PATIENCE = 4
 _GRACE_SECONDS = 30
 _PARTS = 4
+_UNTIMED_BATCHES_PER_CORE = 3
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,9 @@ def batches(tasks: list[Task], cores: int) -> Iterator[Batch]:
         seconds = seconds_of(group)
         longest = min(_LONGEST_SECONDS, group[0].limits.seconds / 2)
         worth_it = min(cores, int(seconds / _SHORTEST_SECONDS))
+        # A lemma that has never ended may be stuck, and should hold up few others.
+        if all(task.seconds == UNKNOWN_SECONDS for task in group):
+            worth_it = cores * _UNTIMED_BATCHES_PER_CORE
         yield from _balanced(group, max(worth_it, math.ceil(seconds / longest), 1))
 
 

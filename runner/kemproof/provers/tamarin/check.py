@@ -15,6 +15,7 @@ from kemproof.claims.types import Evidence, Limits
 from kemproof.claims.verdict import Verdict
 from kemproof.engine.outcome import Outcome
 from kemproof.engine.prover import Context, RunError, misstated
+from kemproof.engine.record import UNKNOWN_SECONDS
 from kemproof.engine.snapshot import Snapshot
 from kemproof.provers.tamarin.batches import (
     Batch,
@@ -32,8 +33,6 @@ from kemproof.provers.tamarin.load import load_theory
 from kemproof.provers.tamarin.output import Theory, parse_summary
 from kemproof.provers.tamarin.replay import printed_proofs, with_proofs
 from kemproof.provers.tamarin.source import declarations, same_formula, without_helpers
-
-_SECONDS_WITHOUT_HELPERS = 5.0
 
 
 class TheoryCheck:
@@ -106,7 +105,7 @@ class TheoryCheck:
             else:
                 again.append(evidence)
         # They now take longer than the record says, by an unknown amount.
-        context = replace(self._context, report=report, estimate=lambda _: _SECONDS_WITHOUT_HELPERS)
+        context = replace(self._context, report=report, estimate=lambda _: UNKNOWN_SECONDS)
         await TheoryCheck(context, snapshot, theory).run(again)
 
     def _key(self, goal: Goal) -> object:
