@@ -67,8 +67,10 @@ class Tamarin(Prover):
             if await needs_diff(context, snapshot, limits):
                 sides = await load_diff_theory(context, snapshot, limits)
                 return await check_diff_theory(context, snapshot, sides, wanted)
-            # A mutant that is only attacked needs no more than to be read whole.
-            attacked = all(one.model.mutant and one.expected.has_trace for one in wanted)
+            # An edit to the text can give a rule a value that it cannot derive, and so an attack.
+            mutant = snapshot.model.mutant
+            printed = mutant is not None and not mutant.edits
+            attacked = printed and all(one.expected.has_trace for one in wanted)
             theory = await load_theory(context, snapshot, limits, derivations=not attacked)
         except RunError as error:
             for evidence in wanted:
