@@ -1,17 +1,22 @@
 """Which lemmas share a process of Tamarin, and which helpers its copy of a theory has."""
 
 import random
+from dataclasses import replace
 from itertools import chain
 
 import pytest
 
 from kemproof.claims.types import Limits
+from kemproof.engine.estimate import Estimate
 from kemproof.provers.tamarin.batches import Goal, Task, batches, parts
 from kemproof.provers.tamarin.source import without_reuse
 
 
 def tasks(*seconds, scenario=()):
-    return [Task(Goal(f"l{n}", scenario), Limits(), one, False) for n, one in enumerate(seconds)]
+    return [
+        Task(Goal(f"l{n}", scenario), Limits(), Estimate(one, timed=True))
+        for n, one in enumerate(seconds)
+    ]
 
 
 @pytest.mark.parametrize(
@@ -22,11 +27,16 @@ def test_each_core_loads_a_theory_once_if_the_work_is_worth_it(seconds, cores, c
     assert len(list(batches(tasks(*seconds), cores))) == count
 
 
+def test_a_lemma_that_has_never_ended_holds_up_none_that_has():
+    new = Task(Goal("new", ()), Limits(), Estimate())
+    assert [new] in batches([*tasks(1, 1, 1), new], 1)
+
+
 @pytest.mark.parametrize("seed", range(20))
 def test_each_lemma_is_in_one_batch_of_its_scenario_and_every_split_is_smaller(seed):
     draw = random.Random(seed)
     given = [
-        task
+        replace(task, is_helper=draw.random() < 0.1)
         for scenario in [(), ("SMALL",)]
         for task in tasks(*draw.choices([0, 0.1, 5, 90], k=draw.randint(1, 40)), scenario=scenario)
     ]
@@ -34,7 +44,7 @@ def test_each_lemma_is_in_one_batch_of_its_scenario_and_every_split_is_smaller(s
     assert sorted(map(given.index, chain(*found))) == list(range(len(given)))
     for batch in found:
         assert len({task.goal.scenario for task in batch}) == 1
-        split = parts(batch, draw.choice([(), ["l0"], ["l0", "l1"]]))
+        split = parts(batch)
         assert sorted(map(batch.index, chain(*split))) == list(range(len(batch)))
         assert len(batch) == 1 or all(0 < len(part) < len(batch) for part in split)
 

@@ -135,7 +135,7 @@ class _Planner:
         def order(one: Evidence) -> tuple[bool, float]:
             changed = any(f"/{variant}" in one.claim for variant in variants)
             changed |= self._file.claims[one.claim].variant in variants
-            return not changed, self._workspace.estimate(one)
+            return not changed, self._workspace.estimate(one).seconds
 
         traced = [
             one

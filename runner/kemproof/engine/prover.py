@@ -1,7 +1,7 @@
 """What the runner needs from a prover's adapter."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from pathlib import Path
@@ -13,6 +13,7 @@ from kemproof.claims.language import Language
 from kemproof.claims.types import Evidence, Limits
 from kemproof.claims.verdict import Verdict
 from kemproof.engine.cache import Cache
+from kemproof.engine.estimate import Estimate
 from kemproof.engine.outcome import Outcome
 from kemproof.engine.scheduler import Scheduler
 from kemproof.engine.snapshot import Snapshot
@@ -57,13 +58,15 @@ class Context:
     scheduler: Scheduler
     cache: Cache
     scratch: Path
-    estimate: Callable[[Evidence], float]
-    """The seconds that a piece of evidence is likely to take."""
+    estimate: Callable[[Evidence], Estimate]
     report: Callable[[Evidence, Outcome], None]
     steps: Callable[[Evidence, str], list[str]] = lambda *_: []
     """The steps of a raw trace, for a person to read."""
     recorded_proof: Callable[[Evidence], str] = lambda _: ""
     """The way to the trace that was last recorded, even for other inputs."""
+
+    def seconds(self, evidence: Iterable[Evidence]) -> float:
+        return sum(self.estimate(one).seconds for one in evidence)
 
 
 class Order(Enum):

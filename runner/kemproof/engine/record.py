@@ -12,8 +12,6 @@ from kemproof.claims.types import ClaimsFile, Evidence
 from kemproof.claims.verdict import Verdict
 
 FORMAT_VERSION = 2
-UNKNOWN_SECONDS = 5.0
-"""The estimate for a check that has never been timed."""
 
 
 @dataclass(frozen=True)
@@ -87,11 +85,6 @@ class Record:
 
     def entry(self, evidence: Evidence) -> Entry | None:
         return self.entries.get((evidence.claim, evidence.prover))
-
-    def seconds(self, evidence: Evidence) -> float:
-        """How long this is likely to take, which steers scheduling and nothing else."""
-        entry = self.entry(evidence)
-        return min(max(entry.seconds, 0.1), evidence.limits.seconds) if entry else UNKNOWN_SECONDS
 
     def orphans(self, claims: ClaimsFile) -> list[Entry]:
         """Entries for evidence that the claims file no longer has."""

@@ -10,6 +10,7 @@ from kemproof.base.files import Place, shown
 from kemproof.base.text import did_you_mean
 from kemproof.claims.reader import load_claims
 from kemproof.claims.types import Claim, ClaimsFile, Evidence, Model
+from kemproof.engine.estimate import Estimate
 from kemproof.engine.generated import Generated, generate, not_the_specification
 from kemproof.engine.migration import keys_of_format_1
 from kemproof.engine.mutant_files import MutantFiles, mutant_files_path
@@ -200,8 +201,9 @@ class Workspace:
         """The prover's known soundness bugs that could touch this verdict."""
         return self.prover(evidence).known_bugs(self.snapshot(evidence), evidence, version)
 
-    def estimate(self, evidence: Evidence) -> float:
-        return self.records[evidence.claim.split("/")[0]].seconds(evidence)
+    def estimate(self, evidence: Evidence) -> Estimate:
+        entry = self.records[evidence.claim.split("/")[0]].entry(evidence)
+        return Estimate.of(entry.seconds, evidence.limits) if entry else Estimate()
 
     def snapshot(self, evidence: Evidence) -> Snapshot:
         """The evidence's model as it was when first asked for."""

@@ -131,7 +131,7 @@ class ModelCheck:
             return batch
         firsts = {lemma.name: lemma.without(range(1, lemma.verdicts)) for lemma in lemmas}
         task = Task(tuple(firsts.values()), attack_settings=True, scenario=batch[0].scenario)
-        seconds = sum(map(self._context.estimate, attacks))
+        seconds = self._context.seconds(attacks)
         finished = await self._driver.run(task, batch[0].limits, seconds)
         reading = Reading.of(task, finished, self._outline.quiet)
         left = list(batch)
@@ -148,7 +148,7 @@ class ModelCheck:
         # Under hints for proofs, ProVerif spends long on traces that it then fails to replay.
         with_traces = not (proof and self._outline.proof_hints)
         task = Task(self._lemmas(batch), not proof, batch[0].scenario, with_traces)
-        seconds = sum(map(self._context.estimate, batch))
+        seconds = self._context.seconds(batch)
         finished = await self._driver.run(task, batch[0].limits, seconds)
         reading = Reading.of(task, finished, self._outline.quiet)
         undecided = {}

@@ -9,11 +9,11 @@ from kemproof.claims.types import Evidence, Insertion, Limits
 from kemproof.engine.prover import Context, Declaration, Installation, Prover, RunError, Searcher
 from kemproof.engine.snapshot import Snapshot
 from kemproof.provers.tamarin import graph, install, keys, known_bugs, lemmas, source, statements
-from kemproof.provers.tamarin.check import TheoryCheck
+from kemproof.provers.tamarin.check import check_theory
 from kemproof.provers.tamarin.equivalence import check_diff_theory
 from kemproof.provers.tamarin.equivalence_trace import find_diff_trace
 from kemproof.provers.tamarin.items import declared
-from kemproof.provers.tamarin.load import load_diff_theory, load_theory, needs_diff
+from kemproof.provers.tamarin.load import load_diff_theory, needs_diff
 from kemproof.provers.tamarin.search import TheorySearcher
 from kemproof.provers.tamarin.trace import find_trace
 
@@ -71,12 +71,11 @@ class Tamarin(Prover):
             mutant = snapshot.model.mutant
             printed = mutant is not None and not mutant.edits
             attacked = printed and all(one.expected.has_trace for one in wanted)
-            theory = await load_theory(context, snapshot, limits, derivations=not attacked)
+            theory = await check_theory(context, snapshot, wanted, derivations=not attacked)
         except RunError as error:
             for evidence in wanted:
                 context.report(evidence, error.outcome)
             return []
-        await TheoryCheck(context, snapshot, theory).run(wanted)
         return list(theory.lemmas)
 
     def searcher(self, context: Context, snapshot: Snapshot, limits: Limits) -> Searcher:

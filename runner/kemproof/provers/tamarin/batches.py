@@ -5,11 +5,11 @@ proofs together. So each core does that once, unless there is too little to shar
 """
 
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from kemproof.claims.types import Limits
-from kemproof.engine.record import UNKNOWN_SECONDS
+from kemproof.engine.estimate import Estimate
 
 _SHORTEST_SECONDS = 15
 _LONGEST_SECONDS = 150
@@ -29,15 +29,18 @@ class Goal:
 class Task:
     goal: Goal
     limits: Limits
-    seconds: float
-    depth_first: bool
+    estimate: Estimate
+    depth_first: bool = False
+    is_helper: bool = False
+    proof: str = ""
+    """The recorded way to its trace."""
 
 
 Batch = list[Task]
 
 
 def seconds_of(batch: Batch) -> float:
-    return sum(task.seconds for task in batch)
+    return sum(task.estimate.seconds for task in batch)
 
 
 def limits_of(batch: Batch) -> Limits:
@@ -50,27 +53,28 @@ def limits_of(batch: Batch) -> Limits:
 def batches(tasks: list[Task], cores: int) -> Iterator[Batch]:
     groups: dict[object, Batch] = {}
     for task in tasks:
-        groups.setdefault((task.goal.scenario, task.depth_first, task.limits), []).append(task)
+        key = (task.goal.scenario, task.depth_first, task.limits, task.estimate.timed)
+        groups.setdefault(key, []).append(task)
     for group in groups.values():
         seconds = seconds_of(group)
         longest = min(_LONGEST_SECONDS, group[0].limits.seconds / 2)
         worth_it = min(cores, int(seconds / _SHORTEST_SECONDS))
         # A lemma that has never ended may be stuck, and should hold up few others.
-        if all(task.seconds == UNKNOWN_SECONDS for task in group):
+        if not group[0].estimate.timed:
             worth_it = cores * _UNTIMED_BATCHES_PER_CORE
         yield from _balanced(group, max(worth_it, math.ceil(seconds / longest), 1))
 
 
-def parts(batch: Batch, helpers: Collection[str]) -> list[Batch]:
+def parts(batch: Batch) -> list[Batch]:
     """Smaller batches for one that passed a cap. A stuck lemma is most likely a helper, since those
     that assume it have little left to prove."""
-    alone = [[task] for task in batch if task.goal.lemma in helpers]
-    others = [task for task in batch if task.goal.lemma not in helpers]
+    alone = [[task] for task in batch if task.is_helper]
+    others = [task for task in batch if not task.is_helper]
     return [*alone, *_balanced(others, 1 if alone else _PARTS)]
 
 
 def _balanced(tasks: list[Task], count: int) -> list[Batch]:
     found: list[Batch] = [[] for _ in range(min(count, len(tasks)))]
-    for task in sorted(tasks, key=lambda task: -task.seconds):
+    for task in sorted(tasks, key=lambda task: -task.estimate.seconds):
         min(found, key=lambda batch: (seconds_of(batch), len(batch))).append(task)
     return found

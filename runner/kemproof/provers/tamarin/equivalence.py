@@ -6,7 +6,7 @@ from dataclasses import replace
 from kemproof.claims.types import Evidence, Limits
 from kemproof.claims.verdict import Verdict
 from kemproof.engine.outcome import Outcome
-from kemproof.engine.prover import Context, RunError, misstated
+from kemproof.engine.prover import Context, RunError
 from kemproof.engine.scheduler import Finished
 from kemproof.engine.snapshot import Snapshot
 from kemproof.provers.tamarin.command import run_tamarin
@@ -17,7 +17,7 @@ from kemproof.provers.tamarin.equivalence_output import (
     parse_diff_summary,
 )
 from kemproof.provers.tamarin.keys import lemma_key
-from kemproof.provers.tamarin.source import declarations, same_formula
+from kemproof.provers.tamarin.source import declarations, misstatement
 
 NO_SCENARIO = "a theory with two sides has no `scenario`: taking traces away can make up an attack"
 
@@ -90,12 +90,7 @@ def _objection(snapshot: Snapshot, theory: DiffTheory, evidence: Evidence) -> Ou
         return Outcome(Verdict.MISSING, f"the theory has no lemma `{evidence.lemma}`")
     if evidence.scenario:
         return Outcome(Verdict.ERROR, NO_SCENARIO)
-    if evidence.statement is not None:
-        written = [one.statement for one in declarations(snapshot.files, evidence.lemma)]
-        for statement in written or ["nothing that can be found in the source"]:
-            if not same_formula(statement, evidence.statement):
-                return misstated(evidence.statement, f"the lemma says {statement}")
-    return None
+    return misstatement(snapshot, evidence)
 
 
 async def _prove(context: Context, snapshot: Snapshot, lemma: str, asker: Evidence) -> Outcome:
@@ -103,7 +98,7 @@ async def _prove(context: Context, snapshot: Snapshot, lemma: str, asker: Eviden
     if cached := context.cache.outcome(key):
         return cached
     try:
-        finished = await run_diff(context, snapshot, lemma, asker.limits, context.estimate(asker))
+        finished = await run_diff(context, snapshot, lemma, asker.limits, context.seconds([asker]))
         outcome = replace(outcome_of(finished.stdout, lemma), seconds=finished.seconds)
     except RunError as error:
         return error.outcome

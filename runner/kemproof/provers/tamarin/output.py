@@ -138,12 +138,18 @@ class Theory:
 
     def departure_from(self, whole: "Theory", lemma: str) -> str | None:
         """Why a trace that this theory has for the lemma need not be one of the whole theory."""
+        change = self._change_from(whole, lemma)
+        return change and f"a scenario may only take traces away, and this one {change}"
+
+    def _change_from(self, whole: "Theory", lemma: str) -> str | None:
         if self.signature != whole.signature:
             return "changes the functions, equations or macros"
         if added := self.rules.items() - whole.rules.items():
             return f"adds or changes the rule {min(added)[0]}"
         if dropped := whole.restrictions.items() - self.restrictions.items():
             return f"drops or changes the restriction {min(dropped)[0]}"
+        if lemma not in whole.lemmas:
+            return "adds the lemma"
         if self.lemmas[lemma].formula != whole.lemmas[lemma].formula:
             return "changes the lemma"
         return None

@@ -12,7 +12,7 @@ from kemproof.provers.tamarin.capture import Capture
 from kemproof.provers.tamarin.command import proof_options, run_tamarin
 from kemproof.provers.tamarin.load import load_theory
 from kemproof.provers.tamarin.output import Theory, parse_summary
-from kemproof.provers.tamarin.source import declarations, same_formula
+from kemproof.provers.tamarin.source import declarations, misstatement
 
 
 class TheorySearcher(Searcher):
@@ -75,10 +75,7 @@ class TheorySearcher(Searcher):
 
     def _is_as_claimed(self, evidence: Evidence) -> bool:
         written = declarations(self._snapshot.files, evidence.lemma)
-        claimed = evidence.statement
-        return bool(written) and all(
-            claimed is None or same_formula(one.statement, claimed) for one in written
-        )
+        return bool(written) and not misstatement(self._snapshot, evidence)
 
     async def _loads(self) -> bool:
         """If not, the check of the model will say why."""
@@ -86,8 +83,6 @@ class TheorySearcher(Searcher):
         return self._whole.exception() is None
 
     def _refuse_another_theory(self, searched: Theory, found: list[Evidence]) -> None:
-        whole = self._whole.result()
-        for lemma in (one.lemma for one in found):
-            known = lemma in whole.lemmas
-            if change := searched.departure_from(whole, lemma) if known else "adds the lemma":
-                raise OutputError(f"a scenario may only take traces away, and this one {change}")
+        for one in found:
+            if objection := searched.departure_from(self._whole.result(), one.lemma):
+                raise OutputError(objection)

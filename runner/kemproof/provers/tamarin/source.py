@@ -11,7 +11,9 @@ from pathlib import Path
 
 from kemproof.base.comments import comment_end
 from kemproof.base.files import Place, read_source
-from kemproof.engine.prover import Declaration
+from kemproof.claims.types import Evidence
+from kemproof.engine.outcome import Outcome
+from kemproof.engine.prover import Declaration, misstated
 from kemproof.engine.snapshot import Snapshot
 from kemproof.provers.text import beside, blank
 
@@ -19,10 +21,9 @@ _INCLUDE = re.compile(r'#include\s*"([^"\0\n]+)"')
 _ORACLE = re.compile(r'heuristic\s*[:=][^"\n]*[oO]\s*"([^"\0\n]+)"')
 _LEXEME = re.compile(r"'[^'\n]*'|//[^\n]*|\{\*.*?\*\}|/\*", re.DOTALL)
 _LEMMA = re.compile(
-    r"\blemma\s+(?:\(modulo E\)\s*)?(\w+)\s*(?:\[[^:]*\]\s*)?:\s*"
-    r'(?:all-traces|exists-trace)?\s*"([^"]*)"'
+    r"\blemma\s+(?:\(modulo E\)\s*)?(?P<name>\w+)\s*(?:\[(?P<attributes>[^:]*)\]\s*)?:\s*"
+    r'(?:all-traces|exists-trace)?\s*"(?P<formula>[^"]*)"'
 )
-_ATTRIBUTES = re.compile(r"\blemma\s+(?:\(modulo E\)\s*)?(\w+)\s*\[([^:]*)\]\s*:")
 _DIFF_LEMMA = re.compile(r"\bdiffLemma\s+(\w+)")
 _DIFF = re.compile(r"\bdiffLemma\b|\bdiff\s*\(")
 _CONSTANT = re.compile(r"'[^'\n]*'")
@@ -66,7 +67,7 @@ def without_comments(text: str) -> str:
 @lru_cache(maxsize=256)
 def _lemmas(text: str) -> list[tuple[str, int, str]]:
     code = without_comments(text)
-    stated = [(found, " ".join(found[2].split())) for found in _LEMMA.finditer(code)]
+    stated = [(found, " ".join(found["formula"].split())) for found in _LEMMA.finditer(code)]
     stated += [(found, _EQUIVALENCE) for found in _DIFF_LEMMA.finditer(code)]
     return [
         (found[1], code.count("\n", 0, found.start()) + 1, statement) for found, statement in stated
@@ -105,14 +106,24 @@ def without_helpers(snapshot: Snapshot, lemmas: Collection[str]) -> Snapshot:
 
 def without_reuse(text: str, lemmas: Collection[str]) -> str:
     """The text with `reuse` taken from the attributes of these lemmas. No line moves."""
-    for found in reversed(list(_ATTRIBUTES.finditer(without_comments(text)))):
-        attributes = found[2].split(",")
+    for found in reversed(list(_LEMMA.finditer(without_comments(text)))):
+        attributes = (found["attributes"] or "").split(",")
         kept = [one for one in attributes if one.strip() != "reuse"]
         if found[1] in lemmas and kept != attributes:
             new = f"[{','.join(kept)}]" if kept else ""
-            new += "\n" * (found[2].count("\n") - new.count("\n"))
-            text = text[: found.start(2) - 1] + new + text[found.end(2) + 1 :]
+            new += "\n" * (found["attributes"].count("\n") - new.count("\n"))
+            text = text[: found.start("attributes") - 1] + new + text[found.end("attributes") + 1 :]
     return text
+
+
+def misstatement(snapshot: Snapshot, evidence: Evidence) -> Outcome | None:
+    """The objection to a lemma that does not say what its claim calls for, under any flags."""
+    if evidence.statement is not None:
+        written = [one.statement for one in declarations(snapshot.files, evidence.lemma)]
+        for statement in written or ["nothing that can be found in the source"]:
+            if not same_formula(statement, evidence.statement):
+                return misstated(evidence.statement, f"the lemma says {statement}")
+    return None
 
 
 def same_formula(first: str, second: str) -> bool:

@@ -135,11 +135,16 @@ def _lemmas(snapshot: Snapshot) -> dict[str, Lemma]:
     return dict(map(_lemma, declared(snapshot, "lemma")))
 
 
+def theory_in_source(snapshot: Snapshot) -> Theory:
+    """Its lemmas alone, as they seem before Tamarin has read it."""
+    return Theory("", {}, {}, _lemmas(snapshot))
+
+
 def _helpers(snapshot: Snapshot, evidence: Evidence) -> list[str]:
-    lemmas = _lemmas(snapshot)
-    if evidence.expected is not Verdict.PROVED or evidence.lemma not in lemmas:
+    theory = theory_in_source(snapshot)
+    if evidence.expected is not Verdict.PROVED or evidence.lemma not in theory.lemmas:
         return []
-    return Theory("", {}, {}, lemmas).helpers(evidence.lemma)
+    return theory.helpers(evidence.lemma)
 
 
 def assumed_lemmas(snapshot: Snapshot, evidence: Evidence) -> list[Lemma]:
