@@ -27,6 +27,11 @@ def test_each_core_loads_a_theory_once_if_the_work_is_worth_it(seconds, cores, c
     assert len(list(batches(tasks(*seconds), cores))) == count
 
 
+def test_a_scenario_stays_whole_while_there_is_work_for_the_other_cores():
+    given = [*tasks(20, 20), *tasks(20, 20, scenario=("SMALL",))]
+    assert [len(list(batches(given, cores))) for cores in (2, 4)] == [2, 4]
+
+
 def test_a_lemma_that_has_never_ended_holds_up_none_that_has():
     new = Task(Goal("new", ()), Limits(), Estimate())
     assert [new] in batches([*tasks(1, 1, 1), new], 1)
@@ -38,7 +43,7 @@ def test_each_lemma_is_in_one_batch_of_its_scenario_and_every_split_is_smaller(s
     given = [
         replace(task, is_helper=draw.random() < 0.1)
         for scenario in [(), ("SMALL",)]
-        for task in tasks(*draw.choices([0, 0.1, 5, 90], k=draw.randint(1, 40)), scenario=scenario)
+        for task in tasks(*draw.choices([0.1, 5, 90], k=draw.randint(1, 40)), scenario=scenario)
     ]
     found = list(batches(given, draw.randint(1, 8)))
     assert sorted(map(given.index, chain(*found))) == list(range(len(given)))

@@ -52,7 +52,7 @@ class Output:
 
 def refuse_to_overwrite(outputs: list[Output], inputs: Iterable[Path]) -> None:
     """For use before the work. The inputs need not exist yet."""
-    reserved = set(map(os.path.realpath, inputs))
+    reserved = set(map(os.path.realpath, inputs if outputs else ()))
     for output in outputs:
         if os.path.realpath(output.path) in reserved:
             raise InputError(f"{shown(output.path)} is an input; name another file for the report")

@@ -88,7 +88,7 @@ class Checker:
     def _recorded_proof(self, evidence: Evidence) -> str:
         """No verdict depends on the recorded traces, so a damaged file only costs time."""
         try:
-            return self.workspace.traces(self.workspace.file(evidence).protocol).proof(evidence)
+            return self.workspace.recorded_proof(evidence)
         except InputError:
             return ""
 

@@ -120,6 +120,10 @@ class Workspace:
         traces.rekey(evidence, self.current_key)
         return traces.trace(evidence, self.inputs(evidence))
 
+    def recorded_proof(self, evidence: Evidence) -> str:
+        """The way to its last recorded trace, even for other inputs."""
+        return self._stored_traces(self.file(evidence).protocol).proof(evidence)
+
     def _stored_traces(self, protocol: str) -> TraceRecord:
         """They are read only when they are needed."""
         if protocol not in self._traces:

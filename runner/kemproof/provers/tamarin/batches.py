@@ -1,7 +1,7 @@
 """Decides which lemmas share a process.
 
 Tamarin works out a theory's sources before its first proof step, which can take longer than many
-proofs together. So each core does that once, unless there is too little to share out.
+proofs together. So lemmas that can share a process do, unless that leaves a core with no work.
 """
 
 import math
@@ -55,10 +55,11 @@ def batches(tasks: list[Task], cores: int) -> Iterator[Batch]:
     for task in tasks:
         key = (task.goal.scenario, task.depth_first, task.limits, task.estimate.timed)
         groups.setdefault(key, []).append(task)
+    for_each_core = seconds_of(tasks) / cores
     for group in groups.values():
         seconds = seconds_of(group)
         longest = min(_LONGEST_SECONDS, group[0].limits.seconds / 2)
-        worth_it = min(cores, int(seconds / _SHORTEST_SECONDS))
+        worth_it = min(math.ceil(seconds / for_each_core), cores, int(seconds / _SHORTEST_SECONDS))
         # A lemma that has never ended may be stuck, and should hold up few others.
         if not group[0].estimate.timed:
             worth_it = cores * _UNTIMED_BATCHES_PER_CORE

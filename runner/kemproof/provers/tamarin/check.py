@@ -56,7 +56,7 @@ class _Check:
 
     async def run(self, wanted: list[Evidence]) -> Theory:
         """The source tells which proofs to start. Only Tamarin tells which are needed."""
-        self._sharers.update(Goal(one.lemma, one.scenario) for one in wanted)
+        self._sharers.update(self._goal(one) for one in wanted)
         likely = self._needs(wanted, theory_in_source(self._snapshot))
         early = asyncio.ensure_future(self._goals.settle(self._tasks(likely)))
         try:
@@ -79,6 +79,12 @@ class _Check:
         )
         return theory
 
+    def _goal(self, evidence: Evidence) -> Goal:
+        """Scenarios that differ in flags which the theory never names can share a process."""
+        texts = self._snapshot.files.values()
+        flags = (flag for flag in evidence.scenario if any(flag in text for text in texts))
+        return Goal(evidence.lemma, tuple(sorted(flags)))
+
     def _objection(self, evidence: Evidence, theory: Theory) -> Outcome | None:
         if evidence.lemma not in theory.lemmas:
             return Outcome(Verdict.MISSING, f"the theory has no lemma `{evidence.lemma}`")
@@ -90,7 +96,7 @@ class _Check:
         for one in wanted:
             if not self._objection(one, theory):
                 helpers = theory.helpers(one.lemma) if one.expected is Verdict.PROVED else []
-                needs[one] = [Goal(one.lemma, one.scenario), *(Goal(it, ()) for it in helpers)]
+                needs[one] = [self._goal(one), *(Goal(it, ()) for it in helpers)]
         return needs
 
     def _tasks(self, needs: _Needs) -> list[Task]:
