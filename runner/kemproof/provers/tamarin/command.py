@@ -15,8 +15,11 @@ from kemproof.provers.tamarin.output import complaint
 
 _HEAP_EXHAUSTED = 251
 # A large allocation area saves a tenth of a long run, and costs a short one time to set up.
-_NURSERY_MIB_PER_SECOND = 8
-_NURSERY_MIB = (64, 512)
+_NURSERY_MIB_PER_SECOND = 2
+_NURSERY_MIB = (64, 256)
+# Nearly all that survives the allocation area stays alive, so a full collection can wait until the
+# old generation has this share of the heap.
+_OLD_SHARE = 4
 
 
 async def run_tamarin(
@@ -43,7 +46,7 @@ async def run_tamarin(
         f"./{file.name}",
         *(f"-D={flag}" for flag in snapshot.model.defines),
         *options,
-        *("+RTS", "-N1", f"-A{nursery}m", f"-M{heap}m", "-RTS"),
+        *("+RTS", "-N1", f"-A{nursery}m", f"-O{heap // _OLD_SHARE}m", f"-M{heap}m", "-RTS"),
     ]
     finished = await context.scheduler.run(
         Job(label, command, file.parent, limits, priority, context.installation.environment)
