@@ -223,8 +223,9 @@ def test_each_mutant_of_ours_is_examined(protocol):
 @pytest.mark.parametrize("name", ["KEMTLS", "PQ-WireGuard"])
 def test_the_manual_has_the_count(name):
     coverage = coverage_of(Workspace.open(ROOT / f"claims/{name.lower()}.toml", PROVERS).files[0])
-    fates = (Fate.BROKEN, Fate.HARMLESS, Fate.ARGUED, Fate.UNSETTLED)
+    fates = (Fate.BROKEN, Fate.HARMLESS, Fate.ARGUED)
     numbers = [len(coverage.mutants), *(len(coverage.having(fate)) for fate in fates)]
+    assert numbers[0] == sum(numbers[1:])
     row = " | ".join([name, *map(str, numbers)])
     assert f"| {row} |" in (ROOT / "docs/reference/mutants.md").read_text()
 
