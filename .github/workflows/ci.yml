@@ -72,10 +72,10 @@ jobs:
         run: ./kemproof setup --prover tamarin --prover proverif --prover coq --prover easycrypt
       - name: Install Rust
         run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
-      - name: Install what draws charts and typesets tables
+      - name: Install m4, and what draws charts and typesets tables
         run: >-
           sudo apt-get update && sudo apt-get install -y --no-install-recommends
-          librsvg2-bin inkscape fonts-liberation texlive-latex-recommended texlive-pictures
+          m4 librsvg2-bin inkscape fonts-liberation texlive-latex-recommended texlive-pictures
       - run: make lint test-rust test-python
 
   # That the benchmarks run, and Valgrind's check of our KEMs. No time decides anything here.

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import time
+import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -34,6 +35,7 @@ EASYCRYPT = _installation("easycrypt")
 needs_easycrypt = pytest.mark.skipif(EASYCRYPT is None, reason="not checked here: no EasyCrypt")
 PROVERIF = _installation("proverif")
 needs_proverif = pytest.mark.skipif(PROVERIF is None, reason="not checked here: no ProVerif")
+needs_m4 = pytest.mark.skipif(not shutil.which("m4"), reason="not checked here: no m4")
 needs_rust = pytest.mark.skipif(not shutil.which("cargo"), reason="not checked here: no Rust")
 
 
@@ -84,8 +86,26 @@ class Project:
         with (self.folder / name).open("a") as file:
             file.write(text)
 
+    @classmethod
+    def of(cls, parent, files):
+        """A project with these files, and no claims yet."""
+        project = cls(parent / "a project")
+        for name, text in files.items():
+            (project.folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (project.folder / name).write_text(text)
+        return project
+
+    @property
+    def stated(self):
+        """The claims file as data."""
+        return tomllib.loads((self.folder / self.claims).read_text("utf-8-sig"))
+
+    @property
+    def expected(self):
+        return {one["id"].split("/", 1)[1]: one["expected"] for one in self.stated["claim"]}
+
     def command(self, *words):
-        return [*KEMPROOF, *words, "--claims", self.claims]
+        return [*KEMPROOF, *words, "--output" if words[0] == "init" else "--claims", self.claims]
 
     def run(self, *words, env=None):
         done = subprocess.run(

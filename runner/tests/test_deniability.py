@@ -25,7 +25,9 @@ def facts(text):
 
 
 def everything(entry):
-    return {path.name: without_comments(text) for path, text in read_theory(FOLDER / entry).items()}
+    return {
+        path.name: without_comments(text) for path, text in read_theory(FOLDER / entry, {}).items()
+    }
 
 
 def test_the_forger_has_public_keys_and_fresh_values_and_nothing_else():
@@ -80,7 +82,7 @@ def test_the_challenge_pairs_real_with_forged_and_nothing_else_differs():
 
 @pytest.mark.parametrize("entry", ["deniable.spthy", "whole.spthy", "tls13.spthy"])
 def test_each_theory_has_the_same_judge_and_the_cryptography_of_the_protocol_model(entry):
-    files = read_theory(FOLDER / entry)
+    files = read_theory(FOLDER / entry, {})
     model = FOLDER.parents[1]
     assert {FOLDER / "judge.spthy", model / "primitives.spthy"} <= {*files}
 

@@ -144,6 +144,13 @@ def test_a_file_cannot_stand_in_for_one_of_the_library(absurd):
     assert "library has a theory FinType" in refusal(absurd)
 
 
+def test_a_file_may_have_the_name_of_a_theory_that_the_library_does_not_load(project):
+    (project.folder / "parts/PRF.eca").write_text("type key.\n")
+    project.append(DEFINITIONS, "require PRF.\n")
+    ran = project.prove()
+    assert ran.status == 0, ran.text
+
+
 @pytest.mark.skipif(EASYCRYPT and EASYCRYPT.image, reason="a container has none of these settings")
 @pytest.mark.parametrize("route", ["environment", "configuration"])
 def test_a_theory_that_the_users_settings_supply_is_out_of_reach(absurd, route):
@@ -175,8 +182,10 @@ def test_every_kind_of_axiom_must_be_allowed_as_it_stands(project):
         "section. declare op b : bool. axiom general : b. end section.\n"
         "require Lower.\n",
     )
-    lines = refusal(project).splitlines()[1:]
-    assert {line.split('"')[1] for line in lines} == {
+    ran = project.prove()
+    assert (ran.status, set(ran.verdicts.values())) == (1, {"error"})
+    unaccepted = {one["name"]: one["text"] for one in ran.report["results"][0]["unaccepted"]}
+    assert unaccepted.keys() == {
         "Definitions.size_positive",
         "Definitions.Unrealised.positive",
         "Definitions.refined",
@@ -184,7 +193,7 @@ def test_every_kind_of_axiom_must_be_allowed_as_it_stands(project):
         "Definitions.general",
         "Lower.twice",
     }
-    assert "  \"Definitions.Unrealised.positive\" = '''0 < 0'''" in lines
+    assert unaccepted["Definitions.Unrealised.positive"] == "0 < 0"
 
 
 def test_a_lemma_must_say_what_is_claimed(project):

@@ -136,7 +136,7 @@ def test_each_condition_of_match_has_a_coq_mutant_that_refutes_its_very_statemen
 
 
 def test_the_coq_definitions_hold_no_proof_and_the_library_no_kemtls():
-    definitions = PROVERS["coq"].read_inputs(ROOT / "proofs/coq/Kemtls/Properties.v")
+    definitions = PROVERS["coq"].read_inputs(ROOT / "proofs/coq/Kemtls/Properties.v", {})
     assert len(definitions) == 11
     assert not any(re.search(r"\b(Proof|Ltac)\b", text) for text in definitions.values())
     for path in (ROOT / "proofs/coq/Library").glob("*.v"):

@@ -101,7 +101,7 @@ def test_statements_are_read_in_files_that_hold_no_proof():
 
 
 def test_no_axiom_speaks_of_a_game():
-    for _, statement in {axiom for one in ours()[1] for axiom in one.model.axioms}:
+    for _, statement in {axiom for one in ours()[1] for axiom in one.model.assumptions}:
         assert statement.startswith("0 < max_") or "is_lossless" in statement
         assert not any(sign in statement for sign in ("Pr[", "/\\", "=>"))
 

@@ -62,7 +62,7 @@ def test_a_new_lemma_costs_only_itself_and_needs_a_claim(prover, tmp_path):
 @needs_tamarin
 def test_a_lemma_that_stops_the_theory_from_loading_fails_all_while_it_is_there(tmp_path):
     project, _ = recorded("tamarin", tmp_path)
-    broken = 'lemma extra: "All #i. Mad() @ #i ==> F"'
+    broken = 'lemma extra: "All k #i. Made(k) @ #i ==> last(#i)"'
     add_lemma(project, "tamarin", broken)
     assert set(project.prove().verdicts.values()) == {"error"}
     assert "model.spthy:20" in project.run("explain", "envelope/key").text

@@ -31,7 +31,7 @@ def test_every_file_is_checked(workspace, evidence):
 
 
 def test_the_definitions_hold_no_proof_and_the_manual_lists_them():
-    definitions = PROVERS["coq"].read_inputs(ROOT / MODEL / "Properties.v")
+    definitions = PROVERS["coq"].read_inputs(ROOT / MODEL / "Properties.v", {})
     assert not any(re.search(r"\b(Proof|Ltac)\b", text) for text in definitions.values())
     page = (ROOT / "docs/protocols/pq-wireguard/coq.md").read_text()
     own = {

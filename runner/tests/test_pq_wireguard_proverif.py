@@ -111,7 +111,7 @@ def test_an_attack_is_told_in_the_protocols_names(checkout):
 def test_every_proof_covers_a_ciphertext_that_is_not_for_the_key():
     """Without either line, a model would lack runs, and its proofs would still go through."""
     for entry in MODEL.glob("*.pv"):
-        main = outline_of(Snapshot.of(Model(entry), read_model(entry))).items[-1].text
+        main = outline_of(Snapshot.of(Model(entry), read_model(entry, {}))).items[-1].text
         assert main.startswith("insert Ciphertexts(fitting); ("), entry
         assert "| ImplicitRejection |" in main, entry
 

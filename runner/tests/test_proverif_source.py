@@ -7,11 +7,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kemproof.claims.types import Model
+from kemproof.engine.prover import RunError
 from kemproof.engine.snapshot import Snapshot
 from kemproof.provers.proverif.libraries import read_model
-from kemproof.provers.proverif.model import outline_of
+from kemproof.provers.proverif.model import accepted_outline, outline_of
 from kemproof.provers.proverif.rewrite import Task, rewrite
-from kemproof.provers.proverif.syntax import SourceError, same_words, scan
+from kemproof.provers.proverif.syntax import SourceError, scan, without_layout
 
 ENTRY = Path("/project/model.pv")
 
@@ -47,7 +48,7 @@ def test_comments_and_spacing_change_nothing(text):
     assert all(token.line == text.count("\n", 0, token.start) + 1 for token in tokens)
     lemmas = outline_of(snapshot_of(text)).lemmas
     assert list(lemmas) == ["it-1"]
-    assert same_words(lemmas["it-1"].statement, "attacker(s')")
+    assert without_layout(lemmas["it-1"].statement) == "attacker ( s' )"
 
 
 @given(spaced_models)
@@ -66,7 +67,7 @@ def test_each_line_of_the_copy_leads_back_to_its_source(text):
 def test_saved_forms_read_alike(tmp_path_factory, text, line_end, mark):
     path = tmp_path_factory.getbasetemp() / "saved.pv"
     path.write_bytes((mark + text.replace("\n", line_end)).encode())
-    assert read_model(path) == {path: text}
+    assert read_model(path, {}) == {path: text}
 
 
 soup = [
@@ -102,7 +103,7 @@ def test_libraries_load_once_and_after_their_own():
 
 def test_an_equivalence_with_no_name_is_listed():
     text = "letfun pick = diff[a, b]. let P = out(c, pick). process P"
-    assert list(outline_of(snapshot_of(text)).lemmas) == ["process with no @lemma (model.pv:1)"]
+    assert list(outline_of(snapshot_of(text)).lemmas) == ["equivalence"]
 
 
 @pytest.mark.parametrize(
@@ -132,8 +133,8 @@ def test_an_equivalence_with_no_name_is_listed():
         ("(* @library gone.pvl *)", "there is no file"),
         ("(* @library /a.pvl *)", "relative path"),
         ("(* @library a *)", "ends in .pvl"),
-        ("axiom event(E) ==> false.", "proves nothing"),
-        ("def M() { def N() { axiom event(E) ==> false. } }", "proves nothing"),
+        ("axiom event(E) ==> false.", "without proof"),
+        ("def M() { def N() { axiom event(E) ==> false. } }", "without proof"),
         ("elimtrue p(a).", "on trust"),
         ("clauses p(a) <-> q(a).", "on trust"),
         ("set eqTreatment = nonProved.", "not proved correct"),
@@ -144,8 +145,8 @@ def test_an_equivalence_with_no_name_is_listed():
     ],
 )
 def test_a_mistake_is_named_with_its_line(text, cause):
-    with pytest.raises(SourceError) as raised:
-        outline_of(snapshot_of(f"\n{text} process 0"))
+    with pytest.raises(RunError) as raised:
+        accepted_outline(snapshot_of(f"\n{text} process 0"))
     assert str(raised.value).startswith(f"{ENTRY}:2: ")
     assert cause in str(raised.value)
 
@@ -153,13 +154,13 @@ def test_a_mistake_is_named_with_its_line(text, cause):
 @pytest.mark.parametrize(
     ("library", "cause"),
     [
-        ("axiom event(E) ==> false.", "proves nothing"),
+        ("axiom event(E) ==> false.", "without proof"),
         ("(* @library a.pvl *)", "before itself"),
         ("process 0", "only the entry file"),
         ("type t", "no full stop"),
     ],
 )
 def test_a_mistake_in_a_library_is_named_there(library, cause):
-    with pytest.raises(SourceError, match=r"a\.pvl:1: ") as raised:
-        outline_of(snapshot_of("(* @library a.pvl *) process 0", a=library))
+    with pytest.raises(RunError, match=r"a\.pvl:1: ") as raised:
+        accepted_outline(snapshot_of("(* @library a.pvl *) process 0", a=library))
     assert cause in str(raised.value)

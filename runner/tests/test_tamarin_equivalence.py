@@ -4,10 +4,13 @@ from pathlib import Path
 
 import pytest
 
+from kemproof.claims.types import Model
 from kemproof.engine.prover import OutputError
+from kemproof.engine.snapshot import Snapshot
 from kemproof.provers.tamarin.equivalence import outcome_of
 from kemproof.provers.tamarin.equivalence_output import DiffTheory, SideLemma
 from kemproof.provers.tamarin.source import mentions_diff
+from kemproof.provers.tamarin.wellformedness import warnings_in
 from support import Project, needs_tamarin
 
 HIDES = """rule cast:
@@ -162,11 +165,15 @@ def test_a_verdict_is_matched_by_its_whole_name():
 
 
 def test_only_the_false_alarm_about_the_name_is_excused():
-    alarm = "\nCheck presence of the --prove/--lemma arguments in theory\n"
-    proved = "DiffLemma:  hidden : verified (9 steps)"
-    one, two = (summary(f"WARNING: {n} wellformedness check failed!", proved) for n in (1, 2))
-    assert outcome_of(alarm + one, "hidden").verdict == "proved"
-    for output in (one, alarm + two, alarm + one[:-1]):
+    topic = "Check presence of the --prove/--lemma arguments in theory\n===\n\n  hidden"
+    alarm = f"/*\nWARNING: the following wellformedness checks failed!\n\n{topic}\n*/\n"
+    warned = summary(
+        "WARNING: 1 wellformedness check failed!", "DiffLemma:  hidden : verified (9 steps)"
+    )
+    assert outcome_of(alarm + warned, "hidden").verdict == "proved"
+    assert not warnings_in(alarm)
+    assert warnings_in(alarm.replace("*/", "\nUnbound variables\n===\n\n  x\n*/"))
+    for output in (warned, alarm + warned[:-1]):
         with pytest.raises(OutputError):
             outcome_of(output, "hidden")
 
@@ -182,5 +189,10 @@ def test_an_equivalence_rests_on_the_helpers_of_its_helpers():
 
 
 def test_diff_in_a_comment_a_constant_or_a_longer_name_does_not_count():
-    assert not mentions_diff({Path("m"): "// diffLemma a:\nOut('diff(', set_diff(a, b))"})
-    assert mentions_diff({Path("m"): "Out(diff (a, b))"})
+    def has_two_sides(text):
+        files = {Path("m"): text, Path("oracle"): "def diff(a): pass"}
+        return mentions_diff(Snapshot(Model(Path("m")), files))
+
+    assert not has_two_sides("// diffLemma a:\nOut('diff(', set_diff(a, b))")
+    assert has_two_sides("Out(diff (a, b))")
+    assert has_two_sides('restriction once [left]: "T"')

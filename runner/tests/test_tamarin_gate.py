@@ -157,17 +157,23 @@ def test_a_hidden_helper_is_not_assumed(project):
     ("old", "new", "cause"),
     [
         ("[ !Key(~key) ]\n", "[ !Key(~key), Out(unbound) ]\n", "nbound"),
-        ("--[ Sent(~message) ]", "--[ Snet(~message) ]", "Sent"),
         ("[ !Key(~key), In(", "[ In(", "Derivation"),
         ("rule send:", "rule send", f"{RULES}"),
     ],
-    ids=["unbound variable", "misspelt action", "pattern that decrypts", "syntax"],
+    ids=["unbound variable", "pattern that decrypts", "syntax"],
 )
 def test_a_theory_that_is_not_well_formed_fails(project, old, new, cause):
     project.edit(RULES, old, new)
     ran = project.prove()
     assert (ran.status, set(ran.verdicts.values())) == (1, {"error"})
     assert cause in ran.text
+
+
+def test_a_misspelt_action_fails_the_lemmas_that_it_leaves_empty(project):
+    project.edit(RULES, "--[ Sent(~message) ]", "--[ Snet(~message) ]")
+    ran = project.prove()
+    assert (ran.status, ran.verdicts["message"], ran.verdicts["key"]) == (1, "error", "proved")
+    assert "did you mean `Snet/1`" in ran.text
 
 
 def test_the_rest_of_an_included_file_cannot_be_skipped(project):

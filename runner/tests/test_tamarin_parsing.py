@@ -113,4 +113,4 @@ def test_every_file_that_may_be_read_is_an_input(tmp_path):
     (tmp_path / "sub").mkdir()
     for name, text in {**texts, "unused.spthy": ""}.items():
         (tmp_path / name).write_text(text)
-    assert set(read_theory(tmp_path / "main.spthy")) == {tmp_path / name for name in texts}
+    assert set(read_theory(tmp_path / "main.spthy", {})) == {tmp_path / name for name in texts}

@@ -1,5 +1,6 @@
 """Typed access to a TOML file, with errors that name the line."""
 
+import math
 import re
 import tomllib
 from collections import ChainMap
@@ -112,7 +113,10 @@ class Table:
 
     @classmethod
     def read(cls, file: Path) -> "Table":
-        text = read_text(file)
+        return cls.parse(file, read_text(file))
+
+    @classmethod
+    def parse(cls, file: Path, text: str) -> "Table":
         try:
             values = tomllib.loads(text)
         except tomllib.TOMLDecodeError as error:
@@ -175,6 +179,12 @@ class Table:
         value = self._get(key, int, default)
         if value < 1:
             raise self.error(key, f"`{key}` must be 1 or more, not {value}")
+        return value
+
+    def amount(self, key: str) -> float | None:
+        value = self._values.get(key)
+        if value is not None and not (type(value) in (int, float) and 0 <= value < math.inf):
+            raise self.error(key, f"`{key}` must be a number from 0 up, not {value!r}")
         return value
 
     def flag(self, key: str) -> bool:

@@ -16,6 +16,8 @@ class Language(ABC):
     notation: Notation
     needs_statement = False
     """Whether a verdict means nothing unless the claims file gives the statement."""
+    finds_by_statement = False
+    """Whether evidence with a `statement` can do without `lemma`."""
     lemma_pattern = r"\w[\w']*(\.\w[\w']*)*"
     scenario_pattern = r"\w+"
     """What each entry of a scenario must look like."""

@@ -135,7 +135,7 @@ class _Reader:
                 one
                 for claim in self._stated.claims.values()
                 if fnmatchcase(claim.id, f"{self._stated.protocol}/{glob}")
-                if claim.expected is not Verdict.ATTACK
+                if claim.expected in (Verdict.PROVED, Verdict.REACHABLE)
                 for one in _of_the_protocol(claim, prover)
             ]
             if not matching:

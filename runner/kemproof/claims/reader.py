@@ -14,34 +14,29 @@ from kemproof.claims.cells import Cell, Property
 from kemproof.claims.formulas import Formulas
 from kemproof.claims.language import Languages
 from kemproof.claims.lemmas import lemma_files
+from kemproof.claims.models import NAME, NAME_RULE, SETTINGS, Models
 from kemproof.claims.mutants import named_mutant, read_mutants
 from kemproof.claims.mutation import with_mutation
 from kemproof.claims.scale import SCALE_KEYS, Scale, Upgrade, read_scale
 from kemproof.claims.search import read_search
 from kemproof.claims.specification import read_specification
 from kemproof.claims.tightness import Tightness
-from kemproof.claims.types import (
-    Claim,
-    ClaimsFile,
-    Evidence,
-    FormulaTable,
-    Limits,
-    Model,
-)
+from kemproof.claims.types import Claim, ClaimsFile, Evidence, FormulaTable
 from kemproof.claims.verdict import EXPECTABLE, Verdict
 
 FORMAT_VERSION = 1
 
-_NAME = r"[A-Za-z0-9][A-Za-z0-9._-]*"
-_NAME_RULE = "made of letters, digits, `.`, `_` and `-`"
-_SETTINGS = ("file", "tier", "timeout", "memory")
-_NEVER_DEFAULTS = ("scenario", "covers", "queries", "depth_first")
+_ROOT_KEYS = ("version", "protocol", "include", "specification", "provers", "models", "assumption")
 _PART_KEYS = ("mutants", "mutation", "claim", "tightness", "formulas", "lemmas", "search")
 
 
 def load_claims(path: Path, languages: Languages) -> ClaimsFile:
     """Raises InputError, with the line, for anything that is not as documented."""
-    return _Reader(Table.read(path), languages).read()
+    return read_claims(Table.read(path), languages)
+
+
+def read_claims(root: Table, languages: Languages) -> ClaimsFile:
+    return _Reader(root, languages).read()
 
 
 class _Reader:
@@ -51,20 +46,18 @@ class _Reader:
             raise root.error(
                 "version", f"this is format {version}; this kemproof reads format {FORMAT_VERSION}"
             )
-        root.allow_only(
-            "version", "protocol", "include", "specification", "provers", "table", *_PART_KEYS
-        )
+        root.allow_only(*_ROOT_KEYS, "table", *_PART_KEYS)
         self._root = root
         self._languages = languages
-        self._protocol = root.name("protocol", _NAME, _NAME_RULE)
+        self._protocol = root.name("protocol", NAME, NAME_RULE)
         self._scale = read_scale(root.table("table"))
         self._provers = root.table("provers")
         self._provers.allow_only(*self._languages)
+        self._models = Models(root, languages)
         for prover in self._provers:
-            defaults = self._provers.table(prover)
-            shared = [key for key in self._languages[prover].own_keys if key not in _NEVER_DEFAULTS]
+            defaults, shared = self._provers.table(prover), self._models.shared_keys(prover)
             flags = ["variants"] if "defines" in shared else []
-            defaults.allow_only(*_SETTINGS, *shared, *flags, "statements")
+            defaults.allow_only(*shared, *flags, "statements")
             defaults.table("statements").allow_only(*self._scale.kinds)
             if "file" in defaults:
                 defaults.existing_file("file")
@@ -203,7 +196,7 @@ class _Reader:
         table.allow_only(
             "id", "sentence", "source", "expected", "variant", "property", *self._languages
         )
-        claim_id = table.name("id", rf"{_NAME}(/{_NAME})*", f"{_NAME_RULE}, with `/` between parts")
+        claim_id = table.name("id", rf"{NAME}(/{NAME})*", f"{NAME_RULE}, with `/` between parts")
         if not claim_id.startswith(f"{self._protocol}/"):
             raise table.error("id", f"the id must start with `{self._protocol}/`")
         expected = Verdict(table.choice("expected", EXPECTABLE))
@@ -255,48 +248,37 @@ class _Reader:
         *,
         explicit: bool = False,
     ) -> Evidence:
-        """Evidence from its own table, with the prover's table for what that leaves out."""
+        """Evidence from its own table, with its model's and prover's for what that leaves out."""
+        language = self._languages[prover]
         if explicit:
-            keys = [*_SETTINGS, *self._languages[prover].own_keys]
-            own.allow_only(*keys, "lemma", "statement", "mutant")
-        defaults = self._provers.table(prover)
-
-        def holder(key: str) -> Table:
-            return defaults if key in defaults and key not in own else own
-
-        if "file" not in holder("file"):
-            raise own.error(None, f"no `file` is given, here or under [provers.{prover}]")
-        if self._languages[prover].needs_statement and not (about or "statement" in own):
+            own.allow_only(*SETTINGS, *language.own_keys, "model", "lemma", "statement", "mutant")
+        settings = self._models.settings(prover, own)
+        mutant = named_mutant(own, self._mutants) if "mutant" in own else None
+        model = self._models.model(prover, own, mutant)
+        if language.needs_statement and not (about or "statement" in own):
             raise own.error(None, f"{prover} evidence needs the `statement` that it must prove")
-        if "scenario" in own and expected is Verdict.PROVED:
+        if "scenario" in own and not expected.has_trace:
             raise own.error("scenario", "a proof must hold on every trace, so it has no `scenario`")
         if about and "statement" in own:
             raise own.error("statement", "the claim's `property` already gives the statement")
-        mutant = named_mutant(own, self._mutants) if "mutant" in own else None
-        axioms = holder("axioms").table("axioms")
+        by_statement = language.finds_by_statement and "statement" in own and "lemma" not in own
         return Evidence(
             claim=claim_id,
             prover=prover,
-            model=Model(
-                holder("file").existing_file("file"),
-                holder("defines").words("defines"),
-                mutant,
-                holder("imports").words("imports", r"\w+(\.\w+)*"),
-                axioms=tuple(sorted((name, axioms.text(name)) for name in axioms)),
-            ),
-            lemma=_lemma(self._languages[prover].lemma_pattern, own, about),
+            model=model,
+            lemma=claim_id.rpartition("/")[2]
+            if by_statement
+            else _lemma(language.lemma_pattern, own, about),
             expected=expected,
             statement=self._statement(prover, about, own)
             if about
             else own.text("statement", "") or None,
-            scenario=own.words("scenario", self._languages[prover].scenario_pattern),
-            slow=holder("tier").choice("tier", ("default", "slow"), "default") == "slow",
-            limits=Limits(
-                holder("timeout").positive("timeout", Limits.seconds),
-                holder("memory").positive("memory", Limits.memory_mib),
-            ),
+            scenario=own.words("scenario", language.scenario_pattern),
+            slow=settings.holder("tier").choice("tier", ("default", "slow"), "default") == "slow",
+            limits=settings.limits,
             depth_first=own.flag("depth_first"),
             queries=_queries(own, expected),
+            seconds=settings.holder("seconds").amount("seconds"),
         )
 
     def _statement(self, prover: str, about: Property, user: Table) -> str:

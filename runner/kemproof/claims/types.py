@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from kemproof.base.files import Place
 from kemproof.claims.cells import Cell, Property
@@ -37,6 +38,20 @@ class Mutant:
     """The id of the generated mutant that the edits, if it has any, are made to."""
 
 
+class Assumption(NamedTuple):
+    """A warning, a setting or an axiom, under which a verdict holds."""
+
+    name: str
+    text: str
+
+    def is_as(self, other: "Assumption") -> bool:
+        """White space does not count."""
+        return self.name == other.name and self.says_as(other)
+
+    def says_as(self, other: "Assumption") -> bool:
+        return "".join(self.text.split()) == "".join(other.text.split())
+
+
 @dataclass(frozen=True)
 class Model:
     """What a prover loads: a file with all that it includes, under some flags."""
@@ -47,8 +62,19 @@ class Model:
     imports: tuple[str, ...] = ()
     """The modules in whose terms the claims are stated."""
     insertion: Insertion | None = None
-    axioms: tuple[tuple[str, str], ...] = ()
-    """The name and statement of each axiom that the proofs may assume."""
+    assumptions: tuple[Assumption, ...] = ()
+    """Those that the claims file accepts."""
+    preprocess: tuple[str, ...] = ()
+    """The command that prints the model, given the file."""
+    libraries: tuple[Path, ...] = ()
+    files: tuple[Path, ...] = ()
+    """What else the prover needs beside it, such as an oracle's imports."""
+    auto_sources: bool = False
+    heuristic: str = ""
+    oracle: Path | None = None
+    stop_on_trace: str = ""
+    name: str = field(default="", compare=False)
+    """That of its table under [models], if it has one."""
 
 
 @dataclass(frozen=True)
@@ -87,6 +113,24 @@ class Evidence:
     """What must hold by computation for a general theorem to cover this claim of the table."""
     queries: tuple[Verdict, ...] = ()
     """What each query of an attacked lemma comes to, where the claims file says so."""
+    seconds: float | None = field(default=None, compare=False)
+    """How long the check once took, where the claims file says so."""
+
+    @property
+    def undecided(self) -> bool:
+        return self.expected is Verdict.UNDECIDED
+
+    @property
+    def shown_by_a_theorem(self) -> Verdict:
+        """The verdict if a proof assistant confirms what the claim calls for."""
+        return Verdict.PROVED if self.undecided else self.expected
+
+    def admits(self, verdict: Verdict) -> bool:
+        return verdict.is_open if self.undecided else verdict is self.expected
+
+    def rests_on(self, used: tuple[Assumption, ...] | None) -> tuple[Assumption, ...]:
+        """All that its model accepts, unless the prover has said which are `used`."""
+        return self.model.assumptions if used is None else used
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import sys
 import tempfile
 from argparse import Namespace
 from collections.abc import Callable
-from contextlib import ExitStack, redirect_stdout
+from contextlib import ExitStack, nullcontext, redirect_stdout
 from functools import partial
 from pathlib import Path
 
@@ -15,13 +15,15 @@ from kemproof.base.files import json_text, shown, standard_stream
 from kemproof.base.text import count
 from kemproof.claims.coverage import coverage_of
 from kemproof.cli import outputs
+from kemproof.cli.github import tell_github, without_workflow_commands
 from kemproof.cli.outputs import Output, refuse_to_overwrite
+from kemproof.cli.setup import set_up
 from kemproof.engine.attacks import chart_of, step_lines
 from kemproof.engine.cache import Cache, cache_folder
 from kemproof.engine.changes import changes
 from kemproof.engine.difference import differences_of
 from kemproof.engine.prove import Options, prove, run_interruptibly
-from kemproof.engine.prover import Context, Installation, Prover
+from kemproof.engine.prover import Context
 from kemproof.engine.recording import read_verdicts, update_records, verdicts_json
 from kemproof.engine.results import Run
 from kemproof.engine.revision import claims_at
@@ -52,16 +54,6 @@ from kemproof.traces.terms import TraceError
 _STDOUT = 1
 
 
-def _set_up(prover: Prover, policy: str) -> Installation:
-    try:
-        return prover.find()
-    except ProverAbsentError:
-        if policy == "never":
-            raise
-    prover.install(registries_only=policy == "registries")
-    return prover.find()
-
-
 def _refuse_the_installed_record(workspace: Workspace) -> None:
     if workspace.files[0].path.is_relative_to(BUNDLED):
         raise InputError("the installed record is read-only; update the record in a checkout")
@@ -89,7 +81,7 @@ def prove_command(args: Namespace) -> Exit:
         require_all=args.require_all,
         update_record=args.update_record,
         what_if=args.what_if or bool(args.verdicts),
-        set_up=partial(_set_up, policy=args.install),
+        set_up=partial(set_up, policy=args.install),
         fail_fast=args.fail_fast,
     )
     with ExitStack() as console:
@@ -97,12 +89,15 @@ def prove_command(args: Namespace) -> Exit:
             console.enter_context(outlasting_its_reader())
         if any(standard_stream(output.path) == _STDOUT for output, _ in reports):
             console.enter_context(redirect_stdout(sys.stderr))
-        run = prove(workspace, selection, options)
-        say(summary(workspace, run, args.claims))
+        with without_workflow_commands() if args.github else nullcontext():
+            run = prove(workspace, selection, options)
+            say(summary(workspace, run, args.claims))
         # One report that cannot be written does not cost the others.
         with ExitStack() as writes:
             for output, render in reports:
                 writes.callback(output.write, render(workspace, run))
+            if args.github:
+                tell_github(workspace, run)
     return run.status
 
 
@@ -176,6 +171,9 @@ def table_command(args: Namespace) -> Exit:
 def list_command(args: Namespace) -> Exit:
     workspace = Workspace.open(args.claims, PROVERS)
     chosen = Selection(only=tuple(args.only)).matching(workspace)
+    if args.provers:
+        say("\n".join(dict.fromkeys(one.prover for one in chosen)))
+        return Exit.OK
     for claim_id in dict.fromkeys(one.claim for one in chosen):
         claim = workspace.claims[claim_id]
         say(f"{claim.id} (expected: {claim.expected})\n    {claim.sentence}")
@@ -287,18 +285,6 @@ def trace_command(args: Namespace) -> Exit:
     return Exit.OK
 
 
-def setup_command(args: Namespace) -> Exit:
-    status = Exit.OK
-    policy = "registries" if args.registries_only else "any"
-    for name in args.prover or PROVERS:
-        try:
-            say(f"{name}: {_set_up(PROVERS[name], policy).description}")
-        except ProverAbsentError as error:
-            say(f"{name}: absent: {error}")
-            status = Exit.NOT_CHECKED if args.prover else status
-    return status
-
-
 def doctor_command(args: Namespace) -> Exit:
     workspace = Workspace.open(args.claims, PROVERS)
     say(f"kemproof {__version__}, {count(usable_cores(), 'core')}, cache in {cache_folder()}")
@@ -319,11 +305,15 @@ def _state_of_the_records(workspace: Workspace) -> Exit:
         status = Exit.FAILED
     for file in workspace.files:
         record = workspace.records[file.protocol]
-        stale = sum(not workspace.vouches_for(one) for one in file.evidence)
+        stale = sum(not (one.undecided or workspace.vouches_for(one)) for one in file.evidence)
         stale += len(record.orphans(file))
         state = f"is stale in {count(stale, 'place')}" if stale else "matches the models"
         state = f"the record {state}" if record.exists else "there is no record"
-        say(f"{shown(file.path)}: {count(len(file.claims), 'claim')}; {state}")
+        undecided = len({one.claim for one in file.evidence if one.undecided})
+        claims = count(len(file.claims), "claim") + (
+            f", {undecided} undecided" if undecided else ""
+        )
+        say(f"{shown(file.path)}: {claims}; {state}")
         faults = fault_lines(coverage, fails=True) if (coverage := coverage_of(file)) else []
         for line in faults:
             say(line)

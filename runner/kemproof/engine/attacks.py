@@ -3,7 +3,6 @@
 from functools import lru_cache
 
 from kemproof.claims.types import Evidence
-from kemproof.claims.verdict import Verdict
 from kemproof.engine.prover import Prover
 from kemproof.engine.workspace import Workspace
 from kemproof.traces.chart import Chart
@@ -27,7 +26,7 @@ def _statement(workspace: Workspace, evidence: Evidence) -> Term | None:
 
 def chart_of(workspace: Workspace, evidence: Evidence, raw: str) -> Chart:
     """Raises TraceError."""
-    attack = evidence.expected is not Verdict.REACHABLE
+    attack = not evidence.expected.is_about_a_run
     names, statement = workspace.names(evidence), _statement(workspace, evidence)
     try:
         return build_chart(_read(workspace.prover(evidence), raw), names, statement, attack=attack)

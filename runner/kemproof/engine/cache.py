@@ -16,6 +16,7 @@ from kemproof import __version__
 from kemproof.base.digest import digest_of
 from kemproof.base.errors import InputError
 from kemproof.base.files import write_bytes, write_text
+from kemproof.claims.types import Assumption
 from kemproof.claims.verdict import Verdict
 from kemproof.engine.file_cache import FileCache
 from kemproof.engine.outcome import Outcome
@@ -31,6 +32,11 @@ def cache_folder() -> Path:
 
 def today() -> str:
     return datetime.now(UTC).date().isoformat()
+
+
+def stored_assumptions(value: Any) -> tuple[Assumption, ...] | None:
+    """Raises TypeError or ValueError for what the cache did not write."""
+    return None if value is None else tuple(Assumption(str(one), str(its)) for one, its in value)
 
 
 class Cache:
@@ -61,14 +67,19 @@ class Cache:
 
     def outcome(self, key: object) -> Outcome | None:
         try:
-            verdict, seconds, date = self.get(key)
-            return Outcome(Verdict(verdict), seconds=float(seconds), cached_on=str(date))
+            verdict, seconds, date, *used = self.get(key)
+            return Outcome(
+                Verdict(verdict),
+                seconds=float(seconds),
+                cached_on=str(date),
+                assumptions=stored_assumptions(used[0] if used else None),
+            )
         except (ValueError, TypeError):
             return None
 
     def keep(self, key: object, outcome: Outcome) -> None:
         if outcome.verdict.decisive:
-            self.put(key, [outcome.verdict, outcome.seconds, today()])
+            self.put(key, [outcome.verdict, outcome.seconds, today(), outcome.assumptions])
 
     def traced_outcome(self, key: object) -> Outcome | None:
         """The outcome with its raw trace. One whose trace is lost is a miss."""
@@ -104,6 +115,26 @@ class Cache:
             with contextlib.suppress(InputError):
                 write_bytes(_trace_file(name), gzip.compress(data, 6, mtime=0))
         return name
+
+
+class ThisRunOnly(Cache):
+    """In place of the cache, so that a model which is checked bit by bit is loaded once.
+
+    It keeps no verdict.
+    """
+
+    def __init__(self, prover: str, version: str) -> None:
+        super().__init__(prover, version, enabled=False)
+        self._values: dict[str, object] = {}
+
+    def get(self, key: object) -> Any:
+        return self._values.get(digest_of(key))
+
+    def put(self, key: object, value: object) -> None:
+        self._values[digest_of(key)] = value
+
+    def keep(self, key: object, outcome: Outcome) -> None:
+        pass
 
 
 def _trace_file(name: str) -> Path:

@@ -20,6 +20,7 @@ class Kind(StrEnum):
     UNCHANGED = "unchanged"
     RECORDED = "as recorded"
     SKIPPED = "skipped"
+    UNDECIDED = "undecided"
     NOT_CHECKED = NOT_CHECKED
 
     @property
@@ -119,6 +120,8 @@ def _compared(
     elif result.failed:
         detail = f"{result.words}, where `{evidence.expected}` is claimed"
         yield change(Kind.LOST if held else Kind.FAILING, detail)
+    elif result.undecided:
+        yield change(Kind.UNDECIDED)
     elif result.recorded:
         yield change(Kind.RECORDED if held else Kind.GAINED, f"{evidence.expected}, in the record")
     elif result.skipped:

@@ -2,19 +2,18 @@
 
 import asyncio
 from collections.abc import Callable, Coroutine
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Protocol
 
-from kemproof.base.digest import digest_of
 from kemproof.base.errors import InputError
 from kemproof.base.files import Place
 from kemproof.claims.types import Evidence, Model
 from kemproof.claims.verdict import Verdict
-from kemproof.engine.cache import Cache
+from kemproof.engine.cache import Cache, ThisRunOnly
 from kemproof.engine.last_runs import LastRuns
 from kemproof.engine.outcome import Outcome
-from kemproof.engine.prover import Context
+from kemproof.engine.prover import Context, Installation, Prover
 from kemproof.engine.results import Result, Run, Unlisted
 from kemproof.engine.scheduler import Scheduler
 from kemproof.engine.workspace import Workspace
@@ -28,24 +27,10 @@ class Listener(Protocol):
     def tell(self, text: str) -> None: ...
 
 
-class _ThisRunOnly(Cache):
-    """In place of the cache, so that a model which is checked bit by bit is loaded once.
-
-    It keeps no verdict.
-    """
-
-    def __init__(self, prover: str, version: str) -> None:
-        super().__init__(prover, version, enabled=False)
-        self._values: dict[str, object] = {}
-
-    def get(self, key: object) -> Any:
-        return self._values.get(digest_of(key))
-
-    def put(self, key: object, value: object) -> None:
-        self._values[digest_of(key)] = value
-
-    def keep(self, key: object, outcome: Outcome) -> None:
-        pass
+def cache_for(prover: Prover, installation: Installation, use_cache: bool) -> Cache:
+    if not use_cache and prover.finds_traces:
+        return ThisRunOnly(prover.name, installation.description)
+    return Cache(prover.name, installation.description, enabled=use_cache)
 
 
 @dataclass
@@ -63,12 +48,8 @@ class Checker:
 
     def cache(self, prover: str) -> Cache:
         if prover not in self._caches:
-            version = self.run.installations[prover].description
-            in_bits = not self.use_cache and self.workspace.provers[prover].finds_traces
-            self._caches[prover] = (
-                _ThisRunOnly(prover, version)
-                if in_bits
-                else Cache(prover, version, enabled=self.use_cache)
+            self._caches[prover] = cache_for(
+                self.workspace.provers[prover], self.run.installations[prover], self.use_cache
             )
         return self._caches[prover]
 
@@ -83,7 +64,13 @@ class Checker:
             estimate,
             report,
             recorded_proof=proof,
+            undecided=self._undecided,
         )
+
+    def _undecided(self, model: Model) -> set[str]:
+        return {
+            one.lemma for one in self.workspace.evidence if one.undecided and one.model == model
+        }
 
     def _recorded_proof(self, evidence: Evidence) -> str:
         """No verdict depends on the recorded traces, so a damaged file only costs time."""
@@ -133,8 +120,12 @@ class Checker:
     async def _check_model(self, wanted: list[Evidence], report: Report) -> None:
         prover, snapshot = wanted[0].prover, self.workspace.snapshot(wanted[0])
         lemmas: list[str] = []
+
+        def with_sources(evidence: Evidence, outcome: Outcome) -> None:
+            report(evidence, replace(outcome, detail=snapshot.with_sources(outcome.detail)))
+
         if snapshot.problem is None:
-            context = self.context(prover, report)
+            context = self.context(prover, with_sources)
             lemmas = await self.workspace.provers[prover].check(context, snapshot, wanted)
         for one in wanted:
             if one not in self.outcomes:
@@ -149,16 +140,19 @@ def add_unlisted(workspace: Workspace, run: Run, evidence: Evidence, lemmas: lis
 
     A claim about a mutant does not list the lemma for the protocol itself.
     """
-    prover, model = evidence.prover, evidence.model
-    if model.mutant:
+    prover, model = workspace.prover(evidence), evidence.model
+    if model.mutant or not lemmas:
         return
-    listed = {
-        one.lemma
+    claimed = [
+        one
         for one in workspace.evidence
-        if (one.prover, one.model.file, one.model.mutant) == (prover, model.file, None)
-    }
+        if (one.prover, one.model.file, one.model.mutant) == (prover.name, model.file, None)
+    ]
+    snapshot = workspace.snapshot(evidence)
+    listed = {lemma for one in claimed for lemma in prover.lemmas_of(snapshot, one)}
     for lemma in lemmas:
         if lemma not in listed:
-            declared = workspace.provers[prover].declarations(workspace.snapshot(evidence), lemma)
-            found = Unlisted(prover, lemma, declared[0].place if declared else Place(model.file))
+            declared = prover.declarations(snapshot, lemma)
+            place = snapshot.source_of(declared[0].place) if declared else Place(model.file)
+            found = Unlisted(prover.name, lemma, place)
             run.unlisted += [found] if found not in run.unlisted else []

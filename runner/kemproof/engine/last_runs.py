@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from kemproof.claims.types import Evidence
 from kemproof.claims.verdict import Verdict
-from kemproof.engine.cache import Cache, today
+from kemproof.engine.cache import Cache, stored_assumptions, today
 from kemproof.engine.outcome import Outcome
 
 
@@ -29,7 +29,7 @@ class LastRuns:
     def note(
         self, evidence: Evidence, inputs: str, outcome: Outcome, version: str, text: str = ""
     ) -> None:
-        key = (evidence.prover, inputs, evidence.expected)
+        key, used = (evidence.prover, inputs, evidence.expected), outcome.assumptions
         value = {
             "verdict": outcome.verdict,
             "detail": outcome.detail,
@@ -38,6 +38,7 @@ class LastRuns:
             "prover_version": version,
             "text": "" if outcome.verdict.decisive else text,
             "trace": self._cache.keep_trace(outcome.raw_trace),
+            "assumptions": None if used is None else list(map(list, used)),
         }
         if self._cache.get(key) != value:
             self._cache.put(key, value)
@@ -51,6 +52,7 @@ class LastRuns:
                 float(value["seconds"]),
                 str(value["checked"]),
                 raw_trace=self._cache.trace(value["trace"]) or "",
+                assumptions=stored_assumptions(value.get("assumptions")),
             )
             found = LastRun(outcome, str(value["prover_version"]))
             return found if value["text"] in ("", text) else None

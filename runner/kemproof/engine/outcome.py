@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from kemproof.claims.types import Assumption
 from kemproof.claims.verdict import Verdict
 
 
@@ -20,3 +21,7 @@ class Outcome:
     """The steps that led the prover to that trace, if it can replay them."""
     queries: tuple[Verdict, ...] = ()
     """The verdict on each query of a lemma that has several, where all are known."""
+    assumptions: tuple[Assumption, ...] | None = None
+    """The accepted ones that it rests on. With None, all of its model's."""
+    unaccepted: tuple[Assumption, ...] = ()
+    """Those for want of which there is no verdict."""

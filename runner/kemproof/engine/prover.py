@@ -9,8 +9,9 @@ from pathlib import Path
 from kemproof.base.digest import digest_of
 from kemproof.base.errors import InputError
 from kemproof.base.files import Place
+from kemproof.base.toml_writer import Value
 from kemproof.claims.language import Language
-from kemproof.claims.types import Evidence, Limits
+from kemproof.claims.types import Evidence, Limits, Model
 from kemproof.claims.verdict import Verdict
 from kemproof.engine.cache import Cache
 from kemproof.engine.estimate import Estimate
@@ -42,6 +43,18 @@ class Declaration:
 
 
 @dataclass(frozen=True)
+class Found:
+    """A lemma, with all that a new claim on it needs."""
+
+    lemma: str
+    statement: str | None
+    comment: str = ""
+    """The one above it."""
+    label: str = ""
+    """A short name, if `lemma` is its text and no name."""
+
+
+@dataclass(frozen=True)
 class Excerpt:
     """A definition as its author wrote it, with its comments."""
 
@@ -64,6 +77,8 @@ class Context:
     """The steps of a raw trace, for a person to read."""
     recorded_proof: Callable[[Evidence], str] = lambda _: ""
     """The way to the trace that was last recorded, even for other inputs."""
+    undecided: Callable[[Model], set[str]] = lambda _: set()
+    """The lemmas of a model that the claims file leaves undecided."""
 
     def seconds(self, evidence: Iterable[Evidence]) -> float:
         return sum(self.estimate(one).seconds for one in evidence)
@@ -131,12 +146,16 @@ def misstated(called_for: str, found: str) -> Outcome:
 
 
 class Prover(Language):
-    """Only `find`, `install`, `check` and `trace` need the program. The rest reads text."""
+    """Only `find`, `install` and the coroutines need the program. The rest reads text."""
 
+    suffixes: tuple[str, ...]
+    """Those of its models' files."""
     trace_format: tuple[str, str] | None = None
     """If it finds traces: what its own text of one is called, and the suffix of such a file."""
     computational = False
     """Whether its proofs bound probabilities, where the others take cryptography as perfect."""
+    lists_assumptions = True
+    """Whether `inventory` meets a model's assumptions, where otherwise only `check` does."""
 
     @property
     def finds_traces(self) -> bool:
@@ -147,8 +166,18 @@ class Prover(Language):
         return f"{self.name} (computational)" if self.computational else self.name
 
     @abstractmethod
-    def read_inputs(self, file: Path) -> dict[Path, str]:
-        """The text of the file and of all that it depends on."""
+    def read_inputs(self, file: Path, given: Mapping[Path, str]) -> dict[Path, str]:
+        """The text of the file, of those that are already `given`, and of all that they need."""
+
+    def likely_settings(
+        self, file: Path, given: Mapping[Path, str]
+    ) -> dict[str, Value | list[Path]]:
+        """What the claims file should say of a model, by the look of it and of its folder."""
+        return {}
+
+    @abstractmethod
+    async def inventory(self, context: Context, snapshot: Snapshot, limits: Limits) -> list[Found]:
+        """The lemmas that can have a claim. Raises RunError."""
 
     @abstractmethod
     def dependencies(self, snapshot: Snapshot, evidence: Evidence) -> str:
@@ -164,6 +193,10 @@ class Prover(Language):
         """The lemmas that can be added to a model without a change to any other's key."""
         return []
 
+    def lemmas_of(self, snapshot: Snapshot, evidence: Evidence) -> tuple[str, ...]:
+        """The model's own names for what the evidence claims."""
+        return (evidence.lemma,)
+
     def refuse_endless(self, snapshot: Snapshot, evidence: Evidence) -> None:
         """Raises InputError for a model that the prover would never finish reading."""
 
@@ -171,10 +204,13 @@ class Prover(Language):
     def declarations(self, snapshot: Snapshot, lemma: str) -> list[Declaration]:
         """Where the lemma is written down."""
 
+    def declaration(self, snapshot: Snapshot, evidence: Evidence) -> Declaration | None:
+        return next(iter(self.declarations(snapshot, evidence.lemma)), None)
+
     def shown_statement(self, snapshot: Snapshot, evidence: Evidence) -> str:
         """The lemma's statement, for a person to read."""
-        found = self.declarations(snapshot, evidence.lemma)
-        return found[0].statement if found else evidence.statement or ""
+        found = self.declaration(snapshot, evidence)
+        return found.statement if found else evidence.statement or ""
 
     @abstractmethod
     def full_statement(

@@ -8,7 +8,7 @@ from pathlib import Path
 from kemproof.base.errors import InputError
 from kemproof.base.files import write_text
 from kemproof.base.json_reader import FormatVersionError, JsonValue
-from kemproof.claims.types import ClaimsFile, Evidence
+from kemproof.claims.types import Assumption, ClaimsFile, Evidence
 from kemproof.claims.verdict import Verdict
 
 FORMAT_VERSION = 2
@@ -29,6 +29,8 @@ class Entry:
     """A hash of the statement with all that it uses and stands under."""
     queries: tuple[Verdict, ...] = ()
     """The verdict on each query of a lemma that has several."""
+    assumptions: tuple[Assumption, ...] | None = None
+    """Those that it rests on, if that is not all that its model accepts."""
 
     @classmethod
     def read(cls, row: JsonValue) -> "Entry":
@@ -43,12 +45,22 @@ class Entry:
             row.field("inputs").text(),
             fields["meaning"].text() if "meaning" in fields else "",
             tuple(map(_verdict, fields["queries"].items())) if "queries" in fields else (),
+            tuple(map(_assumption, fields["assumptions"].items()))
+            if "assumptions" in fields
+            else None,
         )
 
     def as_row(self) -> dict[str, object]:
-        optional = ("meaning", "queries")
+        optional = ("meaning", "queries", "assumptions")
         row = {key.replace("statement_hash", "meaning"): one for key, one in asdict(self).items()}
-        return {key: one for key, one in row.items() if one or key not in optional}
+        row = {key: one for key, one in row.items() if one or key not in optional}
+        if self.assumptions is not None:
+            row["assumptions"] = [one._asdict() for one in self.assumptions]
+        return row
+
+
+def _assumption(value: JsonValue) -> Assumption:
+    return Assumption(value.field("name").text(), value.field("text").text())
 
 
 def _verdict(value: JsonValue) -> Verdict:
@@ -116,4 +128,4 @@ class Record:
 
 
 def _content(entry: Entry) -> object:
-    return entry.inputs, entry.verdict, entry.statement_hash, entry.queries
+    return entry.inputs, entry.verdict, entry.statement_hash, entry.queries, entry.assumptions

@@ -45,6 +45,7 @@ def recordable(workspace: Workspace, run: Run) -> list[Recordable]:
                 workspace.inputs(evidence),
                 workspace.full_statement(evidence).digest,
                 outcome.queries,
+                None if outcome.assumptions == evidence.model.assumptions else outcome.assumptions,
             ),
             outcome.raw_trace if outcome.verdict is Verdict.ATTACK else "",
             outcome.proof,

@@ -6,7 +6,7 @@ from pathlib import Path
 from kemproof.base.errors import Exit
 from kemproof.base.files import Place
 from kemproof.claims.coverage import Coverage
-from kemproof.claims.types import Evidence
+from kemproof.claims.types import Assumption, Evidence
 from kemproof.engine.outcome import Outcome
 from kemproof.engine.prover import Installation
 from kemproof.engine.record import Entry
@@ -34,7 +34,19 @@ class Result:
 
     @property
     def failed(self) -> bool:
-        return self.outcome is not None and not self.passed
+        return self.outcome is not None and not self.evidence.admits(self.outcome.verdict)
+
+    @property
+    def undecided(self) -> bool:
+        """Whether its claim says that no verdict is known, and this run gave none."""
+        return self.evidence.undecided and not self.failed
+
+    @property
+    def assumptions(self) -> tuple[Assumption, ...]:
+        """Those that its verdict rests on."""
+        if self.outcome is None or not self.outcome.verdict.decisive:
+            return ()
+        return self.evidence.rests_on(self.outcome.assumptions)
 
     @property
     def words(self) -> str:
@@ -96,7 +108,7 @@ class Run:
 
     @property
     def checked(self) -> bool:
-        return any(result.outcome for result in self.results)
+        return any(result.outcome and not result.undecided for result in self.results)
 
     @property
     def status(self) -> Exit:

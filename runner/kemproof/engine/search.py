@@ -161,7 +161,7 @@ class _Search:
     def _report(self, evidence: Evidence, outcome: Outcome, probe: Probe | None = None) -> None:
         too_late = self._checker.run.stopped
         self._checker.report(evidence, outcome)
-        if too_late or outcome.verdict is evidence.expected:
+        if too_late or evidence.admits(outcome.verdict):
             return
         self._spent = 0.0
         self._untold.append(evidence)

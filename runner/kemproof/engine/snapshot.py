@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path
 
 from kemproof.base.digest import digest_of
-from kemproof.base.files import shown
+from kemproof.base.files import Place, shown
 from kemproof.claims.types import Model
 
 
@@ -22,7 +22,9 @@ class Snapshot:
     model: Model
     files: dict[Path, str]
     problem: str | None = None
-    """Why the model's mutant or insertion could not be made, if so."""
+    """Why the model, its mutant or its insertion could not be made, if so."""
+    origins: tuple[Place, ...] = ()
+    """If the model's own file is a preprocessor's output: where each of its lines comes from."""
 
     @classmethod
     def of(cls, model: Model, files: dict[Path, str]) -> "Snapshot":
@@ -62,12 +64,29 @@ class Snapshot:
     def relative(self, path: Path) -> str:
         return path.relative_to(self.root).as_posix()
 
+    def source_of(self, place: Place) -> Place:
+        """The place that a person can edit."""
+        if not (self.origins and place.file == self.model.file and place.line):
+            return place
+        return self.origins[min(place.line, len(self.origins)) - 1]
+
+    def with_sources(self, message: str) -> str:
+        """The message, with each line that it names of a preprocessor's output traced back."""
+        if not self.origins:
+            return message
+        file = self.model.file
+        return re.sub(
+            rf"(?<![\w./-]){re.escape(shown(file))}:(\d+)",
+            lambda found: str(self.source_of(Place(file, int(found[1])))),
+            message,
+        )
+
     @cached_property
     def digest(self) -> str:
         """Of the files as they were saved, comments and all."""
         texts = {self.relative(path): text for path, text in self.files.items()}
         entry = self.relative(self.model.file)
-        flags = [*sorted(self.model.defines), *self.model.imports, *self.model.axioms]
+        flags = [*sorted(self.model.defines), *self.model.imports, *self.model.assumptions]
         return digest_of(entry, flags, texts, self.problem is None)
 
     def write(self, folder: Path) -> Path:

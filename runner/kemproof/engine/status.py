@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from kemproof.claims.types import Evidence
+from kemproof.claims.types import Assumption, Evidence
 from kemproof.claims.verdict import Verdict
 from kemproof.engine.last_runs import LastRun, LastRuns
 from kemproof.engine.workspace import Workspace
@@ -31,6 +31,13 @@ class Status:
     """Set if the verdict is for a model that held this variant alone."""
     edited: bool = False
     """Whether the model has a generated file that a person has edited."""
+    used: tuple[Assumption, ...] | None = None
+
+    @property
+    def assumptions(self) -> tuple[Assumption, ...]:
+        """Those that its verdict rests on."""
+        decided = self.current and self.verdict and self.verdict.decisive
+        return self.evidence.rests_on(self.used) if decided else ()
 
     @property
     def current(self) -> bool:
@@ -38,11 +45,11 @@ class Status:
 
     @property
     def holds(self) -> bool:
-        return self.current and not self.fails and not self.edited
+        return self.current and self.verdict is self.evidence.expected and not self.edited
 
     @property
     def fails(self) -> bool:
-        return self.current and self.verdict is not self.evidence.expected
+        return bool(self.current and self.verdict and not self.evidence.admits(self.verdict))
 
     @property
     def provenance(self) -> str:
@@ -70,7 +77,13 @@ def _status(workspace: Workspace, evidence: Evidence) -> Status:
     if entry is None:
         return cached or _failed_alone(workspace, evidence) or Status(evidence, Origin.NONE)
     recorded = Status(
-        evidence, Origin.RECORD, entry.verdict, entry.checked, entry.prover_version, entry.seconds
+        evidence,
+        Origin.RECORD,
+        entry.verdict,
+        entry.checked,
+        entry.prover_version,
+        entry.seconds,
+        used=entry.assumptions,
     )
     if entry.inputs != inputs:
         stale = replace(recorded, origin=Origin.STALE)
@@ -94,6 +107,7 @@ def _cached(evidence: Evidence, found: LastRun) -> Status:
         outcome.seconds,
         outcome.detail,
         outcome.raw_trace,
+        used=outcome.assumptions,
     )
 
 
@@ -108,6 +122,6 @@ def _failed_alone(workspace: Workspace, evidence: Evidence) -> Status | None:
             found = LastRuns().last(
                 alone, workspace.inputs(alone), workspace.snapshot(alone).digest
             )
-            if found and found.outcome.verdict is not evidence.expected:
+            if found and not evidence.admits(found.outcome.verdict):
                 return replace(_cached(evidence, found), variant=variant)
     return None

@@ -12,6 +12,7 @@ from kemproof.claims.reader import load_claims
 from kemproof.claims.types import Claim, ClaimsFile, Evidence, Model
 from kemproof.engine.estimate import Estimate
 from kemproof.engine.generated import Generated, generate, not_the_specification
+from kemproof.engine.inputs import Inputs, read_inputs, sources_of
 from kemproof.engine.migration import keys_of_format_1
 from kemproof.engine.mutant_files import MutantFiles, mutant_files_path
 from kemproof.engine.prover import Declaration, Prover
@@ -55,7 +56,7 @@ class Workspace:
     _rekeyed: set[str] = field(default_factory=set)
     _statements: dict[Evidence, tuple[str, int]] = field(default_factory=dict)
     _names: dict[Path, dict[str, Names]] = field(default_factory=dict)
-    _inputs: dict[tuple[str, Path], dict[Path, str]] = field(default_factory=dict)
+    _inputs: dict[tuple[str, Model], Inputs] = field(default_factory=dict)
     _generated: dict[str, Generated] = field(default_factory=dict)
     _mutants: dict[str, MutantFiles] = field(default_factory=dict)
     _keys: dict[Evidence, str] = field(default_factory=dict)
@@ -188,7 +189,8 @@ class Workspace:
                 yield from (file.specification.stamp, mutant_files_path(file))
         for one in self.evidence:
             self.snapshot(one)
-        yield from (path for files in self._inputs.values() for path in files)
+        for inputs in self._inputs.values():
+            yield from {*inputs.files, *(place.file for place in inputs.origins)}
 
     def full_statement(self, evidence: Evidence) -> FullStatement:
         mutant = evidence.model.mutant
@@ -207,23 +209,27 @@ class Workspace:
 
     def estimate(self, evidence: Evidence) -> Estimate:
         entry = self.records[evidence.claim.split("/")[0]].entry(evidence)
-        return Estimate.of(entry.seconds, evidence.limits) if entry else Estimate()
+        seconds = entry.seconds if entry else evidence.seconds
+        return Estimate() if seconds is None else Estimate.of(seconds, evidence.limits)
 
     def snapshot(self, evidence: Evidence) -> Snapshot:
         """The evidence's model as it was when first asked for."""
         prover, model = evidence.prover, evidence.model
         if (prover, model) not in self._snapshots:
-            files, problem = self._files_of(evidence), None
-            if mutant := _generated_mutant(evidence):
+            inputs = self._inputs_of(evidence)
+            files, problem = inputs.files, inputs.problem
+            if not problem and (mutant := _generated_mutant(evidence)):
                 files, problem = self.mutant_files(self.file(evidence)).apply(mutant, files)
             snapshot = Snapshot.of(model, files)
-            self._snapshots[prover, model] = replace(snapshot, problem=problem or snapshot.problem)
+            self._snapshots[prover, model] = replace(
+                snapshot, problem=problem or snapshot.problem, origins=inputs.origins
+            )
         return self._snapshots[prover, model]
 
-    def _files_of(self, evidence: Evidence) -> dict[Path, str]:
-        key = (evidence.prover, evidence.model.file)
+    def _inputs_of(self, evidence: Evidence) -> Inputs:
+        key = (evidence.prover, sources_of(evidence.model))
         if key not in self._inputs:
-            self._inputs[key] = self.prover(evidence).read_inputs(evidence.model.file)
+            self._inputs[key] = read_inputs(self.prover(evidence), evidence.model)
         return self._inputs[key]
 
     def mutant_files(self, file: ClaimsFile) -> MutantFiles:
@@ -240,7 +246,7 @@ class Workspace:
             wanted: dict[str, set[str]] = {}
             for one in file.evidence:
                 if (mutant := _generated_mutant(one)) and (file.protocol, mutant) in needed:
-                    names = self.mutant_files(file).generated_among(self._files_of(one))
+                    names = self.mutant_files(file).generated_among(self._inputs_of(one).files)
                     wanted.setdefault(mutant, set()).update(names)
             if outdated := {
                 mutant: names
@@ -262,8 +268,8 @@ class Workspace:
         return entry is not None and (entry.inputs, entry.verdict) == wanted
 
     def objection(self, evidence: Evidence) -> str | None:
-        """Why the record does not vouch for the evidence, if it does not."""
-        if self.vouches_for(evidence):
+        """Why the record does not vouch for the evidence, if it should and does not."""
+        if evidence.undecided or self.vouches_for(evidence):
             return None
         entry = self.record(evidence).entry(evidence)
         extraction = self.generated(self.file(evidence)).extraction
@@ -271,7 +277,8 @@ class Workspace:
             return extraction.objection
         if edited := self.edited(evidence):
             return not_the_specification(edited)
-        if _generated_mutant(evidence) and (problem := self.snapshot(evidence).problem):
+        unmade = _generated_mutant(evidence) or self._inputs_of(evidence).problem
+        if unmade and (problem := self.snapshot(evidence).problem):
             return problem
         if entry is None:
             return "it is not in the record"
@@ -282,8 +289,9 @@ class Workspace:
         return "its inputs have changed since it was recorded"
 
     def declaration(self, evidence: Evidence) -> Declaration | None:
-        found = self.prover(evidence).declarations(self.snapshot(evidence), evidence.lemma)
-        return found[0] if found else None
+        snapshot = self.snapshot(evidence)
+        found = self.prover(evidence).declaration(snapshot, evidence)
+        return found and replace(found, place=snapshot.source_of(found.place))
 
     def own_statement(self, evidence: Evidence) -> tuple[str, int]:
         """The claim's statement, and how many other claims its lemma states.

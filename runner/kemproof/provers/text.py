@@ -9,6 +9,16 @@ from pathlib import Path
 from kemproof.base.files import Place
 from kemproof.engine.prover import Excerpt
 
+_M4 = re.compile(
+    r"^(?:(?:changequote|changecom|define|divert|ifdef|include)\(|dnl\b)", re.MULTILINE
+)
+_MOST_LINES_BELOW_A_COMMENT = 2
+_BETWEEN_COMMENTS = re.compile(r"(?<=\*[)/}])\s*\n|\n[ \t]*\n\s*(?=//|/\*|\(\*)")
+_DECORATION = re.compile(
+    r"^\s*(?:\(\*+[&^]?|/\*+|//+|\w+\{\*|\*+(?![)/}]))|\*+[)/}]\s*$|[-=*/#]{4,}"
+)
+_CODE = re.compile(r"(?:lemma|rule|restriction|Lemma|Theorem) \w+\s*[\[(:]|query .*[;(]|@\w")
+
 
 @lru_cache(maxsize=1024)
 def beside(file: Path, name: str) -> Path:
@@ -19,6 +29,10 @@ def beside(file: Path, name: str) -> Path:
 def blank(text: str) -> str:
     """As much white space as the text, so that all after it keeps its line and column."""
     return "\n".join([" " * len(line) for line in text.split("\n")])
+
+
+def is_for_m4(file: Path, text: str) -> bool:
+    return ".m4" in file.suffixes or bool(_M4.search(text))
 
 
 def one_line(text: str) -> str:
@@ -51,3 +65,20 @@ def folded(statement: str, operators: str, indent: str, width: int = 100) -> lis
 
     lines = statement.strip().splitlines()
     return [part for line in lines for part in fold(line.rstrip(), indent)]
+
+
+def comment_above(text: str, code: str, start: int) -> str:
+    """The first paragraph of the comment that ends just above `start`, on one line.
+
+    `code` is the text with its comments blanked.
+    """
+    before = len(code[:start].rstrip())
+    gap = text[before:start]
+    # What stands on the line of the code before belongs to that code.
+    gap = gap.partition("\n")[2] if before else gap
+    if gap.count("\n", len(gap.rstrip())) > _MOST_LINES_BELOW_A_COMMENT:
+        return ""
+    last = _BETWEEN_COMMENTS.split(gap.strip())[-1]
+    lines = (_DECORATION.sub("", line).strip() for line in last.split("\n"))
+    words = one_line("\n".join(lines).strip().split("\n\n")[0])
+    return words if len(words.split()) > 2 and not _CODE.match(words) else ""

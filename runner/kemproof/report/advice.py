@@ -31,6 +31,8 @@ def advice(workspace: Workspace, run: Run, claims_file: Path | None) -> list[str
     if run.lacks_a_prover or (run.absent and not run.checked):
         absent = sorted(run.required & run.absent.keys() or run.absent)
         return [f"This needs {listed(absent)}. To install: {_setup(absent)}"]
+    if run.results and all(result.undecided for result in run.results):
+        return ["Every claim is undecided. With --slow, the provers try them all again."]
     if not run.checked:
         return ["No check was selected: choose other claims, or fewer shards."]
     return _on_the_edit(claims_file)

@@ -162,7 +162,9 @@ class _Screen:
         )
 
     def closing(self, name: str, claims: list[Claim]) -> Iterator[str]:
-        if unknown := [one for one in self._of(*claims) if not one.current]:
+        if unknown := [
+            one for one in self._of(*claims) if not (one.current or one.evidence.undecided)
+        ]:
             cause = self._workspace.objection(unknown[0].evidence)
             yield from _indented(f"The record does not vouch for it: {cause}.", 0)
             slow = ["--slow"] if any(one.evidence.slow for one in unknown) else []

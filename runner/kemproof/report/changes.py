@@ -11,6 +11,7 @@ from kemproof.claims.verdict import Verdict
 from kemproof.engine.changes import Change, Kind
 from kemproof.engine.difference import Difference
 from kemproof.engine.results import Run
+from kemproof.report.caveats import assumption_lines, undecided_lines
 from kemproof.report.command_line import command_line
 from kemproof.report.mutants import fault_lines
 from kemproof.report.summary import edit_notice
@@ -20,6 +21,7 @@ _COUNTED_IF_ANY = {
     Kind.RESTATED: Kind.RESTATED,
     Kind.UNCONFIRMED: Kind.UNCONFIRMED,
     Kind.FAILING: "failing anew",
+    Kind.UNDECIDED: Kind.UNDECIDED,
 }
 _MOST_ERRORS_LISTED = 5
 _Claims = dict[str, list[Change]]
@@ -65,6 +67,8 @@ def changes_text(
     for coverage in [] if run.stopped else run.coverage:
         if faults := fault_lines(coverage, fails=False):
             lines += ["", *faults]
+    for caveats in (list(assumption_lines(run)), list(undecided_lines(run))):
+        lines += ["", *caveats] if caveats else []
     lines += _not_run(run)
     if run.edited:
         lines += ["", *edit_notice(run.edited, claims_file)]

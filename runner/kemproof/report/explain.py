@@ -130,6 +130,8 @@ class _Explainer:
         if known.origin is Origin.CACHE:
             state = f"FAILS: `{known.verdict}`" if known.fails else f"`{known.verdict}`"
             yield from _entry("last run", f"{state}, {known.provenance}", *known.detail.split("\n"))
+        accepted = known.assumptions if known.current else evidence.model.assumptions
+        yield from _entry("assuming", *_wrapped([f"{name}: {text}" for name, text in accepted]))
         bugs = self._workspace.known_bugs(evidence, known.prover_version)
         yield from _entry("prover bugs", *_wrapped(bugs))
         traced = evidence.expected.has_trace or known.verdict is Verdict.ATTACK
@@ -155,6 +157,8 @@ class _Explainer:
 
 
 def recorded_state(workspace: Workspace, evidence: Evidence) -> str:
+    if evidence.undecided:
+        return "none is needed for what is undecided"
     entry = workspace.record(evidence).entry(evidence)
     objection = workspace.objection(evidence)
     if entry is None or objection:

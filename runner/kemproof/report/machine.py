@@ -56,7 +56,7 @@ def _result_json(workspace: Workspace, run: Run, result: Result) -> dict[str, ob
         "file": shown(place.file),
         "line": place.line,
         "expected": evidence.expected,
-        "status": "passed" if result.passed else "failed" if result.failed else NOT_CHECKED,
+        "status": _status(result),
         "verdict": outcome and outcome.verdict,
         "queries": (outcome and outcome.queries) or None,
         "detail": outcome and outcome.detail,
@@ -64,9 +64,17 @@ def _result_json(workspace: Workspace, run: Run, result: Result) -> dict[str, ob
         "seconds": outcome and round(outcome.seconds, 2),
         "stale": result.stale,
         "edited": [shown(path) for path in workspace.edited(evidence)],
+        "assumptions": [one._asdict() for one in result.assumptions],
+        "unaccepted": [one._asdict() for one in (outcome.unaccepted if outcome else ())],
         "known_bugs": known_bugs_of(workspace, run, result),
         "trace": [asdict(step) for step in steps] if steps else None,
     }
+
+
+def _status(result: Result) -> str:
+    if result.undecided:
+        return Verdict.UNDECIDED
+    return "passed" if result.passed else "failed" if result.failed else NOT_CHECKED
 
 
 def run_junit(workspace: Workspace, run: Run) -> str:
@@ -88,8 +96,13 @@ def run_junit(workspace: Workspace, run: Run) -> str:
             note(element, "failure", result.words, "\n".join(failure(workspace, result)))
         elif result.stale and not run.what_if:
             note(element, "failure", "stale record", result.stale)
+        elif result.undecided:
+            note(element, "skipped", Verdict.UNDECIDED, result.words)
         elif outcome is None:
             note(element, "skipped", result.words)
+        if result.assumptions:
+            lines = (f"assuming {name}: {text}" for name, text in result.assumptions)
+            ElementTree.SubElement(element, "system-out").text = plain("\n".join(lines))
     for one in run.unlisted:
         note(case(one.prover, one.lemma), "failure", Verdict.UNLISTED, str(one.place))
     for entry in [] if run.what_if else run.orphans:

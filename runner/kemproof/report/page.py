@@ -7,10 +7,12 @@ from collections.abc import Iterator
 
 from kemproof.base.text import count
 from kemproof.claims.types import Claim
+from kemproof.claims.verdict import Verdict
 from kemproof.engine.status import Origin, Status
 from kemproof.engine.workspace import Workspace
 from kemproof.report import page_assets, svg
 from kemproof.report.benchmarks.results import Results
+from kemproof.report.caveats import assuming
 from kemproof.report.drawing import LEGEND
 from kemproof.report.markup import Content, Html, markup, tag
 from kemproof.report.page_benchmarks import benchmark_section
@@ -111,6 +113,13 @@ class _Page:
         yield tag("noscript", tag("p.banner.warn", "Lemmas and charts open only with JavaScript."))
         if states["fails"]:
             yield tag("p.banner.bad", f"Failing: {count(states['fails'], 'claim')}.")
+        if undecided := states[Verdict.UNDECIDED]:
+            yield tag(
+                "p.banner.warn", f"Undecided, and so not proved: {count(undecided, 'claim')}."
+            )
+        if resting := [one for one in self._all if one.assumptions]:
+            words = assuming(assumed for one in resting for assumed in one.assumptions)
+            yield tag("p.banner", f"Given {words}: {count(len(resting), 'verdict')}. Each says so.")
         for line in self._workspace.unextracted:
             yield tag("p.banner.bad", f"{line}.")
         for origin, meaning in (
@@ -120,7 +129,8 @@ class _Page:
             ),
             (Origin.NONE, "Neither the record nor the cache has a verdict."),
         ):
-            if provers := Counter(o.evidence.prover for o in self._all if o.origin is origin):
+            unknown = (one.evidence for one in self._all if one.origin is origin)
+            if provers := Counter(one.prover for one in unknown if not one.undecided):
                 tally = ", ".join(f"{count(n, 'check')} in {name}" for name, n in provers.items())
                 yield tag("p.banner.warn", f"{origin.capitalize()}: {tally}. {meaning}")
 

@@ -1,5 +1,6 @@
 """What lies inside each claim's fold on the report's page: lemmas, definitions and charts."""
 
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -77,7 +78,8 @@ class _Writer:
 
     def _where(self, known: Status, place: Place) -> str:
         """Within the model, so that the page names no folder of this machine."""
-        return f"{self._workspace.snapshot(known.evidence).relative(place.file)}:{place.line}"
+        name = os.path.relpath(place.file, self._workspace.snapshot(known.evidence).root)
+        return f"{name}:{place.line}" if place.line else name
 
     def _evidence(self, known: Status) -> Iterator[Content]:
         evidence, workspace = known.evidence, self._workspace
@@ -88,6 +90,13 @@ class _Writer:
         yield tag("p", tag("b", workspace.prover(evidence).label), " ", said)
         if known.detail:
             yield tag("pre", known.detail)
+        if known.assumptions:
+            items = (
+                tag("li", tag("b", name), ": ", tag("code", text))
+                for name, text in known.assumptions
+            )
+            heading = f"It rests on {count(len(known.assumptions), 'assumption')}"
+            yield self._pack(_aside(heading, tag("ul", items)))
         if declaration := workspace.declaration(evidence):
             place = f"{evidence.lemma}, {self._where(known, declaration.place)}"
             statement, others = workspace.own_statement(evidence)

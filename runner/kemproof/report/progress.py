@@ -8,8 +8,10 @@ import time
 
 from kemproof.base.console import say, write
 from kemproof.base.text import count, plain
+from kemproof.engine.outcome import Outcome
 from kemproof.engine.results import Result
 from kemproof.engine.scheduler import Scheduler
+from kemproof.report.caveats import assuming
 
 _REDRAW_SECONDS = 0.2
 _SILENT_SECONDS = 10.0
@@ -19,7 +21,7 @@ _MOST_JOBS_SHOWN = 8
 
 class Progress:
     def __init__(self, total: int, scheduler: Scheduler) -> None:
-        self._total = total
+        self.total = total
         self._scheduler = scheduler
         self._live = sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
         self._done = 0
@@ -36,20 +38,23 @@ class Progress:
         self._replace_status([])
 
     def finished(self, result: Result) -> None:
+        assert result.outcome
+        mark = "ok" if result.passed else "FAIL" if result.failed else "open"
+        evidence, caveat = result.evidence, assuming(result.assumptions)
+        self._failed += result.failed
+        self.count(mark, evidence.claim, evidence.prover, result.outcome, caveat)
+
+    def count(self, mark: str, name: str, prover: str, outcome: Outcome, caveat: str = "") -> None:
+        """Takes note of one more verdict."""
         if self._drawing.done():
             self._drawing.result()  # raises the error with which the output was lost
         self._done += 1
-        self._failed += result.failed
-        if self._live and result.passed:
+        if self._live and mark == "ok":
             return
         self._replace_status([])
-        outcome = result.outcome
-        cost = (
-            "" if outcome is None else "cached" if outcome.cached_on else f"{outcome.seconds:.1f} s"
-        )
+        cost = "cached" if outcome.cached_on else f"{outcome.seconds:.1f} s"
         self._line(
-            f"{'ok  ' if result.passed else 'FAIL'} {result.words:9}"
-            f" {result.evidence.claim} ({result.evidence.prover}, {cost})"
+            f"{mark:4} {outcome.verdict:9} {name} ({prover}, {cost}){caveat and ', '}{caveat}"
         )
 
     def tell(self, text: str) -> None:
@@ -59,7 +64,7 @@ class Progress:
         self._last_line = time.monotonic()
 
     def _line(self, words: str) -> None:
-        say(f"[{self._done:{len(str(self._total))}}/{self._total}] {words}")
+        say(f"[{self._done:{len(str(self.total))}}/{self.total}] {words}")
         self._last_line = time.monotonic()
 
     def _files(self) -> list[str]:
@@ -87,10 +92,10 @@ class Progress:
         while True:
             await asyncio.sleep(_REDRAW_SECONDS)
             now = time.monotonic()
-            filled = _BAR_WIDTH * self._done // max(self._total, 1)
+            filled = _BAR_WIDTH * self._done // max(self.total, 1)
             self._replace_status(
                 [
-                    f"[{'#' * filled:.<{_BAR_WIDTH}}] {self._done}/{self._total},"
+                    f"[{'#' * filled:.<{_BAR_WIDTH}}] {self._done}/{self.total},"
                     f" {self._failed} failed, {now - self._started:.0f} s",
                     *self._files(),
                     *(f"  {seconds:4.0f} s  {label}" for label, seconds in self._jobs()),

@@ -6,6 +6,7 @@ from kemproof.base.text import listed
 from kemproof.claims.verdict import Verdict
 from kemproof.engine.status import Origin, Status
 from kemproof.engine.workspace import Workspace
+from kemproof.report.caveats import assuming
 from kemproof.report.formula_grid import ATTACK_MARK
 
 MARKS = {"good": "✓", "attack": ATTACK_MARK, "bad": "✗", "warn": "?"}
@@ -15,6 +16,8 @@ def state_of(statuses: list[Status]) -> tuple[str, str]:
     """A kind for the worst of them, and a word."""
     if any(one.fails for one in statuses):
         return "bad", "fails"
+    if any(one.evidence.undecided for one in statuses):
+        return "warn", Verdict.UNDECIDED
     for origin in (Origin.STALE, Origin.NONE):
         if any(one.origin is origin for one in statuses):
             return "warn", origin
@@ -40,15 +43,27 @@ def verdict_lines(statuses: list[Status], workspace: Workspace) -> Iterator[tupl
     """Of one claim, each with its kind. Failures come first, and like verdicts share a line."""
     groups: dict[object, list[Status]] = {}
     for one in sorted(statuses, key=lambda one: not one.fails):
-        groups.setdefault((one.origin, one.verdict, one.variant, one.edited), []).append(one)
+        key = (one.origin, one.verdict, one.variant, one.edited)
+        groups.setdefault(key, []).append(one)
     for group in groups.values():
-        provers = listed([workspace.prover(one.evidence).label for one in group])
+        provers = listed([_prover(one, workspace) for one in group])
         kind = kind_of(group)
         yield kind, f"{MARKS[kind]} {_verdict(group, provers)}"
 
 
+def _prover(known: Status, workspace: Workspace) -> str:
+    prover = workspace.prover(known.evidence)
+    notes = ", ".join(
+        filter(None, ["computational" * prover.computational, assuming(known.assumptions)])
+    )
+    return f"{prover.name} ({notes})" if notes else prover.name
+
+
 def _verdict(group: list[Status], provers: str) -> str:
     known = group[0]
+    if known.evidence.undecided and not known.fails:
+        last = f"; {known.verdict} on {dates_of(group)}" if known.current else ""
+        return f"{Verdict.UNDECIDED} in {provers}, and so not proved{last}"
     if known.origin is Origin.NONE:
         return f"{Origin.NONE} in {provers}"
     if known.origin is Origin.STALE:

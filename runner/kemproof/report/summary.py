@@ -14,6 +14,7 @@ from kemproof.engine.record import Entry
 from kemproof.engine.results import NOT_CHECKED, Result, Run
 from kemproof.engine.workspace import Workspace
 from kemproof.report.advice import advice, only_the_record_fails, to_record
+from kemproof.report.caveats import acceptance_lines, assuming, assumption_lines, undecided_lines
 from kemproof.report.command_line import command_line
 from kemproof.report.mutants import run_lines
 from kemproof.report.table import run_table
@@ -36,6 +37,8 @@ def summary(workspace: Workspace, run: Run, claims_file: Path | None) -> str:
         _staleness(workspace, run, claims_file),
         restated_lines(run.restated),
         _known_bugs(workspace, run),
+        list(assumption_lines(run)),
+        list(undecided_lines(run)),
         *([f"{prover}: {NOT_CHECKED}: {cause}"] for prover, cause in run.absent.items()),
         edit_notice(run.edited, claims_file),
         _totals(run, advice(workspace, run, claims_file)),
@@ -48,8 +51,9 @@ def _failures(workspace: Workspace, run: Run, claims_file: Path | None) -> Itera
     groups: dict[object, list[Result]] = {}
     for result in run.results:
         if result.outcome and result.failed:
-            shared = result.outcome.verdict is Verdict.ERROR
-            groups.setdefault(result.outcome.detail if shared else result, []).append(result)
+            cause = result.outcome.detail, result.outcome.unaccepted and result.evidence.model.name
+            shared = result.outcome.verdict is Verdict.ERROR or result.outcome.unaccepted
+            groups.setdefault(cause if shared else result, []).append(result)
     traces = 0
     for first, *others in groups.values():
         traces += bool(first.outcome and first.outcome.raw_trace)
@@ -61,7 +65,7 @@ def _failures(workspace: Workspace, run: Run, claims_file: Path | None) -> Itera
             lines.append(f"  trace: {command_line(words, claims_file)}")
         if others:
             lines.append(f"  the same error fails {some([one.evidence.claim for one in others])}")
-        yield lines
+        yield [*lines, *acceptance_lines(first)]
 
 
 def failure(workspace: Workspace, result: Result, *, with_trace: bool = True) -> list[str]:
@@ -74,6 +78,8 @@ def failure(workspace: Workspace, result: Result, *, with_trace: bool = True) ->
     ]
     if result.outcome and result.outcome.detail:
         lines.append(textwrap.indent(result.outcome.detail, "  "))
+    if result.assumptions:
+        lines.append(f"  {assuming(result.assumptions)}")
     if result.outcome and with_trace:
         lines += step_lines(workspace, evidence, result.outcome.raw_trace)
     return lines
@@ -136,10 +142,6 @@ def known_bugs_of(workspace: Workspace, run: Run, result: Result) -> list[str]:
 
 
 def _totals(run: Run, next_steps: list[str]) -> list[str]:
-    passed = sum(result.passed for result in run.results)
-    failed = sum(result.failed for result in run.results) + len(run.unlisted)
-    failed += len(run.mutant_faults) if run.fails_for_mutants else 0
-    unchecked = [result for result in run.results if not (result.outcome or result.deferred)]
     cached = sum(bool(result.outcome and result.outcome.cached_on) for result in run.results)
     lines = []
     if run.installations:
@@ -154,6 +156,10 @@ def _totals(run: Run, next_steps: list[str]) -> list[str]:
         lines.append(
             f"--fail-fast stopped at the first failure, and left out {count(skipped, 'check')}"
         )
+    return [*lines, *next_steps, last_line(run)]
+
+
+def last_line(run: Run) -> str:
     ending = {
         Exit.OK: "OK",
         Exit.INTERRUPTED: "INTERRUPTED",
@@ -162,8 +168,13 @@ def _totals(run: Run, next_steps: list[str]) -> list[str]:
     if run.edited:
         passes = run.status is Exit.NOT_CHECKED and not run.lacks_a_prover
         ending = "NOT THE SPECIFICATION" if passes else f"{ending}, and NOT THE SPECIFICATION"
-    return [
-        *lines,
-        *next_steps,
-        f"{ending}: {passed} as claimed, {failed} failed, {len(unchecked)} {NOT_CHECKED}",
-    ]
+    passed = [result for result in run.results if result.passed]
+    failed = sum(result.failed for result in run.results) + len(run.unlisted)
+    failed += len(run.mutant_faults) if run.fails_for_mutants else 0
+    unchecked = sum(not (one.outcome or one.deferred or one.undecided) for one in run.results)
+    line = f"{ending}: {len(passed)} as claimed, {failed} failed, {unchecked} {NOT_CHECKED}"
+    if undecided := sum(result.undecided for result in run.results):
+        line += f", {undecided} {Verdict.UNDECIDED}"
+    if resting := sum(bool(result.assumptions) for result in passed):
+        line += f"; {resting} under assumptions"
+    return line

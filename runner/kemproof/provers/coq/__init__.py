@@ -1,6 +1,7 @@
 """The adapter for the Coq proof assistant."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,7 +11,16 @@ from kemproof.claims.verdict import Verdict
 from kemproof.engine.outcome import Outcome
 from kemproof.engine.prover import Context, Declaration, Installation, OutputError, Prover, RunError
 from kemproof.engine.snapshot import Snapshot
-from kemproof.provers.coq import install, keys, known_bugs, lemmas, source, statements
+from kemproof.provers.coq import (
+    install,
+    inventory,
+    keys,
+    known_bugs,
+    lemmas,
+    recheck,
+    source,
+    statements,
+)
 from kemproof.provers.coq.build import Build
 from kemproof.provers.coq.compilation import Compilation
 from kemproof.provers.coq.gate import judge
@@ -20,12 +30,15 @@ _ABOUT_A_LIBRARY = re.compile(r"\.vo\b|\blibrary\b|Anomaly|by a signal")
 
 class Coq(Prover):
     name = "coq"
-    own_keys = ("imports",)
+    suffixes = (".v",)
+    own_keys = ("imports", "axioms")
     needs_statement = True
+    lists_assumptions = False
     notation = Notation("/\\", "\\/", "False")
     end_of_model = r"\Z"
     lemma_file_keys = ("proof", "requires")
 
+    inventory = staticmethod(inventory.inventory)
     lemma_file = staticmethod(lemmas.lemma_file)
     dependencies = staticmethod(keys.dependencies)
     full_statement = staticmethod(statements.full_statement)
@@ -33,7 +46,7 @@ class Coq(Prover):
     assumptions = staticmethod(statements.assumptions)
     known_bugs = staticmethod(known_bugs.known_bugs)
 
-    def read_inputs(self, file: Path) -> dict[Path, str]:
+    def read_inputs(self, file: Path, given: Mapping[Path, str]) -> dict[Path, str]:
         return source.read_project(file)
 
     def declarations(self, snapshot: Snapshot, lemma: str) -> list[Declaration]:
@@ -53,7 +66,7 @@ class Coq(Prover):
         self, context: Context, snapshot: Snapshot, wanted: list[Evidence]
     ) -> list[str]:
         def key(evidence: Evidence) -> object:
-            return (self.key(snapshot, evidence), evidence.expected)
+            return (self.key(snapshot, evidence), evidence.shown_by_a_theorem)
 
         theorems = context.cache.get(("theorems", keys.project_key(snapshot)))
         outcomes = {one: context.cache.outcome(key(one)) for one in wanted}
@@ -78,7 +91,8 @@ async def _build_and_judge(
     theorems = None
     try:
         theorems = await compilation.run()
-        outcomes = await _judged(build, wanted)
+        outcomes, theorems = await judge(build, wanted, theorems)
+        outcomes = await _rechecked(build, outcomes)
         context.cache.put(("theorems", keys.project_key(snapshot)), theorems)
     except RunError as error:
         outcomes = [error.outcome] * len(wanted)
@@ -89,12 +103,13 @@ async def _build_and_judge(
     return theorems or [], [replace(one, seconds=build.seconds / len(wanted)) for one in outcomes]
 
 
-async def _judged(build: Build, wanted: list[Evidence]) -> list[Outcome]:
-    outcomes = await judge(build, build.snapshot.model.imports, wanted)
+async def _rechecked(build: Build, outcomes: list[Outcome]) -> list[Outcome]:
     # A project that does not compile must not pass, even if no claim here rests on the cause.
     if build.broken and all(one.verdict.decisive for one in outcomes):
         raise OutputError("\n".join(build.broken.values()))
-    if any(one.verdict.decisive for one in outcomes) and (objection := await build.recheck()):
+    if any(one.verdict.decisive for one in outcomes) and (
+        objection := await recheck.objection(build)
+    ):
         return [objection if one.verdict.decisive else one for one in outcomes]
     return outcomes
 

@@ -1,4 +1,4 @@
-"""Runs Coq's programs in a copy of a project, and has coqchk check what is compiled there."""
+"""Runs Coq's programs in a copy of a project."""
 
 import math
 import re
@@ -8,8 +8,6 @@ from pathlib import Path
 
 from kemproof.base.files import shown
 from kemproof.claims.types import Limits
-from kemproof.claims.verdict import Verdict
-from kemproof.engine.outcome import Outcome
 from kemproof.engine.prover import Context, OutputError, RunError
 from kemproof.engine.scheduler import Finished, Job
 from kemproof.engine.snapshot import Snapshot
@@ -20,12 +18,6 @@ _MOST_ERROR_LINES = 25
 _NO_LIBRARY = (
     "Stdlib comes with Rocq 9 only, and may be a package of its own:"
     " libcoq-stdlib on Debian, rocq-stdlib in opam"
-)
-_UNCHECKED = (
-    "Axioms",
-    "Constants/Inductives relying on type-in-type",
-    "Constants/Inductives relying on unsafe (co)fixpoints",
-    "Inductives whose positivity is assumed",
 )
 
 
@@ -91,23 +83,3 @@ class Build:
         start = max(errors[0] - 1, 0) if errors else 0
         hint = [_NO_LIBRARY] if re.search(r"with\s+prefix\s+Stdlib\b", text) else []
         return "\n".join(lines[start:][:_MOST_ERROR_LINES] + hint)
-
-    async def recheck(self) -> Outcome | None:
-        """Has coqchk check each compiled file of the project. Objects to a hole in any of them."""
-        own = [word for name in self.modules.values() for word in ("-norec", name)]
-        finished = await self.run("coqchk", ["-silent", "-o", *own], self.module)
-        summary = (finished.stdout + finished.stderr).partition("CONTEXT SUMMARY")[2]
-        lists = dict(re.findall(r"^\* ([^:\n]+):([^*]*)", summary, re.MULTILINE))
-        if not all(lists.get(heading, "").strip() for heading in _UNCHECKED):
-            raise OutputError("coqchk's output is empty or cut off")
-        prefixes = tuple(f"{name}." for name in self.modules.values())
-        set_aside = {".".join(lemma) for lemma in self.broken}
-        holes = [
-            name
-            for heading in _UNCHECKED
-            for name in lists[heading].split()
-            if name.startswith(prefixes) and name not in set_aside
-        ]
-        if not holes:
-            return None
-        return Outcome(Verdict.ERROR, f"coqchk finds these assumed, not proved: {', '.join(holes)}")

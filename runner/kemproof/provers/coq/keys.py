@@ -35,4 +35,5 @@ def project_key(snapshot: Snapshot) -> str:
 
 
 def dependencies(snapshot: Snapshot, evidence: Evidence) -> str:
-    return project_key(snapshot)
+    accepted = snapshot.model.assumptions
+    return digest_of(project_key(snapshot), accepted) if accepted else project_key(snapshot)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 from kemproof.claims.types import Lemma
-from kemproof.claims.verdict import Verdict
 from kemproof.provers.text import folded
 
 
@@ -14,7 +13,7 @@ def lemma_file(lemmas: Sequence[Lemma], requires: Sequence[str]) -> str:
 
 def _lines(lemma: Lemma) -> Iterator[str]:
     yield from (f"(** {claim} *)" for claim in lemma.claims)
-    statement = f"~ ({lemma.statement})" if lemma.expected is Verdict.ATTACK else lemma.statement
+    statement = f"~ ({lemma.statement})" if lemma.expected.refutes else lemma.statement
     head, lines = f"Theorem {lemma.name} :", folded(f"{statement}.", r"/\\|\\/", "  ")
     yield from [head, *lines] if lines[1:] or len(head + lines[0]) > 100 else [head + lines[0][1:]]
     yield f"Proof. {lemma.hint.strip().removesuffix('.')}. Qed."

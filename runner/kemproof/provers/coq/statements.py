@@ -27,6 +27,7 @@ _NAMING = frozenset(
 )
 _AMBIENT = ("Notation", "Infix", "Instance", "Coercion", "Canonical", "Include")
 """Commands that change how a statement is read, though it does not name them."""
+_NONE = "none: the runner refuses a proof that has any"
 _WORD = re.compile(r"[A-Za-z_][\w']*")
 
 
@@ -53,7 +54,8 @@ def full_statement(snapshot: Snapshot, evidence: Evidence, asked: list[Part]) ->
     """The claim gives the statement, which is read with its `imports` in scope."""
     model = snapshot.model
     parts = _in_scope(tuple(snapshot.files.items()), model.file, model.imports)
-    return FullStatement.of([*asked, *(part for part in parts if not part.defines)], parts)
+    axioms = [Part(f"the axiom {name}", statement) for name, statement in model.assumptions]
+    return FullStatement.of([*asked, *axioms, *(part for part in parts if not part.defines)], parts)
 
 
 @lru_cache(maxsize=64)
@@ -119,5 +121,7 @@ def assumptions(snapshot: Snapshot, evidence: Evidence, names: Names) -> dict[st
     return {
         "attacker": named(names.attacker),
         "primitives": named(names.primitives),
-        "axioms": ["none: the runner refuses a proof that has any"],
+        "axioms": [
+            "only those that the claims file accepts" if evidence.model.assumptions else _NONE
+        ],
     }

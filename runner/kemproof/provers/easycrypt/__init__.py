@@ -1,20 +1,22 @@
 """The adapter for the EasyCrypt proof assistant."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
 from kemproof.claims.conditions import Notation
 from kemproof.claims.types import Evidence, Limits
 from kemproof.engine.outcome import Outcome
-from kemproof.engine.prover import Context, Declaration, Installation, Prover, RunError
+from kemproof.engine.prover import Context, Declaration, Found, Installation, Prover, RunError
 from kemproof.engine.snapshot import Snapshot
-from kemproof.provers.easycrypt import install, keys, known_bugs, project, source, statements
+from kemproof.provers.easycrypt import gate, install, keys, known_bugs, project, source, statements
 from kemproof.provers.easycrypt.build import Build
 from kemproof.provers.easycrypt.gate import judge, refuse_the_librarys_names, statement_of
 
 
 class EasyCrypt(Prover):
     name = "easycrypt"
+    suffixes = (".ec", ".eca")
     own_keys = ("imports", "axioms", "covers")
     needs_statement = True
     computational = True
@@ -26,7 +28,7 @@ class EasyCrypt(Prover):
     assumptions = staticmethod(statements.assumptions)
     known_bugs = staticmethod(known_bugs.known_bugs)
 
-    def read_inputs(self, file: Path) -> dict[Path, str]:
+    def read_inputs(self, file: Path, given: Mapping[Path, str]) -> dict[Path, str]:
         return project.read_project(file)
 
     def declarations(self, snapshot: Snapshot, lemma: str) -> list[Declaration]:
@@ -44,11 +46,23 @@ class EasyCrypt(Prover):
     def install(self, *, registries_only: bool) -> None:
         install.install(registries_only=registries_only)
 
+    async def inventory(self, context: Context, snapshot: Snapshot, limits: Limits) -> list[Found]:
+        file, build = snapshot.model.file, Build(context, snapshot, limits)
+        build.refuse_unsound_commands()
+        await refuse_the_librarys_names(build, snapshot)
+        text = snapshot.files[file]
+        declared = source.lemmas(file, text)
+        stated = await gate.statements(build, snapshot.model, list(declared))
+        return [
+            Found(name, statement, source.comment_above_line(text, declared[name].place.line or 1))
+            for name, statement in stated.items()
+        ]
+
     async def check(
         self, context: Context, snapshot: Snapshot, wanted: list[Evidence]
     ) -> list[str]:
         def key(evidence: Evidence) -> object:
-            return (self.key(snapshot, evidence), evidence.expected)
+            return (self.key(snapshot, evidence), evidence.shown_by_a_theorem)
 
         outcomes = {one: context.cache.outcome(key(one)) for one in wanted}
         if unknown := [one for one in wanted if outcomes[one] is None]:
@@ -70,7 +84,7 @@ async def _build_and_judge(
     try:
         build = Build(context, snapshot, Limits.widest(wanted))
         build.refuse_unsound_commands()
-        await refuse_the_librarys_names(build)
+        await refuse_the_librarys_names(build, snapshot)
         await build.check_each_file()
         outcomes = await judge(build, snapshot.model, wanted)
     except RunError as error:

@@ -19,6 +19,7 @@ from kemproof.provers.easycrypt.install import EasyCryptInstallation
 
 _SMT_SECONDS = 20
 _MOST_ERROR_LINES = 25
+_NO_SOLVER = rf"\1: install it, or take it out of `provers` in {project.PROJECT_FILE}"
 _SETTINGS = ("XDG_CONFIG_HOME", "XDG_CONFIG_DIRS", "EC_IDIRS", "EC_RDIRS")
 
 _CHECKS: WeakKeyDictionary[Scheduler, dict[str, asyncio.Task[float]]] = WeakKeyDictionary()
@@ -70,8 +71,11 @@ class Build:
 
     def complaint(self, output: str) -> str:
         """EasyCrypt's errors, with the places of the user's own files."""
-        lines = [line for line in output.splitlines() if not line.startswith(("P ", "E warning"))]
+        lines = [
+            line for line in output.splitlines() if not line.startswith(("P ", "E warning", "[W]"))
+        ]
         text = "\n".join(line.removeprefix("E critical ") for line in lines).replace("\\n", "\n")
+        text = re.sub(r"(?:\[error-0-0\])?(unknown prover \S+)", _NO_SOLVER, text)
         files = {file.name: file for file in self.theories.values()}
 
         def placed(at: re.Match[str]) -> str:

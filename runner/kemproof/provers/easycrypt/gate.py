@@ -6,10 +6,12 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from kemproof.base.files import shown
-from kemproof.claims.types import Evidence, Model
+from kemproof.claims.types import Assumption, Evidence, Model
 from kemproof.claims.verdict import Verdict
+from kemproof.engine.assumptions import refuse_unaccepted, resting_on
 from kemproof.engine.outcome import Outcome
 from kemproof.engine.prover import OutputError, misstated
+from kemproof.engine.snapshot import Snapshot
 from kemproof.provers.easycrypt import source
 from kemproof.provers.easycrypt.build import Build
 from kemproof.provers.easycrypt.project import theory_of
@@ -31,19 +33,51 @@ class Answer:
 def statement_of(evidence: Evidence) -> str:
     """An attack on a statement is a proof of its negation."""
     statement = one_line(evidence.statement or "")
-    return f"! ({statement})" if evidence.expected is Verdict.ATTACK else statement
+    return f"! ({statement})" if evidence.expected.refutes else statement
+
+
+def _opening(build: Build, model: Model) -> dict[str, str]:
+    """Requiring a file also shows that it does not end inside a proof, a section or a theory.
+
+    Its names stay out of reach, so that it cannot redefine what the statements say.
+    """
+    imports = model.imports or ["AllCore", theory_of(model.file)]
+    return {
+        "require": f"require {' '.join(build.theories)}",
+        "axioms": "print axiom",
+        "imports": f"require import {' '.join(imports)}",
+    }
+
+
+def _hold_to_the_claims(build: Build, model: Model, answers: dict[str, Answer]) -> list[Assumption]:
+    """The project's axioms. Raises RunError unless it loads, and each of them is accepted."""
+    for step in ("require", "axioms", "imports"):
+        if not answers[step].accepted:
+            raise OutputError(build.complaint(answers[step].text))
+    axioms = axioms_in(answers["axioms"].text, build.theories)
+    refuse_unaccepted({one: f"the proofs assume `{one.name}`" for one in axioms}, model)
+    return axioms
+
+
+async def statements(build: Build, model: Model, lemmas: list[str]) -> dict[str, str]:
+    """As EasyCrypt prints them, with what their sections declare."""
+    theory = theory_of(model.file)
+    questions = {f"lemma{n}": f"print lemma Top.{theory}.{one}" for n, one in enumerate(lemmas)}
+    answers = await _ask(build, _opening(build, model) | questions)
+    _hold_to_the_claims(build, model, answers)
+    printed = {one: _printed(answers[f"lemma{n}"]) for n, one in enumerate(lemmas)}
+    return {lemma: statement for lemma, statement in printed.items() if statement}
+
+
+def _printed(answer: Answer) -> str | None:
+    said = re.search(r"^lemma [^:]*:(.*)\.", answer.text, re.MULTILINE | re.DOTALL)
+    return said and one_line(said[1])
 
 
 async def judge(build: Build, model: Model, wanted: list[Evidence]) -> list[Outcome]:
     """An outcome for each piece of evidence, in order."""
     theory = theory_of(model.file)
-    # Requiring a file also shows that it does not end inside a proof, a section or a theory.
-    # Its names stay out of reach, so that it cannot redefine what the statements say.
-    commands = {
-        "require": f"require {' '.join(build.theories)}",
-        "axioms": "print axiom",
-        "imports": f"require import {' '.join(model.imports or ['AllCore', theory])}",
-    }
+    commands = _opening(build, model)
     for n, evidence in enumerate(wanted):
         if _is_one_formula(evidence):
             lemma, statement = f"Top.{theory}.{evidence.lemma}", statement_of(evidence)
@@ -54,26 +88,37 @@ async def judge(build: Build, model: Model, wanted: list[Evidence]) -> list[Outc
                 condition = one_line(evidence.condition)
                 commands[f"cover{n}"] = f"lemma kemproof_cover{n} : {condition} by cbv delta"
     answers = await _ask(build, commands)
-    for step in ("require", "axioms", "imports"):
-        if not answers[step].accepted:
-            raise OutputError(build.complaint(answers[step].text))
-    axioms = axioms_in(answers["axioms"].text, build.theories)
-    _hold_to_allow_list(axioms, dict(model.axioms))
+    axioms = _hold_to_the_claims(build, model, answers)
     return [
         Outcome(Verdict.MISSING, f"`{evidence.lemma}` is an axiom, not a lemma")
         if f"{theory}.{evidence.lemma}" in dict(axioms)
-        else _outcome(evidence, n, answers)
+        else resting_on(axioms, evidence, _outcome(evidence, n, answers))
         for n, evidence in enumerate(wanted)
     ]
 
 
-async def refuse_the_librarys_names(build: Build) -> None:
-    """The library would load such a file in place of its own, and its lemmas go unchecked."""
+async def refuse_the_librarys_names(build: Build, snapshot: Snapshot) -> None:
+    """The library would load such a file in place of its own, and its lemmas go unchecked.
+
+    That is harmless for a name that no loaded theory of the library requires.
+    """
     commands = {theory: f"require {theory}" for theory in build.theories}
-    for theory, answer in (await _ask(build, commands, library_only=True)).items():
-        if f"cannot locate theory `{theory}'" not in answer.text:
-            file = shown(build.theories[theory])
-            raise OutputError(f"{file}: EasyCrypt's library has a theory {theory}; rename the file")
+    answers = await _ask(build, commands, library_only=True)
+    taken = [one for one in commands if f"cannot locate theory `{one}'" not in answers[one].text]
+    if taken and theory_of(snapshot.model.file) not in taken:
+        named = [
+            word
+            for file in build.theories.values()
+            for word in source.required(snapshot.files[file])
+        ]
+        loaded = sorted({*named, *snapshot.model.imports, "AllCore"} - build.theories.keys())
+        commands = {f"load {one}": f"require {one}" for one in loaded if one[0].isupper()}
+        commands |= {one: f"print theory Top.{one}" for one in taken}
+        answers = await _ask(build, commands, library_only=True)
+        taken = [one for one in taken if not answers[one].text.startswith("no such object")]
+    for theory in taken:
+        file = shown(build.theories[theory])
+        raise OutputError(f"{file}: EasyCrypt's library has a theory {theory}; rename the file")
 
 
 def _is_one_formula(evidence: Evidence) -> bool:
@@ -91,20 +136,22 @@ def _outcome(evidence: Evidence, n: int, answers: dict[str, Answer]) -> Outcome:
             Verdict.ERROR, "the claimed statement must be one formula, with no full stop"
         )
     lemma, read, proof = (answers[f"{step}{n}"] for step in ("lemma", "read", "proof"))
-    said = re.search(r"^lemma [^:]*:(.*)\.", lemma.text, re.MULTILINE | re.DOTALL)
+    said = _printed(lemma)
     if said is None:
         return Outcome(Verdict.MISSING, f"there is no lemma `{evidence.lemma}`")
-    if not read.accepted:
+    # EasyCrypt cannot read all that it prints.
+    as_printed = not read.accepted and said.split() == statement_of(evidence).split()
+    if not (read.accepted or as_printed):
         return Outcome(Verdict.ERROR, f"EasyCrypt cannot read the claimed statement\n{read.text}")
-    if not proof.accepted:
-        return misstated(statement_of(evidence), f"the lemma says {one_line(said[1])}")
+    if not (proof.accepted or as_printed):
+        return misstated(statement_of(evidence), f"the lemma says {said}")
     if evidence.condition and not answers[f"cover{n}"].accepted:
         why = f"that does not hold by computation: {answers[f'cover{n}'].text}"
         return misstated(evidence.condition, why)
-    return Outcome(evidence.expected)
+    return Outcome(evidence.shown_by_a_theorem)
 
 
-def axioms_in(listing: str, own: Collection[str]) -> list[tuple[str, str]]:
+def axioms_in(listing: str, own: Collection[str]) -> list[Assumption]:
     """The name and statement of each axiom that `print axiom` shows within one of these theories.
 
     That includes what `op` declares along with an operator, and what a clone leaves unrealised.
@@ -120,19 +167,8 @@ def axioms_in(listing: str, own: Collection[str]) -> list[tuple[str, str]]:
                 if axiom is None:
                     raise OutputError(f"cannot read this axiom of {theory}: {entry}")
                 statement = " ".join(filter(None, axiom.group(2, 3)))
-                found.append((f"{theory.removeprefix('Top.')}.{axiom[1]}", statement))
+                found.append(Assumption(f"{theory.removeprefix('Top.')}.{axiom[1]}", statement))
     return found
-
-
-def _hold_to_allow_list(axioms: list[tuple[str, str]], allowed: dict[str, str]) -> None:
-    refused = [
-        f"  \"{name}\" = '''{statement}'''"
-        for name, statement in axioms
-        if "".join(statement.split()) != "".join(allowed.get(name, "").split())
-    ]
-    if refused:
-        heading = "the proofs assume these, and `axioms` in the claims file does not allow them:"
-        raise OutputError("\n".join([heading, *refused]))
 
 
 async def _ask(

@@ -41,7 +41,7 @@ def _theory_key(text: str) -> str:
 def _project_key(snapshot: Snapshot) -> str:
     model = snapshot.model
     files = {snapshot.relative(path): file_key(path, text) for path, text in snapshot.files.items()}
-    return digest_of(snapshot.relative(model.file), files, model.imports, model.axioms)
+    return digest_of(snapshot.relative(model.file), files, model.imports, model.assumptions)
 
 
 def dependencies(snapshot: Snapshot, evidence: Evidence) -> str:

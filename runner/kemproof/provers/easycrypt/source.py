@@ -9,7 +9,7 @@ from pathlib import Path
 from kemproof.base.comments import comment_end
 from kemproof.base.files import Place
 from kemproof.engine.prover import Declaration
-from kemproof.provers.text import blank, one_line
+from kemproof.provers.text import blank, comment_above, one_line
 
 # `(*)` and `(* )` name multiplication, and open no comment. A word may touch the number before it.
 _LEXEME = re.compile(
@@ -162,3 +162,15 @@ def lemmas(file: Path, text: str) -> dict[str, Declaration]:
                     path = ".".join([*(theory for theory, _ in inside), name])
                     found[path] = Declaration(Place(file, sentence.line), statement)
     return found
+
+
+def comment_above_line(text: str, line: int) -> str:
+    """The comment above the sentence that starts on this line."""
+    end = 0
+    for sentence in sentences(text):
+        if sentence.line == line:
+            return comment_above(
+                text, text[:end] + blank(text[end : sentence.start]), sentence.start
+            )
+        end = sentence.end
+    return ""

@@ -9,7 +9,7 @@ from kemproof.engine.prover import Excerpt
 from kemproof.engine.snapshot import Snapshot
 from kemproof.engine.statement import FullStatement, Part
 from kemproof.provers.easycrypt import project, source
-from kemproof.provers.text import excerpt, one_line
+from kemproof.provers.text import excerpt
 from kemproof.traces.names import Names
 
 _DEFINITION = re.compile(
@@ -44,7 +44,7 @@ def full_statement(snapshot: Snapshot, evidence: Evidence, asked: list[Part]) ->
     """The claim gives the statement, which is read with its `imports` in scope."""
     model = snapshot.model
     parts = _in_scope(tuple(snapshot.files.items()), model.file, model.imports)
-    axioms = [Part(f"the axiom {name}", statement) for name, statement in model.axioms]
+    axioms = [Part(f"the axiom {name}", statement) for name, statement in model.assumptions]
     return FullStatement.of([*asked, *axioms, *(part for part in parts if not part.defines)], parts)
 
 
@@ -74,7 +74,5 @@ def _parts(text: str) -> list[Part]:
 
 
 def assumptions(snapshot: Snapshot, evidence: Evidence, names: Names) -> dict[str, list[str]]:
-    allowed = [f"{name}: {one_line(statement)}" for name, statement in evidence.model.axioms]
-    return {
-        "axioms": ["those of EasyCrypt's library" + (", and at most:" if allowed else ""), *allowed]
-    }
+    more = ", and those that the claims file accepts" if evidence.model.assumptions else ""
+    return {"axioms": [f"those of EasyCrypt's library{more}"]}

@@ -5,13 +5,13 @@ from pathlib import Path
 from kemproof.base.errors import KemproofError
 from kemproof.claims.conditions import Notation
 from kemproof.claims.types import Evidence, Limits
-from kemproof.engine.prover import Context, Declaration, Installation, Prover, Searcher
+from kemproof.engine.prover import Context, Declaration, Installation, Prover, RunError, Searcher
 from kemproof.engine.snapshot import Snapshot
-from kemproof.provers.proverif import install, keys, lemmas, moves, scenario, statements
+from kemproof.provers.proverif import install, inventory, keys, lemmas, moves, scenario, statements
 from kemproof.provers.proverif.check import ModelCheck
 from kemproof.provers.proverif.command import Driver
 from kemproof.provers.proverif.libraries import read_model
-from kemproof.provers.proverif.model import outline_of
+from kemproof.provers.proverif.model import accepted_outline, outline_of
 from kemproof.provers.proverif.searcher import ModelSearcher
 from kemproof.provers.proverif.show import show_trace
 from kemproof.provers.proverif.syntax import LEMMA_NAME, SourceError
@@ -19,7 +19,9 @@ from kemproof.provers.proverif.syntax import LEMMA_NAME, SourceError
 
 class ProVerif(Prover):
     name = "proverif"
-    own_keys = ("scenario", "queries")
+    suffixes = (".pv", ".pcv", ".mpv")
+    own_keys = ("scenario", "queries", "preprocess", "libraries")
+    finds_by_statement = True
     trace_format = ("ProVerif's trace", "txt")
     lemma_pattern = LEMMA_NAME
     scenario_pattern = scenario.ENTRY
@@ -27,6 +29,10 @@ class ProVerif(Prover):
     end_of_model = r"(?m)^process\b"
     lemma_file_keys = ()
 
+    read_inputs = staticmethod(read_model)
+    likely_settings = staticmethod(inventory.likely_settings)
+    inventory = staticmethod(inventory.inventory)
+    lemmas_of = staticmethod(keys.lemmas_of)
     conjunction = staticmethod(lemmas.conjunction)
     lemma_file = staticmethod(lemmas.lemma_file)
     dependencies = staticmethod(keys.dependencies)
@@ -36,15 +42,19 @@ class ProVerif(Prover):
     assumptions = staticmethod(statements.assumptions)
     read_trace = staticmethod(moves.read_trace)
 
-    def read_inputs(self, file: Path) -> dict[Path, str]:
-        return read_model(file)
-
     def declarations(self, snapshot: Snapshot, lemma: str) -> list[Declaration]:
         try:
             found = outline_of(snapshot).lemmas.get(lemma)
         except SourceError:
             return []
         return [Declaration(found.item.place, found.statement)] if found else []
+
+    def declaration(self, snapshot: Snapshot, evidence: Evidence) -> Declaration | None:
+        try:
+            found = outline_of(snapshot).lemma_for(evidence)
+        except SourceError:
+            return None
+        return Declaration(found.item.place, found.statement) if found else None
 
     def find(self) -> Installation:
         return install.find()
@@ -57,8 +67,8 @@ class ProVerif(Prover):
         self, context: Context, snapshot: Snapshot, wanted: list[Evidence]
     ) -> list[str]:
         try:
-            outline = outline_of(snapshot)
-        except SourceError as error:
+            outline = accepted_outline(snapshot)
+        except RunError as error:
             for evidence in wanted:
                 context.report(evidence, error.outcome)
             return []
@@ -73,15 +83,15 @@ class ProVerif(Prover):
 
     def searcher(self, context: Context, snapshot: Snapshot, limits: Limits) -> Searcher:
         try:
-            return ModelSearcher(Driver(context, snapshot, outline_of(snapshot)))
-        except SourceError:
+            return ModelSearcher(Driver(context, snapshot, accepted_outline(snapshot)))
+        except RunError:
             return Searcher()
 
     async def trace(
         self, context: Context, snapshot: Snapshot, evidence: Evidence, folder: Path
     ) -> str:
         try:
-            outline = outline_of(snapshot)
-        except SourceError as error:
+            outline = accepted_outline(snapshot)
+        except RunError as error:
             raise KemproofError(str(error)) from error
         return await show_trace(Driver(context, snapshot, outline), evidence, folder)

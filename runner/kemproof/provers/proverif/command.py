@@ -2,24 +2,29 @@
 
 import re
 import tempfile
+import textwrap
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from kemproof.claims.types import Limits
 from kemproof.claims.verdict import Verdict
+from kemproof.engine.assumptions import refuse_unaccepted
 from kemproof.engine.outcome import Outcome
-from kemproof.engine.prover import Context
+from kemproof.engine.prover import Context, RunError
 from kemproof.engine.scheduler import Finished, Job
 from kemproof.engine.snapshot import Snapshot
+from kemproof.provers.proverif import output
 from kemproof.provers.proverif.model import Outline
 from kemproof.provers.proverif.queries import RESERVED
 from kemproof.provers.proverif.rewrite import Rewritten, Task, rewrite
 
-_EMPTY_LIBRARY = f"{RESERVED}empty.pvl"
+_PREAMBLE = f"{RESERVED}preamble.pvl"
+_PLAIN_SUFFIX = f".{RESERVED}.pv"
 _ERROR = re.compile(
     r'^(?:File "\./([^"\n]+)", line (\d+)[^\n]*\n)?((?:Error|Internal error)\b.*)', re.M | re.S
 )
 _MOST_LINES = 10
+_LONGEST_LABEL = 80
 _LARGE_MODEL_CHARACTERS = 64_000
 _MIB_FOR_A_LARGE_HEAP = 2000
 
@@ -35,15 +40,17 @@ class Driver:
     def prepare(self, task: Task, folder: Path) -> tuple[list[str], Rewritten]:
         """Writes the copy into the folder, and returns the command that checks it there."""
         rewritten = rewrite(self.snapshot, self.outline, task)
-        replace(self.snapshot, files=rewritten.files).write(folder)
+        entry = replace(self.snapshot, files=rewritten.files).write(folder)
+        if self.snapshot.model.preprocess:  # ProVerif would give a .pcv file to m4 once more
+            entry = entry.rename(f"{entry}{_PLAIN_SUFFIX}")
         # With no -lib, ProVerif loads a default.pvl from its working folder or from its own.
-        (folder / _EMPTY_LIBRARY).touch()
-        libraries = [_EMPTY_LIBRARY, *map(self.snapshot.relative, self.outline.libraries)]
+        (folder / _PREAMBLE).write_text(task.preamble)
+        libraries = [_PREAMBLE, *map(self.snapshot.relative, self.outline.libraries)]
         command = [
             *self.context.installation.command,
             *("-in", "pitype"),
             *(word for library in libraries for word in ("-lib", f"./{library}")),
-            f"./{self.snapshot.relative(rewritten.entry)}",
+            f"./{entry.relative_to(folder)}",
         ]
         return command, rewritten
 
@@ -52,10 +59,15 @@ class Driver:
         folder = Path(tempfile.mkdtemp(dir=self.context.scratch))
         command, rewritten = self.prepare(task, folder)
         first, *others = task.lemmas
-        label = first.name + (f" and {len(others)} more" if others else "")
+        label = textwrap.shorten(first.name, _LONGEST_LABEL, placeholder="…")
+        label += f" and {len(others)} more" if others else ""
         label += f", with {' '.join(task.scenario)}" if task.scenario else ""
         job = Job(label, command, folder, limits, priority, self._environment(limits))
         finished = await self.context.scheduler.run(job)
+        try:
+            refuse_unaccepted(output.assumptions(finished.stdout), self.snapshot.model)
+        except RunError as error:
+            return replace(finished, stdout="", stopped=error.outcome)
         if finished.stopped or finished.status == 0:
             return finished
         cause = self._complaint(finished, rewritten)
@@ -78,4 +90,5 @@ class Driver:
         cause = re.sub(rf"{RESERVED}\d+_", "", cause)
         if found[1] is None:
             return cause
-        return f"{rewritten.origin(self.snapshot.root / found[1], int(found[2]))}: {cause}"
+        file = self.snapshot.root / found[1].removesuffix(_PLAIN_SUFFIX)
+        return f"{rewritten.origin(file, int(found[2]))}: {cause}"

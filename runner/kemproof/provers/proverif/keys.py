@@ -13,7 +13,8 @@ from itertools import pairwise
 from kemproof.base.digest import digest_of
 from kemproof.claims.types import Evidence
 from kemproof.engine.snapshot import Snapshot
-from kemproof.provers.proverif.model import Lemma, outline_of
+from kemproof.provers.proverif.lemma import Lemma
+from kemproof.provers.proverif.model import outline_of
 from kemproof.provers.proverif.queries import RESERVED
 from kemproof.provers.proverif.syntax import Item, SourceError
 
@@ -23,7 +24,7 @@ _NUMBERED = re.compile(rf"{RESERVED}\d+_")
 
 def dependencies(snapshot: Snapshot, evidence: Evidence) -> str:
     try:
-        return lemma_key(snapshot, outline_of(snapshot).lemmas.get(evidence.lemma))
+        return lemma_key(snapshot, outline_of(snapshot).lemma_for(evidence))
     except SourceError:
         return snapshot.digest
 
@@ -39,15 +40,26 @@ def lemmas_in_source(snapshot: Snapshot) -> list[str]:
         return []
 
 
+def lemmas_of(snapshot: Snapshot, evidence: Evidence) -> tuple[str, ...]:
+    """A claim on a whole declaration lists each of its queries."""
+    try:
+        lemma = outline_of(snapshot).lemma_for(evidence)
+    except SourceError:
+        return ()
+    if lemma is None or lemma.is_helper or not lemma.origins:
+        return (lemma.name,) if lemma else ()
+    return tuple(part.groups[0].text for part in lemma.separated())
+
+
 @lru_cache(maxsize=1024)
 def _model_key(snapshot: Snapshot) -> str:
     """`@search` is left out: it says where to look for an attack, and any that is found is one."""
     if any(map(_ILLEGAL_SPACE.search, snapshot.files.values())):
         return snapshot.digest
     outline = outline_of(snapshot)
-    questions = set(outline.questions)
+    questions = set(outline.questions.items)
     model = [_item_key(item) for item in outline.items if item not in questions]
-    return digest_of(model, sorted(outline.quiet))
+    return digest_of(model, sorted(outline.quiet), *snapshot.model.assumptions)
 
 
 @lru_cache(maxsize=1 << 14)

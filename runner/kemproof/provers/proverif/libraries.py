@@ -5,25 +5,26 @@ from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 
 from kemproof.base.files import read_source, shown
+from kemproof.claims.types import Model
 from kemproof.provers.proverif.syntax import Annotation, SourceError, parse, scan
 from kemproof.provers.text import beside
 
 
-def read_model(entry: Path) -> dict[Path, str]:
+def read_model(file: Path, given: Mapping[Path, str]) -> dict[Path, str]:
     """The file and its libraries. What is wrong with them is told when the model is checked."""
     files: dict[Path, str] = {}
-    pending = [entry]
+    pending = [*given, file]
     while pending:
         path = pending.pop()
         if path not in files and path.is_file():
-            files[path] = read_source(path)
+            files[path] = given[path] if path in given else read_source(path)
             with contextlib.suppress(SourceError):
                 notes = scan(path, files[path])[1]
                 pending += [_path(note) for note in notes if note.key == "library"]
     return files
 
 
-def load_order(entry: Path, files: Mapping[Path, str]) -> list[Path]:
+def load_order(model: Model, files: Mapping[Path, str]) -> list[Path]:
     """Each file once, after its own libraries. The entry file is the last."""
     order: list[Path] = []
 
@@ -38,7 +39,9 @@ def load_order(entry: Path, files: Mapping[Path, str]) -> list[Path]:
                 visit(library, (*above, path))
         order.append(path)
 
-    visit(entry, ())
+    for path in (*model.libraries, model.file):
+        if path not in order:
+            visit(path, ())
     return order
 
 

@@ -1,87 +1,66 @@
 """A ProVerif model as the runner understands it: its files, lemmas and searches."""
 
+import contextlib
 import re
-from collections.abc import Container, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
-from itertools import count
 from pathlib import Path
 
 from kemproof.base.files import Place
+from kemproof.claims.types import Assumption, Evidence
+from kemproof.engine.assumptions import refuse_unaccepted
 from kemproof.engine.snapshot import Snapshot
+from kemproof.provers.proverif.lemma import EQUIVALENCE, Lemma, Origin
 from kemproof.provers.proverif.libraries import load_order
-from kemproof.provers.proverif.queries import Expander, Group
+from kemproof.provers.proverif.queries import Expander, Group, hiding
 from kemproof.provers.proverif.scenario import ENTRY, Scenario, objection_to
-from kemproof.provers.proverif.soundness import refuse_unsound
-from kemproof.provers.proverif.syntax import HINTS, MAIN, Annotation, Item, SourceError, parse
+from kemproof.provers.proverif.soundness import assumptions_of
+from kemproof.provers.proverif.syntax import (
+    HINTS,
+    MAIN,
+    Annotation,
+    Item,
+    SourceError,
+    parse,
+    without_layout,
+)
+
+_FOR_ANOTHER_PROCESS = frozenset({"for", "choice", "diff"})
+"""A `lemma` with one of these words need not be proved of the process as written."""
 
 
-@dataclass(frozen=True)
-class Lemma:
-    name: str
-    item: Item
-    groups: tuple[Group, ...]
-    """Empty for an equivalence."""
+@dataclass
+class Questions:
+    """All that a model asks."""
 
-    @property
-    def is_equivalence(self) -> bool:
-        return self.item.keyword in MAIN
+    items: list[Item] = field(default_factory=list)
+    """The queries, and the macros and expansions that hold some."""
+    lemmas: dict[str, Lemma] = field(default_factory=dict)
+    """Those that need a claim. A query with no @lemma is one, and its text is its name."""
+    by_text: dict[str, Lemma] = field(default_factory=dict)
+    """All that has no @lemma: each query, each whole declaration, and each `lemma`."""
+    declarations: list[Group] = field(default_factory=list)
+    """Those that an origin counts."""
 
-    @property
-    def merges(self) -> bool:
-        """Whether it can share a query group, and so a saturation, with other lemmas."""
-        return not self.is_equivalence and all(group.merges for group in self.groups)
+    def add_named(self, lemma: Lemma) -> None:
+        if first := self.lemmas.get(lemma.name):
+            cause = f"the name `{lemma.name}` is already used at {first.item.place}"
+            raise SourceError(lemma.item.place, cause)
+        self.lemmas[lemma.name] = lemma
 
-    @property
-    def asks_for_a_run(self) -> bool:
-        return not self.is_equivalence and all(group.asks_for_a_run for group in self.groups)
-
-    @property
-    def verdicts(self) -> int:
-        """How many ProVerif must give for it."""
-        return 1 if self.is_equivalence else sum(group.verdicts for group in self.groups)
-
-    @property
-    def concluded_events(self) -> frozenset[str]:
-        queries = (query for group in self.groups for query in group.queries)
-        return frozenset(event for query in queries for event in query.concluded_events)
-
-    def without(self, numbers: Container[int]) -> "Lemma":
-        """The lemma less the queries with these numbers, from 0. An attack on it is one on the
-        whole, and no other verdict carries over."""
-        if not self.merges:
-            return self
-        number = count()
-        groups = tuple(
-            replace(group, queries=queries)
-            for group in self.groups
-            if (
-                queries := tuple(
-                    query
-                    for query in group.queries
-                    if not query.has_verdict or next(number) not in numbers
-                )
-            )
-        )
-        return replace(self, groups=groups)
-
-    def separated(self) -> list["Lemma"]:
-        """A lemma for each of its queries, under a name that no claim can give."""
-        groups = (part for group in self.groups for part in group.separated())
-        return [
-            Lemma(f"{self.name}, query {number}", self.item, (group,))
-            for number, group in enumerate(groups, 1)
+    def add_unnamed(self, whole: Lemma) -> None:
+        origins = [
+            Origin(number, query)
+            for number, group in enumerate(whole.groups, len(self.declarations))
+            for query in range(group.verdicts)
         ]
-
-    @property
-    def queries_text(self) -> str:
-        """With its macros written out."""
-        words = (" ".join(query.words) for group in self.groups for query in group.queries)
-        return re.sub(r"(?<=\w) (?=\()|(?<=[(@]) | (?=[),@])", "", "; ".join(words))
-
-    @property
-    def statement(self) -> str:
-        return self.item.text
+        self.declarations += whole.groups
+        whole = replace(whole, origins=tuple(origins))
+        for part in [] if whole.is_helper else whole.separated() or [whole]:
+            part = replace(part, name=part.groups[0].text if part.groups else part.name)
+            self.lemmas.setdefault(part.name, part)
+            self.by_text.setdefault(without_layout(part.name), part)
+        self.by_text.setdefault(without_layout(whole.name), whole)
 
 
 @dataclass(frozen=True)
@@ -89,13 +68,21 @@ class Outline:
     libraries: tuple[Path, ...]
     items: tuple[Item, ...]
     """The declarations of all files in order. The last is the main process."""
-    questions: tuple[Item, ...]
-    """The queries, and the macros and expansions that hold some."""
-    lemmas: dict[str, Lemma]
-    """One with no @lemma is here too, under a name that no claim can give."""
+    questions: Questions
     searches: tuple[Scenario, ...]
     quiet: frozenset[str]
     """The events and tables that a trace's steps leave out."""
+    assumptions: dict[Assumption, str]
+    """Each with the words for it."""
+
+    @property
+    def lemmas(self) -> dict[str, Lemma]:
+        return self.questions.lemmas
+
+    def lemma_for(self, evidence: Evidence) -> Lemma | None:
+        """By its name, or else by its text."""
+        by_text = self.questions.by_text.get(without_layout(evidence.statement or ""))
+        return self.lemmas.get(evidence.lemma, by_text)
 
     @property
     def fixes_precision(self) -> bool:
@@ -116,69 +103,82 @@ class Outline:
         ]
 
 
+def accepted_outline(snapshot: Snapshot) -> Outline:
+    """Raises RunError unless the model is fit for ProVerif to run on."""
+    outline = outline_of(snapshot)
+    refuse_unaccepted(outline.assumptions, snapshot.model)
+    return outline
+
+
 @lru_cache(maxsize=1024)
 def outline_of(snapshot: Snapshot) -> Outline:
     """Raises SourceError for a model whose verdicts could not be trusted or told apart."""
     entry, files = snapshot.model.file, snapshot.files
-    order = load_order(entry, files)
+    order = load_order(snapshot.model, files)
     sources = [parse(path, files[path]) for path in order]
     items = tuple(item for source in sources for item in source.items)
     if not items or items[-1].file != entry or items[-1].keyword not in MAIN:
         raise SourceError(Place(entry), "this file ends with no `process` or `equivalence`")
+    assumptions: dict[Assumption, str] = {}
     for item in items:
         for inner in item.walk():
-            refuse_unsound(inner)
+            assumptions |= assumptions_of(inner)
             if inner.keyword in MAIN and inner is not items[-1]:
                 raise SourceError(inner.place, f"only the entry file has a `{inner.keyword}`")
             if inner.lemma and inner is not item:
                 raise SourceError(inner.place, "@lemma belongs on the `expand`, not in the `def`")
-    questions, lemmas = _lemmas(items)
+    questions = _questions(items)
+    assumptions |= {
+        Assumption("hidden constant", f"{name} is a variable in: {group.text}"): (
+            f"{lemma.item.place}: {hiding(name, 'constant')}"
+        )
+        for lemma in questions.lemmas.values()
+        for group in lemma.groups
+        for name in group.hidden
+    }
     searches: tuple[Scenario, ...] = ()
-    if not any(lemma.is_equivalence for lemma in lemmas.values()):
+    if not any(lemma.is_equivalence for lemma in questions.lemmas.values()):
         searches = tuple(_search(note, items) for source in sources for note in source.searches)
     quiet = (name for source in sources for note in source.quiet for name in _quiet(note, items))
-    return Outline(tuple(order[:-1]), items, questions, lemmas, searches, frozenset(quiet))
+    return Outline(tuple(order[:-1]), items, questions, searches, frozenset(quiet), assumptions)
 
 
-def _lemmas(items: tuple[Item, ...]) -> tuple[tuple[Item, ...], dict[str, Lemma]]:
-    expander = Expander()
-    questions = []
+def _questions(items: tuple[Item, ...]) -> Questions:
+    expander, questions = Expander(), Questions()
     found: list[Lemma] = []
+    compares = _compares(items)
     for item in items:
         asks = expander.holds_queries(item)
         if asks:
-            questions.append(item)
+            questions.items.append(item)
         if asks and item.keyword != "def":
             found.append(Lemma(_name(item), item, tuple(expander.groups(item))))
-        elif item.keyword in MAIN and _compares(items):
-            found.append(Lemma(_name(item), item, ()))
+        elif item.keyword in MAIN and compares:
+            found.append(Lemma(item.lemma or EQUIVALENCE, item, ()))
         elif item.lemma:
             raise SourceError(
                 item.place,
                 f"`{item.lemma}` names no query, no `expand` of an earlier macro that holds queries"
                 " and no equivalence",
             )
+        elif (
+            item.keyword == "lemma" and not compares and _FOR_ANOTHER_PROCESS.isdisjoint(item.words)
+        ):
+            with contextlib.suppress(SourceError):
+                found.append(Lemma(_name(item), item, tuple(expander.groups(item))))
         expander.note(item)
-    if len(found) > 1 and found[-1].is_equivalence:
+    if compares and found[:-1]:
         raise SourceError(found[0].item.place, "a model with an equivalence can have no query")
-    return tuple(questions), dict(_by_name(found))
-
-
-def _by_name(lemmas: list[Lemma]) -> Iterator[tuple[str, Lemma]]:
-    places: dict[str, Place] = {}
-    for lemma in lemmas:
+    for lemma in found:
         if not lemma.verdicts:
             raise SourceError(lemma.item.place, "`putbegin` alone asks nothing")
-        if lemma.item.lemma and lemma.name in places:
-            raise SourceError(
-                lemma.item.place, f"the name `{lemma.name}` is already used at {places[lemma.name]}"
-            )
-        places[lemma.name] = lemma.item.place
-        yield lemma.name, lemma
+        (questions.add_named if lemma.item.lemma else questions.add_unnamed)(lemma)
+    return questions
 
 
 def _name(item: Item) -> str:
-    return item.lemma or f"{item.keyword} with no @lemma ({item.file.name}:{item.place.line})"
+    keyword = "" if item.keyword in ("query", "expand") else f"{item.keyword} "
+    return item.lemma or keyword + item.text
 
 
 def _compares(items: tuple[Item, ...]) -> bool:

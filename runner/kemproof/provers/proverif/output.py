@@ -4,8 +4,10 @@ import re
 from dataclasses import dataclass
 from enum import StrEnum
 
+from kemproof.claims.types import Assumption
 from kemproof.engine.prover import OutputError
-from kemproof.provers.proverif.rewrite import MARK
+from kemproof.provers.proverif.queries import MARK
+from kemproof.provers.proverif.soundness import UNCHECKED_EQUATIONS
 
 _WORDS = "is true|is false|cannot be proved"
 # A line such as "RESULT (but ... is true.)" is about a weaker query, and ends with a bracket.
@@ -99,12 +101,13 @@ def failed_helper(stdout: str) -> str | None:
     return found[1] if found else None
 
 
-def refuse_unchecked_equations(stdout: str) -> None:
-    if _UNCHECKED_EQUATIONS in stdout:
-        raise OutputError(
-            "ProVerif cannot show that the equations marked [convergent] terminate,"
-            " and its verdicts rest on that"
-        )
+def assumptions(stdout: str) -> dict[Assumption, str]:
+    """Those that only a run shows."""
+    cause = (
+        "ProVerif cannot show that the equations marked [convergent] terminate,"
+        " and its verdicts rest on that"
+    )
+    return {UNCHECKED_EQUATIONS: cause} if _UNCHECKED_EQUATIONS in stdout else {}
 
 
 def actions(stdout: str) -> set[str]:

@@ -1,6 +1,7 @@
 """Writes out the queries that a declaration stands for, so that they can join others."""
 
-from collections.abc import Iterator, Mapping, Sequence, Set
+import re
+from collections.abc import Container, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 
 from kemproof.provers.proverif.syntax import Item, SourceError, is_identifier
@@ -8,6 +9,8 @@ from kemproof.provers.proverif.syntax import Item, SourceError, is_identifier
 QUESTIONS = ("query", "noninterf", "weaksecret")
 RESERVED = "kemproof_"
 """The start of every name that the runner adds to a model."""
+MARK = f"{RESERVED}mark_"
+"""Mark n is an event that never happens. It is asked just before the nth lemma or declaration."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,11 @@ class Query:
         return () if words[max(index - 2, 0)] == "new" else words[index:]
 
     @property
+    def is_encoded(self) -> bool:
+        """Whether ProVerif answers it on a process of its own making, and out of turn."""
+        return "public_vars" in self.words or (self.words[0] == "secret" and bool(self.options))
+
+    @property
     def is_plain(self) -> bool:
         """Whether it ends with no options, and is about the process as written."""
         return "public_vars" not in self.words and not self.options
@@ -60,6 +68,8 @@ class Group:
     keyword: str
     variables: dict[str, str]
     queries: tuple[Query, ...]
+    hidden: tuple[str, ...] = ()
+    """The constants that its variables hide."""
 
     @property
     def merges(self) -> bool:
@@ -69,15 +79,39 @@ class Group:
     def verdicts(self) -> int:
         return sum(query.has_verdict for query in self.queries)
 
-    def separated(self) -> Iterator["Group"]:
-        """One for each query with a verdict. Each keeps the options of the whole declaration."""
+    @property
+    def options(self) -> tuple[str, ...]:
+        """Those of the whole declaration."""
         last = self.queries[-1]
-        options = () if last.words[0] == "secret" else last.options
-        bare = [*self.queries[:-1], Query(last.words[: len(last.words) - len(options)])]
+        return () if last.words[0] == "secret" else last.options
+
+    def only(self, numbers: Container[int]) -> "Group":
+        """The queries with these numbers among those that have a verdict, from 0."""
+        *others, last = self.queries
+        bare = [*others, Query(last.words[: len(last.words) - len(self.options)])]
         hints = [query for query in bare if not query.has_verdict]
-        for query in bare:
-            if query.has_verdict:
-                yield replace(self, queries=(*hints, Query((*query.words, *options))))
+        numbered = enumerate(query for query in bare if query.has_verdict)
+        *kept, final = (query for number, query in numbered if number in numbers)
+        return replace(self, queries=(*hints, *kept, Query((*final.words, *self.options))))
+
+    @property
+    def text(self) -> str:
+        """As a person would write it, with just the variables that it uses."""
+        queries = [query for query in self.queries if query.has_verdict]
+        used = {word for query in queries for word in query.words}
+        variables = {name: kind for name, kind in self.variables.items() if name in used}
+        head = heading(self.keyword, variables).removeprefix("query")
+        return spelt(f"{head} {'; '.join(' '.join(query.words) for query in queries)}".strip())
+
+    @property
+    def asks_for_events(self) -> bool:
+        """Whether it says only that some events never happen."""
+        others = {"attacker", "mess", "table"}
+        return self.asks_for_a_run and all(
+            query.premise_events and others.isdisjoint(query.words)
+            for query in self.queries
+            if query.has_verdict
+        )
 
     @property
     def asks_for_a_run(self) -> bool:
@@ -102,6 +136,19 @@ def _facts(words: Sequence[str], keywords: tuple[str, ...]) -> list[str]:
 def heading(keyword: str, variables: Mapping[str, str]) -> str:
     declared = ", ".join(f"{name}: {kind}" for name, kind in variables.items())
     return f"{keyword} {declared};" if declared else keyword
+
+
+def hiding(name: str, what: str) -> str:
+    return (
+        f"the variable `{name}` hides the {what} of that name, so the query is not about it;"
+        " rename the variable"
+    )
+
+
+def spelt(words: str) -> str:
+    """Words with a space between each two, under their own names and with the usual spaces."""
+    words = re.sub(rf"{RESERVED}\d+_", "", words)
+    return re.sub(r"(?<=\w) (?=\()|(?<=[(@\[]) | (?=[),@\]])", "", words)
 
 
 class Expander:
@@ -178,7 +225,7 @@ class Expander:
             yield from self._groups(inner, dict(zip(parameters, values, strict=True)), constants)
 
     def _group(self, item: Item, arguments: Mapping[str, str], constants: Set[str]) -> Group:
-        parts = _split(item.words, ";")
+        parts = split(item.words, ";")
         declared: dict[str, str] = {}
         if len(parts) > 1 and parts[0][1:2] in ([","], [":"]):
             declared = _variables(item, parts.pop(0))
@@ -186,12 +233,8 @@ class Expander:
             raise SourceError(item.place, f"this `{item.keyword}` has an empty part")
         renaming, variables = dict(arguments), {}
         for name, written in declared.items():
-            if name in constants or name in arguments:
-                raise SourceError(
-                    item.place,
-                    f"the variable `{name}` hides the constant or parameter of that name,"
-                    " so the query is not about it; rename the variable",
-                )
+            if name in arguments:
+                raise SourceError(item.place, hiding(name, "parameter"))
             kind = arguments.get(written, written)
             renaming[name] = self._fresh(name, kind)
             variables[renaming[name]] = kind
@@ -199,7 +242,7 @@ class Expander:
             if before == "let":
                 renaming[name] = self._fresh(name, "let")
         queries = tuple(Query(tuple(_renamed(part, renaming, arguments))) for part in parts)
-        return Group(item.keyword, variables, queries)
+        return Group(item.keyword, variables, queries, tuple(sorted(constants & declared.keys())))
 
     def _fresh(self, name: str, kind: str) -> str:
         return self._names.setdefault((name, kind), f"{RESERVED}{len(self._names)}_{name}")
@@ -219,7 +262,7 @@ def _renamed(
         yield (arguments if of_process else renaming).get(word, word)
 
 
-def _split(words: Sequence[str], separator: str) -> list[list[str]]:
+def split(words: Sequence[str], separator: str) -> list[list[str]]:
     parts: list[list[str]] = [[]]
     depth = 0
     for word in words:
@@ -235,7 +278,7 @@ def _variables(item: Item, words: list[str]) -> dict[str, str]:
     """Reads `x, y: t, z: u`."""
     variables = {}
     kind = None
-    for part in reversed(_split(words, ",")):
+    for part in reversed(split(words, ",")):
         if len(part) == 3 and part[1] == ":":
             kind = part[2]
         elif len(part) != 1:
@@ -250,7 +293,7 @@ def _call(item: Item) -> tuple[str, list[str]]:
     """The name and the arguments of a `def` or an `expand`."""
     words = item.words[: item.words.index("{")] if item.keyword == "def" else item.words
     if words[1:2] == ["("] and words[-1] == ")":
-        parts = _split(words[2:-1], ",") if words[2:-1] else []
+        parts = split(words[2:-1], ",") if words[2:-1] else []
         if all(len(part) == 1 and is_identifier(part[0]) for part in parts):
             return words[0], [part[0] for part in parts]
     raise SourceError(item.place, f"expected `{item.keyword} Name(identifier, ...)`")

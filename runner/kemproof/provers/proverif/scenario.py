@@ -56,6 +56,8 @@ def objection_to(scenario: Scenario, items: Sequence[Item]) -> str | None:
     used = {word for item in items for word in item.words}
     if "sync" in used:
         return "a model with `sync` has no scenarios: a barrier would not wait for what is removed"
+    if "keyCompromise" in used:
+        return "a model with `keyCompromise` has no scenarios: ProVerif replaces its process"
     if "phase" in used and names != list(scenario):
         return f"`{LATER}` needs a model with no `phase`, or it could keep alive what a phase ends"
     return None

@@ -9,7 +9,7 @@ from kemproof.claims.verdict import Verdict
 from kemproof.engine.outcome import Outcome
 from kemproof.provers.proverif.command import Driver
 from kemproof.provers.proverif.judge import Reading
-from kemproof.provers.proverif.model import Lemma
+from kemproof.provers.proverif.lemma import Lemma
 from kemproof.provers.proverif.rewrite import Task
 
 _BUDGET_SECONDS = 180

@@ -25,9 +25,9 @@ class ModelSearcher(Searcher):
         if cause := objection_to(attempt.scenario, outline.items):
             raise OutputError(cause)
         asked = {
-            one: outline.lemmas[one.lemma]
+            one: lemma
             for one in attempt.evidence
-            if not objection(outline, one) and outline.lemmas[one.lemma].merges
+            if (lemma := outline.lemma_for(one)) and lemma.merges and not objection(outline, one)
         }
         if not asked:
             return {}

@@ -1,6 +1,7 @@
 """Finds one claim's trace, saves what is needed to repeat it, and describes it."""
 
 import shlex
+from dataclasses import replace
 from pathlib import Path
 
 from kemproof.base.errors import KemproofError
@@ -8,10 +9,9 @@ from kemproof.base.files import write_text
 from kemproof.claims.types import Evidence
 from kemproof.claims.verdict import Verdict
 from kemproof.engine.outcome import Outcome
-from kemproof.provers.proverif.check import objection
+from kemproof.provers.proverif.check import objection, task_for
 from kemproof.provers.proverif.command import Driver
 from kemproof.provers.proverif.judge import Reading
-from kemproof.provers.proverif.rewrite import Task
 from kemproof.provers.proverif.search import search
 
 
@@ -34,12 +34,13 @@ async def show_trace(driver: Driver, evidence: Evidence, folder: Path) -> str:
 async def _find(driver: Driver, evidence: Evidence) -> tuple[Outcome, Reading]:
     outcome = objection(driver.outline, evidence)
     if outcome is None:
-        lemma = driver.outline.lemmas[evidence.lemma]
-        proof = evidence.expected is Verdict.PROVED
+        lemma = driver.outline.lemma_for(evidence)
+        assert lemma
+        proof = not evidence.expected.has_trace
         if proof and driver.outline.searches:
             async for _, attack, reading in search(driver, [lemma], evidence.limits):
                 return attack, reading
-        task = Task((lemma,), not proof, evidence.scenario)
+        task = replace(task_for(driver.outline, [evidence], (lemma,)), with_traces=True)
         finished = await driver.run(task, evidence.limits, priority=0)
         reading = Reading.of(task, finished, driver.outline.quiet)
         outcome = reading.outcome(lemma, evidence.expected)

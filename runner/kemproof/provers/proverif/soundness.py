@@ -1,7 +1,8 @@
-"""Refuses the declarations under which ProVerif's "true" is not a proof."""
+"""Finds the declarations under which ProVerif's "true" is not a proof by itself."""
 
 from functools import lru_cache
 
+from kemproof.claims.types import Assumption
 from kemproof.provers.proverif.queries import RESERVED
 from kemproof.provers.proverif.syntax import Item, SourceError
 
@@ -27,29 +28,37 @@ _DISPLAY = """
 _ALLOWED = frozenset([*MODELLING, *_SEARCH.split(), *_DISPLAY.split()])
 _REASONS = {
     "eqTreatment": "it turns on a treatment of equations that is not proved correct",
-    "inductionQueries": "it ties the lemmas' verdicts together; put [induction] on a query",
+    "inductionQueries": "it ties the verdicts of queries together",
     "keyCompromise": "it replaces the process, and no trace can then be confirmed",
     "predicatesImplementable": "it switches off a check on predicates",
     "privateCommOnPublicTerms": "it leaves out runs in which the attacker does not see a message",
 }
 
 
+UNCHECKED_EQUATIONS = Assumption("convergent", "the equations marked [convergent] terminate")
+
+
 @lru_cache(maxsize=1 << 14)
-def refuse_unsound(item: Item) -> None:
+def assumptions_of(item: Item) -> dict[Assumption, str]:
+    """What the declaration assumes, with the words for it. Raises SourceError for one that no
+    claims file can accept."""
     words = item.words
+    if item.keyword == "set" and "interactive" in words:
+        cause = f"the setting `{words[0]}` is refused: nobody is there to answer ProVerif"
+        raise SourceError(item.place, cause)
+    if any(word.startswith(RESERVED) for word in words):
+        raise SourceError(item.place, f"names that start with `{RESERVED}` are the runner's own")
+    assumption = Assumption(item.keyword, item.text)
     if item.keyword == "axiom":
-        cause = "ProVerif assumes an axiom without proof, so this model proves nothing; use `lemma`"
+        cause = "ProVerif assumes an axiom without proof, and would prove a `lemma`"
     elif item.keyword == "elimtrue":
-        cause = "ProVerif takes an `elimtrue` fact on trust; define it with `clauses`"
+        cause = "ProVerif takes an `elimtrue` fact on trust, unlike one that `clauses` define"
     elif item.keyword == "clauses" and {"<->", "<=>"} & set(words):
-        cause = "ProVerif takes an equivalence between facts on trust; write `->` clauses"
+        cause = "ProVerif takes an equivalence between facts on trust, unlike `->` clauses"
     elif item.keyword == "set" and words and words[0] not in _ALLOWED:
         reason = _REASONS.get(words[0], "it is not known to keep proofs sound")
-        cause = f"the setting `{words[0]}` is refused: {reason}"
-    elif item.keyword == "set" and "interactive" in words:
-        cause = f"the setting `{words[0]}` is refused: nobody is there to answer ProVerif"
-    elif any(word.startswith(RESERVED) for word in words):
-        cause = f"names that start with `{RESERVED}` are the runner's own"
+        cause = f"the setting `{words[0]}` is an assumption: {reason}"
+        assumption = Assumption(words[0], f"set {item.text}")
     else:
-        return
-    raise SourceError(item.place, cause)
+        return {}
+    return {assumption: f"{item.place}: {cause}"}

@@ -11,7 +11,7 @@ from kemproof.engine.snapshot import Snapshot
 from kemproof.engine.statement import FullStatement, Part
 from kemproof.provers.proverif.model import outline_of
 from kemproof.provers.proverif.scenario import LATER, components
-from kemproof.provers.proverif.soundness import MODELLING
+from kemproof.provers.proverif.soundness import MODELLING, assumptions_of
 from kemproof.provers.proverif.syntax import Item, SourceError
 from kemproof.provers.text import excerpt
 from kemproof.traces.names import Names, among
@@ -39,12 +39,12 @@ def definitions(snapshot: Snapshot, evidence: Evidence, statement: str) -> list[
 
 def full_statement(snapshot: Snapshot, evidence: Evidence, asked: list[Part]) -> FullStatement:
     items = _items(snapshot)
-    lemma = outline_of(snapshot).lemmas.get(evidence.lemma) if items else None
+    lemma = outline_of(snapshot).lemma_for(evidence) if items else None
     stated = list(asked)
     if lemma and lemma.is_equivalence:
         stated += [Part("the terms that differ between the sides", one) for one in _choices(items)]
     if lemma:
-        stated.append(Part("the lemma", _layout(lemma.item)))
+        stated.append(Part("the lemma", _layout(lemma.item) if lemma.item.lemma else lemma.name))
     conditions, known = _parts(items)
     return FullStatement.of([*stated, *conditions], known)
 
@@ -57,7 +57,9 @@ def _parts(items: tuple[Item, ...]) -> tuple[list[Part], list[Part]]:
         name = next(iter(item.words), "")
         if item.keyword == "restriction":
             conditions.append(Part("the restrictions", _layout(item)))
-        elif item.keyword == "set" and name in MODELLING:
+        elif assumed := assumptions_of(item):
+            conditions += [Part(f"the assumption {one.name}", one.text) for one in assumed]
+        if item.keyword == "set" and name in MODELLING:
             conditions.append(Part(f"the setting {name}", _layout(item)))
         elif item.keyword in ("def", "letfun", "pred"):
             known.append(Part(f"the {item.keyword} {name}", _layout(item), (name,)))

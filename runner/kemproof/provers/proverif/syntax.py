@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from kemproof.base.comments import comment_end
 from kemproof.base.files import Place
+from kemproof.base.text import close_match
 from kemproof.claims.verdict import Verdict
 from kemproof.engine.outcome import Outcome
 from kemproof.engine.prover import RunError
@@ -107,9 +108,8 @@ def is_identifier(word: str) -> bool:
     return re.fullmatch(_IDENTIFIER, word) is not None
 
 
-def same_words(first: str, second: str) -> bool:
-    """Whether they differ in white space alone."""
-    return _LEXEME.findall(first) == _LEXEME.findall(second)
+def without_layout(text: str) -> str:
+    return " ".join(_LEXEME.findall(text))
 
 
 @lru_cache(maxsize=512)
@@ -139,7 +139,7 @@ def parse(file: Path, text: str) -> Source:
     """Raises SourceError for a declaration with no end, and for an annotation out of place."""
     tokens, annotations = scan(file, text)
     for note in annotations:
-        if note.key not in _ANNOTATIONS:
+        if note.key not in _ANNOTATIONS and close_match(note.key, _ANNOTATIONS):
             known = ", ".join(f"@{key}" for key in _ANNOTATIONS)
             raise SourceError(note.place, f"unknown annotation @{note.key}; expected {known}")
     marks = [note for note in annotations if note.key in ("lemma", "always")]

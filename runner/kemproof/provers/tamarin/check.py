@@ -11,6 +11,7 @@ from dataclasses import replace
 
 from kemproof.claims.types import Evidence, Limits
 from kemproof.claims.verdict import Verdict
+from kemproof.engine.assumptions import resting_on
 from kemproof.engine.estimate import Estimate
 from kemproof.engine.outcome import Outcome
 from kemproof.engine.prover import Context, RunError
@@ -88,6 +89,8 @@ class _Check:
     def _objection(self, evidence: Evidence, theory: Theory) -> Outcome | None:
         if evidence.lemma not in theory.lemmas:
             return Outcome(Verdict.MISSING, f"the theory has no lemma `{evidence.lemma}`")
+        if cause := theory.doubts.empty.get(evidence.lemma):
+            return Outcome(Verdict.ERROR, cause)
         return misstatement(self._snapshot, evidence)
 
     def _needs(self, wanted: list[Evidence], theory: Theory) -> _Needs:
@@ -95,7 +98,7 @@ class _Check:
         needs = {}
         for one in wanted:
             if not self._objection(one, theory):
-                helpers = theory.helpers(one.lemma) if one.expected is Verdict.PROVED else []
+                helpers = [] if one.expected.has_trace else theory.helpers(one.lemma)
                 needs[one] = [self._goal(one), *(Goal(it, ()) for it in helpers)]
         return needs
 
@@ -125,6 +128,7 @@ class _Check:
 
         def report(evidence: Evidence, outcome: Outcome) -> None:
             in_vain = evidence.expected.has_trace and not outcome.verdict.has_trace
+            outcome = replace(outcome, assumptions=first[evidence].assumptions)
             self._context.report(evidence, first[evidence] if in_vain else outcome)
 
         for one in first:
@@ -146,15 +150,16 @@ class _Check:
                 self._settle(evidence, goals[0], goals[1:])
 
     def _settle(self, evidence: Evidence, goal: Goal, helpers: list[Goal]) -> None:
-        outcome = self._goals.outcomes[goal]
+        theory, outcome = self._loading.result(), self._goals.outcomes[goal]
         outcome = replace(outcome, seconds=outcome.seconds / self._sharers[goal])
-        ended = outcome.verdict in (Verdict.PROVED, Verdict.UNREACHABLE, Verdict.INCONCLUSIVE)
-        if evidence.expected.has_trace and ended and self._loading.result().helpers(goal.lemma):
+        outcome = resting_on(theory.doubts.assumptions, evidence, outcome)
+        ended = outcome.verdict.is_proof or outcome.verdict is Verdict.INCONCLUSIVE
+        if evidence.expected.has_trace and ended and theory.helpers(goal.lemma):
             self._traceless[evidence] = outcome
             return
         for helper in helpers:
             verdict = self._goals.outcomes[helper].verdict
-            if outcome.verdict is Verdict.PROVED and verdict is not Verdict.PROVED:
+            if outcome.verdict.is_proof and verdict is not Verdict.PROVED:
                 detail = f"its proof may assume `{helper.lemma}`, whose verdict is `{verdict}`"
                 self._unfounded[evidence] = replace(
                     outcome, verdict=Verdict.INCONCLUSIVE, detail=detail

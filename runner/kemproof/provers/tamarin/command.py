@@ -1,17 +1,20 @@
 """Runs Tamarin once on a copy of a theory."""
 
 import math
+import os
 import re
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from kemproof.base.files import shown
-from kemproof.claims.types import Limits
+from kemproof.base.files import Place
+from kemproof.claims.types import Limits, Model
+from kemproof.engine.assumptions import refuse_unaccepted
 from kemproof.engine.prover import Context, OutputError, RunError
 from kemproof.engine.scheduler import Finished, Job, out_of_memory
 from kemproof.engine.snapshot import Snapshot
 from kemproof.provers.tamarin.output import complaint
+from kemproof.provers.tamarin.wellformedness import warnings_in
 
 _HEAP_EXHAUSTED = 251
 # A large allocation area saves a tenth of a long run, and costs a short one time to set up.
@@ -31,10 +34,12 @@ async def run_tamarin(
     limits: Limits,
     seconds: float = 0.0,
     first: bool = False,
+    may_warn: bool = False,
 ) -> Finished:
     """Returns a run that ended by itself with status 0, or raises RunError.
 
     The run is likely to take `seconds`, and goes `first` if other runs wait for it.
+    Unless it `may_warn`, a warning that the claims file does not accept is an error.
     """
     file = snapshot.write(Path(tempfile.mkdtemp(dir=context.scratch)))
     heap = max(limits.memory_mib * 9 // 10, 8)
@@ -43,8 +48,9 @@ async def run_tamarin(
     priority = math.inf if first else seconds
     command = [
         *context.installation.command,
-        f"./{file.name}",
-        *(f"-D={flag}" for flag in snapshot.model.defines),
+        # With a folder before its name, Tamarin 1.12.0 misses the theory's default oracle.
+        f"./{file.name}" if file.name.startswith(("-", "+")) else file.name,
+        *theory_options(snapshot.model),
         *options,
         *("+RTS", "-N1", f"-A{nursery}m", f"-O{heap // _OLD_SHARE}m", f"-M{heap}m", "-RTS"),
     ]
@@ -56,19 +62,43 @@ async def run_tamarin(
     if finished.status == _HEAP_EXHAUSTED:
         raise RunError(out_of_memory(limits, finished.seconds))
     if finished.status != 0:
-        folder = snapshot.model.file.parent
-        cause = complaint(finished.stdout, finished.stderr)
-        cause = re.sub(r'"\./([^"]+)"', lambda path: shown(folder / path[1]), cause)
+        cause = _with_places(complaint(finished.stderr), snapshot.model.file)
         raise OutputError(cause or f"Tamarin ended with status {finished.status}")
+    if not may_warn:
+        refuse_unaccepted(warnings_in(finished.stdout), snapshot.model)
     return finished
 
 
-def proof_options(lemmas: Sequence[str], scenario: Sequence[str], depth_first: bool) -> list[str]:
-    """The slow derivation checks are left out, as they ran when the theory was loaded."""
+def _with_places(cause: str, entry: Path) -> str:
+    def place(found: re.Match[str]) -> str:
+        return str(Place(entry.parent / found[1], int(found[2]))) + found[3]
+
+    return re.sub(r'"([^"\n]+)" \(line (\d+), column \d+\)(:?)', place, cause)
+
+
+def theory_options(model: Model) -> list[str]:
+    """Those that decide which theory Tamarin reads."""
+    flags = [f"-D={flag}" for flag in model.defines]
+    return flags + (["--auto-sources"] if model.auto_sources else [])
+
+
+def proof_options(
+    model: Model, lemmas: Sequence[str], scenario: Sequence[str] = (), stop_on_trace: str = ""
+) -> list[str]:
+    """The slow derivation checks are left out, as they run when the theory is loaded."""
+    oracle = model.oracle and os.path.relpath(model.oracle, model.file.parent)
+    search = {
+        "stop-on-trace": stop_on_trace or model.stop_on_trace,
+        "heuristic": model.heuristic,
+        "oraclename": oracle,
+    }
     return [
         "--derivcheck-timeout=0",
-        "--quit-on-warning",
-        *(["--stop-on-trace=SEQDFS"] if depth_first else []),
+        *(f"--{option}={value}" for option, value in search.items() if value),
         *(f"-D={flag}" for flag in scenario),
         *(f"--prove={lemma}" for lemma in lemmas),
     ]
+
+
+def order_of(depth_first: bool) -> str:
+    return "SEQDFS" if depth_first else ""

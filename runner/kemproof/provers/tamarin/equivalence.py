@@ -5,11 +5,12 @@ from dataclasses import replace
 
 from kemproof.claims.types import Evidence, Limits
 from kemproof.claims.verdict import Verdict
+from kemproof.engine.assumptions import resting_on
 from kemproof.engine.outcome import Outcome
 from kemproof.engine.prover import Context, RunError
 from kemproof.engine.scheduler import Finished
 from kemproof.engine.snapshot import Snapshot
-from kemproof.provers.tamarin.command import run_tamarin
+from kemproof.provers.tamarin.command import proof_options, run_tamarin
 from kemproof.provers.tamarin.equivalence_output import (
     DEFAULT_EQUIVALENCE,
     DiffResult,
@@ -32,24 +33,26 @@ async def check_diff_theory(
             context.report(evidence, objection)
         else:
             # A false helper can hide a trace but cannot make one up, so only proofs depend on it.
-            needs[evidence] = (
-                theory.helpers(evidence.lemma) if evidence.expected is Verdict.PROVED else []
-            )
+            needs[evidence] = [] if evidence.expected.has_trace else theory.helpers(evidence.lemma)
     # A lemma's own limits win over those of lemmas that assume it.
     askers = {helper: evidence for evidence, helpers in needs.items() for helper in helpers}
     askers |= {evidence.lemma: evidence for evidence in needs}
 
     async def settle(evidence: Evidence) -> None:
         helpers = {helper: await proofs[helper] for helper in needs[evidence]}
-        context.report(evidence, _given(helpers, await proofs[evidence.lemma]))
+        outcome = _given(helpers, await proofs[evidence.lemma])
+        context.report(evidence, resting_on(theory.doubts.assumptions, evidence, outcome))
 
     proofs = {
         lemma: asyncio.ensure_future(_prove(context, snapshot, lemma, asker))
         for lemma, asker in askers.items()
     }
     await asyncio.gather(*proofs.values(), *map(settle, needs))
+    return lemmas_to_claim(snapshot, theory)
 
-    # All diffLemmas say the same, so the one that Tamarin adds needs a claim only if it is alone.
+
+def lemmas_to_claim(snapshot: Snapshot, theory: DiffTheory) -> list[str]:
+    """All diffLemmas say the same, so the one that Tamarin adds needs a claim only if alone."""
     if len(theory.equivalences) > 1 and not declarations(snapshot.files, DEFAULT_EQUIVALENCE):
         return [name for name in theory.names if name != DEFAULT_EQUIVALENCE]
     return theory.names
@@ -58,8 +61,7 @@ async def check_diff_theory(
 async def run_diff(
     context: Context, snapshot: Snapshot, lemma: str, limits: Limits, seconds: float = 0.0
 ) -> Finished:
-    """The slow derivation checks are left out, as they ran when the theory was loaded."""
-    options = ["--diff", "--derivcheck-timeout=0", f"--prove={lemma}"]
+    options = ["--diff", *proof_options(snapshot.model, [lemma])]
     return await run_tamarin(
         context, snapshot, options, label=lemma, limits=limits, seconds=seconds
     )
@@ -67,7 +69,7 @@ async def run_diff(
 
 def outcome_of(stdout: str, lemma: str) -> Outcome:
     """A lemma that stands on both sides holds only if it holds on each."""
-    results = [one for one in parse_diff_summary(stdout, proving=True) if one.name == lemma]
+    results = [one for one in parse_diff_summary(stdout) if one.name == lemma]
     if not results:
         return Outcome(Verdict.MISSING, f"Tamarin gave no verdict on `{lemma}`")
     verdicts = {one.result.verdict for one in results}
@@ -88,8 +90,8 @@ def _words(one: DiffResult) -> str:
 def _objection(snapshot: Snapshot, theory: DiffTheory, evidence: Evidence) -> Outcome | None:
     if evidence.lemma not in theory.names:
         return Outcome(Verdict.MISSING, f"the theory has no lemma `{evidence.lemma}`")
-    if evidence.scenario:
-        return Outcome(Verdict.ERROR, NO_SCENARIO)
+    if cause := NO_SCENARIO if evidence.scenario else theory.doubts.empty.get(evidence.lemma):
+        return Outcome(Verdict.ERROR, cause)
     return misstatement(snapshot, evidence)
 
 
@@ -108,7 +110,7 @@ async def _prove(context: Context, snapshot: Snapshot, lemma: str, asker: Eviden
 
 def _given(helpers: dict[str, Outcome], outcome: Outcome) -> Outcome:
     for name, helper in helpers.items():
-        if outcome.verdict is Verdict.PROVED and helper.verdict is not Verdict.PROVED:
+        if outcome.verdict.is_proof and helper.verdict is not Verdict.PROVED:
             detail = f"its proof may assume `{name}`, whose verdict is `{helper.verdict}`"
             return replace(outcome, verdict=Verdict.INCONCLUSIVE, detail=detail)
     return outcome

@@ -1,10 +1,10 @@
 """Parses what Tamarin prints for a theory with two sides, which it reads with `--diff`."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from kemproof.engine.prover import OutputError
-from kemproof.provers.tamarin.output import LemmaResult, printed_lemmas, summary_of
+from kemproof.provers.tamarin.output import Doubts, LemmaResult, printed_lemmas, summary_of
 
 DEFAULT_EQUIVALENCE = "Observational_equivalence"
 """The diffLemma that Tamarin adds to every such theory."""
@@ -14,8 +14,6 @@ _SIDE_RESULT = re.compile(
     r"^  (LHS|RHS) : +(\w+) \((all-traces|exists-trace)\): (.*) \((\d+) steps\)$", re.MULTILINE
 )
 _DIFF_RESULT = re.compile(r"^  DiffLemma: +(\w+) : (.*) \((\d+) steps\)$", re.MULTILINE)
-# Tamarin warns that --prove names no lemma if it names a diffLemma, and then proves it.
-_FALSE_ALARM = "\nCheck presence of the --prove/--lemma arguments in theory\n"
 
 
 @dataclass(frozen=True)
@@ -26,9 +24,9 @@ class DiffResult:
     result: LemmaResult
 
 
-def parse_diff_summary(stdout: str, *, proving: bool = False) -> list[DiffResult]:
+def parse_diff_summary(stdout: str) -> list[DiffResult]:
     """The verdicts on the lemmas of each side, in order, and then on the equivalences."""
-    summary = summary_of(stdout, excused_warnings=int(proving and _FALSE_ALARM in stdout))
+    summary = summary_of(stdout)
     of_sides = [
         DiffResult(name, SIDES[side], LemmaResult.of(traces, words, steps))
         for side, name, traces, words, steps in _SIDE_RESULT.findall(summary)
@@ -53,6 +51,7 @@ class SideLemma:
 class DiffTheory:
     lemmas: list[SideLemma]
     equivalences: list[str]
+    doubts: Doubts = field(default_factory=Doubts)
 
     @classmethod
     def parse(cls, stdout: str) -> "DiffTheory":

@@ -10,6 +10,7 @@ from kemproof.claims.types import Evidence
 from kemproof.claims.verdict import Verdict
 from kemproof.engine.prover import Context, RunError
 from kemproof.engine.snapshot import Snapshot
+from kemproof.provers.tamarin.command import theory_options
 from kemproof.provers.tamarin.equivalence import NO_SCENARIO, outcome_of, run_diff
 from kemproof.provers.tamarin.equivalence_output import SIDES
 from kemproof.provers.tamarin.load import load_diff_theory
@@ -26,7 +27,7 @@ async def find_diff_trace(
     if evidence.scenario:
         raise KemproofError(NO_SCENARIO)
     await load_diff_theory(context, snapshot, evidence.limits)
-    flags = [f"-D={flag}" for flag in snapshot.model.defines]
+    flags = theory_options(snapshot.model)
     tamarin, *maude = context.installation.command
     copy = snapshot.write(folder / "model")
     browse = shlex.join([tamarin, "interactive", str(copy), "--diff", *maude, *flags])

@@ -22,7 +22,7 @@ from kemproof.provers.tamarin.batches import (
     seconds_of,
 )
 from kemproof.provers.tamarin.capture import Capture
-from kemproof.provers.tamarin.command import proof_options, run_tamarin
+from kemproof.provers.tamarin.command import order_of, proof_options, run_tamarin
 from kemproof.provers.tamarin.keys import lemma_key
 from kemproof.provers.tamarin.output import Theory, parse_summary
 from kemproof.provers.tamarin.replay import printed_proofs, with_proofs
@@ -71,7 +71,7 @@ class Goals:
         try:
             outcomes = await self._run(batch, replay=False)
         except RunError as error:
-            if len(batch) > 1 and error.outcome.verdict in (Verdict.TIMEOUT, Verdict.MEMORY):
+            if len(batch) > 1 and error.outcome.verdict.passed_a_cap:
                 await asyncio.gather(*map(self._prove, parts(batch)))
                 return
             outcomes = {task.goal: error.outcome for task in batch}
@@ -83,7 +83,12 @@ class Goals:
         snapshot, capture = self._snapshot, Capture(self._context.scratch)
         if replay:
             snapshot = with_proofs(snapshot, {task.goal.lemma: task.proof for task in batch})
-        options = proof_options([] if replay else lemmas, first.goal.scenario, first.depth_first)
+        options = proof_options(
+            snapshot.model,
+            [] if replay else lemmas,
+            first.goal.scenario,
+            order_of(first.depth_first),
+        )
         finished = await run_tamarin(
             self._context,
             snapshot,
@@ -117,7 +122,7 @@ def _outcomes(
             outcome = Outcome(Verdict.MISSING, f"Tamarin gave no verdict on `{goal.lemma}`")
         elif (goal.scenario or replay) and (change := searched.departure_from(whole, goal.lemma)):
             outcome = Outcome(Verdict.ERROR, change)
-        elif goal.scenario and result.verdict in (Verdict.PROVED, Verdict.UNREACHABLE):
+        elif goal.scenario and result.verdict.is_proof:
             outcome = Outcome(Verdict.INCONCLUSIVE, "there is no trace within the scenario")
         else:
             detail = "it replayed the recorded trace" if replay else ""

@@ -40,7 +40,11 @@ def lemma_key(snapshot: Snapshot, lemma: str, scenario: Sequence[str] = ()) -> s
 
 
 def dependencies(snapshot: Snapshot, evidence: Evidence) -> str:
-    return lemma_key(snapshot, evidence.lemma, evidence.scenario)
+    key, accepted = (
+        lemma_key(snapshot, evidence.lemma, evidence.scenario),
+        snapshot.model.assumptions,
+    )
+    return digest_of(key, accepted) if accepted else key
 
 
 def lemmas_in_source(snapshot: Snapshot) -> list[str]:
@@ -85,7 +89,7 @@ def _reading(snapshot: Snapshot, scenario: tuple[str, ...]) -> _Reading:
     try:
         read = list(_Preprocessor(snapshot.files, set(flags)).read(snapshot.model.file))
     except AmbiguousError:
-        return _Reading(digest_of(snapshot.digest, flags))
+        return _Reading(digest_of(snapshot.digest, flags, *_options(snapshot)))
     theories = {snapshot.model.file, *included_files(snapshot.files)}
     oracles = {
         snapshot.relative(p): text for p, text in snapshot.files.items() if p not in theories
@@ -103,8 +107,17 @@ def _reading(snapshot: Snapshot, scenario: tuple[str, ...]) -> _Reading:
     # The translation of a process depends on all lemmas. One that was not cut out may assume any.
     entangled = "process" in words or any(word.startswith("lemma") for word in words)
     names = {lemma.name for lemma, _ in lemmas}
-    two_sided = bool({"diff", "diffLemma"} & words) or len(names) < len(lemmas)
-    return _Reading(digest_of(tokens, flags, oracles), tuple(lemmas), entangled, two_sided)
+    two_sided = bool({"diff", "diffLemma", "left", "right"} & words) or len(names) < len(lemmas)
+    model = digest_of(tokens, flags, oracles, *_options(snapshot))
+    return _Reading(model, tuple(lemmas), entangled, two_sided)
+
+
+def _options(snapshot: Snapshot) -> list[object]:
+    """Nothing for a model that has none."""
+    model = snapshot.model
+    oracle = model.oracle and snapshot.relative(model.oracle)
+    options = [model.auto_sources, model.heuristic, oracle, model.stop_on_trace]
+    return [options] if any(options) else []
 
 
 class _Preprocessor:

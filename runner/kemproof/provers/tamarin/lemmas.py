@@ -20,7 +20,7 @@ def _lines(lemma: Lemma) -> Iterator[str]:
     note = " (false: there is an attack)" if lemma.expected is Verdict.ATTACK else ""
     yield from (f"// {claim}{note}" for claim in lemma.claims)
     attributes = f" [{' '.join(lemma.hint.split())}]" if lemma.hint else ""
-    kind = " exists-trace" if lemma.expected is Verdict.REACHABLE else ""
+    kind = " exists-trace" if lemma.expected.is_about_a_run else ""
     head = f"lemma {lemma.name}{attributes}:{kind}"
     lines = folded(f'"{lemma.statement.strip()}"', r"==>|&|\|", "  ")
     yield from [head, *lines] if lines[1:] or len(head + lines[0]) > 100 else [head + lines[0][1:]]

@@ -1,59 +1,85 @@
 """Has Tamarin load a theory with every check on, and list what it holds."""
 
-import contextlib
+from collections.abc import Callable
 from dataclasses import asdict, replace
+from typing import Any, TypeVar
 
 from kemproof.base.files import shown
 from kemproof.claims.types import Limits
+from kemproof.engine.assumptions import is_accepted, refuse_unaccepted
 from kemproof.engine.prover import Context, OutputError
 from kemproof.engine.snapshot import Snapshot
 from kemproof.provers.tamarin.command import run_tamarin
 from kemproof.provers.tamarin.equivalence_output import DiffTheory, SideLemma
 from kemproof.provers.tamarin.keys import theory_key
-from kemproof.provers.tamarin.output import Lemma, Theory
-from kemproof.provers.tamarin.soundness import refuse_unsound
+from kemproof.provers.tamarin.output import Doubts, Lemma, Theory
+from kemproof.provers.tamarin.soundness import doubts_of
 from kemproof.provers.tamarin.source import included_files, mentions_diff
+from kemproof.provers.tamarin.wellformedness import UNCHECKED_DERIVATIONS
+
+T = TypeVar("T", Theory, DiffTheory)
+
+_SHARE_FOR_DERIVATIONS = 3
+_LEAST_SECONDS = 20
+"""The derivation checks get a third of the cap, and at least this."""
 
 
 async def load_theory(
     context: Context, snapshot: Snapshot, limits: Limits, *, derivations: bool = True
 ) -> Theory:
-    """Raises RunError unless Tamarin read all of the theory and found it well formed.
+    """Raises RunError unless Tamarin read all of the theory, and each warning is accepted.
 
     The runner has checks of its own for what Tamarin lets through. Those of `derivations`
     take most of the time, and no attack depends on them.
     """
-    key = ("checked theory" if derivations else "read theory", theory_key(snapshot))
-    with contextlib.suppress(TypeError, KeyError, AttributeError):
-        stored = context.cache.get(key)
+
+    def restored(stored: Any) -> Theory:
         lemmas = {name: Lemma(**lemma) for name, lemma in stored["lemmas"].items()}
         return Theory(**stored | {"lemmas": lemmas})
 
-    checks = _checks(limits if derivations else replace(limits, seconds=0))
-    stdout = await _read_all(context, snapshot, limits, checks)
-    theory = Theory.parse(stdout)
-    refuse_unsound(snapshot, stdout)
-    context.cache.put(key, asdict(theory))
-    return theory
+    return await _load(context, snapshot, limits, [], Theory.parse, restored, derivations)
 
 
 async def load_diff_theory(context: Context, snapshot: Snapshot, limits: Limits) -> DiffTheory:
     """The same for a theory with two sides."""
-    key = ("checked diff theory", theory_key(snapshot))
-    with contextlib.suppress(TypeError, KeyError):
-        stored = context.cache.get(key)
-        return DiffTheory([SideLemma(**one) for one in stored["lemmas"]], stored["equivalences"])
 
-    stdout = await _read_all(context, snapshot, limits, ["--diff", *_checks(limits)])
-    theory = DiffTheory.parse(stdout)
-    refuse_unsound(snapshot, stdout)
-    context.cache.put(key, asdict(theory))
-    return theory
+    def restored(stored: Any) -> DiffTheory:
+        return DiffTheory(**stored | {"lemmas": [SideLemma(**one) for one in stored["lemmas"]]})
+
+    return await _load(context, snapshot, limits, ["--diff"], DiffTheory.parse, restored, True)
+
+
+async def _load(
+    context: Context,
+    snapshot: Snapshot,
+    limits: Limits,
+    options: list[str],
+    parse: Callable[[str], T],
+    restored: Callable[[Any], T],
+    derivations: bool,
+) -> T:
+    waived = is_accepted(UNCHECKED_DERIVATIONS, snapshot.model)
+    checks = derivations and not waived
+    key = ("theory", options, checks, theory_key(snapshot))
+    try:
+        stored, stored_doubts = context.cache.get(key)
+        theory, doubts = restored(stored), Doubts.from_json(stored_doubts)
+    except (TypeError, KeyError, AttributeError, ValueError):
+        seconds = max(limits.seconds // _SHARE_FOR_DERIVATIONS, _LEAST_SECONDS) if checks else 0
+        options = [*options, f"--derivcheck-timeout={seconds}", "--heuristic=s"]
+        stdout = await _read_all(context, snapshot, limits, options)
+        theory, doubts = parse(stdout), doubts_of(snapshot, stdout)
+        if UNCHECKED_DERIVATIONS not in doubts.assumptions:
+            fields = {name: one for name, one in asdict(theory).items() if name != "doubts"}
+            context.cache.put(key, [fields, doubts.as_json()])
+    refuse_unaccepted(doubts.assumptions, snapshot.model)
+    unchecked = {UNCHECKED_DERIVATIONS: ""} if waived else {}
+    return replace(theory, doubts=replace(doubts, assumptions=doubts.assumptions | unchecked))
 
 
 async def needs_diff(context: Context, snapshot: Snapshot, limits: Limits) -> bool:
-    """Whether the theory, under its flags, has a `diffLemma` or a `diff` term."""
-    if not mentions_diff(snapshot.files):
+    """Whether the theory, under its flags, has two sides."""
+    if not mentions_diff(snapshot):
         return False
     if not any("#ifdef" in text for text in snapshot.files.values()):
         return True
@@ -68,10 +94,6 @@ async def needs_diff(context: Context, snapshot: Snapshot, limits: Limits) -> bo
             needed = True
         context.cache.put(key, needed)
     return needed
-
-
-def _checks(limits: Limits) -> list[str]:
-    return [f"--derivcheck-timeout={limits.seconds}", "--heuristic=s"]
 
 
 async def _read_all(
@@ -92,6 +114,7 @@ async def _read_all(
         label=f"loading {snapshot.model.file.name}",
         limits=limits,
         first=True,
+        may_warn=True,
     )
     for number, path in enumerate(included):
         starts, ends = (finished.stdout.count(_mark(end, number)) for end in ("start", "end"))

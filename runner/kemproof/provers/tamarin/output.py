@@ -1,12 +1,15 @@
 """Parses what Tamarin prints. Its exit status says nothing of its verdicts."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 from kemproof.base.digest import digest_of
+from kemproof.claims.types import Assumption
 from kemproof.claims.verdict import Verdict
 from kemproof.engine.prover import OutputError
 from kemproof.provers.tamarin.source import without_comments
+from kemproof.provers.tamarin.wellformedness import has_warnings
 
 _SUMMARY = re.compile(
     r"^={78}\nsummary of summaries:\n((?:(?!={78}).*\n)*)={78}\n*\Z", re.MULTILINE
@@ -26,6 +29,7 @@ _RESTRICTION = re.compile(r'^restriction (\w+):\s*"[^"]*"', re.MULTILINE)
 _SIGNATURE = re.compile(
     r"^(?:builtins|functions|equations|macros)\b.*\n(?:[ \t].*\n)*", re.MULTILINE
 )
+_MOST_LINES = 20
 _CHATTER = re.compile(r"\[|maude tool:| checking |>>>>|-?\d+(:|$)|CallStack|  error, called at")
 
 
@@ -48,13 +52,13 @@ def parse_summary(stdout: str) -> dict[str, LemmaResult]:
     }
 
 
-def summary_of(stdout: str, *, excused_warnings: int = 0) -> str:
-    """Raises OutputError unless the output is whole, and the theory well formed."""
+def summary_of(stdout: str) -> str:
+    """Raises OutputError unless the output is whole, with the warnings that it counts."""
     summary = _SUMMARY.search(stdout)
     if summary is None:
         raise OutputError(f"Tamarin's output is {'cut off' if stdout.strip() else 'empty'}")
-    if "WARNING" in summary[1].replace(f"WARNING: {excused_warnings} wellformedness", "", 1):
-        raise OutputError(f"the theory is not well formed\n{complaint(stdout, '')}")
+    if "WARNING" in summary[1] and not has_warnings(stdout):
+        raise OutputError("the theory is not well formed, and Tamarin does not say how")
     return summary[1]
 
 
@@ -73,12 +77,10 @@ def printed_lemmas(stdout: str) -> list[tuple[str, "Lemma"]]:
     ]
 
 
-def complaint(stdout: str, stderr: str) -> str:
+def complaint(stderr: str) -> str:
     """Why Tamarin gave up, in its own words."""
-    warning = stdout.find("WARNING: the following wellformedness")
-    lines = stdout[warning:].split("\n*/")[0].splitlines() if warning >= 0 else []
-    lines = lines or [line for line in stderr.splitlines() if not _CHATTER.match(line)][-20:]
-    return "\n".join([line for line in lines if line.strip()][:20])
+    lines = [line for line in stderr.splitlines() if line.strip() and not _CHATTER.match(line)]
+    return "\n".join(lines[-_MOST_LINES:])
 
 
 @dataclass(frozen=True)
@@ -90,6 +92,24 @@ class Lemma:
 
 
 @dataclass(frozen=True)
+class Doubts:
+    """What is wrong with a theory that loads."""
+
+    assumptions: dict[Assumption, str] = field(default_factory=dict)
+    """What a claims file may accept, each with the words for it."""
+    empty: dict[str, str] = field(default_factory=dict)
+    """The lemmas that say nothing, and why."""
+
+    def as_json(self) -> object:
+        return [list(self.assumptions.items()), self.empty]
+
+    @classmethod
+    def from_json(cls, value: Any) -> "Doubts":
+        assumptions, empty = value
+        return cls({Assumption(*one): words for one, words in assumptions}, dict(empty))
+
+
+@dataclass(frozen=True)
 class Theory:
     """A theory as Tamarin understood it. Each part is held as a hash of its text."""
 
@@ -97,6 +117,7 @@ class Theory:
     rules: dict[str, str]
     restrictions: dict[str, str]
     lemmas: dict[str, Lemma]
+    doubts: Doubts = field(default_factory=Doubts)
 
     @classmethod
     def parse(cls, stdout: str) -> "Theory":

@@ -14,6 +14,8 @@ from kemproof.provers.tamarin.load import load_theory
 from kemproof.provers.tamarin.output import Theory, parse_summary
 from kemproof.provers.tamarin.source import declarations, misstatement
 
+_ORDERS = {Order.OWN: "", Order.DEPTH_FIRST: "SEQDFS", Order.BREADTH_FIRST: "BFS"}
+
 
 class TheorySearcher(Searcher):
     """The whole theory is loaded beside the first attempts, and no attack counts before it is."""
@@ -43,8 +45,8 @@ class TheorySearcher(Searcher):
         if not lemmas or (self._whole.done() and self._whole.exception()):
             return {}
         capture = Capture(self._context.scratch)
-        options = proof_options(lemmas, attempt.scenario, attempt.order is Order.DEPTH_FIRST)
-        options += ["--stop-on-trace=BFS"] if attempt.order is Order.BREADTH_FIRST else []
+        order = _ORDERS[attempt.order]
+        options = proof_options(self._snapshot.model, lemmas, attempt.scenario, order)
         try:
             finished = await run_tamarin(
                 self._context,

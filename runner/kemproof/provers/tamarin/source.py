@@ -4,7 +4,7 @@ Which lemmas a theory holds is never decided here: Tamarin itself lists them.
 """
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -25,19 +25,24 @@ _LEMMA = re.compile(
     r'(?:all-traces|exists-trace)?\s*"(?P<formula>[^"]*)"'
 )
 _DIFF_LEMMA = re.compile(r"\bdiffLemma\s+(\w+)")
-_DIFF = re.compile(r"\bdiffLemma\b|\bdiff\s*\(")
+_DIFF = re.compile(r"\bdiffLemma\b|\bdiff\s*\(|\b(?:restriction|axiom)\s+\w+\s*\[")
 _CONSTANT = re.compile(r"'[^'\n]*'")
 _EQUIVALENCE = "the two sides are observationally equivalent"
 
 
-def read_theory(file: Path) -> dict[Path, str]:
+def default_oracles(file: Path) -> list[Path]:
+    names = (f"{file.stem}.oracle", f"{file.name.partition('.')[0]}.oracle", "oracle")
+    return [path for path in map(file.with_name, dict.fromkeys(names)) if path.is_file()]
+
+
+def read_theory(file: Path, given: Mapping[Path, str]) -> dict[Path, str]:
     """The file, all that it may include under any flags, and the oracles that they name."""
     files: dict[Path, str] = {}
-    pending = [file, file.with_suffix(".oracle"), file.with_name("oracle")]
+    pending = [*given, file, *default_oracles(file)]
     while pending:
         path = pending.pop()
         if path not in files and path.is_file():
-            text = files[path] = read_source(path)
+            text = files[path] = given[path] if path in given else read_source(path)
             names = _INCLUDE.findall(text) + _ORACLE.findall(text)
             pending += [beside(path, name) for name in names]
     return files
@@ -79,12 +84,12 @@ def ends_of_lemmas(text: str) -> list[tuple[str, int]]:
     return [(found[1], found.end()) for found in _LEMMA.finditer(without_comments(text))]
 
 
-def mentions_diff(files: dict[Path, str]) -> bool:
-    """Whether there is a `diffLemma` or a `diff` term, under any flags."""
+def mentions_diff(snapshot: Snapshot) -> bool:
+    """Whether it has a `diffLemma`, a `diff` term or a one-sided restriction, under any flags."""
+    theories = {snapshot.model.file, *included_files(snapshot.files)}
     return any(
         _DIFF.search(_CONSTANT.sub("", without_comments(text)))
-        for text in files.values()
-        if "diff" in text
+        for text in map(snapshot.files.__getitem__, theories)
     )
 
 
@@ -101,7 +106,7 @@ def declarations(files: dict[Path, str], lemma: str) -> list[Declaration]:
 def without_helpers(snapshot: Snapshot, lemmas: Collection[str]) -> Snapshot:
     """The theory in which no proof reuses these lemmas."""
     files = {path: without_reuse(text, lemmas) for path, text in snapshot.files.items()}
-    return replace(snapshot, files=files)
+    return snapshot if files == snapshot.files else replace(snapshot, files=files)
 
 
 def without_reuse(text: str, lemmas: Collection[str]) -> str:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from kemproof.claims.types import Evidence
-from kemproof.claims.verdict import Verdict
 from kemproof.engine.prover import Excerpt
 from kemproof.engine.snapshot import Snapshot
 from kemproof.engine.statement import FullStatement, Part
@@ -14,6 +13,9 @@ from kemproof.provers.tamarin.output import Lemma, Theory
 from kemproof.provers.tamarin.terms import applications, split_terms, without_constants
 from kemproof.provers.text import excerpt, one_line
 from kemproof.traces.names import Names, among
+
+AUTO_SOURCES = "AUTO_typing"
+"""How the name of the lemma starts that `--auto-sources` adds."""
 
 _PREDICATE = re.compile(r"(\w+)\s*\([^()]*\)\s*(?:<=>|⇔)")
 _HEAD = re.compile(r"\s*(?:\(\s*modulo\s+\w+\s*\)\s*)?\w+\s*(?:\[([^:]*)\]\s*)?:(.*)", re.DOTALL)
@@ -120,7 +122,7 @@ def assumptions(snapshot: Snapshot, evidence: Evidence, names: Names) -> dict[st
         "equations": [one for text in texts("equations") for one in split_terms(text)],
         "restrictions": restrictions or ["none"],
         "scenario": [one for one in narrowed if one not in restrictions],
-        "helpers": helpers or (["none"] if evidence.expected is Verdict.PROVED else []),
+        "helpers": helpers or (["none"] if evidence.expected.is_proof else []),
     }
 
 
@@ -132,7 +134,8 @@ def _lemma(item: Item) -> tuple[str, Lemma]:
 
 @lru_cache(maxsize=256)
 def _lemmas(snapshot: Snapshot) -> dict[str, Lemma]:
-    return dict(map(_lemma, declared(snapshot, "lemma")))
+    generated = {AUTO_SOURCES: Lemma("", True, ["sources"])} if snapshot.model.auto_sources else {}
+    return dict(map(_lemma, declared(snapshot, "lemma"))) | generated
 
 
 def theory_in_source(snapshot: Snapshot) -> Theory:
@@ -142,7 +145,7 @@ def theory_in_source(snapshot: Snapshot) -> Theory:
 
 def _helpers(snapshot: Snapshot, evidence: Evidence) -> list[str]:
     theory = theory_in_source(snapshot)
-    if evidence.expected is not Verdict.PROVED or evidence.lemma not in theory.lemmas:
+    if evidence.expected.has_trace or evidence.lemma not in theory.lemmas:
         return []
     return theory.helpers(evidence.lemma)
 

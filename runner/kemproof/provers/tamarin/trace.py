@@ -10,18 +10,17 @@ from kemproof.claims.verdict import Verdict
 from kemproof.engine.prover import Context, RunError
 from kemproof.engine.snapshot import Snapshot
 from kemproof.provers.tamarin.capture import Capture
-from kemproof.provers.tamarin.command import proof_options, run_tamarin
+from kemproof.provers.tamarin.command import order_of, proof_options, run_tamarin, theory_options
 from kemproof.provers.tamarin.output import parse_summary
 from kemproof.provers.tamarin.source import without_helpers
 
 
 async def find_trace(context: Context, snapshot: Snapshot, evidence: Evidence, folder: Path) -> str:
     capture, drawing = Capture(context.scratch), folder / "trace.dot"
-    options = [
-        *proof_options([evidence.lemma], evidence.scenario, evidence.depth_first),
-        capture.option,
-    ]
-    flags = [f"-D={flag}" for flag in (*snapshot.model.defines, *evidence.scenario)]
+    order = order_of(evidence.depth_first)
+    options = proof_options(snapshot.model, [evidence.lemma], evidence.scenario, order)
+    options.append(capture.option)
+    flags = [*theory_options(snapshot.model), *(f"-D={flag}" for flag in evidence.scenario)]
     tamarin, *maude = context.installation.command
     copy = snapshot.write(folder / "model")
     browse = shlex.join([tamarin, "interactive", str(copy), *maude, *flags])
