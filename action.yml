@@ -30,7 +30,9 @@ runs:
       shell: bash
       env:
         CLAIMS: ${{ inputs.claims }}
+        SHARD: ${{ inputs.shard }}
       run: |
+        echo "key=kemproof-$(sha256sum <<< "$CLAIMS $SHARD" | cut -c 1-16)" >> "$GITHUB_OUTPUT"
         provers=$(python3 "$GITHUB_ACTION_PATH/kemproof" list --provers --claims "$CLAIMS")
         echo "provers=${provers//$'\n'/ }" >> "$GITHUB_OUTPUT"
         if [[ $provers == *proverif* ]] && ! command -v proverif && ! command -v nix; then
@@ -57,8 +59,8 @@ runs:
       uses: actions/cache/restore@v4
       with:
         path: ${{ runner.temp }}/kemproof/results
-        key: kemproof-${{ inputs.claims }}-${{ inputs.shard }}-${{ github.run_id }}-${{ github.run_attempt }}
-        restore-keys: kemproof-${{ inputs.claims }}-${{ inputs.shard }}-
+        key: ${{ steps.needs.outputs.key }}-${{ github.run_id }}-${{ github.run_attempt }}
+        restore-keys: ${{ steps.needs.outputs.key }}-
 
     - name: Prove
       shell: bash

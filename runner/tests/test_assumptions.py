@@ -129,6 +129,15 @@ def test_an_update_accepts_only_when_told_to(tmp_path):
 
 
 @needs_coq
+def test_an_update_accepts_for_claims_that_a_person_wrote(tmp_path):
+    project = Project.copy_of("coq", tmp_path)
+    project.append("theories/Facts.v", "Axiom spare : 0 < 1.\n")
+    assert project.prove().status == 1
+    assert project.run("init", "--update", "--accept-assumptions").status == 0
+    assert project.prove().status == 0
+
+
+@needs_coq
 def test_an_admitted_theorem_is_never_proved_and_nor_is_one_from_false(tmp_path):
     text = (
         "Lemma todo : 1 = 2. Admitted.\nLemma uses : 2 = 1. Proof. symmetry. exact todo. Qed.\n"

@@ -169,6 +169,26 @@ def test_a_theory_that_is_not_well_formed_fails(project, old, new, cause):
     assert cause in ran.text
 
 
+def test_a_text_mutant_cannot_get_its_attack_from_a_pattern_that_decrypts(project):
+    project.append(
+        "claims.toml",
+        f"""
+        [[mutants.keyless.edits]]
+        file = "{RULES}"
+        old = "[ !Key(~key), In("
+        new = "[ In("
+
+        [[claim]]
+        id = "envelope/keyless"
+        sentence = "."
+        expected = "attack"
+        tamarin = {{ lemma = "received_once", mutant = "keyless" }}
+        """,
+    )
+    ran = project.prove("--only", "envelope/keyless")
+    assert (ran.verdicts, "Derivation" in ran.text) == ({"keyless": "error"}, True)
+
+
 def test_a_misspelt_action_fails_the_lemmas_that_it_leaves_empty(project):
     project.edit(RULES, "--[ Sent(~message) ]", "--[ Snet(~message) ]")
     ran = project.prove()

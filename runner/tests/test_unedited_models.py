@@ -95,6 +95,23 @@ def test_other_kinds_of_query_and_a_lemma_get_claims(tmp_path):
 
 
 @needs_proverif
+@pytest.mark.alone
+def test_a_query_that_never_ends_is_undecided_and_holds_up_no_other(tmp_path):
+    model = """
+        free ping, pong: channel [private]. free pin: bitstring [private]. event End.
+        fun next(bitstring): bitstring [data].
+        noselect x: bitstring; mess(ping, next(x)).
+        noselect x: bitstring; mess(pong, next(x)).
+        query attacker(pin). query mess(ping, pin). query event(End).
+        process (event End)
+          | (! in(ping, next(x)); out(pong, x)) | ! in(pong, next(x)); out(ping, x)
+    """
+    project = adopted(tmp_path, {"m.pv": model}, "--timeout", "3")
+    verdicts = {"attacker-pin": "proved", "mess-ping-pin": None, "End": "reachable"}
+    assert passes_with(project) == verdicts
+
+
+@needs_proverif
 def test_an_equivalence_needs_no_name(tmp_path):
     model = "free net: channel.\nprocess new a: bitstring; new b: bitstring; out(net, diff[a, b])"
     assert passes_with(adopted(tmp_path, {"m.pv": model})) == {"equivalence": "proved"}

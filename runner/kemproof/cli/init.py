@@ -117,13 +117,12 @@ def _surveyed(args: Namespace, chosen: list[Chosen]) -> list[Survey]:
 
 @contextlib.asynccontextmanager
 async def _progress(surveys: list[Survey], scheduler: Scheduler) -> AsyncIterator[Tell]:
-    async with Progress(0, scheduler) as progress:
+    async with Progress(lambda: sum(len(one.lemmas) for one in surveys), scheduler) as progress:
 
         def tell(survey: Survey, found: Found, outcome: Outcome) -> None:
             verdict = outcome.verdict
             mark = "ok" if verdict.decisive else "open" if verdict.is_open else "FAIL"
             name = f"{survey.model.file.name}: {found.label or found.lemma}"
-            progress.total = sum(len(one.lemmas) for one in surveys)
             progress.count(mark, name, survey.prover.name, outcome)
 
         yield tell

@@ -42,7 +42,7 @@ class Draft:
         elif not (survey.lemmas or survey.claimed):
             self.notes.append(f"{file} has no lemma to claim.")
         elif survey.lemmas or survey.assumptions:
-            self.blocks += filter(None, [model_table])
+            self.blocks += [model_table] if model_table and survey.lemmas else []
             self._add_assumptions(survey)
             self._add_claims(survey)
 
@@ -52,8 +52,10 @@ class Draft:
 
     def _add_assumptions(self, survey: Survey) -> None:
         lines = []
+        # Claims that name no model can get an assumption only through their prover.
+        model = survey.model.name if all(one.model.name for one in survey.claimed) else ""
         for one in survey.assumptions:
-            block = writer.assumption(one, survey.model.name, survey.prover.name)
+            block = writer.assumption(one, model, survey.prover.name)
             listed = toml_writer.comment(f"{_UNCONFIRMED}\n{block}")
             if self.accepts or listed not in self.text:
                 self.blocks.append(block if self.accepts else listed)

@@ -5,6 +5,7 @@ import os
 import shutil
 import sys
 import time
+from collections.abc import Callable
 
 from kemproof.base.console import say, write
 from kemproof.base.text import count, plain
@@ -20,14 +21,19 @@ _MOST_JOBS_SHOWN = 8
 
 
 class Progress:
-    def __init__(self, total: int, scheduler: Scheduler) -> None:
-        self.total = total
+    def __init__(self, total: int | Callable[[], int], scheduler: Scheduler) -> None:
+        """`total` is the number of checks, or gives it as far as it is known."""
+        self._total = total
         self._scheduler = scheduler
         self._live = sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
         self._done = 0
         self._failed = 0
         self._drawn = 0
         self._started = self._last_line = time.monotonic()
+
+    @property
+    def _checks(self) -> int:
+        return self._total() if callable(self._total) else self._total
 
     async def __aenter__(self) -> "Progress":
         self._drawing = asyncio.create_task(self._redraw() if self._live else self._log_silences())
@@ -64,7 +70,7 @@ class Progress:
         self._last_line = time.monotonic()
 
     def _line(self, words: str) -> None:
-        say(f"[{self._done:{len(str(self.total))}}/{self.total}] {words}")
+        say(f"[{self._done:{len(str(self._checks))}}/{self._checks}] {words}")
         self._last_line = time.monotonic()
 
     def _files(self) -> list[str]:
@@ -92,10 +98,10 @@ class Progress:
         while True:
             await asyncio.sleep(_REDRAW_SECONDS)
             now = time.monotonic()
-            filled = _BAR_WIDTH * self._done // max(self.total, 1)
+            filled = _BAR_WIDTH * self._done // max(self._checks, 1)
             self._replace_status(
                 [
-                    f"[{'#' * filled:.<{_BAR_WIDTH}}] {self._done}/{self.total},"
+                    f"[{'#' * filled:.<{_BAR_WIDTH}}] {self._done}/{self._checks},"
                     f" {self._failed} failed, {now - self._started:.0f} s",
                     *self._files(),
                     *(f"  {seconds:4.0f} s  {label}" for label, seconds in self._jobs()),

@@ -65,10 +65,16 @@ class Rewritten:
 
 
 def rewrite(snapshot: Snapshot, outline: Outline, task: Task) -> Rewritten:
-    """Blanks every query, and asks those of the task just before the main process."""
+    """Blanks every query, and asks those of the task just before the main process.
+
+    A task of `lemma` declarations alone does without those that follow them.
+    """
     files = dict(snapshot.files)
     asked = [group for lemma in task.lemmas for group in lemma.groups]
     unused = [item for item in outline.items if is_for_none_of(item, asked)]
+    if last := task.declarations and task.declarations[-1].helper:
+        later = outline.items[outline.items.index(last) + 1 :]
+        unused += [item for item in later if item.keyword == "lemma"]
     hints = outline.proof_hints if task.attack_settings else []
     for item in (*outline.questions.items, *unused, *hints):
         text, start, end = files[item.file], item.tokens[0].start, item.tokens[-1].end

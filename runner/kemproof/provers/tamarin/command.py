@@ -100,5 +100,9 @@ def proof_options(
     ]
 
 
+def label_of(lemmas: Sequence[str]) -> str:
+    return lemmas[0] + (f" and {len(lemmas) - 1} more" if lemmas[1:] else "")
+
+
 def order_of(depth_first: bool) -> str:
     return "SEQDFS" if depth_first else ""

@@ -10,7 +10,16 @@ from kemproof.engine.outcome import Outcome
 from kemproof.engine.prover import Context, RunError
 from kemproof.engine.scheduler import Finished
 from kemproof.engine.snapshot import Snapshot
-from kemproof.provers.tamarin.command import proof_options, run_tamarin
+from kemproof.provers.tamarin.batches import (
+    Batch,
+    Goal,
+    Task,
+    batches,
+    limits_of,
+    parts,
+    seconds_of,
+)
+from kemproof.provers.tamarin.command import label_of, proof_options, run_tamarin
 from kemproof.provers.tamarin.equivalence_output import (
     DEFAULT_EQUIVALENCE,
     DiffResult,
@@ -38,15 +47,25 @@ async def check_diff_theory(
     askers = {helper: evidence for evidence, helpers in needs.items() for helper in helpers}
     askers |= {evidence.lemma: evidence for evidence in needs}
 
+    cached = {lemma: context.cache.outcome(_key(snapshot, lemma)) for lemma in askers}
+    tasks = [
+        Task(Goal(lemma, ()), asker.limits, context.estimate(asker))
+        for lemma, asker in askers.items()
+        if not cached[lemma]
+    ]
+    proofs: dict[str, asyncio.Task[dict[str, Outcome]]] = {}
+    for batch in batches(tasks, context.scheduler.jobs):
+        proof = asyncio.create_task(_prove(context, snapshot, batch))
+        proofs |= {task.goal.lemma: proof for task in batch}
+
+    async def known(lemma: str) -> Outcome:
+        return cached[lemma] or (await proofs[lemma])[lemma]
+
     async def settle(evidence: Evidence) -> None:
-        helpers = {helper: await proofs[helper] for helper in needs[evidence]}
-        outcome = _given(helpers, await proofs[evidence.lemma])
+        helpers = {helper: await known(helper) for helper in needs[evidence]}
+        outcome = _given(helpers, await known(evidence.lemma))
         context.report(evidence, resting_on(theory.doubts.assumptions, evidence, outcome))
 
-    proofs = {
-        lemma: asyncio.ensure_future(_prove(context, snapshot, lemma, asker))
-        for lemma, asker in askers.items()
-    }
     await asyncio.gather(*proofs.values(), *map(settle, needs))
     return lemmas_to_claim(snapshot, theory)
 
@@ -59,11 +78,11 @@ def lemmas_to_claim(snapshot: Snapshot, theory: DiffTheory) -> list[str]:
 
 
 async def run_diff(
-    context: Context, snapshot: Snapshot, lemma: str, limits: Limits, seconds: float = 0.0
+    context: Context, snapshot: Snapshot, lemmas: list[str], limits: Limits, seconds: float = 0.0
 ) -> Finished:
-    options = ["--diff", *proof_options(snapshot.model, [lemma])]
+    options = ["--diff", *proof_options(snapshot.model, lemmas)]
     return await run_tamarin(
-        context, snapshot, options, label=lemma, limits=limits, seconds=seconds
+        context, snapshot, options, label=label_of(lemmas), limits=limits, seconds=seconds
     )
 
 
@@ -95,17 +114,27 @@ def _objection(snapshot: Snapshot, theory: DiffTheory, evidence: Evidence) -> Ou
     return misstatement(snapshot, evidence)
 
 
-async def _prove(context: Context, snapshot: Snapshot, lemma: str, asker: Evidence) -> Outcome:
-    key = ("diff lemma", lemma_key(snapshot, lemma))
-    if cached := context.cache.outcome(key):
-        return cached
+def _key(snapshot: Snapshot, lemma: str) -> object:
+    return ("diff lemma", lemma_key(snapshot, lemma))
+
+
+async def _prove(context: Context, snapshot: Snapshot, batch: Batch) -> dict[str, Outcome]:
+    """The time is shared out as it was expected to go."""
+    shares = {task.goal.lemma: task.estimate.seconds / seconds_of(batch) for task in batch}
     try:
-        finished = await run_diff(context, snapshot, lemma, asker.limits, context.seconds([asker]))
-        outcome = replace(outcome_of(finished.stdout, lemma), seconds=finished.seconds)
+        run = await run_diff(context, snapshot, list(shares), limits_of(batch), seconds_of(batch))
+        outcomes = {
+            lemma: replace(outcome_of(run.stdout, lemma), seconds=run.seconds * share)
+            for lemma, share in shares.items()
+        }
     except RunError as error:
-        return error.outcome
-    context.cache.keep(key, outcome)
-    return outcome
+        if not (batch[1:] and error.outcome.verdict.passed_a_cap):
+            return dict.fromkeys(shares, error.outcome)
+        found = await asyncio.gather(*(_prove(context, snapshot, part) for part in parts(batch)))
+        return {lemma: outcome for part in found for lemma, outcome in part.items()}
+    for lemma, outcome in outcomes.items():
+        context.cache.keep(_key(snapshot, lemma), outcome)
+    return outcomes
 
 
 def _given(helpers: dict[str, Outcome], outcome: Outcome) -> Outcome:

@@ -32,7 +32,7 @@ async def find_diff_trace(
     copy = snapshot.write(folder / "model")
     browse = shlex.join([tamarin, "interactive", str(copy), "--diff", *maude, *flags])
     try:
-        finished = await run_diff(context, snapshot, evidence.lemma, evidence.limits)
+        finished = await run_diff(context, snapshot, [evidence.lemma], evidence.limits)
         verdict = outcome_of(finished.stdout, evidence.lemma).verdict
     except RunError as error:
         raise KemproofError(f"{error}\nTo search by hand: {browse}") from error

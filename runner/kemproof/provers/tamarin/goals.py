@@ -22,7 +22,7 @@ from kemproof.provers.tamarin.batches import (
     seconds_of,
 )
 from kemproof.provers.tamarin.capture import Capture
-from kemproof.provers.tamarin.command import order_of, proof_options, run_tamarin
+from kemproof.provers.tamarin.command import label_of, order_of, proof_options, run_tamarin
 from kemproof.provers.tamarin.keys import lemma_key
 from kemproof.provers.tamarin.output import Theory, parse_summary
 from kemproof.provers.tamarin.replay import printed_proofs, with_proofs
@@ -93,7 +93,7 @@ class Goals:
             self._context,
             snapshot,
             [*options, capture.option],
-            label=lemmas[0] + (f" and {len(batch) - 1} more" if len(batch) > 1 else ""),
+            label=label_of(lemmas),
             limits=limits_of(batch),
             seconds=seconds_of(batch),
         )
