@@ -35,6 +35,12 @@ def test_jobs_run_side_by_side(tmp_path):
     assert [finished.status for finished in run(jobs, at_once=2)] == [0, 0]
 
 
+def test_only_the_last_jobs_spread_over_the_cores(tmp_path):
+    jobs = [Job("", ["echo"], tmp_path, Limits(), -n, parallel=["-N2"]) for n in range(6)]
+    said = [finished.stdout.strip() for finished in run(jobs, at_once=2)]
+    assert (said[:2], said[-2:]) == (["", ""], ["-N2", "-N2"])
+
+
 def test_a_timeout_stops_the_children_too(tmp_path):
     [finished] = run([shell("sleep 600 & echo $!; wait", tmp_path, seconds=1)])
     assert finished.stopped.verdict == "timeout"

@@ -11,7 +11,7 @@ import sys
 import tempfile
 import time
 from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import IO
 
@@ -42,6 +42,8 @@ class Job:
     environment: Mapping[str, str] = field(default_factory=dict)
     script: Path | None = None
     """Commands for standard input. Errors then go to standard output, each beside its command."""
+    parallel: Sequence[str] = ()
+    """Arguments to use several cores, added if too few jobs wait to keep the others busy."""
 
 
 @dataclass(frozen=True)
@@ -107,6 +109,8 @@ class Scheduler:
     async def run(self, job: Job) -> Finished:
         """Runs the job when its turn comes. Nothing that it started outlives this call."""
         async with self._slot(job.priority):
+            if len(self._waiting) < self.jobs:
+                job = replace(job, command=[*job.command, *job.parallel])
             with (
                 tempfile.TemporaryFile() as stdout,
                 tempfile.TemporaryFile() as stderr,

@@ -23,6 +23,7 @@ _NURSERY_MIB = (64, 256)
 # Nearly all that survives the allocation area stays alive, so a full collection can wait until the
 # old generation has this share of the heap.
 _OLD_SHARE = 4
+_MOST_THREADS = 4
 
 
 async def run_tamarin(
@@ -54,8 +55,12 @@ async def run_tamarin(
         *options,
         *("+RTS", "-N1", f"-A{nursery}m", f"-O{heap // _OLD_SHARE}m", f"-M{heap}m", "-RTS"),
     ]
+    # Each thread has an allocation area. With -qg only one collects, so none spins on a busy core.
+    threads = min(context.scheduler.jobs, _MOST_THREADS)
+    parallel = ("+RTS", f"-N{threads}", "-qg", f"-A{nursery * 1024 // threads}k", "-RTS")
+    environment = context.installation.environment
     finished = await context.scheduler.run(
-        Job(label, command, file.parent, limits, priority, context.installation.environment)
+        Job(label, command, file.parent, limits, priority, environment, parallel=parallel)
     )
     if finished.stopped:
         raise RunError(finished.stopped)
