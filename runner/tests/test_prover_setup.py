@@ -7,7 +7,7 @@ from argparse import Namespace
 import pytest
 
 from kemproof.base.errors import Exit, ProverAbsentError
-from kemproof.cli.commands import setup_command
+from kemproof.cli.setup import setup_command
 from kemproof.provers import PROVERS
 from kemproof.provers.easycrypt import install as easycrypt
 from kemproof.provers.tamarin import install as tamarin
