@@ -55,9 +55,10 @@ class Selection:
         runs = {one: self.slow or not one.slow or one.prover in named - quick for one in chosen}
         to_run = [one for one in chosen if runs[one]]
         if self.shard:
-            seconds = {one: workspace.estimate(one).seconds for one in to_run}
             to_run = shard_of(
-                to_run, lambda one: seconds[one] if by_recorded_times else 1.0, *self.shard
+                to_run,
+                lambda one: workspace.estimate(one).seconds if by_recorded_times else 1.0,
+                *self.shard,
             )
         return to_run, [one for one in chosen if not runs[one]]
 
