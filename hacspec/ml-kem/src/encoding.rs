@@ -74,7 +74,7 @@ pub(crate) fn byte_encode_vector(v: &[Polynomial], out: &mut Vec<u8>) {
 }
 
 /// ByteDecode₁₂ of `k` polynomials in turn (section 2.4.8).
-pub(crate) fn byte_decode_vector(k: usize, bytes: &[u8]) -> Vector {
+pub fn byte_decode_vector(k: usize, bytes: &[u8]) -> Vector {
     debug_assert!(k <= 4 && bytes.len() == 384 * k);
     vector(k, |i| byte_decode(12, &bytes[384 * i..384 * (i + 1)]))
 }

@@ -24,13 +24,13 @@ pub(crate) const fn reduce(x: u32) -> u16 {
 }
 
 /// a + b mod q.
-pub(crate) const fn add(a: u16, b: u16) -> u16 {
+pub const fn add(a: u16, b: u16) -> u16 {
     debug_assert!(a < Q && b < Q);
     reduce(a as u32 + b as u32)
 }
 
 /// a − b mod q.
-pub(crate) const fn sub(a: u16, b: u16) -> u16 {
+pub const fn sub(a: u16, b: u16) -> u16 {
     debug_assert!(a < Q && b < Q);
     reduce(a as u32 + Q as u32 - b as u32)
 }

@@ -9,6 +9,7 @@ use crate::checks::{
     split_decapsulation_key,
 };
 use crate::hash::{self, Secret};
+use crate::linear::Polynomial;
 use crate::{Error, ParameterSet, pke};
 
 /// Algorithm 16, ML-KEM.KeyGen_internal.
@@ -17,7 +18,26 @@ fn key_gen_internal(
     d: &[u8; 32],
     z: &[u8; 32],
 ) -> (Vec<u8>, Zeroizing<Vec<u8>>) {
-    let (ek, dk_pke) = pke::key_gen(set, d);
+    expand(set, pke::key_gen(set, d), z)
+}
+
+/// The keys that algorithm 16 gives if it samples ρ, `s` and `e`, which have k polynomials each.
+pub fn keys_of(
+    set: ParameterSet,
+    rho: &[u8; 32],
+    s: &[Polynomial],
+    e: &[Polynomial],
+    z: &[u8; 32],
+) -> (Vec<u8>, Zeroizing<Vec<u8>>) {
+    expand(set, pke::keys_of(set, rho, s, e), z)
+}
+
+/// The rest of algorithm 16, once K-PKE has made its keys.
+fn expand(
+    set: ParameterSet,
+    (ek, dk_pke): (Vec<u8>, Zeroizing<Vec<u8>>),
+    z: &[u8; 32],
+) -> (Vec<u8>, Zeroizing<Vec<u8>>) {
     let mut dk = Vec::with_capacity(set.decapsulation_key_len());
     dk.extend_from_slice(&dk_pke);
     dk.extend_from_slice(&ek);

@@ -9,13 +9,13 @@ use crate::ntt::multiply_ntts;
 use crate::parameters::N;
 
 /// An element of R_q, or of T_q if its name ends in `_hat`. Each coefficient is below q.
-pub(crate) type Polynomial = [u16; N];
+pub type Polynomial = [u16; N];
 
 /// k polynomials, wiped on drop.
-pub(crate) type Vector = Zeroizing<Vec<Polynomial>>;
+pub type Vector = Zeroizing<Vec<Polynomial>>;
 
 /// The vector of `entry(0)` to `entry(k - 1)`.
-pub(crate) fn vector<F: Fn(usize) -> Polynomial>(k: usize, entry: F) -> Vector {
+pub fn vector<F: Fn(usize) -> Polynomial>(k: usize, entry: F) -> Vector {
     let mut v = Vec::with_capacity(k);
     for i in 0..k {
         v.push(entry(i));

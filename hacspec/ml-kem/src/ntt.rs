@@ -11,10 +11,10 @@ const ZETA: u16 = 17;
 const INVERSE_OF_128: u16 = 3303;
 
 /// ζ^BitRev₇(i), the first table of Appendix A.
-const ZETAS: [u16; 128] = bit_reversed_powers(1, ZETA);
+pub const ZETAS: [u16; 128] = bit_reversed_powers(1, ZETA);
 
 /// ζ^(2·BitRev₇(i) + 1), the second table of Appendix A.
-const GAMMAS: [u16; 128] = bit_reversed_powers(ZETA, mul(ZETA, ZETA));
+pub const GAMMAS: [u16; 128] = bit_reversed_powers(ZETA, mul(ZETA, ZETA));
 
 /// The table of first · ratio^BitRev₇(i).
 const fn bit_reversed_powers(first: u16, ratio: u16) -> [u16; 128] {
@@ -30,7 +30,7 @@ const fn bit_reversed_powers(first: u16, ratio: u16) -> [u16; 128] {
 }
 
 /// Algorithm 9, NTT.
-pub(crate) fn ntt(f: &Polynomial) -> Polynomial {
+pub fn ntt(f: &Polynomial) -> Polynomial {
     let mut f_hat = *f;
     let mut i = 1;
     for len in [128, 64, 32, 16, 8, 4, 2] {
@@ -48,7 +48,7 @@ pub(crate) fn ntt(f: &Polynomial) -> Polynomial {
 }
 
 /// Algorithm 10, NTT⁻¹.
-pub(crate) fn ntt_inverse(f_hat: &Polynomial) -> Polynomial {
+pub fn ntt_inverse(f_hat: &Polynomial) -> Polynomial {
     let mut f = *f_hat;
     let mut i = 127;
     for len in [2, 4, 8, 16, 32, 64, 128] {

@@ -3,10 +3,10 @@
 use core::fmt;
 
 /// The number of coefficients in a polynomial.
-pub(crate) const N: usize = 256;
+pub const N: usize = 256;
 
 /// The modulus.
-pub(crate) const Q: u16 = 3329;
+pub const Q: u16 = 3329;
 
 /// The width of the noise added to a ciphertext, the same in all three sets.
 pub(crate) const ETA_2: usize = 2;
@@ -42,7 +42,7 @@ impl ParameterSet {
     }
 
     /// The number of polynomials in a vector.
-    pub(crate) const fn k(self) -> usize {
+    pub const fn k(self) -> usize {
         match self {
             Self::MlKem512 => 2,
             Self::MlKem768 => 3,
@@ -51,7 +51,7 @@ impl ParameterSet {
     }
 
     /// The width of the distribution of `s`, `e` and `y`.
-    pub(crate) const fn eta_1(self) -> usize {
+    pub const fn eta_1(self) -> usize {
         match self {
             Self::MlKem512 => 3,
             Self::MlKem768 | Self::MlKem1024 => 2,

@@ -7,7 +7,7 @@ use crate::encoding::{
     byte_decode, byte_decode_vector, byte_encode, byte_encode_vector, compress, decompress,
 };
 use crate::hash::{g, prf};
-use crate::linear::{Polynomial, add, dot, sub, vector};
+use crate::linear::{Polynomial, Vector, add, dot, sub, vector};
 use crate::ntt::{ntt, ntt_inverse};
 use crate::parameters::{ETA_2, ParameterSet};
 use crate::sampling::{sample_ntt, sample_poly_cbd};
@@ -24,22 +24,42 @@ fn noise(eta: usize, seed: &[u8; 32], n: usize) -> Polynomial {
     sample_poly_cbd(eta, &prf(eta, seed, n as u8))
 }
 
+/// The rows of Â, from the 32 bytes of ρ.
+pub fn matrix(set: ParameterSet, rho: &[u8]) -> Vec<Vector> {
+    let row = |i| vector(set.k(), |j| a_hat(rho, i, j));
+    (0..set.k()).map(row).collect()
+}
+
+/// t̂ = Â ∘ ŝ + ê
+pub fn public_vector(a_hat: &[Vector], s_hat: &[Polynomial], e_hat: &[Polynomial]) -> Vector {
+    vector(a_hat.len(), |i| add(&dot(&a_hat[i], s_hat), &e_hat[i]))
+}
+
 /// Algorithm 13, K-PKE.KeyGen. Returns the encryption key, then the decryption key.
 pub(crate) fn key_gen(set: ParameterSet, d: &[u8; 32]) -> (Vec<u8>, Zeroizing<Vec<u8>>) {
     let k = set.k();
     let (rho, sigma) = g(d, &[k as u8]);
-    let s_hat = vector(k, |i| ntt(&noise(set.eta_1(), &sigma, i)));
-    let e_hat = vector(k, |i| ntt(&noise(set.eta_1(), &sigma, k + i)));
+    let s = vector(k, |i| noise(set.eta_1(), &sigma, i));
+    let e = vector(k, |i| noise(set.eta_1(), &sigma, k + i));
+    keys_of(set, &rho, &s, &e)
+}
 
-    // t̂ = Â ∘ ŝ + ê
-    let t_hat = vector(k, |i| {
-        let row = vector(k, |j| a_hat(rho.as_slice(), i, j));
-        add(&dot(&row, &s_hat), &e_hat[i])
-    });
+/// The rest of algorithm 13, once `s` and `e` are sampled.
+pub(crate) fn keys_of(
+    set: ParameterSet,
+    rho: &[u8; 32],
+    s: &[Polynomial],
+    e: &[Polynomial],
+) -> (Vec<u8>, Zeroizing<Vec<u8>>) {
+    let k = set.k();
+    debug_assert!(s.len() == k && e.len() == k);
+    let s_hat = vector(k, |i| ntt(&s[i]));
+    let e_hat = vector(k, |i| ntt(&e[i]));
+    let t_hat = public_vector(&matrix(set, rho), &s_hat, &e_hat);
 
     let mut ek = Vec::with_capacity(set.encapsulation_key_len());
     byte_encode_vector(&t_hat, &mut ek);
-    ek.extend_from_slice(rho.as_slice());
+    ek.extend_from_slice(rho);
     let mut dk = Vec::with_capacity(384 * k);
     byte_encode_vector(&s_hat, &mut dk);
     (ek, Zeroizing::new(dk))

@@ -40,7 +40,7 @@ pub(crate) fn sample_ntt(rho: &[u8], j: u8, i: u8) -> Polynomial {
 }
 
 /// Algorithm 8, SamplePolyCBD_η: coefficients from the centred binomial distribution on −η..=η.
-pub(crate) fn sample_poly_cbd(eta: usize, bytes: &[u8]) -> Polynomial {
+pub fn sample_poly_cbd(eta: usize, bytes: &[u8]) -> Polynomial {
     debug_assert!((eta == 2 || eta == 3) && bytes.len() == 64 * eta);
     let b = Zeroizing::new(bytes_to_bits(2 * eta, bytes));
     core::array::from_fn(|i| {
