@@ -1,6 +1,8 @@
 //! What the fuzz targets share. Each input is a list of edits to something valid, so that the
 //! fuzzer starts deep in the handshake, with no corpus.
 
+#[path = "../extracted/native/enrolment/tests/enrolment/harness.rs"]
+pub mod enrolment_harness;
 #[path = "../extracted/native/kemtls/tests/suite/harness.rs"]
 pub mod harness;
 #[path = "../extracted/native/pqwg/tests/suite/harness.rs"]

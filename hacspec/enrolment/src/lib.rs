@@ -3,6 +3,7 @@
 //!
 //! [`handshake`] is the protocol. It is generic over its values, and can look at one only through
 //! the checks of [`handshake::Primitives`], so it runs on bytes and on symbolic terms alike.
+//! [`bytes`] gives it those primitives on bytes.
 //!
 //! There is no I/O and no clock here, and all randomness is passed in.
 
@@ -19,4 +20,7 @@
     clippy::unwrap_used
 )]
 
+extern crate alloc;
+
+pub mod bytes;
 pub mod handshake;

@@ -11,13 +11,16 @@ use kemtls::pki::SignatureAlgorithm;
 use kemtls::{Backend, HANDSHAKE_TIMEOUT, Kem, Suite};
 
 use crate::address::{Address, parse_host};
+use crate::enrolment::arguments::{
+    AnswerArguments, ChallengeArguments, IssueArguments, RequestArguments,
+};
 
 const MAX_CONNECTIONS: NonZeroUsize = NonZeroUsize::new(10_000).unwrap();
 const MAX_PER_ADDRESS: NonZeroUsize = NonZeroUsize::new(1024).unwrap();
 const PEER_TIMEOUT_SECONDS: f64 = 60.0;
 
 /// The values of an option, by name.
-type Choices<T> = &'static [(&'static str, T)];
+pub type Choices<T> = &'static [(&'static str, T)];
 
 pub const BACKENDS: Choices<Backend> = &[("fast", Backend::Fast), ("spec", Backend::Spec)];
 pub const SUITES: Choices<Suite> = &[
@@ -25,7 +28,7 @@ pub const SUITES: Choices<Suite> = &[
     ("aes-256-gcm", Suite::Aes256Gcm),
     ("chacha20-poly1305", Suite::ChaCha20Poly1305),
 ];
-const KEMS: Choices<Kem> = &[
+pub const KEMS: Choices<Kem> = &[
     ("ml-kem-512", Kem::MlKem512),
     ("ml-kem-768", Kem::MlKem768),
     ("ml-kem-1024", Kem::MlKem1024),
@@ -47,6 +50,14 @@ const ISSUERS: Choices<SignatureAlgorithm> = &[
 pub enum Command {
     /// Make a CA, and certificates for a server and a client
     Pki(PkiArguments),
+    /// Ask for a certificate: for a new key with its proof, or for a key that exists
+    Request(RequestArguments),
+    /// As a CA, challenge a request that has no proof
+    Challenge(ChallengeArguments),
+    /// Answer a CA's challenge to your own request
+    Answer(AnswerArguments),
+    /// As a CA, check a request's proof or the answer to a challenge, and write the certificate
+    Issue(IssueArguments),
     /// Accept connections, and carry standard input and output
     Server(ServerArguments),
     /// Connect to a server, and carry standard input and output
@@ -59,7 +70,7 @@ pub enum Command {
     /// Make or check test vectors
     #[command(subcommand)]
     Vectors(VectorsCommand),
-    /// Run all four variants over loopback, and show each step
+    /// Run all four variants over loopback and each way of enrolment, and show each step
     Demo,
 }
 
@@ -201,7 +212,7 @@ pub fn name_of<T: PartialEq>(choices: Choices<T>, value: &T) -> &'static str {
     choice.map_or("unknown", |(name, _)| name)
 }
 
-fn one_of<T: Copy + Send + Sync>(choices: Choices<T>) -> impl TypedValueParser<Value = T> {
+pub fn one_of<T: Copy + Send + Sync>(choices: Choices<T>) -> impl TypedValueParser<Value = T> {
     PossibleValuesParser::new(choices.iter().map(|(name, _)| name)).try_map(move |given| {
         let choice = choices.iter().find(|(name, _)| *name == given);
         choice.map(|&(_, value)| value).ok_or("unknown value")

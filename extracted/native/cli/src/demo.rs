@@ -1,4 +1,6 @@
-//! `kemtls demo`: each variant over loopback, step by step.
+//! `kemtls demo`: each variant over loopback, step by step, and then each way of enrolment.
+
+mod enrolment;
 
 use std::io;
 use std::net::{Ipv4Addr, TcpListener};
@@ -62,21 +64,25 @@ pub fn run() -> Result {
     let pki = pki::generate(NAME, Kem::MlKem768, SignatureAlgorithm::MlDsa65)?;
     console::print(INTRODUCTION)?;
     for variant in &VARIANTS {
-        show(variant, &pki).map_err(|failure| failure.within(variant.name))?;
+        let Variant {
+            name, description, ..
+        } = variant;
+        console::print(format_args!("\n{name}: {description}\n"))?;
+        let summary =
+            play(variant, &pki, console::print).map_err(|failure| failure.within(name))?;
+        console::print(summary)?;
     }
-    console::print("\nAll four variants passed.\n")
+    console::print("\nAll four variants passed.\n")?;
+    enrolment::run(&pki)
 }
 
-fn show(variant: &Variant, pki: &Pki) -> Result {
-    console::print(format_args!(
-        "\n{}: {}\n",
-        variant.name, variant.description
-    ))?;
+/// Runs a variant and checks its outcome. `show` gets the steps, even of a failure.
+fn play(variant: &Variant, pki: &Pki, show: impl FnOnce(String) -> Result) -> Result<String> {
     let (client, server) = start(variant, pki)?;
     let timeline = Mutex::new(Timeline::default());
     let result = runtime::block_on(converse(client, server, &timeline));
     let timeline = lock(&timeline);
-    console::print(timeline.table())?;
+    show(timeline.table())?;
     let (outcomes, echoed) = result?;
 
     if let Some(other) = outcomes
@@ -92,7 +98,7 @@ fn show(variant: &Variant, pki: &Pki) -> Result {
     if echoed != GREETING {
         return Err(failed("the data came back changed"));
     }
-    console::print(format_args!(
+    Ok(format!(
         "  On the wire: {} bytes from the client, {} from the server.\n  Both sides agree on {} secrets, and {} bytes of data came back.\n",
         timeline.client_bytes,
         timeline.server_bytes,

@@ -5,12 +5,14 @@ mod arguments;
 mod check;
 mod client;
 mod demo;
+mod enrolment;
 mod handshake;
 mod identity;
 mod input;
 mod link;
 mod output;
 mod pki;
+mod random;
 mod recording;
 mod runtime;
 mod server;
@@ -28,6 +30,10 @@ use arguments::Command;
 fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Pki(arguments) => pki::run(&arguments),
+        Command::Request(arguments) => enrolment::holder::request(&arguments),
+        Command::Challenge(arguments) => enrolment::authority::challenge(&arguments),
+        Command::Answer(arguments) => enrolment::holder::answer(&arguments),
+        Command::Issue(arguments) => enrolment::authority::issue(&arguments),
         Command::Server(arguments) => server::run(&arguments),
         Command::Client(arguments) => client::run(&arguments),
         Command::Check { trace } => check::run(&trace),

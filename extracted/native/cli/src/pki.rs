@@ -4,11 +4,10 @@ use std::time::SystemTime;
 
 use kemtls::pki::{Pki, SignatureAlgorithm};
 use kemtls::{Kem, parameter_set};
-use zeroize::Zeroizing;
 
 use crate::arguments::PkiArguments;
-use crate::console;
-use crate::failure::{Result, bad_input, failed};
+use crate::failure::{Result, bad_input};
+use crate::{console, random};
 
 pub fn run(arguments: &PkiArguments) -> Result {
     let pki = generate(&arguments.name, arguments.kem, arguments.issuer)?;
@@ -20,7 +19,6 @@ pub fn run(arguments: &PkiArguments) -> Result {
 
 /// A PKI from the system's randomness and clock.
 pub fn generate(name: &str, kem: Kem, issuer: SignatureAlgorithm) -> Result<Pki> {
-    let mut seed = Zeroizing::new([0; 32]);
-    getrandom::fill(seed.as_mut_slice()).map_err(|error| failed(error).within("no randomness"))?;
+    let seed = random::bytes()?;
     Pki::generate(name, parameter_set(kem), issuer, SystemTime::now(), &seed).map_err(bad_input)
 }

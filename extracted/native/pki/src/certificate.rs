@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::fmt::{Display, Write};
 
-use der::asn1::AnyRef;
+use der::asn1::{AnyRef, BitString};
 use der::oid::AssociatedOid;
-use der::{Decode, DecodeOwned, Reader, SliceReader};
+use der::{Decode, DecodeOwned, Encode, Reader, SliceReader};
 use ml_kem_spec::ParameterSet;
 use rustls_pki_types::CertificateDer;
 use x509_cert::ext::Extension;
@@ -13,6 +13,7 @@ use x509_cert::ext::pkix::{
     AuthorityKeyIdentifier, BasicConstraints, ExtendedKeyUsage, KeyUsage, NameConstraints,
     SubjectAltName, SubjectKeyIdentifier,
 };
+use x509_cert::spki::SubjectPublicKeyInfoOwned;
 use x509_cert::{TbsCertificate, Version};
 
 use crate::{ChainError, algorithm};
@@ -29,9 +30,51 @@ pub struct LeafKey {
     pub encapsulation_key: Vec<u8>,
 }
 
+impl LeafKey {
+    /// Reads a SubjectPublicKeyInfo, if it holds a valid ML-KEM key.
+    pub fn from_der(der: &[u8]) -> Option<Self> {
+        let info = SubjectPublicKeyInfoOwned::from_der(der).ok()?;
+        Self::from_info(algorithm::kem_of(info.algorithm.oid)?, &info)
+    }
+
+    /// The key as a SubjectPublicKeyInfo.
+    pub fn to_der(&self) -> der::Result<Vec<u8>> {
+        self.to_info()?.to_der()
+    }
+
+    pub(crate) fn from_info(
+        parameter_set: ParameterSet,
+        info: &SubjectPublicKeyInfoOwned,
+    ) -> Option<Self> {
+        let key = info.subject_public_key.as_bytes()?;
+        let valid = info.algorithm.parameters.is_none()
+            && ml_kem_spec::check_encapsulation_key(parameter_set, key).is_ok();
+        valid.then(|| Self {
+            parameter_set,
+            encapsulation_key: key.to_vec(),
+        })
+    }
+
+    pub(crate) fn to_info(&self) -> der::Result<SubjectPublicKeyInfoOwned> {
+        Ok(SubjectPublicKeyInfoOwned {
+            algorithm: algorithm::without_parameters(algorithm::kem_oid(self.parameter_set)),
+            subject_public_key: BitString::from_bytes(&self.encapsulation_key)?,
+        })
+    }
+}
+
 /// Reads the ML-KEM key out of a DER certificate, without checking who issued it or for whom.
 pub fn leaf_key(der: &[u8]) -> Result<LeafKey, ChainError> {
     Certificate::parse(der)?.leaf_key()
+}
+
+/// When a DER certificate expires, in the form of RFC 3339.
+pub fn expiry(der: &[u8]) -> Result<String, ChainError> {
+    Ok(Certificate::parse(der)?
+        .tbs()
+        .validity()
+        .not_after
+        .to_string())
 }
 
 #[derive(Clone, Debug)]
@@ -43,7 +86,7 @@ pub struct Certificate {
     pub extended_key_usage: Option<ExtendedKeyUsage>,
     pub alt_names: Option<SubjectAltName>,
     pub name_constraints: Option<NameConstraints>,
-    key_id: Option<SubjectKeyIdentifier>,
+    pub key_id: Option<SubjectKeyIdentifier>,
     issuer_key_id: Option<AuthorityKeyIdentifier>,
 }
 
@@ -126,20 +169,9 @@ impl Certificate {
                 subject: self.subject(),
                 algorithm: algorithm::describe(info.algorithm.oid),
             })?;
-        match info.subject_public_key.as_bytes() {
-            Some(key)
-                if info.algorithm.parameters.is_none()
-                    && ml_kem_spec::check_encapsulation_key(parameter_set, key).is_ok() =>
-            {
-                Ok(LeafKey {
-                    parameter_set,
-                    encapsulation_key: key.to_vec(),
-                })
-            }
-            _ => Err(ChainError::InvalidKey {
-                subject: self.subject(),
-            }),
-        }
+        LeafKey::from_info(parameter_set, info).ok_or_else(|| ChainError::InvalidKey {
+            subject: self.subject(),
+        })
     }
 }
 

@@ -1,4 +1,4 @@
-//! Why a chain, a file or a request for a new PKI is refused.
+//! Why a chain, a file, a request or a new certificate is refused.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -6,7 +6,10 @@ use std::path::{Path, PathBuf};
 use ml_kem_spec::ParameterSet;
 use thiserror::Error;
 
-use crate::{MAX_CERTIFICATE_LEN, MAX_CHAIN_LEN, MAX_FILE_LEN, MAX_SIGNATURE_CHECKS};
+use crate::{
+    MAX_CERTIFICATE_LEN, MAX_CHAIN_LEN, MAX_FILE_LEN, MAX_HOSTS, MAX_REQUEST_INFO_LEN,
+    MAX_REQUEST_LEN, MAX_SIGNATURE_CHECKS,
+};
 
 // RFC 8446, section 6.
 const BAD_CERTIFICATE: u8 = 42;
@@ -142,6 +145,8 @@ pub enum FileError {
     Write { path: PathBuf, cause: io::Error },
     #[error("{} already exists; nothing was written", path.display())]
     Exists { path: PathBuf },
+    #[error("{} is named for two files; nothing was written", path.display())]
+    Twice { path: PathBuf },
     #[error("{}: {problem}", path.display())]
     Content { path: PathBuf, problem: FileProblem },
     #[error("the private key in {} does not match the first certificate in {}", key.display(), cert.display())]
@@ -158,6 +163,10 @@ pub enum FileProblem {
     UnknownFormat,
     #[error("malformed PEM: {0}")]
     Pem(&'static str),
+    #[error("expected a PEM block \"{wanted}\", and found \"{found}\"")]
+    OtherBlock { wanted: &'static str, found: String },
+    #[error("more than one PEM block \"{0}\" found")]
+    SeveralBlocks(&'static str),
     #[error("no certificate found")]
     NoCertificate,
     #[error(transparent)]
@@ -170,6 +179,8 @@ pub enum FileProblem {
     EncryptedKey,
     #[error("the private key is of type {0}, but KEMTLS needs ML-KEM")]
     KeyAlgorithm(String),
+    #[error("the private key is of type {0}, but a CA needs ML-DSA, or ECDSA over P-256 or P-384")]
+    SigningKeyAlgorithm(String),
     #[error("malformed private key: {0}")]
     MalformedKey(String),
     #[error("inconsistent {0} private key: {1}")]
@@ -197,4 +208,76 @@ pub enum GenerateError {
     Encoding(#[from] der::Error),
     #[error("cannot sign with the key derived from this seed")]
     Signing,
+}
+
+/// Why a subject or a host cannot be certified. Each message is safe to print.
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+#[expect(missing_docs, reason = "each variant is described by its message")]
+pub enum NameError {
+    #[error("there is neither a subject nor a name")]
+    Nothing,
+    #[error("\"{0}\" is neither a DNS name nor an IP address")]
+    Host(String),
+    #[error("the subjectAltName has an entry that is neither a DNS name nor an IP address")]
+    Form,
+    #[error("the name {0} appears twice")]
+    Repeated(String),
+    #[error("there are {0} names; the limit is {MAX_HOSTS}")]
+    TooMany(usize),
+    #[error("\"{0}\" is not a subject such as \"CN=Alice,O=Example\", with no space after a comma")]
+    Subject(String),
+    #[error("the subject's part \"{0}\" is empty, too long, or not plain text of its type")]
+    SubjectValue(String),
+    #[error("the request asks for {0}, which was not confirmed")]
+    Unconfirmed(String),
+    #[error("the request does not ask for {0}")]
+    Unrequested(String),
+}
+
+/// Why a PKCS #10 request cannot be read or made. Each message is safe to print.
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+#[expect(missing_docs, reason = "each variant is described by its message")]
+pub enum RequestError {
+    #[error("the request has {0} bytes; the limit is {MAX_REQUEST_LEN}")]
+    TooLarge(usize),
+    #[error("the request has {0} bytes beside its proof; the limit is {MAX_REQUEST_INFO_LEN}")]
+    InfoTooLarge(usize),
+    #[error("malformed request: {0}")]
+    Encoding(#[from] der::Error),
+    #[error("malformed request: {0}")]
+    Malformed(&'static str),
+    #[error("the request is for a key of type {0}, but KEMTLS needs ML-KEM")]
+    NotKem(String),
+    #[error("the request has an invalid public key")]
+    InvalidKey,
+    #[error("the request has no proof of possession: its signature algorithm is {0}")]
+    UnknownMethod(String),
+    #[error("the request has version {0}, and only version 1 is known")]
+    Version(u32),
+    #[error(transparent)]
+    Names(#[from] NameError),
+}
+
+/// Why an [`Issuer`](crate::Issuer) makes no certificate.
+#[derive(Clone, Debug, Error, PartialEq, Eq)]
+#[expect(missing_docs, reason = "each variant is described by its message")]
+pub enum IssueError {
+    #[error("a certificate needs a usage")]
+    NoUsage,
+    #[error("a server's certificate needs a DNS name or an IP address")]
+    ServerWithoutHost,
+    #[error("the subject \"{0}\" is a CA's own")]
+    SubjectOfCa(String),
+    #[error("the certificate would outlive \"{subject}\", which expires at {not_after}")]
+    Outlives { subject: String, not_after: String },
+    #[error("the CA cannot issue this certificate: {0}")]
+    Chain(#[from] ChainError),
+    #[error(transparent)]
+    Generate(#[from] GenerateError),
+}
+
+impl From<der::Error> for IssueError {
+    fn from(error: der::Error) -> Self {
+        Self::Generate(error.into())
+    }
 }

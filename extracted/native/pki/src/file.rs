@@ -22,36 +22,87 @@ pub fn load_certificates(path: &Path) -> Result<Vec<Vec<u8>>, FileError> {
         .map_err(|problem| problem.at(path))
 }
 
+/// The DER of a file's one object with this PEM label, or of the whole file if that is DER.
+pub fn load_object(path: &Path, label: &'static str) -> Result<Zeroizing<Vec<u8>>, FileError> {
+    parse_object(&read(path)?, label).map_err(|problem| problem.at(path))
+}
+
+/// As [`load_object`], from the bytes of a file.
+pub fn parse_object(bytes: &[u8], label: &'static str) -> Result<Zeroizing<Vec<u8>>, FileProblem> {
+    if bytes.len() > MAX_FILE_LEN {
+        return Err(FileProblem::TooLarge);
+    }
+    if AnyRef::from_der(bytes).is_ok_and(|object| object.tag() == Tag::Sequence) {
+        return Ok(bytes.to_vec().into());
+    }
+    let text = as_text(bytes);
+    let blocks = pem::blocks(text.as_bytes())?;
+    let first = blocks.first().ok_or(FileProblem::UnknownFormat)?;
+    // Some programs label a request so (RFC 7468, section 7).
+    let mut wanted = blocks.iter().filter(|block| {
+        block.label.strip_prefix(b"NEW ").unwrap_or(block.label) == label.as_bytes()
+    });
+    match (wanted.next(), wanted.next()) {
+        (Some(block), None) => block.decode(),
+        (Some(_), Some(_)) => Err(FileProblem::SeveralBlocks(label)),
+        (None, _) => Err(FileProblem::OtherBlock {
+            wanted: label,
+            found: printable(String::from_utf8_lossy(first.label)),
+        }),
+    }
+}
+
+/// At most one byte more than a file may have.
+fn read(path: &Path) -> Result<Zeroizing<Vec<u8>>, FileError> {
+    // The buffer never grows, so it leaves no copy of a key behind.
+    let mut bytes = Zeroizing::new(Vec::with_capacity(MAX_FILE_LEN + 1));
+    File::open(path)
+        .and_then(|file| file.take(MAX_FILE_LEN as u64 + 1).read_to_end(&mut bytes))
+        .map_err(|cause| FileError::Read {
+            path: path.to_owned(),
+            cause,
+        })?;
+    Ok(bytes)
+}
+
+/// What is not text can only lie around the blocks, or fail as base64.
+fn as_text(bytes: &[u8]) -> Zeroizing<String> {
+    Zeroizing::new(UTF_8.decode(bytes).0.into_owned())
+}
+
+enum PrivateKey {
+    Pkcs8(Zeroizing<Vec<u8>>),
+    /// The older form of an EC key.
+    Sec1(Zeroizing<Vec<u8>>),
+}
+
 /// The certificates and private keys of one file. Anything else in it is dropped.
 #[derive(Default)]
 pub struct Contents {
     certificates: Vec<Vec<u8>>,
-    /// PKCS #8, or why the key is of no use. That matters only to a caller who wants a key.
-    keys: Vec<Result<Zeroizing<Vec<u8>>, FileProblem>>,
+    /// Each key, or why it is of no use. That matters only to a caller who wants a key.
+    keys: Vec<Result<PrivateKey, FileProblem>>,
 }
 
 impl Contents {
     pub fn read(path: &Path) -> Result<Self, FileError> {
-        // The buffer never grows, so it leaves no copy of a key behind.
-        let mut bytes = Zeroizing::new(Vec::with_capacity(MAX_FILE_LEN + 1));
-        File::open(path)
-            .and_then(|file| file.take(MAX_FILE_LEN as u64 + 1).read_to_end(&mut bytes))
-            .map_err(|cause| FileError::Read {
-                path: path.to_owned(),
-                cause,
-            })?;
-        Self::parse(&bytes).map_err(|problem| problem.at(path))
+        Self::parse(&read(path)?).map_err(|problem| problem.at(path))
+    }
+
+    /// The contents of `path`, which are these if they came from there. A pipe can be read only once.
+    pub fn or_read(self, own: &Path, path: &Path) -> Result<Self, FileError> {
+        if path == own {
+            Ok(self)
+        } else {
+            Self::read(path)
+        }
     }
 
     fn parse(bytes: &[u8]) -> Result<Self, FileProblem> {
         if bytes.len() > MAX_FILE_LEN {
             return Err(FileProblem::TooLarge);
         }
-        Self::from_der(bytes).or_else(|_| {
-            // What is not text can only lie around the blocks, or fail as base64.
-            let text = Zeroizing::new(UTF_8.decode(bytes).0.into_owned());
-            Self::from_pem(text.as_bytes())
-        })
+        Self::from_der(bytes).or_else(|_| Self::from_pem(as_text(bytes).as_bytes()))
     }
 
     fn from_pem(text: &[u8]) -> Result<Self, FileProblem> {
@@ -69,7 +120,8 @@ impl Contents {
                     kind if kind == "ENCRYPTED" || block.is_encrypted() => {
                         Err(FileProblem::EncryptedKey)
                     }
-                    "" => block.decode(),
+                    "" => block.decode().map(PrivateKey::Pkcs8),
+                    "EC" => block.decode().map(PrivateKey::Sec1),
                     kind => Err(FileProblem::KeyAlgorithm(printable(kind))),
                 });
             }
@@ -86,7 +138,6 @@ impl Contents {
             let object = AnyRef::from_der(der)?;
             object.tag().assert_eq(Tag::Sequence)?;
             let mut fields = SliceReader::new(object.value())?;
-            let other = |name: &str| Err(FileProblem::KeyAlgorithm(name.to_owned()));
             match (
                 AnyRef::decode(&mut fields)?.tag(),
                 AnyRef::decode(&mut fields)?.tag(),
@@ -95,9 +146,15 @@ impl Contents {
                 (Tag::Sequence, Tag::OctetString) => {
                     contents.keys.push(Err(FileProblem::EncryptedKey))
                 }
-                (Tag::Integer, Tag::Sequence) => contents.keys.push(Ok(der.to_vec().into())),
-                (Tag::Integer, Tag::OctetString) => contents.keys.push(other("EC")),
-                (Tag::Integer, Tag::Integer) => contents.keys.push(other("RSA or DSA")),
+                (Tag::Integer, Tag::Sequence) => contents
+                    .keys
+                    .push(Ok(PrivateKey::Pkcs8(der.to_vec().into()))),
+                (Tag::Integer, Tag::OctetString) => contents
+                    .keys
+                    .push(Ok(PrivateKey::Sec1(der.to_vec().into()))),
+                (Tag::Integer, Tag::Integer) => contents
+                    .keys
+                    .push(Err(FileProblem::KeyAlgorithm("RSA or DSA".to_owned()))),
                 _ => {}
             }
         }
@@ -117,38 +174,98 @@ impl Contents {
 
     /// The one private key, as PKCS #8.
     pub fn private_key(&self) -> Result<&[u8], FileProblem> {
+        match self.only_key()? {
+            PrivateKey::Pkcs8(der) => Ok(der),
+            PrivateKey::Sec1(_) => Err(FileProblem::KeyAlgorithm("EC".to_owned())),
+        }
+    }
+
+    /// The one private key, as PKCS #8 or SEC 1.
+    pub fn signing_key(&self) -> Result<&[u8], FileProblem> {
+        match self.only_key() {
+            Ok(PrivateKey::Pkcs8(der) | PrivateKey::Sec1(der)) => Ok(der),
+            Err(FileProblem::KeyAlgorithm(kind)) => Err(FileProblem::SigningKeyAlgorithm(kind)),
+            Err(problem) => Err(problem),
+        }
+    }
+
+    fn only_key(&self) -> Result<&PrivateKey, FileProblem> {
         match self.keys.as_slice() {
             [] => Err(FileProblem::NoKey),
-            [Ok(der)] => Ok(der),
-            [Err(problem)] => Err(problem.clone()),
+            [key] => key.as_ref().map_err(Clone::clone),
             _ => Err(FileProblem::SeveralKeys),
         }
     }
 }
 
+/// A PEM file for [`create_all`].
 pub struct NewFile {
+    /// Where it will be.
     pub path: PathBuf,
-    pub contents: Zeroizing<Vec<u8>>,
+    contents: Zeroizing<Vec<u8>>,
     /// Whether only the owner may read it.
-    pub secret: bool,
+    secret: bool,
+}
+
+impl NewFile {
+    /// One object that anyone may read.
+    pub fn public(path: &Path, label: &str, der: &[u8]) -> Self {
+        Self {
+            secret: false,
+            ..Self::secret(path, label, der)
+        }
+    }
+
+    /// One object that only the owner may read.
+    pub fn secret(path: &Path, label: &str, der: &[u8]) -> Self {
+        Self {
+            path: path.to_owned(),
+            contents: pem::encode(label, der),
+            secret: true,
+        }
+    }
+
+    /// The text that it will hold.
+    pub fn contents(&self) -> &[u8] {
+        &self.contents
+    }
+
+    /// A chain.
+    pub fn certificates(path: &Path, chain: &[Vec<u8>]) -> Self {
+        let blocks = chain
+            .iter()
+            .flat_map(|der| pem::encode(pem::CERTIFICATE, der).to_vec());
+        Self {
+            path: path.to_owned(),
+            contents: Zeroizing::new(blocks.collect()),
+            secret: false,
+        }
+    }
+}
+
+/// Refuses a path at which anything exists, or that is given twice.
+pub fn check_absent(paths: &[&Path]) -> Result<(), FileError> {
+    for (index, &path) in paths.iter().enumerate() {
+        // `symlink_metadata` also sees a link whose target is missing.
+        if path.symlink_metadata().is_ok() {
+            return Err(FileError::Exists { path: path.into() });
+        }
+        if paths[..index].contains(&path) {
+            return Err(FileError::Twice { path: path.into() });
+        }
+    }
+    Ok(())
 }
 
 /// Creates all of `files` or none, and touches no file that exists.
 pub fn create_all(files: &[NewFile]) -> Result<(), FileError> {
-    // `symlink_metadata` also sees a link whose target is missing.
-    if let Some(taken) = files
-        .iter()
-        .find(|file| file.path.symlink_metadata().is_ok())
-    {
-        return Err(FileError::Exists {
-            path: taken.path.clone(),
-        });
-    }
+    check_absent(&Vec::from_iter(files.iter().map(|file| &*file.path)))?;
     let mut created = Vec::new();
     for file in files {
         let written = open_new(file).and_then(|mut handle| {
             created.push(&file.path);
-            handle.write_all(&file.contents)
+            handle.write_all(&file.contents)?;
+            handle.sync_all()
         });
         if let Err(cause) = written {
             for path in created {

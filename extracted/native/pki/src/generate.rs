@@ -15,10 +15,13 @@ use crate::file::{NewFile, create_all};
 use crate::host::Host;
 use crate::issue::Authority;
 use crate::private_key::{KemKey, seed_to_pkcs8};
-use crate::{FileError, GenerateError, Identity, SignatureAlgorithm, algorithm, pem};
+use crate::{
+    Ca, FileError, GenerateError, Identity, IssueError, Issuer, SignatureAlgorithm, algorithm, pem,
+};
 
+const CA_NAME: &str = "CN=KEMTLS test CA";
 /// How long before `now` the certificates start, for peers whose clocks are behind.
-const BACKDATING: Duration = Duration::from_secs(60 * 60);
+pub const BACKDATING: Duration = Duration::from_secs(60 * 60);
 const LIFETIME: Duration = Duration::from_secs(365 * 24 * 60 * 60);
 
 /// A CA, with a server and a client that it certifies directly.
@@ -30,6 +33,7 @@ pub struct Pki {
     pub server: Identity,
     /// The client. Its chain is the leaf alone.
     pub client: Identity,
+    ca_seed: Zeroizing<[u8; 64]>,
     ca_pkcs8: Zeroizing<Vec<u8>>,
     server_pkcs8: Zeroizing<Vec<u8>>,
     client_pkcs8: Zeroizing<Vec<u8>>,
@@ -52,25 +56,43 @@ impl Pki {
         let validity = validity_from(now).ok_or(GenerateError::Time)?;
 
         let ca_seed = derive(seed, &format!("ca {}", issuer.signature_oid()));
-        let ca = Authority::new("CN=KEMTLS test CA".parse()?, issuer, &ca_seed)?;
+        let ca = Authority::new(CA_NAME.parse()?, issuer, &ca_seed)?;
 
         let (server_key, server_pkcs8) = kem_key(kem, seed, "server")?;
         let subject = "CN=KEMTLS test server".parse()?;
-        let mut server = ca.draft_leaf(subject, &server_key, ID_KP_SERVER_AUTH, validity)?;
+        let mut server = ca.draft_leaf(
+            subject,
+            &server_key.public(),
+            &[ID_KP_SERVER_AUTH],
+            validity,
+        )?;
         server.set(false, &SubjectAltName(vec![host.to_general_name()?]))?;
 
         let (client_key, client_pkcs8) = kem_key(kem, seed, "client")?;
         let subject = "CN=KEMTLS test client".parse()?;
-        let client = ca.draft_leaf(subject, &client_key, ID_KP_CLIENT_AUTH, validity)?;
+        let client = ca.draft_leaf(
+            subject,
+            &client_key.public(),
+            &[ID_KP_CLIENT_AUTH],
+            validity,
+        )?;
 
         Ok(Self {
             ca: ca.sign(ca.draft_ca(&ca, validity)?)?,
             server: Identity::new(vec![ca.sign(server)?], server_key),
             client: Identity::new(vec![ca.sign(client)?], client_key),
+            ca_seed,
             ca_pkcs8: ca.private_key,
             server_pkcs8,
             client_pkcs8,
         })
+    }
+
+    /// The CA, to certify more keys. It signs deterministically.
+    pub fn issuer(&self) -> Result<Issuer, IssueError> {
+        let ca = Ca::from_der(std::slice::from_ref(&self.ca))?;
+        let authority = Authority::new(CA_NAME.parse()?, ca.algorithm, &self.ca_seed)?;
+        Ok(Issuer { ca, authority })
     }
 
     /// Writes `ca.crt`, `ca.key`, `server.crt`, `server.key`, `client.crt` and `client.key` as PEM,
@@ -85,19 +107,9 @@ impl Pki {
         ];
         let mut files = Vec::new();
         for (party, chain, key) in parties {
-            let blocks = chain
-                .iter()
-                .flat_map(|der| pem::encode(pem::CERTIFICATE, der).to_vec());
-            files.push(NewFile {
-                path: dir.join(format!("{party}.crt")),
-                contents: Zeroizing::new(blocks.collect()),
-                secret: false,
-            });
-            files.push(NewFile {
-                path: dir.join(format!("{party}.key")),
-                contents: pem::encode(pem::PRIVATE_KEY, key),
-                secret: true,
-            });
+            let path = |extension| dir.join(format!("{party}.{extension}"));
+            files.push(NewFile::certificates(&path("crt"), chain));
+            files.push(NewFile::secret(&path("key"), pem::PRIVATE_KEY, key));
         }
         fs::create_dir_all(dir).map_err(|cause| FileError::Write {
             path: dir.to_owned(),

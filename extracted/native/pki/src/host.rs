@@ -109,7 +109,7 @@ pub fn is_dns_name(name: &str) -> bool {
         && !name.rsplit('.').next().is_some_and(is_number)
 }
 
-fn ip_of(octets: &OctetString) -> Option<IpAddr> {
+pub fn ip_of(octets: &OctetString) -> Option<IpAddr> {
     let bytes = octets.as_bytes();
     let v4 = <[u8; 4]>::try_from(bytes).map(IpAddr::from);
     v4.or_else(|_| <[u8; 16]>::try_from(bytes).map(IpAddr::from))

@@ -28,12 +28,7 @@ impl Identity {
     pub fn load(cert: &Path, key: &Path) -> Result<Self, FileError> {
         let cert_file = Contents::read(cert)?;
         let (chain, leaf) = chain_of(&cert_file).map_err(|problem| problem.at(cert))?;
-        // A pipe can be read only once.
-        let key_file = if key == cert {
-            cert_file
-        } else {
-            Contents::read(key)?
-        };
+        let key_file = cert_file.or_read(cert, key)?;
         let pair = key_file.private_key().and_then(KemKey::from_pkcs8);
         let pair = pair.map_err(|problem| problem.at(key))?;
         if pair.parameter_set != leaf.parameter_set
@@ -47,7 +42,8 @@ impl Identity {
         Ok(Self::new(chain, pair))
     }
 
-    pub(crate) fn new(chain: Vec<Vec<u8>>, key: KemKey) -> Self {
+    /// A chain with a key that the caller knows to be its leaf's.
+    pub fn new(chain: Vec<Vec<u8>>, key: KemKey) -> Self {
         Self {
             chain,
             parameter_set: key.parameter_set,

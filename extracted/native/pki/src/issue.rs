@@ -1,5 +1,7 @@
-//! Builds and signs certificates. Signing is deterministic for every algorithm.
+//! Builds and signs certificates. With a key from a seed, signing is deterministic.
 
+use aws_lc_rs::rand::SystemRandom;
+use aws_lc_rs::signature::{self as library, EcdsaKeyPair, KeyPair, PqdsaKeyPair};
 use der::asn1::{BitString, ObjectIdentifier as Oid, OctetString};
 use der::oid::AssociatedOid;
 use der::{Encode, Sequence};
@@ -18,8 +20,9 @@ use x509_cert::spki::{AlgorithmIdentifierOwned, SubjectPublicKeyInfoOwned};
 use x509_cert::time::Validity;
 use zeroize::Zeroizing;
 
-use crate::private_key::{KemKey, seed_to_pkcs8};
-use crate::{GenerateError, SignatureAlgorithm, algorithm};
+use crate::certificate::Certificate;
+use crate::private_key::seed_to_pkcs8;
+use crate::{GenerateError, LeafKey, SignatureAlgorithm, algorithm};
 
 /// The signed part of a certificate (RFC 5280, section 4.1).
 #[derive(Clone, Sequence)]
@@ -64,8 +67,9 @@ pub struct Authority {
     name: Name,
     algorithm: SignatureAlgorithm,
     public_key: SubjectPublicKeyInfoOwned,
+    key_id: OctetString,
     sign: SignFn,
-    /// PKCS #8.
+    /// PKCS #8, or SEC 1 if it was read so.
     pub private_key: Zeroizing<Vec<u8>>,
 }
 
@@ -99,9 +103,40 @@ impl Authority {
         Ok(Self {
             name,
             algorithm,
+            key_id: key_id(&public_key)?,
             public_key,
             sign: key.sign,
             private_key: key.pkcs8,
+        })
+    }
+
+    /// The subject of `cert`, if `private_key` is the other half of its key.
+    pub fn of(
+        cert: &Certificate,
+        algorithm: SignatureAlgorithm,
+        private_key: &[u8],
+    ) -> Option<Self> {
+        use SignatureAlgorithm::*;
+        let (public, sign) = match algorithm {
+            MlDsa44 => read_ml_dsa(&library::ML_DSA_44_SIGNING, private_key),
+            MlDsa65 => read_ml_dsa(&library::ML_DSA_65_SIGNING, private_key),
+            MlDsa87 => read_ml_dsa(&library::ML_DSA_87_SIGNING, private_key),
+            EcdsaP256 => read_ecdsa(&library::ECDSA_P256_SHA256_ASN1_SIGNING, private_key),
+            EcdsaP384 => read_ecdsa(&library::ECDSA_P384_SHA384_ASN1_SIGNING, private_key),
+        }?;
+        let public_key = cert.tbs().subject_public_key_info().clone();
+        // Other CAs derive their identifiers in other ways, and a leaf must repeat its issuer's.
+        let key_id = match &cert.key_id {
+            Some(given) => given.0.clone(),
+            None => key_id(&public_key).ok()?,
+        };
+        (public_key.subject_public_key.raw_bytes() == public).then(|| Self {
+            name: cert.tbs().subject().clone(),
+            algorithm,
+            public_key,
+            key_id,
+            sign,
+            private_key: private_key.to_vec().into(),
         })
     }
 
@@ -119,19 +154,15 @@ impl Authority {
         Ok(draft)
     }
 
-    /// A leaf certificate for one extended key usage.
+    /// A leaf certificate for these extended key usages.
     pub fn draft_leaf(
         &self,
         subject: Name,
-        key: &KemKey,
-        usage: Oid,
+        key: &LeafKey,
+        usages: &[Oid],
         validity: Validity,
     ) -> der::Result<Draft> {
-        let public_key = SubjectPublicKeyInfoOwned {
-            algorithm: algorithm::without_parameters(algorithm::kem_oid(key.parameter_set)),
-            subject_public_key: BitString::from_bytes(&key.encapsulation_key)?,
-        };
-        let mut draft = self.draft(subject, public_key, validity)?;
+        let mut draft = self.draft(subject, key.to_info()?, validity)?;
         draft.set(
             true,
             &BasicConstraints {
@@ -140,7 +171,7 @@ impl Authority {
             },
         )?;
         draft.set(true, &KeyUsage(KeyUsages::KeyEncipherment.into()))?;
-        draft.set(false, &ExtendedKeyUsage(vec![usage]))?;
+        draft.set(false, &ExtendedKeyUsage(usages.to_vec()))?;
         Ok(draft)
     }
 
@@ -152,7 +183,7 @@ impl Authority {
     ) -> der::Result<Draft> {
         let subject_id = SubjectKeyIdentifier(key_id(&public_key)?);
         let issuer_id = AuthorityKeyIdentifier {
-            key_identifier: Some(key_id(&self.public_key)?),
+            key_identifier: Some(self.key_id.clone()),
             ..Default::default()
         };
         let serial = Sha256::new()
@@ -187,7 +218,7 @@ impl Authority {
 }
 
 /// A positive 16-byte serial number, so that a certificate's size does not vary with its key.
-fn fixed_width(digest: [u8; 32]) -> [u8; 16] {
+pub fn fixed_width(digest: [u8; 32]) -> [u8; 16] {
     std::array::from_fn(|i| if i == 0 { 1 } else { digest[i] })
 }
 
@@ -227,4 +258,33 @@ fn p384_key(scalar: &[u8]) -> Option<SigningKey> {
             Some(signature.as_bytes().to_vec())
         }),
     })
+}
+
+/// PKCS #8, as a seed, an expanded key or both.
+fn read_ml_dsa(
+    algorithm: &'static library::PqdsaSigningAlgorithm,
+    der: &[u8],
+) -> Option<(Vec<u8>, SignFn)> {
+    let key = PqdsaKeyPair::from_pkcs8(algorithm, der).ok()?;
+    let public = key.public_key().as_ref().to_vec();
+    let sign = move |message: &[u8]| {
+        let mut signature = vec![0; algorithm.signature_len()];
+        key.sign(message, &mut signature).ok()?;
+        Some(signature)
+    };
+    Some((public, Box::new(sign)))
+}
+
+/// PKCS #8 or SEC 1.
+fn read_ecdsa(
+    algorithm: &'static library::EcdsaSigningAlgorithm,
+    der: &[u8],
+) -> Option<(Vec<u8>, SignFn)> {
+    let key = EcdsaKeyPair::from_private_key_der(algorithm, der).ok()?;
+    let public = key.public_key().as_ref().to_vec();
+    let sign = move |message: &[u8]| {
+        let signature = key.sign(&SystemRandom::new(), message).ok()?;
+        Some(signature.as_ref().to_vec())
+    };
+    Some((public, Box::new(sign)))
 }

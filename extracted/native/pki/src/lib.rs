@@ -1,7 +1,8 @@
 //! X.509 for KEMTLS: ML-KEM leaves under ML-DSA or ECDSA issuers.
 //!
 //! [`Identity`] reads a party's own chain and key, [`TrustAnchors`] checks a peer's chain, and
-//! [`Pki`] makes a small CA. `docs/guide/certificates.md` lists what is checked and what is not.
+//! [`Pki`] makes a small CA. An [`Issuer`] certifies the [`Names`] and the key of a [`Request`].
+//! `docs/guide/certificates.md` lists what is checked and what is not.
 //!
 //! ```
 //! use kemtls_pki::{ParameterSet, Pki, Purpose, SignatureAlgorithm, TrustAnchors};
@@ -18,6 +19,7 @@
 //! ```
 
 mod algorithm;
+mod ca;
 mod certificate;
 mod conformance;
 mod error;
@@ -27,19 +29,33 @@ mod generate;
 mod host;
 mod identity;
 mod issue;
+mod issuer;
 mod known;
+mod names;
 mod pem;
 mod private_key;
 mod profile;
+mod request;
 mod signature;
 mod verify;
 
-pub use certificate::{LeafKey, MAX_CERTIFICATE_LEN, leaf_key};
-pub use error::{ChainError, FileError, FileProblem, GenerateError};
-pub use file::{MAX_FILE_LEN, load_certificates};
+pub use ca::Ca;
+pub use certificate::{LeafKey, MAX_CERTIFICATE_LEN, expiry, leaf_key};
+pub use error::{
+    ChainError, FileError, FileProblem, GenerateError, IssueError, NameError, RequestError,
+};
+pub use file::{
+    MAX_FILE_LEN, NewFile, check_absent, create_all, load_certificates, load_object, parse_object,
+};
 pub use generate::Pki;
 pub use host::server_name_indication;
 pub use identity::Identity;
+pub use issuer::{Issuer, Terms, Usage};
 pub use ml_kem_spec::ParameterSet;
+pub use names::{MAX_HOSTS, Names};
+pub use private_key::KemKey;
+pub use request::{
+    MAX_REQUEST_INFO_LEN, MAX_REQUEST_LEN, Method, REQUEST_LABEL, Request, Statement,
+};
 pub use signature::SignatureAlgorithm;
 pub use verify::{MAX_CHAIN_LEN, MAX_SIGNATURE_CHECKS, Purpose, TrustAnchors};

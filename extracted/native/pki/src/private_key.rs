@@ -1,6 +1,7 @@
 //! ML-KEM private keys in PKCS #8: as a seed, as the expanded key of FIPS 203, or as both.
 
 use std::fmt::Display;
+use std::path::Path;
 
 use der::asn1::{AnyRef, ObjectIdentifier as Oid, OctetStringRef};
 use der::{Decode, Encode, Sequence, Tag, TagNumber, Tagged};
@@ -9,7 +10,8 @@ use pkcs8::{AlgorithmIdentifierRef, PrivateKeyInfoRef};
 use subtle::ConstantTimeEq;
 use zeroize::Zeroizing;
 
-use crate::{FileProblem, algorithm};
+use crate::file::Contents;
+use crate::{FileError, FileProblem, LeafKey, NewFile, algorithm, pem};
 
 const SEED_TAG: Tag = Tag::ContextSpecific {
     constructed: false,
@@ -27,12 +29,38 @@ struct Both<'a> {
 
 /// A key pair whose halves belong together.
 pub struct KemKey {
+    /// The size of both halves.
     pub parameter_set: ParameterSet,
+    /// The public half, as FIPS 203 encodes it.
     pub encapsulation_key: Vec<u8>,
+    /// The private half, in the expanded form of FIPS 203.
     pub decapsulation_key: Zeroizing<Vec<u8>>,
 }
 
 impl KemKey {
+    /// Reads the one private key of a PEM or DER file.
+    pub fn load(path: &Path) -> Result<Self, FileError> {
+        let file = Contents::read(path)?;
+        let key = file.private_key().and_then(Self::from_pkcs8);
+        key.map_err(|problem| problem.at(path))
+    }
+
+    /// The public half.
+    pub fn public(&self) -> LeafKey {
+        LeafKey {
+            parameter_set: self.parameter_set,
+            encapsulation_key: self.encapsulation_key.clone(),
+        }
+    }
+
+    /// A private file that holds the key in expanded form, since it may have no seed.
+    pub fn file(&self, path: &Path) -> der::Result<NewFile> {
+        let oid = algorithm::kem_oid(self.parameter_set);
+        let der = to_pkcs8(oid, Tag::OctetString, &self.decapsulation_key)?;
+        Ok(NewFile::secret(path, pem::PRIVATE_KEY, &der))
+    }
+
+    /// The key pair of FIPS 203's seeds.
     pub fn from_seed(parameter_set: ParameterSet, d: &[u8; 32], z: &[u8; 32]) -> Self {
         let (encapsulation_key, decapsulation_key) = ml_kem_spec::key_gen(parameter_set, d, z);
         Self {
@@ -42,7 +70,7 @@ impl KemKey {
         }
     }
 
-    pub fn from_pkcs8(der: &[u8]) -> Result<Self, FileProblem> {
+    pub(crate) fn from_pkcs8(der: &[u8]) -> Result<Self, FileProblem> {
         let info = PrivateKeyInfoRef::from_der(der).map_err(malformed)?;
         let set = algorithm::kem_of(info.algorithm.oid)
             .ok_or_else(|| FileProblem::KeyAlgorithm(algorithm::describe(info.algorithm.oid)))?;
@@ -123,7 +151,11 @@ impl KemKey {
 
 /// PKCS #8 for a key in seed form. ML-KEM and ML-DSA share this encoding.
 pub fn seed_to_pkcs8(oid: Oid, seed: &[u8]) -> der::Result<Zeroizing<Vec<u8>>> {
-    let form = Zeroizing::new(AnyRef::new(SEED_TAG, seed)?.to_der()?);
+    to_pkcs8(oid, SEED_TAG, seed)
+}
+
+fn to_pkcs8(oid: Oid, form: Tag, key: &[u8]) -> der::Result<Zeroizing<Vec<u8>>> {
+    let form = Zeroizing::new(AnyRef::new(form, key)?.to_der()?);
     let algorithm = AlgorithmIdentifierRef {
         oid,
         parameters: None,

@@ -115,7 +115,7 @@ fn check_mailboxes(issuer: &Certificate, below: &[&Certificate]) -> Result<(), C
     }
 }
 
-fn check_dates(cert: &Certificate, now: SystemTime) -> Result<(), ChainError> {
+pub fn check_dates(cert: &Certificate, now: SystemTime) -> Result<(), ChainError> {
     let validity = cert.tbs().validity();
     // Both ends are inclusive, to the second. A time before 1970 is `None`, which sorts first.
     let now = now.duration_since(UNIX_EPOCH).ok().map(|t| t.as_secs());

@@ -42,6 +42,8 @@ impl fmt::Display for Failure {
     }
 }
 
+impl std::error::Error for Failure {}
+
 /// A failure with exit status 1.
 pub fn failed(cause: impl fmt::Display) -> Failure {
     Failure::Failed(cause.to_string())

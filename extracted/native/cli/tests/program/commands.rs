@@ -114,7 +114,8 @@ fn the_demo_shows_every_step_of_every_variant() {
         .lines()
         .map(|row| row.split_whitespace().collect::<Vec<_>>().join(" "))
         .collect();
-    let steps = "C1 C2 C3 C4 C5 C6 S1 S2 S3 S4 S5 S6 PC1 PC2 PC3 PC4 PC5 PS1 PS2 PS3 PS4 PS5 PS6";
+    let steps = "C1 C2 C3 C4 C5 C6 S1 S2 S3 S4 S5 S6 PC1 PC2 PC3 PC4 PC5 PS1 PS2 PS3 PS4 PS5 PS6 \
+                 P1 P2 R1 E1 E2 E3";
     for start in steps
         .split(' ')
         .chain(["sauth:", "mutual:", "pdk-sauth:", "pdk-mutual:"])
@@ -130,6 +131,9 @@ fn the_demo_shows_every_step_of_every_variant() {
         "S6 server accepts stage 6, SATS",
         "PC1 client accepts stage 1, ETS",
         "All four variants passed.",
+        "C2 holder checks the challenge, answers 44 bytes",
+        "pdk-mutual handshake complete, and data came back",
+        "Keys from all three ways of enrolment passed all four variants.",
     ] {
         assert!(
             rows.iter().any(|other| other == row),

@@ -4,8 +4,10 @@
 mod bad_input;
 mod commands;
 mod connections;
+mod enrolment;
 mod limits;
 mod load;
+mod openssl;
 #[path = "../../../program/tests/support/processes.rs"]
 mod processes;
 mod recording;

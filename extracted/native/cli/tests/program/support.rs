@@ -1,5 +1,6 @@
 //! A directory with certificates, and the `kemtls` program's clients and servers.
 
+use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{Read, Write};
 use std::net::{SocketAddr, TcpStream};
@@ -104,4 +105,80 @@ pub fn connect(address: SocketAddr) -> TcpStream {
     socket.set_read_timeout(Some(PATIENCE)).unwrap();
     socket.set_write_timeout(Some(PATIENCE)).unwrap();
     socket
+}
+
+/// The three ways of enrolment.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Way {
+    Proof,
+    Challenge,
+    Encrypted,
+}
+
+pub const WAYS: [Way; 3] = [Way::Proof, Way::Challenge, Way::Encrypted];
+pub const CA: &str = "--ca ca.crt --ca-key ca.key";
+
+impl Sandbox {
+    /// Only the CA of `kemtls pki`.
+    pub fn with_ca() -> Self {
+        let sandbox = Self::with_pki();
+        for file in ["server.crt", "server.key", "client.crt", "client.key"] {
+            std::fs::remove_file(sandbox.path(file)).unwrap();
+        }
+        sandbox
+    }
+
+    /// Makes `WHO.key` and `WHO.csr` for this way, and for the others also `WHO.state`,
+    /// `WHO.challenge` and `WHO.answer`. Gives the command that issues, less its `--out`.
+    pub fn prepare(&self, way: Way, who: &str, names: &str, terms: &str) -> String {
+        let run = |command: String| self.run(&command).expect(0, "wrote");
+        let first = if way == Way::Proof { "csr" } else { "unused" };
+        run(format!(
+            "request --new-key {who}.key --proof fast {names} --out {who}.{first}"
+        ));
+        if way == Way::Proof {
+            return format!("issue {who}.csr {CA} {names} {terms}");
+        }
+        let flag = if way == Way::Encrypted {
+            "--encrypted-certificate"
+        } else {
+            ""
+        };
+        let holder = format!("--key {who}.key --ca ca.crt");
+        run(format!("request {holder} {names} --out {who}.csr"));
+        run(format!(
+            "challenge {who}.csr {CA} {names} {terms} {flag} --state {who}.state --out {who}.challenge"
+        ));
+        run(format!(
+            "answer {who}.challenge --request {who}.csr {holder} --out {who}.answer"
+        ));
+        format!("issue {who}.answer --state {who}.state {CA}")
+    }
+
+    /// Makes `WHO.key` and `WHO.crt`.
+    pub fn enrol(&self, way: Way, who: &str, names: &str, terms: &str) -> Ended {
+        let issue = self.prepare(way, who, names, terms);
+        self.run(&format!("{issue} --out {who}.crt"))
+            .expect(0, "certified")
+    }
+
+    pub fn assert_every_variant_echoes(&self) {
+        for (variant, server, client) in VARIANTS {
+            let ended = self.client(&self.echo_server(server), client, b"hello");
+            assert_eq!(ended.expect(0, &format!(" {variant}")).stdout, b"hello");
+        }
+    }
+
+    /// Runs a command that must be refused, and must leave every file as it was.
+    #[track_caller]
+    pub fn refuses(&self, command: &str, code: i32, cause: &str) {
+        let files = || {
+            let entries = std::fs::read_dir(self.path(".")).unwrap();
+            let paths = entries.map(|entry| entry.unwrap().path());
+            BTreeMap::from_iter(paths.map(|path| (path.clone(), std::fs::read(path).ok())))
+        };
+        let before = files();
+        assert!(self.run(command).expect(code, cause).stdout.is_empty());
+        assert!(before == files(), "{command} changed a file");
+    }
 }

@@ -76,8 +76,8 @@ fn draft_leaf(issuer: &Authority) -> Draft {
     let subject = SUBJECTS[LEAF].parse().unwrap();
     let draft = issuer.draft_leaf(
         subject,
-        &leaf_pair(),
-        ID_KP_SERVER_AUTH,
+        &leaf_pair().public(),
+        &[ID_KP_SERVER_AUTH],
         validity(START, END),
     );
     let mut draft = draft.unwrap();

@@ -1,0 +1,57 @@
+//! `kemtls request` and `kemtls answer`.
+
+use std::time::SystemTime;
+
+use kemtls::parameter_set;
+use kemtls::pki::{Ca, KemKey, Names, NewFile, REQUEST_LABEL};
+use kemtls_enrolment::{Answer, Challenge, holder};
+
+use super::arguments::{AnswerArguments, RequestArguments};
+use super::{read, read_request, refusal, write};
+use crate::failure::{Result, bad_input, failed};
+use crate::{console, random};
+
+pub fn request(arguments: &RequestArguments) -> Result {
+    let names = Names::parse(arguments.names.subject.as_deref(), &arguments.names.hosts);
+    let names = names.map_err(bad_input)?;
+    let mut files = Vec::new();
+    let request = match (&arguments.new_key, &arguments.key, &arguments.ca) {
+        (Some(path), ..) => {
+            let (set, seed) = (parameter_set(arguments.kem), random::bytes()?);
+            let (key, request) =
+                holder::generate(names, set, arguments.proof, &seed).map_err(refusal)?;
+            files.push(key.file(path).map_err(failed)?);
+            request
+        }
+        (None, Some(key), Some(ca)) => {
+            let key = KemKey::load(key).map_err(bad_input)?;
+            holder::request(&key, &Ca::load(ca).map_err(bad_input)?, names).map_err(refusal)?
+        }
+        _ => return Err(bad_input("give --new-key, or --key and --ca")),
+    };
+    let der = request.to_der().map_err(bad_input)?;
+    files.push(NewFile::public(&arguments.out, REQUEST_LABEL, &der));
+    write(&files)
+}
+
+pub fn answer(arguments: &AnswerArguments) -> Result {
+    let challenge = read(&arguments.challenge, Challenge::LABEL, Challenge::from_der)?;
+    if arguments.cert_out.is_some() && !matches!(challenge, Challenge::Sealed { .. }) {
+        let cause = "this challenge holds no certificate; leave out --cert-out";
+        return Err(bad_input(cause).within(arguments.challenge.display()));
+    }
+    let request = read_request(&arguments.request)?;
+    let key = KemKey::load(&arguments.key).map_err(bad_input)?;
+    let ca = Ca::load(&arguments.ca).map_err(bad_input)?;
+    let (answer, leaf) =
+        holder::answer(&key, &ca, &request, challenge, SystemTime::now()).map_err(refusal)?;
+
+    let der = answer.to_der().map_err(refusal)?;
+    let mut files = vec![NewFile::public(&arguments.out, Answer::LABEL, &der)];
+    if let Some((path, leaf)) = arguments.cert_out.as_ref().zip(leaf) {
+        files.push(NewFile::certificates(path, &ca.chain(&leaf)));
+    }
+    write(&files)?;
+    console::status(format_args!("answered for {}", request.statement.names()));
+    Ok(())
+}
