@@ -10,9 +10,10 @@ CARGO ?= cargo
 RUST_VERSION = $(shell sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
 KEMTLS = $(CARGO) run --locked --quiet --package kemtls-cli --
 PQWG = $(CARGO) run --locked --quiet --package pqwg-cli --
-# PQ-WireGuard's formulas are attacked in the default tier, so it has only mutants here.
-WITH_KEMTLS = $(filter-out pq-wireguard,$(or $(PROTOCOL),all))
-TIGHT = mutant harmless $(if $(WITH_KEMTLS),tight finding excuse)
+# The other protocols' claims are attacked in the default tier, so they have only mutants here.
+# Enrolment's harmless ones are ProVerif's.
+WITH_KEMTLS = $(filter kemtls,$(or $(PROTOCOL),kemtls))
+TIGHT = mutant $(if $(filter enrolment,$(PROTOCOL)),,harmless) $(if $(WITH_KEMTLS),tight finding excuse)
 BENCH = --manifest-path bench/Cargo.toml
 BENCH_RESULTS = bench/results
 FUZZ_SECONDS ?= 600

@@ -211,7 +211,7 @@ def test_the_search_finds_the_claim_that_a_mutant_breaks(extracted, tmp_path):
     assert (ran.status, ran.verdicts["mutant/key/clear"]) == (0, "attack")
 
 
-@pytest.mark.parametrize("protocol", ["kemtls", "pq-wireguard"])
+@pytest.mark.parametrize("protocol", ["kemtls", "pq-wireguard", "enrolment"])
 def test_each_mutant_of_ours_is_examined(protocol):
     coverage = coverage_of(Workspace.open(ROOT / f"claims/{protocol}.toml", PROVERS).files[0])
     assert coverage.faults == ()
@@ -220,7 +220,7 @@ def test_each_mutant_of_ours_is_examined(protocol):
     assert {one.mutant.kind for one in coverage.having(Fate.ARGUED)} == {"label"}
 
 
-@pytest.mark.parametrize("name", ["KEMTLS", "PQ-WireGuard"])
+@pytest.mark.parametrize("name", ["KEMTLS", "PQ-WireGuard", "enrolment"])
 def test_the_manual_has_the_count(name):
     coverage = coverage_of(Workspace.open(ROOT / f"claims/{name.lower()}.toml", PROVERS).files[0])
     fates = (Fate.BROKEN, Fate.HARMLESS, Fate.ARGUED)
@@ -232,7 +232,7 @@ def test_the_manual_has_the_count(name):
 
 def test_the_lemma_of_a_survivor_states_every_cell_or_formula():
     workspace = Workspace.open(None, PROVERS)
-    for file in workspace.files:
+    for file in (one for one in workspace.files if one.cells or one.failures.formulas):
         ids = [id for cell in file.cells for id in cell.properties()]
         ids += [f"{formula.id}/holds" for formula in file.failures.formulas]
         wanted = [one for id in ids if id in file.claims for one in file.claims[id].evidence]

@@ -53,6 +53,9 @@ pub enum Function {
     Decapsulate(Algorithm),
     /// The owner's name and public key.
     Certificate(Algorithm),
+    /// A public key, and what its owner vouches for. Only the secret key makes one, so a role
+    /// verifies it by comparing it with this term.
+    Signature(Algorithm),
     /// A chain.
     CertificateHash,
     /// A log of messages, and the next message.
@@ -95,6 +98,7 @@ impl Function {
             | Self::Ciphertext(algorithm)
             | Self::Decapsulate(algorithm)
             | Self::Certificate(algorithm)
+            | Self::Signature(algorithm)
             | Self::Digest(algorithm)
             | Self::Extract(algorithm)
             | Self::Expand(algorithm)

@@ -1,5 +1,6 @@
 //! For each specification: its primitives on terms, and the configurations that are traced.
 
+pub mod enrolment;
 pub mod kemtls;
 pub mod pq_wireguard;
 
@@ -39,7 +40,11 @@ impl Wanted<'_> {
 }
 
 /// Every specification.
-pub const ALL: [Protocol; 2] = [kemtls::PROTOCOL, pq_wireguard::PROTOCOL];
+pub const ALL: [Protocol; 3] = [
+    kemtls::PROTOCOL,
+    pq_wireguard::PROTOCOL,
+    enrolment::PROTOCOL,
+];
 
 impl Protocol {
     /// The wanted files of the specification, or of a mutant of it.

@@ -2,6 +2,7 @@
 
 mod coq;
 mod easycrypt;
+mod enrolment;
 mod extract;
 mod kemtls_backend;
 mod kemtls_honest;

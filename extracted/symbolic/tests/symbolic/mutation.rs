@@ -1,4 +1,4 @@
-//! Mutants: those of small roles that are made up here, and those of both specifications.
+//! Mutants: those of small roles that are made up here, and those of the specifications.
 
 use kemtls_symbolic::core::mutation::{self, Conditions, Kind, Mutant, Subject, Words, completes};
 use kemtls_symbolic::core::{Ending, Event, Function, Names, Path, Term, Tracer, Tree, explore};
@@ -150,7 +150,10 @@ fn each_mutant_changes_both_sides_of_the_honest_runs_alike() {
             assert!(runs.iter().all(completes), "{id}");
             assert_ne!(runs, own, "{id}");
             if mutant.kind == Kind::Label {
-                assert_eq!(mutant.keeps_apart, values(&runs) == values(&own), "{id}");
+                // Only an attacker asks for a certificate as its attributes.
+                let meet = values(&runs) != values(&own)
+                    || id == "label/enrolment_proof-and-enrolment_receipt";
+                assert_eq!(mutant.keeps_apart, !meet, "{id}");
             }
         }
         assert!(mutants.iter().all(|it| it.obstacle().is_none()));

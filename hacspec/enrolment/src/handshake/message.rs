@@ -13,6 +13,7 @@ pub struct ProvedRequest<P: Primitives> {
     /// All else that is asked for: the subject, the names and any other attribute.
     pub attributes: P::Value,
     /// The proof that was made with the key, over the attributes.
+    #[symbol = "pop"]
     pub proof: P::Value,
 }
 

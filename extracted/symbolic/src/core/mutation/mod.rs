@@ -8,6 +8,7 @@ mod conditions;
 mod derivations;
 mod honest;
 mod labels;
+mod raw;
 mod sealing;
 mod walk;
 
@@ -30,6 +31,8 @@ pub enum Kind {
     Label,
     /// It sends a message under an earlier key, or in the clear.
     Key,
+    /// It sends a KEM's secret in the place of a value that is derived from it.
+    Raw,
 }
 
 impl Kind {
@@ -66,6 +69,7 @@ enum Change {
     Labels(labels::Merge),
     Record(sealing::Resent),
     Field(sealing::Resealed),
+    Raw(raw::Exposed),
 }
 
 /// What a protocol calls the values of one tree. A value has the same word in every role.
@@ -98,6 +102,7 @@ pub fn mutants(roles: &[Subject<'_>], conditions: &Conditions) -> Vec<Mutant> {
     derivations::find(roles, &mut found);
     labels::find(roles, &mut found);
     sealing::find(roles, &mut found);
+    raw::find(roles, &mut found);
     found.0.sort_by_key(|mutant| mutant.kind);
     found.0
 }
@@ -135,6 +140,7 @@ impl Mutant {
             Change::Labels(edit) => edit,
             Change::Record(edit) => edit,
             Change::Field(edit) => edit,
+            Change::Raw(edit) => edit,
             Change::Condition(..) | Change::Refusal => return tree.clone(),
         };
         edited(tree, words, edit)

@@ -209,6 +209,7 @@ impl<'a> Scope<'a> {
             }
             Function::Decapsulate(_) => "decapsulate",
             Function::Certificate(_) => "not_given_certificate",
+            Function::Signature(_) => "signed",
             Function::CertificateHash => "hash_of_certificate",
             Function::Append => "append",
             Function::Digest(_) => "hash",
