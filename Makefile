@@ -68,7 +68,7 @@ bench: rust ## Time our code beside its peers; QUICK=1 takes under a minute, and
 	  $(if $(filter-out 0,$(QUICK)),--quick) $(addprefix --part ,$(PARTS)) $(addprefix --target ,$(TARGETS)) \
 	  $(if $(PATCHES),--patches '$(PATCHES)') $(addprefix --mutants ,$(MUTANTS))
 
-constant-time: rust ## Look for branches and addresses that depend on secrets in our KEMs; needs Valgrind
+constant-time: rust ## Look for branches and addresses that depend on secrets in our KEMs and prover; needs Valgrind
 	@command -v valgrind > /dev/null || { echo "This needs Valgrind. On Debian: apt-get install valgrind" >&2; exit 1; }
 	@$(CARGO) build --locked --quiet --profile valgrind --package constant-time --target-dir target
 	@valgrind --quiet --error-limit=no --num-callers=50 --suppressions=extracted/native/constant-time/public.supp \
@@ -79,8 +79,9 @@ demo: rust ## Run KEMTLS's four variants and PQ-WireGuard over loopback, and sho
 	@echo
 	@$(PQWG) demo
 
-vectors: rust ## Check the test vectors of both protocols
+vectors: rust ## Check the test vectors of both protocols, and of proofs of possession
 	@$(KEMTLS) vectors check
+	@$(KEMTLS) vectors check vectors/ml-kem-pop.json
 	@$(PQWG) vectors check
 
 test: lint test-rust test-python ## Linters, type checker, tests and proofs; downloads from package registries only

@@ -21,13 +21,13 @@ from kemproof.engine.scheduler import usable_cores
 from kemproof.report.benchmarks.plot import standalone_plot
 from kemproof.report.benchmarks.results import Results
 
-_PARTS = ("cpu", "memory", "network", "loopback", "proofs")
+_PARTS = ("cpu", "possession", "memory", "network", "loopback", "proofs")
 _VARIANTS = "variants"
 """Beside the targets of the proofs: the tables of each variant's time."""
 _MUTANTS = 30
 # Rounds, and the milliseconds of one sample.
-_FULL = {"cpu": (101, 10), "network": (9, 0), "loopback": (7, 500)}
-_QUICK = {"cpu": (21, 3), "network": (1, 0), "loopback": (1, 200)}
+_FULL = {"cpu": (101, 10), "possession": (21, 0), "network": (9, 0), "loopback": (7, 500)}
+_QUICK = {"cpu": (21, 3), "possession": (1, 0), "network": (1, 0), "loopback": (1, 200)}
 
 
 def _arguments() -> argparse.Namespace:

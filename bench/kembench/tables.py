@@ -35,6 +35,13 @@ _TABLES = (
         (),
     ),
     Table(
+        "possession",
+        "ML-KEM keys with proofs of possession",
+        "CPU time. Making includes the key. A fast set has 31 parties, and a small one 256.",
+        (*_columns("ms", "make", "verify"), Column("proof", "bytes")),
+        (),
+    ),
+    Table(
         "handshake",
         "KEMTLS and TLS 1.3: one handshake",
         "Ours have ML-KEM-768 and an ML-DSA-65 root, unless the row names another. Each chain is"

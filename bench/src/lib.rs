@@ -6,6 +6,7 @@ pub mod kems;
 pub mod link;
 pub mod load;
 pub mod network;
+pub mod possession;
 pub mod sampling;
 pub mod socket;
 pub mod stacks;

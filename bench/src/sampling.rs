@@ -4,6 +4,7 @@ use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
+use rustix::time::{ClockId, clock_gettime};
 use serde_json::{Value, json};
 
 /// Which table and row some numbers belong to. `bench/kembench/tables.py` names the columns.
@@ -75,6 +76,20 @@ impl Meter for Stopwatch {
         let started = Instant::now();
         let result = black_box(work());
         self.0 += started.elapsed().as_secs_f64() * 1e6;
+        result
+    }
+}
+
+/// Milliseconds of this thread's CPU time, for work that is too long to escape interruptions.
+#[derive(Default)]
+pub struct CpuClock(pub f64);
+
+impl Meter for CpuClock {
+    fn charge<T>(&mut self, work: impl FnOnce() -> T) -> T {
+        let started = clock_gettime(ClockId::ThreadCPUTime);
+        let result = black_box(work());
+        let taken = clock_gettime(ClockId::ThreadCPUTime) - started;
+        self.0 += taken.tv_sec as f64 * 1e3 + taken.tv_nsec as f64 / 1e6;
         result
     }
 }

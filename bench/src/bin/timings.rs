@@ -5,12 +5,14 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use clap::{Parser, ValueEnum};
 use kemproof_bench::sampling::interleave;
-use kemproof_bench::{handshakes, kems, load, network, stacks, wireguard};
+use kemproof_bench::{handshakes, kems, load, network, possession, stacks, wireguard};
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Part {
     /// KEMs, handshakes and bulk data, all in the same rounds
     Cpu,
+    /// Keys with proofs of possession
+    Possession,
     /// The emulated links
     Network,
     /// Many clients on loopback
@@ -51,6 +53,7 @@ fn main() -> Result<()> {
             }
             interleave(cases, rounds, slice)
         }
+        Part::Possession => interleave(possession::cases(), rounds, slice),
         Part::Network => {
             let stacks = stacks::as_in_the_papers()?;
             let cases = network::LINKS.iter().flat_map(|&(table, link)| {

@@ -57,6 +57,8 @@ mod parameters;
 mod parties;
 mod proof;
 mod prover;
+#[cfg(test)]
+mod tests;
 mod tree;
 mod verifier;
 

@@ -157,11 +157,13 @@ impl ParameterSet {
         self.depth() * self.seed_len()
     }
 
-    pub(crate) const fn offset_len(self) -> usize {
+    /// The length of a packed offset in bytes.
+    pub const fn offset_len(self) -> usize {
         packed_len(ELEMENT_BITS, self.values())
     }
 
-    pub(crate) const fn audited_len(self) -> usize {
+    /// The length of the packed audited values in bytes.
+    pub const fn audited_len(self) -> usize {
         packed_len(AUDITED_BITS, self.audited())
     }
 }

@@ -76,12 +76,19 @@ impl Coins {
 pub(crate) struct Sharing<P: Parties> {
     tree: Tree,
     commitments: Zeroizing<Vec<u8>>,
-    offset: Vec<u8>,
+    pub(crate) offset: Vec<u8>,
     pub(crate) shares: P::Shares,
 }
 
 impl<P: Parties> Sharing<P> {
-    /// VG2: the shares come from seeds, and the offset Δ makes them sum to the values.
+    /// VG2, for each repetition.
+    pub(crate) fn all(parties: P, set: ParameterSet, coins: &Coins) -> Vec<Self> {
+        (coins.roots.chunks(set.seed_len()).enumerate())
+            .map(|(j, root)| Self::new(parties, coins.repetition(set, j), root, &coins.values))
+            .collect()
+    }
+
+    /// The shares come from seeds, and the offset Δ makes them sum to the values.
     fn new(parties: P, at: Repetition, root: &[u8], values: &[u16]) -> Self {
         let tree = Tree::from_root(parties, at, root);
         let commitments = parties.hash_seeds(at, Purpose::Commitment, 0, tree.leaves());
@@ -116,11 +123,13 @@ pub(crate) struct Committed<P: Parties> {
 }
 
 impl<P: Parties> Committed<P> {
-    /// VG2 for each repetition, and VG3: h₁ picks the values to audit.
-    pub(crate) fn new(parties: P, set: ParameterSet, coins: Coins, attributes: &[u8]) -> Self {
-        let sharings: Vec<Sharing<P>> = (coins.roots.chunks(set.seed_len()).enumerate())
-            .map(|(j, root)| Sharing::new(parties, coins.repetition(set, j), root, &coins.values))
-            .collect();
+    /// VG3: h₁ picks the values to audit.
+    pub(crate) fn new(
+        set: ParameterSet,
+        coins: Coins,
+        sharings: Vec<Sharing<P>>,
+        attributes: &[u8],
+    ) -> Self {
         let sent = (sharings.iter()).map(|sharing| [&sharing.commitments[..], &sharing.offset]);
         let h_1 = challenges::first(set, &coins.salt, &coins.rho, sent, attributes);
         Self {
@@ -148,9 +157,8 @@ impl<P: Parties> Committed<P> {
     }
 
     /// VG5: h₂ picks the parties to hide. VG6: the proof opens all others.
-    pub(crate) fn open(self, ek: &[u8], audited: &[u16], digests: &[Vec<u8>]) -> Proof {
+    pub(crate) fn open(self, ek: &[u8], audited: Vec<u8>, digests: &[Vec<u8>]) -> Proof {
         let (set, salt, h_1) = (self.set, self.coins.salt, self.h_1);
-        let audited = encode_audited(set, audited);
         let h_2 = challenges::second(set, &salt, &h_1, ek, &audited, digests);
         let responses = (self.sharings.iter())
             .zip(challenges::hidden_parties(set, &h_2))
@@ -173,11 +181,12 @@ pub fn prove(
     coins: Coins,
     attributes: &[u8],
 ) -> Generated {
-    let prover = Committed::new(parties, set, coins, attributes);
+    let sharings = Sharing::all(parties, set, &coins);
+    let prover = Committed::new(set, coins, sharings, attributes);
     let (encapsulation_key, decapsulation_key) = prover.keys();
-    let audited = prover.audit.audited_values(&prover.coins.values);
+    let audited = encode_audited(set, &prover.audit.audited_values(&prover.coins.values));
     let digests = prover.digests(parties);
-    let proof = prover.open(&encapsulation_key, &audited, &digests);
+    let proof = prover.open(&encapsulation_key, audited, &digests);
     Generated {
         encapsulation_key,
         decapsulation_key,

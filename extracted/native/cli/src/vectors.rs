@@ -36,11 +36,16 @@ fn generate(out: Option<&Path>, backend: Backend) -> Result {
 }
 
 fn check(json: &str, source: &str, only: Option<Backend>) -> Result {
+    let has_proofs = kemtls_pop_vectors::is_file_of_proofs(json);
+    let run = |backend| match has_proofs {
+        true => kemtls_pop_vectors::check(json, backend).map(|summary| summary.to_string()),
+        false => kemtls_vectors::check(json, backend).map(|summary| summary.to_string()),
+    };
     for &(name, backend) in BACKENDS {
         if only.is_some_and(|only| only != backend) {
             continue;
         }
-        match kemtls_vectors::check(json, backend) {
+        match run(backend) {
             Ok(summary) => console::print(format_args!("{name}: {summary}\n"))?,
             Err(error) if error.is_bad_input() => return Err(bad_input(error).within(source)),
             Err(error) => {

@@ -1,4 +1,5 @@
-//! Runs our own KEM code with its secrets hidden from Valgrind. `make constant-time` starts it.
+//! Runs our own KEM code, and the prover of possession, with their secrets hidden from Valgrind.
+//! `make constant-time` starts it.
 
 mod memcheck;
 
@@ -9,6 +10,8 @@ use std::process::ExitCode;
 
 use kemproof_kems::{Kem, Visitor};
 use memcheck::{hide, is_hidden, publish};
+use ml_kem_pop_spec::ParameterSet;
+use ml_kem_pop_spec::parts::{Coins, Parties, Plain, Repetition, prove};
 
 type Outcome = Result<(), Box<dyn Error>>;
 
@@ -41,17 +44,64 @@ fn exchange<K: Kem>(kem: K, damage: u8) -> Outcome {
     followed(&*K::decapsulate(key, &ciphertext)?)
 }
 
+/// One key with its proof of possession.
+fn possession(parties: impl Parties, set: ParameterSet) -> Outcome {
+    let attributes = b"example.org";
+    let coins = Coins::new(set, &secret(1), attributes);
+    let made = prove(parties, set, coins, attributes);
+    followed(&made.decapsulation_key[..32])?;
+    followed(&made.proof)?;
+    publish(&made.encapsulation_key);
+    publish(&made.proof);
+    Ok(kemtls_pop::verify(
+        set,
+        &made.encapsulation_key,
+        attributes,
+        &made.proof,
+    )?)
+}
+
+/// If Valgrind lost the secret where a share is sampled, it would miss all leaks after that.
+fn shares(parties: impl Parties, set: ParameterSet) -> Outcome {
+    let (salt, number) = (&[0; 64][..set.digest_len()], 0);
+    let at = Repetition { set, salt, number };
+    let seeds = secret::<32>(1)[..set.seed_len()].repeat(set.parties());
+    let sum = parties.sum(at, &parties.shares(at, &seeds, None));
+    sum.iter()
+        .try_for_each(|element| followed(&element.to_le_bytes()))
+}
+
 /// Whether all has gone well so far.
 struct Good(bool);
 
 impl Visitor for Good {
     fn visit<K: Kem>(&mut self, code: &'static str, kem: Option<K>) {
         let Some(kem) = kem else {
-            return println!("not checked here: {code} code, which this processor cannot run");
+            return not_checked(code);
         };
         let both = || exchange(kem, 0).and_then(|()| exchange(kem, 1));
         self.0 &= check(&format!("{}, {code}", kem.name()), false, both);
     }
+}
+
+impl Good {
+    fn prover(&mut self, code: &str, parties: Option<impl Parties>) {
+        let Some(parties) = parties else {
+            return not_checked(code);
+        };
+        // The small sets run the same code on more parties, which would take minutes here.
+        for set in ParameterSet::ALL
+            .into_iter()
+            .filter(|set| *set == ParameterSet::fast(set.kem()))
+        {
+            let both = || shares(parties, set).and_then(|()| possession(parties, set));
+            self.0 &= check(&format!("the prover of {set}, {code}"), false, both);
+        }
+    }
+}
+
+fn not_checked(code: &str) {
+    println!("not checked here: {code} code, which this processor cannot run");
 }
 
 fn leaky_branch() -> Outcome {
@@ -89,5 +139,7 @@ fn main() -> ExitCode {
     ));
     good.0 &= check("a control that indexes by a secret", true, leaky_address);
     kemproof_kems::ours(&mut good);
+    good.prover("specification", Some(Plain));
+    good.prover("AVX2", kemtls_pop::avx2());
     ExitCode::from(u8::from(!good.0))
 }
