@@ -159,6 +159,8 @@ pub enum FileError {
 pub enum FileProblem {
     #[error("the file is larger than the limit of {MAX_FILE_LEN} bytes")]
     TooLarge,
+    #[error("the file is empty")]
+    Empty,
     #[error("the file is neither PEM nor complete DER")]
     UnknownFormat,
     #[error("malformed PEM: {0}")]

@@ -32,6 +32,9 @@ pub fn parse_object(bytes: &[u8], label: &'static str) -> Result<Zeroizing<Vec<u
     if bytes.len() > MAX_FILE_LEN {
         return Err(FileProblem::TooLarge);
     }
+    if bytes.is_empty() {
+        return Err(FileProblem::Empty);
+    }
     if AnyRef::from_der(bytes).is_ok_and(|object| object.tag() == Tag::Sequence) {
         return Ok(bytes.to_vec().into());
     }

@@ -46,10 +46,6 @@ pub struct ChallengeArguments {
     pub request: PathBuf,
     #[command(flatten)]
     pub issuer: IssuerArguments,
-    #[command(flatten)]
-    pub names: NameArguments,
-    #[command(flatten)]
-    pub terms: TermsArguments,
     /// Send the certificate itself, encrypted; `issue` releases it once the holder confirms it
     #[arg(long)]
     pub encrypted_certificate: bool,
@@ -91,10 +87,6 @@ pub struct IssueArguments {
     pub file: PathBuf,
     #[command(flatten)]
     pub issuer: IssuerArguments,
-    #[command(flatten)]
-    pub names: NameArguments,
-    #[command(flatten)]
-    pub terms: TermsArguments,
     /// What `challenge` kept, with the names and terms. It is removed once it has served
     #[arg(long, value_name = "FILE", conflicts_with_all = ["hosts", "subject", "usages", "days"])]
     pub state: Option<PathBuf>,
@@ -111,6 +103,14 @@ pub struct IssuerArguments {
     /// The CA's private key
     #[arg(long, value_name = "FILE")]
     pub ca_key: PathBuf,
+    #[command(flatten)]
+    pub names: NameArguments,
+    /// What the certificate is for; repeat for both
+    #[arg(long = "usage", value_name = "USAGE", value_parser = one_of(USAGES))]
+    pub usages: Vec<Usage>,
+    /// How long it lasts [default: 90, or until a CA expires]
+    #[arg(long, value_parser = value_parser!(u32).range(1..))]
+    pub days: Option<u32>,
 }
 
 #[derive(Args)]
@@ -121,14 +121,4 @@ pub struct NameArguments {
     /// The certificate's subject, as in "CN=Alice,O=Example". A CA gives that of the request
     #[arg(long, value_name = "NAME")]
     pub subject: Option<String>,
-}
-
-#[derive(Args)]
-pub struct TermsArguments {
-    /// What the certificate is for; repeat for both
-    #[arg(long = "usage", value_name = "USAGE", value_parser = one_of(USAGES))]
-    pub usages: Vec<Usage>,
-    /// How long it lasts [default: 90, or until a CA expires]
-    #[arg(long, value_parser = value_parser!(u32).range(1..))]
-    pub days: Option<u32>,
 }

@@ -7,9 +7,7 @@ use kemtls::pki::{Issuer, Names, NewFile, Request, Terms, check_absent, expiry};
 use kemtls_enrolment::authority::{self, Choices, Way};
 use kemtls_enrolment::{Answer, Challenge, Error, Pending};
 
-use super::arguments::{
-    ChallengeArguments, IssueArguments, IssuerArguments, NameArguments, TermsArguments, USAGES,
-};
+use super::arguments::{ChallengeArguments, IssueArguments, IssuerArguments, USAGES};
 use super::state_file::StateFile;
 use super::{read, read_request, refusal, write};
 use crate::arguments::name_of;
@@ -19,7 +17,7 @@ use crate::{console, random};
 pub fn challenge(arguments: &ChallengeArguments) -> Result {
     check_absent(&[&arguments.state, &arguments.out]).map_err(bad_input)?;
     let request = read_request(&arguments.request)?;
-    let (names, terms) = approval(&request, &arguments.names, &arguments.terms)?;
+    let (names, terms) = approval(&request, &arguments.issuer)?;
     let issuer = load(&arguments.issuer)?;
     let choices = Choices {
         way: if arguments.encrypted_certificate {
@@ -61,7 +59,7 @@ pub fn issue(arguments: &IssueArguments) -> Result {
     let serial = *random::bytes()?;
     let Some(state) = &arguments.state else {
         let request = read_request(&arguments.file)?;
-        let (names, terms) = approval(&request, &arguments.names, &arguments.terms)?;
+        let (names, terms) = approval(&request, &arguments.issuer)?;
         let issuer = load(&arguments.issuer)?;
         let leaf = authority::issue(&issuer, &request, &names, &terms, SystemTime::now(), serial);
         return publish(
@@ -100,11 +98,8 @@ fn load(arguments: &IssuerArguments) -> Result<Issuer> {
 }
 
 /// The names that the operator confirms, and what the operator grants. Neither has a default.
-fn approval(
-    request: &Request,
-    names: &NameArguments,
-    terms: &TermsArguments,
-) -> Result<(Names, Terms)> {
+fn approval(request: &Request, arguments: &IssuerArguments) -> Result<(Names, Terms)> {
+    let names = &arguments.names;
     if names.subject.is_none() && names.hosts.is_empty() {
         return Err(failed(format_args!(
             "the request asks for {}; if its sender may have that, confirm each with --subject or --name",
@@ -112,7 +107,7 @@ fn approval(
         )));
     }
     let names = Names::parse(names.subject.as_deref(), &names.hosts).map_err(bad_input)?;
-    if terms.usages.is_empty() {
+    if arguments.usages.is_empty() {
         return Err(bad_input(
             "say what the certificate is for: --usage server, --usage client, or both",
         ));
@@ -123,7 +118,7 @@ fn approval(
             ignored.join(", ")
         ));
     }
-    let (usages, days) = (terms.usages.clone(), terms.days);
+    let (usages, days) = (arguments.usages.clone(), arguments.days);
     Ok((names, Terms { usages, days }))
 }
 

@@ -274,10 +274,12 @@ fn bad_input_is_named() {
     let sandbox = Sandbox::with_pki();
     let issue = sandbox.prepare(Way::Proof, "a", HOST, AS_SERVER) + " --out x";
     sandbox.write("large", vec![b'\n'; MAX_FILE_LEN + 1]);
+    sandbox.write("empty", "");
     sandbox.write("two", sandbox.read("a.csr").repeat(2));
     sandbox.write("cut", &sandbox.read("a.csr")[..5000]);
     for (old, new, cause) in [
         ("a.csr", "large", "large: the file is larger than the limit"),
+        ("a.csr", "empty", "the file is empty"),
         ("a.csr", "two", "more than one"),
         ("a.csr", "cut", "no matching END line"),
         (
