@@ -143,3 +143,30 @@ def test_the_files_used_longest_ago_make_room(private_cache, monkeypatch):
     assert cache.get("a")
     cache.put("c", os.urandom(400_000))
     assert [key for key in "abc" if cache.get(key)] == ["a", "c"]
+
+
+FACTS_CLAIMED = """
+[[claim]]
+id = "double/fact"
+sentence = "A part of the project has a claim of its own."
+expected = "proved"
+coq = { file = "theories/Part.v", lemma = "part", statement = "True" }
+"""
+
+
+@needs_coq
+@pytest.mark.parametrize(("more", "verdict"), [("", "proved"), ("Axiom idle : 0 = 1.", "error")])
+def test_one_coqchk_serves_a_project_and_its_parts(project, monkeypatch, more, verdict):
+    part = f"Require Doubling.Definitions.\n{more}\nLemma part : True. Proof. exact I. Qed.\n"
+    (project.folder / "theories/Part.v").write_text(part)
+    project.append(THEOREMS, "Require Doubling.Part.\n")
+    project.append("claims.toml", FACTS_CLAIMED)
+    programs = []
+    run = Scheduler.run
+    monkeypatch.setattr(
+        Scheduler, "run", lambda own, job: programs.append(job.label.split()[0]) or run(own, job)
+    )
+    main(["prove", "--claims", project.claims, "--json", "report.json", "--no-cache"])
+    rows = json.loads((project.folder / "report.json").read_text())["results"]
+    assert {row["claim"]: row["verdict"] for row in rows}["double/fact"] == verdict
+    assert programs.count("coqchk") == 1

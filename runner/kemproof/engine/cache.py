@@ -67,12 +67,12 @@ class Cache:
 
     def outcome(self, key: object) -> Outcome | None:
         try:
-            verdict, seconds, date, *used = self.get(key)
+            verdict, seconds, date, used = self.get(key)
             return Outcome(
                 Verdict(verdict),
                 seconds=float(seconds),
                 cached_on=str(date),
-                assumptions=stored_assumptions(used[0] if used else None),
+                assumptions=stored_assumptions(used),
             )
         except (ValueError, TypeError):
             return None

@@ -90,9 +90,10 @@ async def _build_and_judge(
     compilation = Compilation(build, use_cache=use_cache)
     theorems = None
     try:
-        theorems = await compilation.run()
-        outcomes, theorems = await judge(build, wanted, theorems)
-        outcomes = await _rechecked(build, outcomes)
+        with recheck.under_way(build):
+            theorems = await compilation.run()
+            outcomes, theorems = await judge(build, wanted, theorems)
+            outcomes = await _rechecked(build, outcomes)
         context.cache.put(("theorems", keys.project_key(snapshot)), theorems)
     except RunError as error:
         outcomes = [error.outcome] * len(wanted)

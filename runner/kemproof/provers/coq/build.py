@@ -1,7 +1,9 @@
 """Runs Coq's programs in a copy of a project."""
 
 import math
+import os
 import re
+import sys
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -15,6 +17,8 @@ from kemproof.provers.coq import source
 from kemproof.provers.coq.install import CoqInstallation
 
 _MOST_ERROR_LINES = 25
+_HEAP = "s=1M,o=200"
+"""Left alone, each process maps 256 MiB for young values: a third of a short one's time."""
 _NO_LIBRARY = (
     "Stdlib comes with Rocq 9 only, and may be a package of its own:"
     " libcoq-stdlib on Debian, rocq-stdlib in opam"
@@ -61,9 +65,12 @@ class Build:
         installation = self.context.installation
         assert isinstance(installation, CoqInstallation)
         command = [*installation.program(program), *self.options, *words]
+        heap = {"OCAMLRUNPARAM": os.environ.get("OCAMLRUNPARAM", _HEAP)}
         # These jobs are short and wait for each other, so they go before long, independent ones.
+        # First come those that compile, since all else waits for them.
+        priority = math.inf if program == "coqc" else sys.float_info.max
         finished = await self.context.scheduler.run(
-            Job(f"{program} {label}", command, self.folder, self.limits, math.inf, script=script)
+            Job(f"{program} {label}", command, self.folder, self.limits, priority, heap, script)
         )
         self.seconds += finished.seconds
         if finished.stopped:

@@ -1,8 +1,10 @@
 """Has coqchk check each compiled file of a project, once in a run."""
 
 import asyncio
+import contextlib
 import hashlib
 import re
+from collections.abc import Iterator
 from weakref import WeakKeyDictionary
 
 from kemproof.claims.verdict import Verdict
@@ -26,6 +28,27 @@ _Holes = list[tuple[str, str]]
 _CHECKS: WeakKeyDictionary[Scheduler, dict[str, asyncio.Task[_Holes]]] = WeakKeyDictionary()
 """By the hash of a compiled file, which holds the hashes of those that it requires."""
 
+_UNDER_WAY: WeakKeyDictionary[Scheduler, dict[Build, asyncio.Event]] = WeakKeyDictionary()
+
+
+@contextlib.contextmanager
+def under_way(build: Build) -> Iterator[None]:
+    """Goes around a build and its check. Builds of a part of its files wait for that check, since
+    most of coqchk's time goes to loading libraries."""
+    builds = _UNDER_WAY.setdefault(build.context.scheduler, {})
+    builds[build] = asyncio.Event()
+    try:
+        yield
+    finally:
+        builds.pop(build).set()
+
+
+async def _larger_builds(build: Build) -> None:
+    own = build.snapshot.files.items()
+    for other, ended in list(_UNDER_WAY.get(build.context.scheduler, {}).items()):
+        if own < other.snapshot.files.items():
+            await ended.wait()
+
 
 async def objection(build: Build) -> Outcome | None:
     """To a hole in any file of the project, used or not, unless it is an accepted axiom."""
@@ -48,6 +71,7 @@ async def objection(build: Build) -> Outcome | None:
 
 
 async def _holes(build: Build) -> _Holes:
+    await _larger_builds(build)
     checks = _CHECKS.setdefault(build.context.scheduler, {})
     hashes = {
         module: hashlib.sha256(build.copy_of(file).with_suffix(".vo").read_bytes()).hexdigest()
