@@ -5,6 +5,7 @@ from pathlib import Path
 
 from kemproof.base.text import did_you_mean
 from kemproof.base.toml_reader import Table
+from kemproof.claims.binding import read_binding
 from kemproof.claims.language import Languages
 from kemproof.claims.types import Assumption, Limits, Model, Mutant
 
@@ -107,6 +108,7 @@ class Models:
             if "oracle" in holder("oracle")
             else None,
             stop_on_trace=holder("stop_on_trace").choice("stop_on_trace", STOP_ON_TRACE, ""),
+            binding=read_binding(holder("binding"), "binding"),
             name=name,
         )
 

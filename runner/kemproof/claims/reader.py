@@ -10,6 +10,7 @@ from pathlib import Path
 from kemproof.base.errors import InputError
 from kemproof.base.text import did_you_mean
 from kemproof.base.toml_reader import Table
+from kemproof.claims.binding_needs import read_binding_table
 from kemproof.claims.cells import Cell, Property
 from kemproof.claims.formulas import Formulas
 from kemproof.claims.language import Languages
@@ -27,7 +28,16 @@ from kemproof.claims.verdict import EXPECTABLE, Verdict
 FORMAT_VERSION = 1
 
 _ROOT_KEYS = ("version", "protocol", "include", "specification", "provers", "models", "assumption")
-_PART_KEYS = ("mutants", "mutation", "claim", "tightness", "formulas", "lemmas", "search")
+_PART_KEYS = (
+    "mutants",
+    "mutation",
+    "claim",
+    "tightness",
+    "formulas",
+    "lemmas",
+    "search",
+    "binding",
+)
 
 
 def load_claims(path: Path, languages: Languages) -> ClaimsFile:
@@ -93,7 +103,7 @@ class _Reader:
         stated = replace(
             stated, lemma_files=files, search=read_search(self._parts, self._languages)
         )
-        return self._with_mutation(self._with_tightness(stated))
+        return self._with_mutation(self._with_binding(self._with_tightness(stated)))
 
     def _section(self, key: str) -> Table | None:
         sections = [part.table(key) for part in self._parts if key in part]
@@ -109,6 +119,14 @@ class _Reader:
                 cause = f"there is no mutant `{name}`, and no [mutation] to generate it"
                 raise InputError(f"{stated.claims[one.claim].place}: {cause}")
         return stated
+
+    def _with_binding(self, stated: ClaimsFile) -> ClaimsFile:
+        if not (section := self._section("binding")):
+            return stated
+        table, claims = read_binding_table(section, stated, self._languages)
+        for claim in claims:
+            self._add(claim)
+        return replace(stated, claims=self._claims, binding=table)
 
     def _with_tightness(self, stated: ClaimsFile) -> ClaimsFile:
         if not (section := self._section("tightness")):

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kemproof.base.files import Place
+from kemproof.claims.binding import NONE, Binding, closure
 from kemproof.claims.cells import Cell, Property
 from kemproof.claims.verdict import Verdict
 
@@ -73,6 +74,8 @@ class Model:
     heuristic: str = ""
     oracle: Path | None = None
     stop_on_trace: str = ""
+    binding: Binding = NONE
+    """What its KEM is taken to bind."""
     name: str = field(default="", compare=False)
     """That of its table under [models], if it has one."""
 
@@ -183,6 +186,46 @@ class FormulaTable:
     properties: dict[str, str] = field(default_factory=dict)
     """The sentence of each."""
     formulas: tuple[Formula, ...] = ()
+
+
+@dataclass(frozen=True)
+class Kem:
+    """What is known of a real KEM's binding."""
+
+    name: str
+    has: Binding
+    lacks: tuple[str, ...]
+    source: str
+
+
+@dataclass(frozen=True)
+class Need:
+    """The least bindings that end the attacks on one lemma."""
+
+    name: str
+    least: tuple[Binding, ...]
+    claims: tuple[str, ...]
+    kems: tuple[Kem, ...]
+    """Those that the attacks would have to abuse."""
+
+
+@dataclass(frozen=True)
+class Group:
+    """Claims whose binding is shown beside that of the cells and formulas."""
+
+    name: str
+    claims: tuple[str, ...]
+    fixed: Binding
+    """What is written into their models, whatever the flags."""
+
+
+@dataclass(frozen=True)
+class BindingTable:
+    fixed: dict[str, Binding]
+    """For each prover that takes no `binding`, the one that its models have."""
+    kems: tuple[Kem, ...]
+    also: tuple[Group, ...]
+    needs: tuple[Need, ...]
 
 
 @dataclass(frozen=True)
@@ -312,6 +355,15 @@ class ClaimsFile:
     lemma_files: tuple[LemmaFile, ...] = ()
     search: Search = Search()
     mutation: Mutation | None = None
+    binding: BindingTable | None = None
+
+    def binding_of(self, evidence: Evidence) -> Binding:
+        """All that the claims say that the evidence's KEM binds."""
+        if not self.binding:
+            return evidence.model.binding
+        groups = [one.fixed for one in self.binding.also if evidence.claim in one.claims]
+        by_prover = self.binding.fixed.get(evidence.prover, NONE)
+        return closure(evidence.model.binding.union(by_prover, *groups))
 
     @property
     def evidence(self) -> list[Evidence]:

@@ -197,6 +197,9 @@ def command_parser() -> argparse.ArgumentParser:
     table_format = table.add_mutually_exclusive_group().add_argument
     table_format("--json", action="store_true", help="print it as JSON")
     table_format("--latex", action="store_true", help="print it as LaTeX, for a paper")
+    table.add_argument(
+        "--binding", action="store_true", help="show what each claim needs the KEM to bind"
+    )
     listing = command("list", commands.list_command, "list the claims")
     _add_only(listing)
     listing.add_argument("--provers", action="store_true", help="list the provers that they need")

@@ -34,6 +34,7 @@ from kemproof.engine.status import status_of
 from kemproof.engine.workspace import BUNDLED, Workspace
 from kemproof.provers import PROVERS
 from kemproof.report.benchmarks.results import load_results
+from kemproof.report.binding import binding_json, binding_table
 from kemproof.report.brief import brief
 from kemproof.report.changes import changes_text, difference_lines
 from kemproof.report.command_line import command_line
@@ -161,8 +162,12 @@ def diff_command(args: Namespace) -> Exit:
 
 def table_command(args: Namespace) -> Exit:
     workspace = Workspace.open(args.claims, PROVERS)
+    if args.binding and args.latex:
+        raise InputError("--binding has no --latex; it prints text, or with --json JSON")
     if args.json:
-        say(json_text(recorded_json(workspace)).rstrip())
+        say(json_text((binding_json if args.binding else recorded_json)(workspace)).rstrip())
+    elif args.binding:
+        say("\n".join(binding_table(workspace)))
     else:
         say(latex_tables(workspace) if args.latex else "\n".join(recorded_table(workspace)))
     return Exit.OK

@@ -10,6 +10,7 @@ from kemproof.base.digest import digest_of
 from kemproof.base.errors import InputError
 from kemproof.base.files import Place
 from kemproof.base.toml_writer import Value
+from kemproof.claims.binding import Binding
 from kemproof.claims.language import Language
 from kemproof.claims.types import Evidence, Limits, Model
 from kemproof.claims.verdict import Verdict
@@ -168,6 +169,12 @@ class Prover(Language):
     @abstractmethod
     def read_inputs(self, file: Path, given: Mapping[Path, str]) -> dict[Path, str]:
         """The text of the file, of those that are already `given`, and of all that they need."""
+
+    def with_binding(
+        self, files: dict[Path, str], bound: Binding
+    ) -> tuple[dict[Path, str], str | None]:
+        """The files of the model whose KEM binds this, or why there is no such model."""
+        return files, None
 
     def likely_settings(
         self, file: Path, given: Mapping[Path, str]

@@ -8,6 +8,7 @@ from kemproof.base.digest import digest_of
 from kemproof.base.errors import InputError
 from kemproof.base.files import Place, shown
 from kemproof.base.text import did_you_mean
+from kemproof.claims import binding
 from kemproof.claims.reader import load_claims
 from kemproof.claims.types import Claim, ClaimsFile, Evidence, Model
 from kemproof.engine.estimate import Estimate
@@ -199,6 +200,7 @@ class Workspace:
             "the condition on which it covers the claim": evidence.condition,
             "the verdicts of its queries": ", ".join(evidence.queries),
             "the mutant": mutant and mutant.name,
+            "the KEM's binding": " + ".join(binding.named(evidence.model.binding)),
         }
         stated = [Part(label, text) for label, text in asked.items() if text]
         return self.prover(evidence).full_statement(self.snapshot(evidence), evidence, stated)
@@ -220,6 +222,8 @@ class Workspace:
             files, problem = inputs.files, inputs.problem
             if not problem and (mutant := _generated_mutant(evidence)):
                 files, problem = self.mutant_files(self.file(evidence)).apply(mutant, files)
+            if not problem:
+                files, problem = self.prover(evidence).with_binding(files, model.binding)
             snapshot = Snapshot.of(model, files)
             self._snapshots[prover, model] = replace(
                 snapshot, problem=problem or snapshot.problem, origins=inputs.origins

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from kemproof.base.text import count
+from kemproof.claims import binding
 from kemproof.claims.cells import Cell
 from kemproof.claims.types import Bound, Claim, Evidence
 from kemproof.claims.verdict import Verdict
@@ -118,6 +119,8 @@ class _Explainer:
                 yield from _entry(topic, *_wrapped(lines))
         elif topics:
             yield from _entry("assumptions", "as above")
+        if bound := self._workspace.file(evidence).binding_of(evidence):
+            yield from _entry("KEM binds", binding.words(bound))
         yield from _entry("defines", " ".join(evidence.model.defines))
         yield from _entry("scenario", " ".join(evidence.scenario), *_wrapped(narrowing))
         if evidence.model.mutant:

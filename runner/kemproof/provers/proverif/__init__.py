@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from kemproof.base.errors import KemproofError
+from kemproof.claims import binding
 from kemproof.claims.conditions import Notation
 from kemproof.claims.types import Evidence, Limits
 from kemproof.engine.prover import Context, Declaration, Installation, Prover, RunError, Searcher
@@ -10,6 +11,7 @@ from kemproof.engine.snapshot import Snapshot
 from kemproof.provers.proverif import install, inventory, keys, lemmas, moves, scenario, statements
 from kemproof.provers.proverif.check import ModelCheck
 from kemproof.provers.proverif.command import Driver
+from kemproof.provers.proverif.flags import with_flags
 from kemproof.provers.proverif.libraries import read_model
 from kemproof.provers.proverif.model import accepted_outline, outline_of
 from kemproof.provers.proverif.searcher import ModelSearcher
@@ -20,7 +22,7 @@ from kemproof.provers.proverif.syntax import LEMMA_NAME, SourceError
 class ProVerif(Prover):
     name = "proverif"
     suffixes = (".pv", ".pcv", ".mpv")
-    own_keys = ("scenario", "queries", "preprocess", "libraries")
+    own_keys = ("scenario", "queries", "preprocess", "libraries", "binding")
     finds_by_statement = True
     trace_format = ("ProVerif's trace", "txt")
     lemma_pattern = LEMMA_NAME
@@ -41,6 +43,17 @@ class ProVerif(Prover):
     definitions = staticmethod(statements.definitions)
     assumptions = staticmethod(statements.assumptions)
     read_trace = staticmethod(moves.read_trace)
+
+    def with_binding(
+        self, files: dict[Path, str], bound: binding.Binding
+    ) -> tuple[dict[Path, str], str | None]:
+        files, absent = with_flags(files, sorted(map(binding.flag, bound)))
+        if absent:
+            return (
+                files,
+                f"`binding` sets the flag `letfun {absent[0]} = false.`, which the model lacks",
+            )
+        return files, None
 
     def declarations(self, snapshot: Snapshot, lemma: str) -> list[Declaration]:
         try:

@@ -147,12 +147,13 @@ def _questions(task: Task, main: Place) -> Iterator[tuple[str, Place]]:
 def _with_scenario(text: str, outline: Outline, task: Task) -> str:
     if not task.with_traces:
         return text
+    kept = {item.words[0] for item in outline.items if item.always and item.keyword == "let"}
     for component in reversed(list(components(outline.items))):
         call = text[component.start : component.end]
         named = f"new {ACTOR}{component.name}[]: bitstring; {call}"
         if LATER + component.name in task.scenario:
             call = f"(phase 1; {named})"
-        elif component.name in task.scenario or not task.scenario:
+        elif component.name in (*task.scenario, *kept) or not task.scenario:
             call = f"({named})"
         else:
             call = "(0)" + "\n" * call.count("\n")

@@ -191,8 +191,8 @@ def _item_end(file: Path, tokens: list[Token], first: int) -> int:
 def _marked(item: Item, mark: Annotation) -> Item:
     if mark.key == "always":
         sets_precision = item.keyword == "set" and item.words[:1] == ["preciseActions"]
-        if not (item.keyword in HINTS or sets_precision) or mark.value:
-            where = "before a `noselect`, a `nounif` or `set preciseActions`"
+        if not (item.keyword in (*HINTS, "let") or sets_precision) or mark.value:
+            where = "before a `noselect`, a `nounif`, `set preciseActions` or a `let` process"
             raise SourceError(mark.place, f"@always stands alone, {where}")
         return replace(item, always=True)
     if not re.fullmatch(LEMMA_NAME, mark.value):
