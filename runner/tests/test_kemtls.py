@@ -174,9 +174,7 @@ def test_every_proverif_file_is_checked_and_none_restricts_the_attacker(protocol
 
 
 @needs_proverif
-@pytest.mark.parametrize(
-    "secret", ["secret_key_of(MlKem768, chain_S)", "long_term_seed(none, none)"]
-)
+@pytest.mark.parametrize("secret", ["secret_key_of(MlKem768, chain_S)", "long_term_seed(none)"])
 def test_a_forger_that_needs_a_secret_key_is_refused(checkout, secret):
     start = "letfun forge_sauth(server_name, chain_S, pk_S: bitstring) ="
     forger = "models/proverif/kemtls/generated/forger.pvl"

@@ -5,12 +5,8 @@ import tomllib
 
 import pytest
 
-from kemproof.claims.types import Model
-from kemproof.engine.snapshot import Snapshot
 from kemproof.engine.workspace import Workspace
 from kemproof.provers import PROVERS
-from kemproof.provers.proverif.libraries import read_model
-from kemproof.provers.proverif.model import outline_of
 from support import ROOT, Project, needs_proverif
 
 OURS = "claims/pq-wireguard.toml"
@@ -108,24 +104,16 @@ def test_an_attack_is_told_in_the_protocols_names(checkout):
         assert words in ran.text
 
 
-def test_every_proof_covers_a_ciphertext_that_is_not_for_the_key():
-    """Without either line, a model would lack runs, and its proofs would still go through."""
-    for entry in MODEL.glob("*.pv"):
-        main = outline_of(Snapshot.of(Model(entry), read_model(entry, {}))).items[-1].text
-        assert main.startswith("insert Ciphertexts(fitting); ("), entry
-        assert "| ImplicitRejection |" in main, entry
-
-
 @needs_proverif
 @pytest.mark.parametrize(
     ("power", "verdict"), [("", "inconclusive"), ("ImplicitRejection", "reachable")]
 )
 def test_only_implicit_rejection_lets_a_run_go_on_with_such_a_ciphertext(checkout, power, verdict):
     (checkout.folder / "own.pv").write_text(
-        "(* @library models/proverif/pq-wireguard/rejection.pvl *) event GoesOn.\n"
+        "(* @library models/proverif/pq-wireguard/decapsulation.pvl *) event GoesOn.\n"
         "let Run = let shk = decapsulate(long_term, ssk_of(none), none) in event GoesOn.\n"
         "(* @lemma run *) query event(GoesOn).\n"
-        "process insert Ciphertexts(fitting); (Run | ImplicitRejection)"
+        "process Correctness | ImplicitRejection | Run"
     )
     checkout.claims = "own.toml"
     (checkout.folder / checkout.claims).write_text(

@@ -23,13 +23,16 @@ Section InOneWorld.
     forall hello maker,
       reported w r (Heard hello (Pk (EphemeralKey maker))) -> ~ compromised w (RevealEphemeral maker).
 
-  Definition peer_uncorrupted (r : run) (n : attempt) :=
-    forall p, reported w r (Peer n (chain_of p)) -> ~ compromised w (Corrupt p).
+  (** The key in the chain is a party's, and is not stolen. The name may be anyone's. *)
+  Definition uncorrupted (chain : term) := exists name p, chain = chain_of name p /\ ~ compromised w (Corrupt p).
 
-  Definition owner_uncorrupted (r : run) := forall p, reported w r (Owner (chain_of p)) -> ~ compromised w (Corrupt p).
+  Definition peer_uncorrupted (r : run) (n : attempt) := forall chain, reported w r (Peer n chain) -> uncorrupted chain.
 
+  Definition owner_uncorrupted (r : run) := forall chain, reported w r (Owner chain) -> uncorrupted chain.
+
+  (** The two agree on the name and on the key. *)
   Definition names_as_peer (r : run) (n : attempt) (partner : run) :=
-    exists p, reported w r (Peer n (chain_of p)) /\ reported w partner (Owner (chain_of p)).
+    exists chain, reported w r (Peer n chain) /\ reported w partner (Owner chain).
 
   Definition uncompromised := forall c, ~ compromised w c.
 End InOneWorld.
@@ -176,6 +179,12 @@ Definition YieldsAKey v stage (is_power : compromise -> Prop) :=
     reachable kemtls w /\ accepted w client 0 v Client stage id key /\
     accepted w server 0 v Server stage id key /\ knows kemtls w key /\
     is_power power /\ forall c, compromised w c -> c = power.
+
+(** A client takes a server's key under a name that the server does not have, and nothing is stolen. *)
+Definition TakesAForeignCertificate :=
+  exists w client server name its_name p,
+    reachable kemtls w /\ uncompromised w /\ name <> its_name /\
+    reported w client (Peer 0 (chain_of name p)) /\ reported w server (Owner (chain_of its_name p)).
 
 (** * Claims that are false *)
 

@@ -2,8 +2,8 @@
 
 From KemProof Require Export Kemtls.Generated.Steps.
 
-(** A party has one key, which it uses in both roles and in every variant. *)
-Definition chain_of (p : party) : term := certificate (Pk (LongTermKey p)).
+(** A party has one key, which it uses in both roles, in every variant and under any names. *)
+Definition chain_of (name : term) (p : party) : term := certificate name (Pk (LongTermKey p)).
 
 Inductive compromise :=
   | Corrupt (p : party)

@@ -76,3 +76,5 @@ Theorem ephemeral_reveal_yields_a_key : YieldsAKey Sauth 2 (fun c => exists r, c
 Proof. after_an_honest_run (fun (_ : sid) (_ : term) => RevealEphemeral 0). Qed.
 Theorem stage_key_reveal_yields_a_key : YieldsAKey Sauth 3 (fun c => exists id key, c = RevealKey id key).
 Proof. after_an_honest_run RevealKey. Qed.
+Theorem foreign_certificate_is_taken : TakesAForeignCertificate.
+Proof. exact another_name_is_taken. Qed.

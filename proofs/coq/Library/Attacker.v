@@ -8,7 +8,7 @@ Inductive derives (seen : term -> Prop) : term -> Prop :=
   | AnyConst text : derives seen (Const text)
   | AnyName n : derives seen (Name n)
   | AnyPublicKey owner : derives seen (Pk (LongTermKey owner))
-  (* It applies any operation. The KEM binds nothing: the sender picks the secret, so
+  (* It applies any operation. A ciphertext is for one key, but the sender picks the secret, so
      whoever knows one can encapsulate it again, to any key and with any coins. *)
   | MakePair a b : derives seen a -> derives seen b -> derives seen (Pair a b)
   | MakePk sk : derives seen sk -> derives seen (Pk sk)

@@ -16,5 +16,5 @@ Definition seal (key associated plaintext : term) : term := Seal (Pair key assoc
 (** The messages so far, with one more. *)
 Definition logged (log message : term) : term := Pair log message.
 
-(** A role takes a certificate only for a party's long-term key. That key identifies the party. *)
-Definition certificate (public_key : term) : term := Pair (Const "certificate") public_key.
+(** The CA asks for no proof of possession: any term may be certified as a key, under any name. *)
+Definition certificate (name public_key : term) : term := Pair (Const "certificate") (Pair name public_key).

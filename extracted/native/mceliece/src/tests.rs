@@ -161,3 +161,18 @@ fn the_kept_seed_gives_the_same_keys() {
     assert!(again.0.as_ref() == public.as_ref());
     assert_eq!(again.1.seed(), secret.seed());
 }
+
+/// So the KEM is not MAL-BIND-K,CT-PK. A ciphertext differs only if its error hits the flipped column.
+#[test]
+fn a_key_with_one_bit_flipped_mostly_passes_for_the_key() {
+    let (public, secret) = &*PAIR;
+    let mut bytes = public.as_ref().to_vec();
+    bytes[1000] ^= 1;
+    let flipped = PublicKey::from_bytes(&bytes).unwrap();
+    let mut drbg = Drbg::new([3; 48]);
+    let alike = (0..100).filter(|_| {
+        let (ciphertext, shared) = flipped.encapsulate(&drbg.draw());
+        secret.decapsulate(&ciphertext) == Some(shared)
+    });
+    assert!(alike.count() >= 90);
+}

@@ -16,8 +16,8 @@ Definition C6_read_Finished (SAHTS MS log : term) : process :=
     Stop.
 
 Definition C3_read_Certificate (SHTS CHTS log EE CR HS : term) : process :=
-  let pk_S := Pk (KeyOf "owner_of_chain") in
-  let chain := certificate pk_S in
+  let pk_S := Var "pk_S" in
+  let chain := certificate (Var "owner") pk_S in
   let CRT := msg_Certificate (tuple [chain]) in
   let ss_S := SharedSecret this "coins_S" pk_S in
   let ct_S := Encaps pk_S ss_S (Const "coins") in
@@ -59,8 +59,8 @@ Definition C3_read_CertificateRequest_2 (SHTS CHTS log EE HS : term) : process :
     (C3_read_Certificate SHTS CHTS log EE CR HS).
 
 Definition C3_read_Certificate_2 (SHTS CHTS log EE HS : term) : process :=
-  let pk_S := Pk (KeyOf "owner_of_chain") in
-  let chain := certificate pk_S in
+  let pk_S := Var "pk_S" in
+  let chain := certificate (Var "owner") pk_S in
   let CRT := msg_Certificate (tuple [chain]) in
   let ss_S := SharedSecret this "coins_S" pk_S in
   let ct_S := Encaps pk_S ss_S (Const "coins") in
@@ -156,8 +156,8 @@ Definition C4_read_ServerKemCiphertext (SAHTS sk_C CAHTS AHS log CCRT : term) : 
     (C6_read_Finished_2 SAHTS MS log_3).
 
 Definition C3_read_Certificate_3 (SHTS CHTS log EE CR HS chain_C sk_C : term) : process :=
-  let pk_S := Pk (KeyOf "owner_of_chain") in
-  let chain := certificate pk_S in
+  let pk_S := Var "pk_S" in
+  let chain := certificate (Var "owner") pk_S in
   let CRT := msg_Certificate (tuple [chain]) in
   let ss_S := SharedSecret this "coins_S" pk_S in
   let ct_S := Encaps pk_S ss_S (Const "coins") in
@@ -208,8 +208,9 @@ Definition C2_read_ServerHello_2 (session_id pk_e CH chain_C sk_C : term) : proc
     (C3_read_EncryptedExtensions_2 SHTS CHTS log HS chain_C sk_C).
 
 Definition C1_begin_2 : process :=
+  let name_C := Var "name_C" in
   let sk_C := KeyOf "client" in
-  let chain_C := certificate (Pk sk_C) in
+  let chain_C := certificate name_C (Pk sk_C) in
   let server_name := Var "server_name" in
   let client_nonce := Nonce this "client_nonce" in
   let session_id := Nonce this "session_id" in
@@ -238,8 +239,8 @@ Definition C6_read_Finished_3 (SAHTS MS log : term) : process :=
     Stop.
 
 Definition C3_read_Certificate_4 (SHTS CHTS log EE CR HS : term) : process :=
-  let pk_S := Pk (KeyOf "owner_of_chain") in
-  let chain := certificate pk_S in
+  let pk_S := Var "pk_S 2" in
+  let chain := certificate (Var "owner 2") pk_S in
   let CRT := msg_Certificate (tuple [chain]) in
   let ss_S := SharedSecret this "coins_S" pk_S in
   let ct_S := Encaps pk_S ss_S (Const "coins") in
@@ -281,8 +282,8 @@ Definition C3_read_CertificateRequest_5 (SHTS CHTS log EE HS : term) : process :
     (C3_read_Certificate_4 SHTS CHTS log EE CR HS).
 
 Definition C3_read_Certificate_5 (SHTS CHTS log EE HS : term) : process :=
-  let pk_S := Pk (KeyOf "owner_of_chain") in
-  let chain := certificate pk_S in
+  let pk_S := Var "pk_S 2" in
+  let chain := certificate (Var "owner 2") pk_S in
   let CRT := msg_Certificate (tuple [chain]) in
   let ss_S := SharedSecret this "coins_S" pk_S in
   let ct_S := Encaps pk_S ss_S (Const "coins") in
@@ -379,16 +380,16 @@ Definition C2_read_ServerHello_4 (session_id pk_e chain_S CH log ES : term) : pr
     (PC3_read_EncryptedExtensions SHTS HS log_2 CHTS).
 
 Definition PC1_begin : process :=
-  let sk_S := KeyOf "server" in
-  let pk_S := Pk sk_S in
-  let chain_S := certificate pk_S in
+  let name_S := Var "name_S" in
+  let certified_key := Var "certified_key" in
+  let chain_S := certificate name_S certified_key in
   let server_name := Var "server_name" in
   let client_nonce := Nonce this "client_nonce" in
   let session_id := Nonce this "session_id" in
   let sk_e := EphemeralKey this in
   let pk_e := Pk sk_e in
-  let ss_S := SharedSecret this "coins_S_pdk" pk_S in
-  let ct_S := Encaps pk_S ss_S (Const "coins") in
+  let ss_S := SharedSecret this "coins_S_pdk" certified_key in
+  let ct_S := Encaps certified_key ss_S (Const "coins") in
   let CH := msg_ClientHello client_nonce session_id server_name (tuple [Const "Aes256Gcm"]) (tuple
       [msg_KeyShare (Const "MlKem768") pk_e]) (tuple [Const "MlKem768"]) (tuple [msg_PdkOffer (Hash chain_S)
       ct_S (tuple [Const "Aes256Gcm"]) (Const "no")]) in
@@ -435,8 +436,8 @@ Definition C4_read_ServerKemCiphertext_2 (SAHTS sk_C CAHTS AHS log CCRT : term) 
     (C6_read_Finished_4 SAHTS MS log_3).
 
 Definition C3_read_Certificate_6 (SHTS CHTS log EE CR HS CCRT sk_C : term) : process :=
-  let pk_S := Pk (KeyOf "owner_of_chain") in
-  let chain := certificate pk_S in
+  let pk_S := Var "pk_S 2" in
+  let chain := certificate (Var "owner 2") pk_S in
   let CRT := msg_Certificate (tuple [chain]) in
   let ss_S := SharedSecret this "coins_S" pk_S in
   let ct_S := Encaps pk_S ss_S (Const "coins") in
@@ -539,18 +540,19 @@ Definition C2_read_ServerHello_6 (session_id pk_e chain_S CH log CCRT ES sk_C : 
     (PC3_read_EncryptedExtensions_2 SHTS sk_C HS log_2 CHTS).
 
 Definition PC1_begin_2 : process :=
+  let name_C := Var "name_C" in
   let sk_C := KeyOf "client" in
-  let chain_C := certificate (Pk sk_C) in
-  let sk_S := KeyOf "server" in
-  let pk_S := Pk sk_S in
-  let chain_S := certificate pk_S in
+  let chain_C := certificate name_C (Pk sk_C) in
+  let name_S := Var "name_S" in
+  let certified_key := Var "certified_key" in
+  let chain_S := certificate name_S certified_key in
   let server_name := Var "server_name" in
   let client_nonce := Nonce this "client_nonce" in
   let session_id := Nonce this "session_id" in
   let sk_e := EphemeralKey this in
   let pk_e := Pk sk_e in
-  let ss_S := SharedSecret this "coins_S_pdk" pk_S in
-  let ct_S := Encaps pk_S ss_S (Const "coins") in
+  let ss_S := SharedSecret this "coins_S_pdk" certified_key in
+  let ct_S := Encaps certified_key ss_S (Const "coins") in
   let CH := msg_ClientHello client_nonce session_id server_name (tuple [Const "Aes256Gcm"]) (tuple
       [msg_KeyShare (Const "MlKem768") pk_e]) (tuple [Const "MlKem768"]) (tuple [msg_PdkOffer (Hash chain_S)
       ct_S (tuple [Const "Aes256Gcm"]) (Const "yes")]) in
@@ -855,8 +857,9 @@ Definition S1_read_ClientHello_6 (chain_S sk_S : term) : process :=
     (S3_read_ClientKemCiphertext_2 CHTS sk_S log EE CRT HS).
 
 Definition S1_begin : process :=
+  let name_S := Var "name_S" in
   let sk_S := KeyOf "server" in
-  let chain_S := certificate (Pk sk_S) in
+  let chain_S := certificate name_S (Pk sk_S) in
   Step "S1" (tuple [chain_S])
     [("S1", Report (Owner chain_S))]
     (S1_read_ClientHello chain_S sk_S <|>
@@ -917,8 +920,8 @@ Definition S5_read_Finished_4 (CAHTS AHS ss_C log CCRT SKC SAHTS : term) : proce
     Stop.
 
 Definition S4_read_Certificate_2 (CAHTS SAHTS AHS log : term) : process :=
-  let pk_C := Pk (KeyOf "owner_of_chain") in
-  let chain := certificate pk_C in
+  let pk_C := Var "pk_C" in
+  let chain := certificate (Var "owner") pk_C in
   let CCRT := msg_Certificate (tuple [chain]) in
   let ss_C := SharedSecret this "coins_C" pk_C in
   let ct_C := Encaps pk_C ss_C (Const "coins") in
@@ -1021,8 +1024,8 @@ Definition S5_read_Finished_6 (CAHTS AHS ss_C log CCRT SKC SAHTS : term) : proce
     Stop.
 
 Definition S4_read_Certificate_4 (CAHTS SAHTS AHS log : term) : process :=
-  let pk_C := Pk (KeyOf "owner_of_chain") in
-  let chain := certificate pk_C in
+  let pk_C := Var "pk_C" in
+  let chain := certificate (Var "owner") pk_C in
   let CCRT := msg_Certificate (tuple [chain]) in
   let ss_C := SharedSecret this "coins_C" pk_C in
   let ct_C := Encaps pk_C ss_C (Const "coins") in
@@ -1163,8 +1166,8 @@ Definition PS6_read_Finished_2 (CHTS MS log : term) : process :=
     Stop.
 
 Definition PS2_read_Certificate (ETS session_id pk_e certificate_hash CH log ES : term) : process :=
-  let pk_C := Pk (KeyOf "owner_of_chain") in
-  let chain := certificate pk_C in
+  let pk_C := Var "pk_C" in
+  let chain := certificate (Var "owner") pk_C in
   let CCRT := msg_Certificate (tuple [chain]) in
   let server_nonce := Nonce this "server_nonce" in
   let ss_e := SharedSecret this "coins_e" pk_e in
@@ -1255,8 +1258,9 @@ Definition S1_read_ClientHello_12 (chain_S sk_S : term) : process :=
     (S3_read_ClientKemCiphertext_4 CHTS sk_S log EE CR CRT HS).
 
 Definition S1_begin_2 : process :=
+  let name_S := Var "name_S" in
   let sk_S := KeyOf "server" in
-  let chain_S := certificate (Pk sk_S) in
+  let chain_S := certificate name_S (Pk sk_S) in
   Step "S1" (tuple [chain_S])
     [("S1", Report (Owner chain_S))]
     (S1_read_ClientHello_7 chain_S sk_S <|>
@@ -1471,8 +1475,9 @@ Definition S1_read_ClientHello_17 (chain_S sk_S : term) : process :=
     (S3_read_ClientKemCiphertext_6 CHTS sk_S log EE CR CRT HS).
 
 Definition S1_begin_3 : process :=
+  let name_S := Var "name_S" in
   let sk_S := KeyOf "server" in
-  let chain_S := certificate (Pk sk_S) in
+  let chain_S := certificate name_S (Pk sk_S) in
   Step "S1" (tuple [chain_S])
     [("S1", Report (Owner chain_S))]
     (S1_read_ClientHello_13 chain_S sk_S <|>

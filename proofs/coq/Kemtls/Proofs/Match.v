@@ -9,22 +9,6 @@ Definition is_replayable (a : acceptance) : bool := if side a then false else is
 Lemma replayable_if a log : is_replayable a = true -> replayable (side a) (key_name a, log).
 Proof. unfold is_replayable. destruct (side a); [easy | now intros ?%String.eqb_eq]. Qed.
 
-(** The test passes on the public key in this chain, which is some party's. *)
-Definition on_holder (chain : term) (test : term -> bool) : bool :=
-  match chain with
-  | Pair _ (Pk (KeyOf owner)) => same chain (certificate (Pk (KeyOf owner))) &&& test (Pk (KeyOf owner))
-  | _ => false
-  end.
-
-Lemma holder_is_a_party r value {chain test} :
-  on_holder chain test = true ->
-  exists p key, fill r value chain = chain_of p /\ fill r value key = Pk (LongTermKey p) /\ test key = true.
-Proof.
-  destruct chain as [| | | | | | | ? key | | | | | | | | |]; try discriminate.
-  destruct key as [| | | | | | | | key | | | | | | | |]; try discriminate. destruct key; try discriminate.
-  intros [->%same_eq ?]%both_true. now exists (party_in (value owner)), (Pk (KeyOf owner)).
-Qed.
-
 Section TwoHistories.
   Variables (known : equations) (h h' : history).
 
@@ -37,8 +21,8 @@ Section TwoHistories.
 
   Definition names_the_other (n : attempt) : bool :=
     existsb (fun mine => match mine with
-      | Peer m chain => (m =? n)%nat &&& on_holder chain (fun _ =>
-          existsb (fun theirs => match theirs with Owner t => equal_by known chain t | _ => false end) (notes h'))
+      | Peer m chain => (m =? n)%nat &&&
+          existsb (fun theirs => match theirs with Owner t => equal_by known chain t | _ => false end) (notes h')
       | _ => false
       end) (notes h).
 
@@ -78,9 +62,9 @@ Section TwoHistories.
   Lemma named_the_other n : names_the_other n = true -> names_as_peer w r n r'.
   Proof.
     intros ([] & mine%(was_reported T) & found)%existsb_exists; try discriminate found.
-    apply both_true in found as [->%Nat.eqb_eq (p & _ & party & _ & found)%(holder_is_a_party r value)].
+    apply both_true in found as [->%Nat.eqb_eq found].
     apply existsb_exists in found as ([] & theirs%(was_reported T') & equal); try discriminate equal.
-    cbn in mine, theirs. rewrite <- (equal_by_sound held equal) in theirs. exists p. now rewrite <- party.
+    cbn in mine, theirs. rewrite <- (equal_by_sound held equal) in theirs. red. eauto.
   Qed.
 End TwoHistories.
 

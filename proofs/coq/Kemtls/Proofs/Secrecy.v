@@ -10,6 +10,16 @@ Definition is_for (known : equations) (key t : term) : bool :=
 
 Definition rests_on (known : equations) (secret key : term) : bool := existsb (is_for known key) (ingredients secret).
 
+(** The test passes on the public key in this chain. *)
+Definition on_key (chain : term) (test : term -> bool) : bool :=
+  let (name, key) := (argument 0 (argument 1 chain), argument 1 (argument 1 chain)) in
+  same chain (certificate name key) &&& test key.
+
+Lemma key_is_safe {w r value chain test} :
+  on_key chain test = true -> uncorrupted w (fill r value chain) ->
+  exists key p, test key = true /\ fill r value key = Pk (LongTermKey p) /\ ~ compromised w (Corrupt p).
+Proof. intros [form%same_eq ?]%both_true (? & p & equal & ?). rewrite form in equal. injection equal. eauto 6. Qed.
+
 Definition is_ephemeral (known : equations) (key : term) : bool :=
   same key (Pk (EphemeralKey this)) ||| equal_by known key (Pk (EphemeralKey this)).
 
@@ -26,12 +36,12 @@ Definition if_passive (h : history) (test : term -> equations -> bool) : bool :=
 
 Definition rests_on_peer (h : history) (n : attempt) (secret : term) : bool :=
   existsb (fun what => match what with Peer m chain => (m =? n)%nat &&&
-    on_holder chain (rests_on [] secret) | _ => false end)
+    on_key chain (rests_on [] secret) | _ => false end)
     (notes h).
 
 Definition rests_on_owner (h : history) (secret : term) : bool :=
   if_passive h (fun _ known =>
-    existsb (fun what => match what with Owner chain => on_holder chain (rests_on known secret) | _ => false end)
+    existsb (fun what => match what with Owner chain => on_key chain (rests_on known secret) | _ => false end)
       (notes h)).
 
 Lemma keys_take_the_ephemeral_secret :
@@ -76,9 +86,9 @@ Section OneRun.
     rests_on_peer h n secret = true -> peer_uncorrupted w r n -> ~ exposed w (fill r value secret).
   Proof.
     intros ([] & named%(was_reported T) & found)%existsb_exists safe whole; try discriminate found.
-    apply both_true in found as [->%Nat.eqb_eq (p & key & party & public & rests)%(holder_is_a_party r value)].
-    cbn in named. rewrite party in named.
-    exact (safe p named (key_is_exposed (none_hold _ _ r value) rests whole public)).
+    apply both_true in found as [->%Nat.eqb_eq found].
+    destruct (key_is_safe found (safe _ named)) as (key & p & rests & public & kept).
+    exact (kept (key_is_exposed (none_hold _ _ r value) rests whole public)).
   Qed.
 
   Lemma owner_keeps_secret {secret} :
@@ -87,8 +97,8 @@ Section OneRun.
     intros test passive safe whole.
     destruct (hello_was_said passive test) as (_ & _ & r' & value' & known & _ & held & found).
     apply existsb_exists in found as ([] & named%(was_reported T) & found); try discriminate found.
-    apply (holder_is_a_party r value) in found as (p & key & party & public & rests).
-    cbn in named. rewrite party in named. exact (safe p named (key_is_exposed held rests whole public)).
+    destruct (key_is_safe found (safe _ named)) as (key & p & rests & public & kept).
+    exact (kept (key_is_exposed held rests whole public)).
   Qed.
 End OneRun.
 

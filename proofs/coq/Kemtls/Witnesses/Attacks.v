@@ -7,7 +7,7 @@ Definition false_client := alone Server Mutual 3.
 
 Example false_client_is_taken_for_the_client :
   some_report (played false_client)
-    (fun _ n => match n with Peer _ chain => same chain (chain_of the_client) | _ => false end) = true.
+    (fun _ n => match n with Peer _ chain => is_chain_of the_client chain | _ => false end) = true.
 Proof. by_computation. Qed.
 
 Ltac known_to_a_false_client := apply (refute_wfs2 false_client); by_computation.

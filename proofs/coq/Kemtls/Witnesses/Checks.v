@@ -2,6 +2,10 @@
 
 From KemProof Require Export Kemtls.Witnesses.Plans.
 
+Definition name_in (chain : term) : term := argument 0 (argument 1 chain).
+Definition holder_in (chain : term) : party := party_in (argument 0 (argument 1 (argument 1 chain))).
+Definition is_chain_of (p : party) (chain : term) : bool := same chain (chain_of (name_in chain) p).
+
 Section Checks.
   Variable w : World.
 
@@ -47,7 +51,15 @@ Section Checks.
     now rewrite found in happened.
   Qed.
 
-  Definition no_corruption := never (fun c => match c with Corrupt _ => true | _ => false end).
+  (** Each chain that a run has, or has taken, is for a party's key. *)
+  Definition parties_keys_alone : bool :=
+    negb (some_report (fun _ what => match what with
+                                     | Owner chain | Peer _ chain => negb (is_chain_of (holder_in chain) chain)
+                                     | _ => false
+                                     end)).
+
+  Definition no_corruption :=
+    never (fun c => match c with Corrupt _ => true | _ => false end) && parties_keys_alone.
   Definition no_ephemeral_reveal := never (fun c => match c with RevealEphemeral _ => true | _ => false end).
   Definition no_key_reveal := never (fun c => match c with RevealKey _ _ => true | _ => false end).
 
@@ -76,7 +88,13 @@ Section Checks.
   Proof. intros none hello maker _. now apply (never_happened _ _ none). Qed.
 
   Lemma uncorrupted_if r n : no_corruption = true -> peer_uncorrupted w r n /\ owner_uncorrupted w r.
-  Proof. intros none. split; intros p _; now apply (never_happened _ _ none). Qed.
+  Proof.
+    intros [none parties%negb_true_iff%not_true_iff_false]%andb_true_iff.
+    split; intros chain taken; exists (name_in chain), (holder_in chain).
+    all: split; [| now apply (never_happened _ _ none)].
+    all: apply same_eq, not_false_iff_true; intros foreign; apply parties, some_report_iff.
+    all: eexists r, _; split; [exact taken | now apply negb_true_iff].
+  Qed.
 
   (** A key of this stage is known to the attacker, and no stage key was revealed. *)
   Definition leaks v as_role stage (of_run : run -> bool) : bool :=

@@ -24,7 +24,7 @@ Section Checks.
   Qed.
 
   Definition names (as_role : role) : bool :=
-    let chain := chain_of match as_role with Client => the_server | Server => the_client end in
+    let chain := chain_of any_value match as_role with Client => the_server | Server => the_client end in
     some_report w (fun r what =>
       match what with Peer m t => (r =? run_of as_role) && (m =? n) && same t chain | _ => false end)%nat &&
     some_report w (fun r what =>
@@ -42,7 +42,7 @@ End Checks.
 Lemma completes (moves : plan) v n (also : World -> run -> term -> Prop) (test : World -> run -> term -> bool) :
   (forall w r log, test w r log = true -> also w r log) ->
   (let w := played moves in
-   never w (fun _ => true) && all_hellos_honest w &&
+   never w (fun _ => true) && no_corruption w && all_hellos_honest w &&
    forallb (fun as_role => if peer_named_from v as_role then names w n as_role else true) [Client; Server] &&
    forallb (fun stage => both_accept w n v stage (fun id _ =>
                            if (stage =? last_stage v)%nat then test w 0 (snd id) && test w 1 (snd id) else true))
@@ -51,10 +51,11 @@ Lemma completes (moves : plan) v n (also : World -> run -> term -> Prop) (test :
 Proof.
   cbv zeta. pose proof (played_is_reachable moves) as R. revert R. generalize (played moves).
   intros w R sound found. rewrite !andb_true_iff, !forallb_forall in found.
-  destruct found as [[[calm hellos] peers] stages].
+  destruct found as [[[[calm parties] hellos] peers] stages].
   assert (none : uncompromised w) by (intros c; now apply (never_happened _ _ _ calm)).
   exists w, run_of. split; [exact R |]. split; [exact none |]. split.
-  - intros as_role r. split; [now apply passive_if |]. repeat (split; [red; auto |]).
+  - intros as_role r. split; [now apply passive_if |]. split; [red; auto |].
+    do 2 (split; [now apply (uncorrupted_if w r n) |]).
     intros has_peer. apply named. specialize (peers as_role ltac:(destruct as_role; cbn; auto)).
     now destruct (peer_named_from v as_role).
   - intros stage [low high].
@@ -107,3 +108,19 @@ Proof.
 Qed.
 
 Ltac after_an_honest_run power := apply (yields_a_key power); [repeat eexists | by_computation].
+
+(** The client is handed the server's key under the name [Name 7]. *)
+Lemma another_name_is_taken : TakesAForeignCertificate.
+Proof.
+  set (moves := begin 1 (server_for PdkSauth) the_server ++ [fun _ => [Begin 0 (client_for PdkSauth)]] ++
+                forge_with [("name_S", Name 7)] 0 the_server).
+  pose proof (played_is_reachable moves) as R.
+  assert (found : let w := played moves in never w (fun _ => true) &&
+    some_report w (fun _ what => match what with Peer 0 t => same t (chain_of (Name 7) the_server) | _ => false end) &&
+    some_report w (fun _ what => match what with Owner t => same t (chain_of any_value the_server) | _ => false end)
+    = true) by by_computation.
+  cbv zeta in found. revert R found. generalize (played moves). intros w R. rewrite !andb_true_iff, !some_report_iff.
+  intros [[calm (client & [| [] | | | |] & ? & peer)] (server & [] & ? & owner)]; try discriminate.
+  apply same_eq in peer as ->, owner as ->. exists w, client, server, (Name 7), any_value, the_server.
+  repeat split; try easy. intros c. now apply (never_happened _ _ _ calm).
+Qed.

@@ -46,17 +46,25 @@ Definition the_server : party := 1.
 Fixpoint first_form (p : process) : term :=
   match p with Step _ form _ _ => form | Either first _ => first_form first | Stop => nothing end.
 
+(** It serves as a name, a nonce and a key of the attacker's. *)
+Definition any_value : term := Pk (Name 20).
+
 (** Hands the run the first form that it waits for. Each party that is not yet settled is [someone],
-    but for the run's own client, and every other unknown is a key of the attacker's. *)
-Definition forge (r : run) (someone : party) : plan :=
+    but for the run's own client, and every other unknown that is not [chosen] is [any_value]. *)
+Definition forge_with (chosen : memory) (r : run) (someone : party) : plan :=
   [fun w => match runs w r with
             | Some (next, known) =>
-                let parties := [("client", the_client); ("server", someone); ("owner_of_chain", someone)] in
-                let all := known ++ map (fun '(name, p) => (name, LongTermKey p)) parties in
-                let value x := match recall all x with Some t => t | None => Pk (Name 20) end in
+                let all := known ++ chosen ++ [("client", LongTermKey the_client); ("server", LongTermKey someone)] in
+                let is_certified x := existsb (fun stem => prefix stem x) ["certified_key"; "pk_S"; "pk_C"] in
+                let value x := match recall all x with
+                               | Some t => t
+                               | None => if is_certified x then Pk (LongTermKey someone) else any_value
+                               end in
                 [Hand r (fill r value (first_form next))]
             | None => []
             end].
+
+Definition forge := forge_with [].
 
 (** Starts a run of this role. If it has a server's chain, that is the chain of [server]. *)
 Definition begin (r : run) (role : string) (server : party) : plan := [fun _ => [Begin r role]] ++ forge r server.

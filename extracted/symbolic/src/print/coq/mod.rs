@@ -1,9 +1,9 @@
 //! Prints roles as processes of `proofs/coq/Library/Role.v`: one definition for each step, with the
 //! form that its input must have, what it then does, and the steps that can follow.
 //!
-//! These abstractions add runs: a failed check is no condition, a certificate's name is not
-//! compared, and the functions of all algorithms are one. One takes runs away: a ciphertext that
-//! was not made for the role's key fails the step.
+//! These abstractions add runs: a failed check is no condition, a certificate is valid for any
+//! name and any key, and the functions of all algorithms are one.
+//! One takes runs away: a ciphertext that was not made for the role's key fails the step.
 
 mod rules;
 mod scope;

@@ -1,9 +1,9 @@
 //! Cuts a role at each message that it reads, and turns the checks into the form of that message.
 
-use super::{Model, Unprintable, key_of};
+use super::{Model, Unprintable};
 use crate::core::{
     Check, Decapsulation, Entry, Event, Function, Key, Names, Next, Node, Outcome, Role, Step,
-    Substitution, Term, Variable, intern,
+    Substitution, Term,
 };
 
 /// One way to go from one read to the next.
@@ -113,18 +113,9 @@ impl Cut<'_> {
         })
     }
 
-    /// Whether some input gets this far. A valid chain is for some party's long-term key.
+    /// Whether some input gets this far.
     fn take(&mut self, entry: Entry) -> bool {
         let solved = self.solution.solve(&entry.event, Decapsulation::ByPattern);
-        if let Event::Check(Check::Chain { chain, .. }, Outcome::Certified { kem, key }) =
-            entry.event
-            && let Node::Variable(Variable { stem, number }) = *chain.node()
-            && self.solution.apply(key).is_variable()
-        {
-            let stem = intern(format!("owner_of_{stem}"));
-            let secret = key_of(Variable { stem, number }.into());
-            (self.solution).unify(key, Function::PublicKey(kem).of([secret]));
-        }
         self.entries.push(entry);
         solved
     }

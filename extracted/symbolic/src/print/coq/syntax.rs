@@ -153,7 +153,7 @@ impl Layer {
                 Some(Node::Apply(Function::SharedSecret(_), _)),
             ) => plain("Encaps", &[key, secret, Term::constant("coins")]),
             (Function::PublicKey(_), ..) => plain("Pk", arguments),
-            (Function::Certificate(_), &[_, key], _) => plain("certificate", &[key]),
+            (Function::Certificate(_), ..) => plain("certificate", arguments),
             (Function::CertificateHash | Function::Digest(_), ..) => plain("Hash", arguments),
             (Function::Append, ..) => plain("logged", arguments),
             (Function::Extract(_), ..) => plain("Extract", arguments),

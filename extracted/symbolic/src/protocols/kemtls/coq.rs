@@ -32,17 +32,22 @@ pub fn files(mutant: Option<&Mutant>) -> Result<Vec<GeneratedFile>, TraceError> 
     Ok(vec![MODEL.messages(&roles), MODEL.steps(&roles)])
 }
 
-/// The chains and keys that a run is given are those of any two parties.
-fn of_a_party(term: Term) -> Term {
+/// A run's own key is any party's, under any name. A chain that it holds of its peer is for any key.
+fn of_a_party(term: Term, own_chain: &str) -> Term {
     let kem = algorithm(&STRONG.kems[0]);
     for (subscript, party) in [("C", "client"), ("S", "server")] {
-        let key = key_of(Term::given(party));
+        let (key, chain) = (key_of(Term::given(party)), format!("chain_{subscript}"));
         if term == Term::given(format!("sk_{subscript}")) {
             return key;
         }
-        if term == Term::given(format!("chain_{subscript}")) {
-            let public = Function::PublicKey(kem).of([key]);
-            return Function::Certificate(kem).of([Term::nothing(), public]);
+        if term == Term::given(&chain) {
+            let public = if chain == own_chain {
+                Function::PublicKey(kem).of([key])
+            } else {
+                Term::given("certified_key")
+            };
+            return Function::Certificate(kem)
+                .of([Term::given(format!("name_{subscript}")), public]);
         }
     }
     term
@@ -61,7 +66,7 @@ fn started(mut role: Role, side: &'static str, own_chain: &str) -> Role {
     let start = [Event::Receive { message, under }].into_iter().chain(owner);
     (tree.entries).splice(..0, start.map(|event| Entry { step, event }));
 
-    let change = |term: Term| term.rewritten(&mut of_a_party);
+    let change = |term: Term| term.rewritten(&mut |it| of_a_party(it, own_chain));
     for name in ["chain_C", "chain_S", "sk_C", "sk_S"] {
         role.names.give(Term::given(name), name);
     }

@@ -24,7 +24,7 @@ const MODEL: Model = Model {
     ],
     public: &["C", "S", "session_id", "server_name"],
     fresh: &["sk_C", "sk_S", "sk_e"],
-    no_precomp: &["BeforeC2"],
+    no_precomp: &["BeforeC2", "!Certified"],
 };
 
 /// The actions that the lemmas speak of, and that a change to the specification may do away with.
@@ -58,13 +58,28 @@ pub fn files(mutant: Option<&Mutant>) -> Result<Vec<GeneratedFile>, TraceError> 
         always,
         in_parts: &[],
     };
-    let client = printer.rules(&client, holding(&["run", "C"]))? + &printer.absent_actions(ACTIONS);
-    let server = printer.rules(&server, holding(&["run"]))?;
+    let client_rules =
+        printer.rules(&client, holding(&["run", "C"]))? + &printer.absent_actions(ACTIONS);
+    let server_rules = printer.rules(&server, holding(&["run"]))?;
     let mut files = vec![
-        printer.file("client", "The client, in each configuration.", &client),
-        printer.file("server", "The server, in each configuration.", &server),
+        printer.file(
+            "client",
+            "The client, in each configuration.",
+            &client_rules,
+        ),
+        printer.file(
+            "server",
+            "The server, in each configuration.",
+            &server_rules,
+        ),
         printer.chart_names(),
     ];
+    // There every certificate is a party's own, so it has no cases to put off.
+    let plain = Model {
+        no_precomp: &[],
+        ..MODEL
+    };
+    let printer = Printer::new(plain, &[&client, &server]);
     files.extend(deniability::files(&printer, mutant)?);
     Ok(files)
 }
