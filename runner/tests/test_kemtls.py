@@ -160,15 +160,15 @@ def test_coq_backs_tamarin_but_for_tightness_and_what_rests_on_sealed_records():
     }
 
 
-@pytest.mark.parametrize("protocol", sorted(os.listdir(ROOT / "models/proverif")))
+@pytest.mark.parametrize("protocol", sorted(path.stem for path in ROOT.glob("claims/*.toml")))
 def test_every_proverif_file_is_checked_and_none_restricts_the_attacker(protocol):
     workspace = Workspace.open(ROOT / f"claims/{protocol}.toml", PROVERS)
     evidence = [one for one in workspace.evidence if one.prover == "proverif"]
     checked = {path for one in evidence for path in workspace.snapshot(one).files}
     files = set((ROOT / "models/proverif" / protocol).rglob("*.pv*"))
     assert files
-    assert files == checked
-    for path in files:
+    assert files == checked - set(ROOT.glob("models/proverif/*.pvl"))
+    for path in checked:
         narrowing = r"^\s*(restriction|set attacker|set ignoreTypes)\b"
         assert not re.search(narrowing, path.read_text(), flags=re.MULTILINE), path
 

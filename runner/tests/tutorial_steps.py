@@ -14,7 +14,16 @@ from dataclasses import dataclass
 from support import ROOT
 
 FENCE = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
-FOLDERS = ("hacspec", "extracted", "vectors", "claims", "models", "proofs", "runner/kemproof")
+FOLDERS = (
+    "hacspec",
+    "extracted",
+    "vectors",
+    "claims",
+    "models",
+    "proofs",
+    "runner/kemproof",
+    "docs",
+)
 FILES = (".gitignore", "Makefile", "Cargo.toml", "Cargo.lock", "kemproof")
 
 
@@ -95,7 +104,7 @@ def clone_into(folder):
 def borrow_dependencies(folder):
     """Copies what Cargo has built of other people's crates. Ours are built from the copy."""
     ours = shutil.ignore_patterns(
-        "*kemtls*", "*kem?spec*", "*tls?spec*", "*pqwg*", "*message?fields*", "*enrolment*"
+        "*kemtls*", "*kem?spec*", "*pop*", "*tls?spec*", "*pqwg*", "*message?fields*", "*enrolment*"
     )
 
     def needless(parent, names):
