@@ -51,9 +51,10 @@ def test_an_attack_refutes_an_instance_of_the_proofs_query_with_no_excuse():
         assert attacked[name.title().replace("-", "")].split() == query.split(), name
 
 
-def test_only_the_mutants_are_slow_and_each_still_applies(workspace, evidence):
+def test_the_slow_tier_is_as_documented_and_each_mutant_still_applies(workspace, evidence):
     for one in evidence:
-        assert one.slow == (one.model.mutant is not None), one.claim
+        hidden = "/identity-hiding/" in one.claim and one.expected.is_proof
+        assert one.slow == bool(one.model.mutant or hidden or "/binding/" in one.claim), one.claim
         assert workspace.snapshot(one).problem is None
 
 
