@@ -9,10 +9,9 @@ from kemproof.base.toml_reader import Table
 from kemproof.claims import binding
 from kemproof.claims.binding import Binding
 from kemproof.claims.language import Languages
+from kemproof.claims.models import NAME, NAME_RULE
 from kemproof.claims.types import BindingTable, Claim, ClaimsFile, Evidence, Group, Kem, Need
 from kemproof.claims.verdict import Verdict
-
-_NAME = r"[A-Za-z0-9][A-Za-z0-9._-]*(/[A-Za-z0-9][A-Za-z0-9._-]*)*"
 
 
 def read_binding_table(
@@ -75,7 +74,7 @@ class _Need:
     ) -> None:
         table.allow_only("name", "sentence", "attacks", "least", "kem", "with", "without")
         self._table, self._stated = table, stated
-        name = table.name("name", _NAME, "made of letters, digits, `.`, `_`, `-` and `/`")
+        name = table.name("name", rf"{NAME}(/{NAME})*", f"{NAME_RULE}, with `/` between parts")
         self._start = f"{stated.protocol}/binding/{name}"
         attacks = _matching(table, "attacks", stated, languages)
         for one in attacks:

@@ -26,14 +26,11 @@ class Row:
     """What some claims are proved with."""
 
     name: str
-    bound: Binding | None
-    """None if no prover that takes a binding proves them all."""
+    bound: Binding
     recorded: bool
 
     @property
     def words(self) -> str:
-        if self.bound is None:
-            return "-"
         needs = f"at most {binding.words(self.bound)}" if self.bound else "none"
         return f"{_mark(self.recorded)} {needs}"
 
@@ -42,18 +39,19 @@ def _mark(recorded: bool) -> str:
     return "•" if recorded else "?"
 
 
-def _row(workspace: Workspace, name: str, ids: Iterable[str]) -> Row:
+def _row(workspace: Workspace, name: str, ids: Iterable[str]) -> Row | None:
+    """None if no prover that takes a binding proves them all, or if they are all attacks."""
     claims = [workspace.claims[id] for id in ids]
     proofs: list[Evidence] = []
     for claim in (one for one in claims if one.expected is Verdict.PROVED):
         found = [one for one in claim.evidence if "binding" in workspace.prover(one).own_keys]
         if not found:
-            return Row(name, None, False)
+            return None
         proofs += found
     bound = binding.closure(
         notion for one in proofs for notion in workspace.file(one).binding_of(one)
     )
-    return Row(name, bound if proofs else None, all(map(workspace.vouches_for, proofs)))
+    return Row(name, bound, all(map(workspace.vouches_for, proofs))) if proofs else None
 
 
 def _groups(workspace: Workspace, file: ClaimsFile) -> dict[str, list[Row]]:
@@ -69,7 +67,7 @@ def _groups(workspace: Workspace, file: ClaimsFile) -> dict[str, list[Row]]:
         groups.setdefault(formula.name, []).append(_row(workspace, formula.setting, formula.claims))
     for group in file.binding.also:
         groups[group.name] = [_row(workspace, id.split("/", 2)[-1], [id]) for id in group.claims]
-    kept = {name: [one for one in rows if one.bound is not None] for name, rows in groups.items()}
+    kept = {name: [one for one in rows if one] for name, rows in groups.items()}
     return {name: rows for name, rows in kept.items() if rows}
 
 
@@ -138,7 +136,7 @@ def binding_json(workspace: Workspace) -> dict[str, object]:
                 {
                     "group": group,
                     "name": row.name,
-                    "proved_with": binding.named(row.bound or binding.NONE),
+                    "proved_with": binding.named(row.bound),
                     "recorded": row.recorded,
                 }
                 for group, rows in _groups(workspace, file).items()
