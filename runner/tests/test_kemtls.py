@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import subprocess
 
 import pytest
 
@@ -10,7 +11,7 @@ from kemproof.engine.selection import Selection
 from kemproof.engine.workspace import Workspace
 from kemproof.provers import PROVERS
 from kemproof.provers.tamarin.source import without_comments
-from support import ROOT, needs_coq, needs_proverif, needs_tamarin
+from support import ROOT, TAMARIN, needs_coq, needs_proverif, needs_tamarin
 
 MODEL = "models/tamarin/kemtls"
 
@@ -203,3 +204,11 @@ def test_a_variant_alone_has_every_lemma_that_is_asked_of_it(variant):
     assert f"kemtls/honest-run/{variant}" in {one.claim for one in to_run}
     for one in to_run:
         assert one.lemma in PROVERS["tamarin"].lemmas_in_source(workspace.snapshot(one)), one.claim
+
+
+@needs_tamarin
+@pytest.mark.parametrize(("flag", "kept"), [("NO_HELPERS", True), ("CLIENT_ALONE", False)])
+def test_a_proof_without_helpers_still_faces_registered_keys(flag, kept):
+    command = [*TAMARIN.command, "kemtls.spthy", "-DSAUTH", f"-D{flag}", "--parse-only"]
+    theory = subprocess.check_output(command, cwd=ROOT / "models/tamarin/kemtls", text=True)
+    assert ("register_key" in theory) == kept
