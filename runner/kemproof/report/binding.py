@@ -17,7 +17,7 @@ NO_TABLE = "These claims have no [binding]."
 _WIDTH = 100
 _LEGEND = (
     "none: proved for a KEM that binds nothing.   at most B: proved with B, and no attack without"
-    " it is claimed.\nneeds B: proved with B, and attacked under every binding that lacks it."
+    " it is claimed.\nneeds B: proved with B, and attacked under the strongest that lack it."
 )
 
 
