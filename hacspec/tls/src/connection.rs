@@ -401,6 +401,8 @@ impl<H: Handshake> Connection<H> {
                 self.exporter = Some(secret.clone());
                 self.events.push(Event::Exporter(secret));
             }
+            // No connection resumes.
+            Action::Resumption { .. } => {}
             Action::FallBack { early_certificate } => {
                 self.peer = None;
                 if early_certificate && self.role == Role::Server {

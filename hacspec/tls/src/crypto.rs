@@ -1,4 +1,4 @@
-//! The algorithms of the suites, which are taken from outside.
+//! The algorithms of the suites and the KEMs, which are taken from outside.
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
@@ -6,7 +6,7 @@ use core::fmt;
 
 use zeroize::optimization_barrier;
 
-use crate::Suite;
+use crate::{Failure, Kem, Suite};
 
 /// Secret bytes. They are wiped on drop, hidden from debug output, and cannot be compared with `==`.
 ///
@@ -78,6 +78,24 @@ pub trait Symmetric {
         text: &mut [u8],
         tag: &[u8; 16],
     ) -> bool;
+}
+
+/// The KEMs, beside the suites' algorithms.
+pub trait Kems: Symmetric {
+    /// A KEM's secret key.
+    type SecretKey;
+
+    /// A public and a secret key, from a seed of 64 bytes.
+    fn generate(&self, kem: Kem, seed: &Secret) -> Result<(Vec<u8>, Self::SecretKey), Failure>;
+    /// A ciphertext and its shared secret, from 32 bytes of coins.
+    fn encapsulate(
+        &self,
+        kem: Kem,
+        key: &[u8],
+        coins: &Secret,
+    ) -> Result<(Vec<u8>, Secret), Failure>;
+    /// The shared secret.
+    fn decapsulate(&self, key: &Self::SecretKey, ciphertext: &[u8]) -> Result<Secret, Failure>;
 }
 
 /// The suite's hash of these bytes.

@@ -1,22 +1,17 @@
-//! What a [`Connection`](crate::Connection) needs of a handshake.
+//! What drives a handshake needs of it: a [`Connection`](crate::Connection), or the extractor.
 
 use alloc::vec::Vec;
 
 use crate::handshake::{Action, Expectation, Vocabulary};
-use crate::{Error, Secret, SharedChain, Symmetric};
-
-/// Runs a handshake on bytes, with these algorithms.
-pub struct Bytes<C>(pub C);
+use crate::{Bytes, Error, Secret, SharedChain, Symmetric};
 
 /// A value, or an error that names a step of this handshake.
 pub type Fallible<T, V> = Result<T, Error<<V as Vocabulary>::Step>>;
 
-/// The two roles of a handshake on bytes. Each item is the specification's own.
+/// The two roles of a handshake, on some primitives. Each item is the specification's own.
 #[allow(missing_docs)]
-pub trait Handshake:
-    Vocabulary<Value = Vec<u8>, Secret = Secret, Chain = SharedChain> + Sized
-{
-    type Crypto: Symmetric;
+pub trait Roles: Vocabulary + Sized {
+    type Primitives;
     type ClientConfig;
     type ClientRandomness;
     type ClientState;
@@ -25,13 +20,13 @@ pub trait Handshake:
     type ServerState;
 
     fn start_client(
-        p: &Bytes<Self::Crypto>,
+        p: &Self::Primitives,
         config: &Self::ClientConfig,
         randomness: Self::ClientRandomness,
         out: &mut Vec<Action<Self>>,
     ) -> Fallible<Self::ClientState, Self>;
     fn step_client(
-        p: &Bytes<Self::Crypto>,
+        p: &Self::Primitives,
         config: &Self::ClientConfig,
         state: Self::ClientState,
         encoded: &Self::Value,
@@ -41,7 +36,7 @@ pub trait Handshake:
 
     fn start_server(randomness: Self::ServerRandomness) -> Self::ServerState;
     fn step_server(
-        p: &Bytes<Self::Crypto>,
+        p: &Self::Primitives,
         config: &Self::ServerConfig,
         state: Self::ServerState,
         encoded: &Self::Value,
@@ -50,32 +45,41 @@ pub trait Handshake:
     fn server_expects(state: &Self::ServerState) -> Option<Expectation<Self::Step>>;
     /// Whether a server may send data as soon as it has the key, before the handshake ends.
     fn server_sends_early(config: &Self::ServerConfig) -> bool;
+}
 
+/// A handshake on bytes.
+pub trait Handshake:
+    Roles<Primitives = Bytes<<Self as Handshake>::Crypto>>
+    + Vocabulary<Value = Vec<u8>, Secret = Secret, Chain = SharedChain>
+{
+    /// Its algorithms.
+    type Crypto: Symmetric;
+
+    /// Which message this is, by its first bytes.
     fn kind_of(encoded: &[u8]) -> Option<Self::Kind>;
 }
 
-/// Implements [`Handshake`] for a specification whose `client`, `server`, `MessageKind` and `Crypto`
-/// are in scope.
+/// Implements [`Roles`] for a specification whose `client`, `server` and `Primitives` are in scope.
 #[macro_export]
-macro_rules! handshake_on_bytes {
+macro_rules! roles {
     ($name:ident, server_sends_early: $early:expr) => {
         const _: () = {
             use alloc::vec::Vec;
 
             use $crate::handshake::{Action, Expectation};
-            use $crate::{Bytes, Fallible, Handshake};
+            use $crate::{Fallible, Roles};
 
-            impl<C: Crypto> Handshake for $name<Bytes<C>> {
-                type Crypto = C;
-                type ClientConfig = client::Config<Bytes<C>>;
-                type ClientRandomness = client::Randomness<Bytes<C>>;
-                type ClientState = client::State<Bytes<C>>;
-                type ServerConfig = server::Config<Bytes<C>>;
-                type ServerRandomness = server::Randomness<Bytes<C>>;
-                type ServerState = server::State<Bytes<C>>;
+            impl<P: Primitives> Roles for $name<P> {
+                type Primitives = P;
+                type ClientConfig = client::Config<P>;
+                type ClientRandomness = client::Randomness<P>;
+                type ClientState = client::State<P>;
+                type ServerConfig = server::Config<P>;
+                type ServerRandomness = server::Randomness<P>;
+                type ServerState = server::State<P>;
 
                 fn start_client(
-                    p: &Bytes<C>,
+                    p: &P,
                     config: &Self::ClientConfig,
                     randomness: Self::ClientRandomness,
                     out: &mut Vec<Action<Self>>,
@@ -84,7 +88,7 @@ macro_rules! handshake_on_bytes {
                 }
 
                 fn step_client(
-                    p: &Bytes<C>,
+                    p: &P,
                     config: &Self::ClientConfig,
                     state: Self::ClientState,
                     encoded: &Self::Value,
@@ -102,7 +106,7 @@ macro_rules! handshake_on_bytes {
                 }
 
                 fn step_server(
-                    p: &Bytes<C>,
+                    p: &P,
                     config: &Self::ServerConfig,
                     state: Self::ServerState,
                     encoded: &Self::Value,
@@ -118,10 +122,6 @@ macro_rules! handshake_on_bytes {
                 fn server_sends_early(config: &Self::ServerConfig) -> bool {
                     let early: fn(&Self::ServerConfig) -> bool = $early;
                     early(config)
-                }
-
-                fn kind_of(encoded: &[u8]) -> Option<Self::Kind> {
-                    MessageKind::of(encoded)
                 }
             }
         };

@@ -1,6 +1,7 @@
 //! The ways in which a connection fails.
 
 use alloc::borrow::Cow;
+use core::convert::Infallible;
 use core::fmt;
 
 use crate::Alert;
@@ -79,6 +80,28 @@ impl<Step> Error<Step> {
 impl<Step> From<Refusal> for Error<Step> {
     fn from(Refusal(alert, cause): Refusal) -> Self {
         Self::refused(alert, cause)
+    }
+}
+
+/// The error of an operation that any handshake may call, and that so names no step.
+#[derive(Debug)]
+pub struct Failure(Error<Infallible>);
+
+impl<Step> From<Error<Step>> for Failure {
+    fn from(error: Error<Step>) -> Self {
+        Self(error.without_step())
+    }
+}
+
+impl From<Refusal> for Failure {
+    fn from(refusal: Refusal) -> Self {
+        Self(refusal.into())
+    }
+}
+
+impl<Step> From<Failure> for Error<Step> {
+    fn from(Failure(error): Failure) -> Self {
+        error.without_step()
     }
 }
 

@@ -137,6 +137,15 @@ pub enum Action<V: Vocabulary> {
     PeerFinished,
     /// The exporter secret, over all messages up to the server's Finished.
     Exporter(V::Secret),
+    /// A last stage is accepted, whose key protects no record: the resumption secret, over all messages.
+    Resumption {
+        /// The stage.
+        stage: u8,
+        /// The suite that it is for.
+        suite: Suite,
+        /// The secret.
+        secret: V::Secret,
+    },
     /// The server did not take the certificate that the client holds of it, and the full handshake follows.
     FallBack {
         /// Whether the client has sent a certificate that the server cannot read, and must skip.

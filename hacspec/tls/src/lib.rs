@@ -19,6 +19,7 @@
 extern crate alloc;
 
 mod alert;
+mod bytes;
 mod chain;
 mod connection;
 mod crypto;
@@ -34,19 +35,22 @@ mod keys;
 mod layer;
 pub mod messages;
 pub mod numbers;
+mod operations;
 mod record;
 mod suite;
 pub mod writer;
 
 pub use alert::Alert;
+pub use bytes::Bytes;
 pub use chain::SharedChain;
 pub use connection::{Authentication, Connection, Event};
-pub use crypto::{Secret, Symmetric, hash};
-pub use driver::{Bytes, Fallible, Handshake};
-pub use error::{Error, Refusal, require};
+pub use crypto::{Kems, Secret, Symmetric, hash};
+pub use driver::{Fallible, Handshake, Roles};
+pub use error::{Error, Failure, Refusal, require};
 pub use kem::Kem;
 pub use keys::TrafficKey;
 pub use layer::{Content, RecordLayer};
+pub use operations::Operations;
 pub use record::{ContentType, Protection};
 pub use suite::Suite;
 

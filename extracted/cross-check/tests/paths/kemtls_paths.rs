@@ -4,7 +4,9 @@ use std::time::SystemTime;
 
 use kemtls::pki::{Pki, SignatureAlgorithm, TrustAnchors};
 use kemtls::spec::bytes::{Bytes, expand_label};
-use kemtls::spec::handshake::{Action, Expectation, Identity, Message, Primitives, client, server};
+use kemtls::spec::handshake::{
+    Action, Expectation, Identity, Message, Operations, Primitives, client, server,
+};
 use kemtls::{ClientConfig, Connection, Error, Kem, KemAlgorithm, Native, Role, Secret, Suite};
 use kemtls_symbolic::core::message::{from_term, to_term};
 use kemtls_symbolic::core::{Check, Ending, Event, Function, Node, Outcome, Path, Term, Variable};
@@ -231,6 +233,7 @@ fn real_deeds<S>(
                     format!("accept {} {:?} {:?}", key.stage, key.name, key.suite),
                     key.secret.expose().into(),
                 ),
+                Action::Resumption { .. } => continue,
                 Action::Peer(chain) => (PEER.to_owned(), chain.concat()),
                 Action::PeerFinished => (PEER_FINISHED.to_owned(), Vec::new()),
                 Action::Exporter(secret) => (EXPORTER.to_owned(), secret.expose().into()),

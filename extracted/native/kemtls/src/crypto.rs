@@ -8,9 +8,10 @@ use std::time::SystemTime;
 use kemtls_algorithms::{Backend, KemAlgorithm, KemError, SecretKey};
 use kemtls_pki::{ChainError, Purpose, TrustAnchors};
 use kemtls_spec::algorithms::Kem;
-use kemtls_spec::bytes::{Chain, Crypto, KemNumbers, Notices, Secret, SharedChain};
+use kemtls_spec::bytes::{Chain, Crypto, KemNumbers, Kems, Notices, Secret, SharedChain};
 use kemtls_spec::error::{Alert, Error};
 use kemtls_spec::handshake::{CertifiedKey, Role};
+use kemtls_spec::tls::Failure;
 
 use crate::Prepared;
 
@@ -125,20 +126,12 @@ fn illegal(error: KemError) -> Error {
     Error::refused(Alert::ILLEGAL_PARAMETER, error.to_string())
 }
 
-impl Crypto for Native {
+impl Kems for Native {
     type SecretKey = SecretKey;
 
-    fn kems() -> impl Iterator<Item = KemNumbers> {
-        KemAlgorithm::ALL.iter().map(|one| KemNumbers {
-            kem: one.kem,
-            group: one.group.ok(),
-            scheme: one.scheme.ok(),
-        })
-    }
-
-    fn generate(&self, kem: Kem, seed: &Secret) -> Result<(Vec<u8>, Self::SecretKey), Error> {
+    fn generate(&self, kem: Kem, seed: &Secret) -> Result<(Vec<u8>, Self::SecretKey), Failure> {
         let pair = (algorithm(kem)?.code).generate(self.backend, random_bytes(seed)?);
-        pair.map_err(internal)
+        Ok(pair.map_err(internal)?)
     }
 
     fn encapsulate(
@@ -146,7 +139,7 @@ impl Crypto for Native {
         kem: Kem,
         key: &[u8],
         coins: &Secret,
-    ) -> Result<(Vec<u8>, Secret), Error> {
+    ) -> Result<(Vec<u8>, Secret), Failure> {
         let (kem, coins) = (algorithm(kem)?, random_bytes(coins)?);
         let known = self.known.as_ref().filter(|known| known.is_peer.get());
         let made = match known.and_then(|known| known.prepared.key(kem, self.backend, key)) {
@@ -158,9 +151,19 @@ impl Crypto for Native {
         Ok((ciphertext, secret))
     }
 
-    fn decapsulate(&self, key: &Self::SecretKey, ciphertext: &[u8]) -> Result<Secret, Error> {
+    fn decapsulate(&self, key: &Self::SecretKey, ciphertext: &[u8]) -> Result<Secret, Failure> {
         let secret = key.decapsulate(ciphertext).map_err(illegal)?;
         Ok(self.shared(ciphertext, secret))
+    }
+}
+
+impl Crypto for Native {
+    fn kems() -> impl Iterator<Item = KemNumbers> {
+        KemAlgorithm::ALL.iter().map(|one| KemNumbers {
+            kem: one.kem,
+            group: one.group.ok(),
+            scheme: one.scheme.ok(),
+        })
     }
 
     fn verify_chain(&self, owner: Role, chain: &Chain) -> Result<CertifiedKey<Vec<u8>>, Error> {

@@ -4,7 +4,10 @@ use std::cell::{Cell, RefCell};
 
 use kemproof_vector_files::Record;
 use kemtls::spec::bytes::{Bytes, SharedChain};
-use kemtls::spec::handshake::{Action, CertifiedKey, Label, Message, Primitives};
+use kemtls::spec::handshake::{
+    Action, CertifiedKey, KeyName, Label, Message, Operations, Primitives,
+};
+use kemtls::spec::tls::Failure;
 use kemtls::spec::tls::hkdf::Expansion;
 use kemtls::{Error, Kem, Native, Role, Secret, Suite};
 use message_fields::recast;
@@ -107,26 +110,26 @@ fn marked(abandoned: bool, name: &str) -> String {
     format!("{}{name}", if abandoned { ABANDONED } else { "" })
 }
 
-impl Primitives for Recorder<'_> {
+fn labelled(text: &str) -> Label {
+    use KeyName::*;
+    let traffic = [Ets, Chts, Shts, Cahts, Sahts, Cats, Sats].map(Label::Traffic);
+    let finished = [Role::Client, Role::Server].map(Label::Finished);
+    let mut all = traffic.into_iter().chain(finished).chain([Label::Exporter]);
+    all.find(|it| it.text() == text).unwrap_or(Label::Derived)
+}
+
+impl Operations for Recorder<'_> {
     type Value = Vec<u8>;
     type Secret = Secret;
-    type SecretKey = <Real as Primitives>::SecretKey;
+    type SecretKey = <Real as Operations>::SecretKey;
     type Chain = SharedChain;
-    type Transcript = <Real as Primitives>::Transcript;
-
-    fn encode(&self, message: &Message<Self>) -> Result<Vec<u8>, Error> {
-        self.real.encode(&recast(message))
-    }
-
-    fn parse(&self, encoded: &Vec<u8>) -> Result<Message<Self>, Error> {
-        Ok(recast(&self.real.parse(encoded)?))
-    }
+    type Transcript = <Real as Operations>::Transcript;
 
     fn same(&self, a: &Vec<u8>, b: &Vec<u8>) -> bool {
         self.real.same(a, b)
     }
 
-    fn generate(&self, kem: Kem, seed: &Secret) -> Result<(Vec<u8>, Self::SecretKey), Error> {
+    fn generate(&self, kem: Kem, seed: &Secret) -> Result<(Vec<u8>, Self::SecretKey), Failure> {
         self.real.generate(kem, seed)
     }
 
@@ -135,7 +138,7 @@ impl Primitives for Recorder<'_> {
         kem: Kem,
         key: &Vec<u8>,
         coins: &Secret,
-    ) -> Result<(Vec<u8>, Secret), Error> {
+    ) -> Result<(Vec<u8>, Secret), Failure> {
         let (ciphertext, secret) = self.real.encapsulate(kem, key, coins)?;
         let name = match self.server {
             Some(server) => marked(server.encapsulations.name_of(&ciphertext).is_none(), "ss_S"),
@@ -153,21 +156,9 @@ impl Primitives for Recorder<'_> {
         Ok((ciphertext, secret))
     }
 
-    fn decapsulate(&self, key: &Self::SecretKey, ciphertext: &Vec<u8>) -> Result<Secret, Error> {
+    fn decapsulate(&self, key: &Self::SecretKey, ciphertext: &Vec<u8>) -> Result<Secret, Failure> {
         self.encapsulations.know("opened".to_owned(), ciphertext);
         self.real.decapsulate(key, ciphertext)
-    }
-
-    fn verify_chain(
-        &self,
-        owner: Role,
-        chain: &SharedChain,
-    ) -> Result<CertifiedKey<Vec<u8>>, Error> {
-        self.real.verify_chain(owner, chain)
-    }
-
-    fn certificate_hash(&self, chain: &SharedChain) -> Vec<u8> {
-        self.real.certificate_hash(chain)
     }
 
     fn transcript(&self, suite: Suite) -> Self::Transcript {
@@ -212,10 +203,11 @@ impl Primitives for Recorder<'_> {
         &self,
         suite: Suite,
         secret: &Secret,
-        label: Label,
+        label: impl Into<&'static str>,
         context: Option<&Vec<u8>>,
     ) -> Secret {
-        let name = match label {
+        let label = label.into();
+        let name = match labelled(label) {
             Label::Derived => format!("d{}", self.name(secret)),
             Label::Traffic(key) => key.name().to_owned(),
             Label::Finished(role) => format!("{} finished key", role.name()),
@@ -227,7 +219,7 @@ impl Primitives for Recorder<'_> {
             name,
             "HKDF-Expand-Label",
             Some(secret),
-            Some(label.text()),
+            Some(label),
             context,
             value.expose(),
         );
@@ -243,5 +235,27 @@ impl Primitives for Recorder<'_> {
 
     fn verify_mac(&self, suite: Suite, key: &Secret, digest: &Vec<u8>, tag: &Vec<u8>) -> bool {
         self.mac(suite, key, digest) == *tag
+    }
+}
+
+impl Primitives for Recorder<'_> {
+    fn encode(&self, message: &Message<Self>) -> Result<Vec<u8>, Error> {
+        self.real.encode(&recast(message))
+    }
+
+    fn parse(&self, encoded: &Vec<u8>) -> Result<Message<Self>, Error> {
+        Ok(recast(&self.real.parse(encoded)?))
+    }
+
+    fn verify_chain(
+        &self,
+        owner: Role,
+        chain: &SharedChain,
+    ) -> Result<CertifiedKey<Vec<u8>>, Error> {
+        self.real.verify_chain(owner, chain)
+    }
+
+    fn certificate_hash(&self, chain: &SharedChain) -> Vec<u8> {
+        self.real.certificate_hash(chain)
     }
 }

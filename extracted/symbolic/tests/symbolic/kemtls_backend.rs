@@ -1,7 +1,7 @@
 //! The primitives on known terms, and the set of message shapes.
 
 use kemtls_spec::algorithms::{Kem, Suite};
-use kemtls_spec::handshake::{Primitives, Role};
+use kemtls_spec::handshake::{Operations, Primitives, Role};
 use kemtls_symbolic::core::message::filled;
 use kemtls_symbolic::core::{Function, Term};
 use kemtls_symbolic::protocols::kemtls::{Inputs, Terms, identity};

@@ -14,13 +14,20 @@ pub use tls_spec::hellos::{Notices, asks_for_receipt};
 pub use tls_spec::hkdf::{expand_label, export};
 pub use tls_spec::messages::Chain;
 pub use tls_spec::{Authentication, Bytes, SharedChain};
-pub use tls_spec::{Content, ContentType, Protection, Secret, Symmetric};
+pub use tls_spec::{Content, ContentType, Kems, Protection, Secret, Symmetric};
 pub use tls_spec::{MAX_CHAIN, MAX_FRAGMENT, MAX_IDLE_RECORDS, MAX_MESSAGE, MAX_SKIPPED};
 
-use crate::handshake::{Kemtls, KeyName, MessageKind, Step, client, server};
+use tls_spec::Handshake;
 
-// A server has its key early only with a pre-distributed key, and has then read any client's chain.
-tls_spec::handshake_on_bytes!(Kemtls, server_sends_early: |_| true);
+use crate::handshake::{Kemtls, KeyName, MessageKind, Step};
+
+impl<C: Crypto> Handshake for Kemtls<Bytes<C>> {
+    type Crypto = C;
+
+    fn kind_of(encoded: &[u8]) -> Option<MessageKind> {
+        MessageKind::of(encoded)
+    }
+}
 
 /// One side of a connection. Give it the peer's bytes, and take its own from it.
 pub type Connection<C> = tls_spec::Connection<Kemtls<Bytes<C>>>;

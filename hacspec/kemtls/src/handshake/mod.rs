@@ -14,6 +14,10 @@ pub mod server;
 pub use action::{Action, Expectation, Kemtls, Step};
 pub use message::{ClientHello, KeyShare, Message, MessageKind, PdkOffer, ServerHello};
 pub use primitives::{CertifiedKey, Identity, Label, Primitives};
+pub use tls_spec::Operations;
 pub use tls_spec::handshake::{KeyName, Role, StageKey};
 
 use tls_spec::handshake::{all_or_nothing, out_of_order};
+
+// A server has its key early only with a pre-distributed key, and has then read any client's chain.
+tls_spec::roles!(Kemtls, server_sends_early: |_| true);

@@ -1,7 +1,7 @@
 //! All that the handshake can do with a value.
 
-use super::{KeyName, Message, Role};
-use crate::algorithms::{Kem, Suite};
+use super::{KeyName, Message, Operations, Role};
+use crate::algorithms::Kem;
 use crate::error::Error;
 
 /// What a secret is expanded for.
@@ -36,6 +36,12 @@ impl Label {
     }
 }
 
+impl From<Label> for &'static str {
+    fn from(label: Label) -> Self {
+        label.text()
+    }
+}
+
 /// The long-term public key in a valid chain.
 pub struct CertifiedKey<Value> {
     /// Its KEM.
@@ -54,52 +60,13 @@ pub struct Identity<P: Primitives> {
     pub key: P::SecretKey,
 }
 
-/// Operations on opaque values. The handshake cannot compare or take apart a value itself, so each
+/// The messages and chains of KEMTLS. The handshake cannot compare or take apart a value itself, so each
 /// of its decisions is a call of `parse`, `same`, `verify_mac` or `verify_chain`.
-pub trait Primitives: Sized {
-    /// A public value: a nonce, public key, ciphertext, hash, MAC or encoded message.
-    type Value: Clone;
-    /// A shared secret, a secret of the key schedule, or the randomness of a KEM operation.
-    type Secret;
-    /// A KEM's secret key.
-    type SecretKey;
-    /// A certificate chain.
-    type Chain: Clone;
-    /// A running hash of messages.
-    type Transcript;
-
+pub trait Primitives: Operations + Sized {
     /// The message as it is sent and hashed. Fails only if it is too large.
     fn encode(&self, message: &Message<Self>) -> Result<Self::Value, Error>;
     /// The content of an encoded message.
     fn parse(&self, encoded: &Self::Value) -> Result<Message<Self>, Error>;
-    /// Whether two public values are equal.
-    fn same(&self, a: &Self::Value, b: &Self::Value) -> bool;
-    /// The condition, which is about algorithms or settings. Its words name it, so that the
-    /// extractor can make a mutant that lacks it.
-    fn holds(&self, _words: &'static str, condition: bool) -> bool {
-        condition
-    }
-
-    /// A key pair from a seed: the public key, then the secret key.
-    fn generate(
-        &self,
-        kem: Kem,
-        seed: &Self::Secret,
-    ) -> Result<(Self::Value, Self::SecretKey), Error>;
-    /// A ciphertext and its shared secret. Fails only on a key that is not well formed.
-    fn encapsulate(
-        &self,
-        kem: Kem,
-        key: &Self::Value,
-        coins: &Self::Secret,
-    ) -> Result<(Self::Value, Self::Secret), Error>;
-    /// The shared secret. Fails only on the wrong length: any other bad ciphertext gives a useless secret.
-    fn decapsulate(
-        &self,
-        key: &Self::SecretKey,
-        ciphertext: &Self::Value,
-    ) -> Result<Self::Secret, Error>;
-
     /// The key of a chain that is valid for the peer, who has this role.
     fn verify_chain(
         &self,
@@ -108,47 +75,4 @@ pub trait Primitives: Sized {
     ) -> Result<CertifiedKey<Self::Value>, Error>;
     /// The hash by which a ClientHello names the chain's leaf.
     fn certificate_hash(&self, chain: &Self::Chain) -> Self::Value;
-
-    /// The transcript of no messages.
-    fn transcript(&self, suite: Suite) -> Self::Transcript;
-    /// Adds an encoded message.
-    fn absorb(&self, transcript: &mut Self::Transcript, encoded: &Self::Value);
-    /// The hash of the messages so far.
-    fn digest(&self, transcript: &Self::Transcript) -> Self::Value;
-
-    /// HKDF-Extract. A salt or secret that is absent is zero.
-    fn extract(
-        &self,
-        suite: Suite,
-        salt: Option<&Self::Secret>,
-        secret: Option<&Self::Secret>,
-    ) -> Self::Secret;
-    /// HKDF-Expand-Label, to one hash length. A context that is absent is empty.
-    fn expand(
-        &self,
-        suite: Suite,
-        secret: &Self::Secret,
-        label: Label,
-        context: Option<&Self::Value>,
-    ) -> Self::Secret;
-    /// The same for two labels, which can share the work on the secret.
-    fn expand_both(
-        &self,
-        suite: Suite,
-        secret: &Self::Secret,
-        labels: [Label; 2],
-        context: &Self::Value,
-    ) -> [Self::Secret; 2] {
-        labels.map(|label| self.expand(suite, secret, label, Some(context)))
-    }
-    /// HMAC.
-    fn mac(&self, suite: Suite, key: &Self::Secret, digest: &Self::Value) -> Self::Value;
-    /// Whether the tag is the HMAC of the digest, in constant time.
-    fn verify_mac(
-        &self,
-        suite: Suite,
-        key: &Self::Secret,
-        digest: &Self::Value,
-        tag: &Self::Value,
-    ) -> bool;
 }

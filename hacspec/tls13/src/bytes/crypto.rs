@@ -2,18 +2,16 @@
 
 use alloc::vec::Vec;
 
+use tls_spec::Kems;
 use tls_spec::hellos::Notices;
 use tls_spec::messages::Chain;
-use tls_spec::{Secret, Symmetric};
 
 use crate::Error;
 use crate::algorithms::{Kem, Scheme};
 use crate::handshake::{CertifiedKey, Role};
 
-/// KEMs, signatures and a certificate check, beside the suites' algorithms.
-pub trait Crypto: Symmetric {
-    /// A KEM's secret key.
-    type SecretKey;
+/// Signatures and a certificate check, beside the KEMs.
+pub trait Crypto: Kems {
     /// A signature scheme's secret key.
     type SigningKey;
 
@@ -21,14 +19,6 @@ pub trait Crypto: Symmetric {
     fn groups() -> impl Iterator<Item = (Kem, u16)>;
     /// The same for the schemes that can sign a handshake.
     fn schemes() -> impl Iterator<Item = (Scheme, u16)>;
-
-    /// A public and a secret key, from a seed of 64 bytes.
-    fn generate(&self, kem: Kem, seed: &Secret) -> Result<(Vec<u8>, Self::SecretKey), Error>;
-    /// A ciphertext and its shared secret, from 32 bytes of coins.
-    fn encapsulate(&self, kem: Kem, key: &[u8], coins: &Secret)
-    -> Result<(Vec<u8>, Secret), Error>;
-    /// The shared secret.
-    fn decapsulate(&self, key: &Self::SecretKey, ciphertext: &[u8]) -> Result<Secret, Error>;
 
     /// A signature of the content.
     fn sign(&self, key: &Self::SigningKey, content: &[u8]) -> Result<Vec<u8>, Error>;

@@ -9,12 +9,17 @@ mod primitives;
 pub use crypto::Crypto;
 pub use tls_spec::Bytes;
 
-use crate::handshake::{MessageKind, Step, Tls13, client, server};
+use tls_spec::Handshake;
 
-// The server has its key before it has read the client's certificate. If it asks for one, it waits.
-tls_spec::handshake_on_bytes!(Tls13, server_sends_early: |config| {
-    config.client_authentication == server::ClientAuthentication::Off
-});
+use crate::handshake::{MessageKind, Step, Tls13};
+
+impl<C: Crypto> Handshake for Tls13<Bytes<C>> {
+    type Crypto = C;
+
+    fn kind_of(encoded: &[u8]) -> Option<MessageKind> {
+        MessageKind::of(encoded)
+    }
+}
 
 /// One side of a connection. Give it the peer's bytes, and take its own from it.
 pub type Connection<C> = tls_spec::Connection<Tls13<Bytes<C>>>;

@@ -12,7 +12,7 @@ use super::{MessageKind, Primitives};
 #[rustfmt::skip]
 pub enum Step {
     C1, C2, C3, C4, C5, C6,
-    S1, S2, S3, S4, S5, S6, S7,
+    S1, S2, S3, S4, S5, S6,
 }
 
 /// This handshake, on these primitives.

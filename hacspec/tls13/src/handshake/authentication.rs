@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use tls_spec::{Alert, require};
 
 use super::key_schedule::Progress;
-use super::{Action, CertifiedKey, Identity, Message, Primitives, Role};
+use super::{Action, CertifiedKey, Identity, Label, Message, Primitives, Role};
 use crate::Error;
 use crate::algorithms::Scheme;
 
@@ -24,7 +24,7 @@ pub fn send_signature<P: Primitives>(
 ) -> Result<(), Error> {
     let message = Message::CertificateVerify {
         scheme: identity.scheme,
-        signature: p.sign(&identity.key, signer, &progress.digest(p))?,
+        signature: p.sign(&identity.key, Label::Signature(signer), &progress.digest(p))?,
     };
     progress.send(p, signer, &message, out)
 }
@@ -64,7 +64,8 @@ impl<P: Primitives> Claimed<P> {
             Alert::ILLEGAL_PARAMETER,
             "the peer signs with another scheme than its certificate has",
         )?;
-        let right = p.verify_signature(&self.key, self.owner, &progress.digest(p), signature);
+        let label = Label::Signature(self.owner);
+        let right = p.verify_signature(&self.key, label, &progress.digest(p), signature);
         require(right, Alert::DECRYPT_ERROR, "the peer's signature is wrong")?;
         progress.received(p, encoded);
         out.push(Action::Peer(self.chain));

@@ -132,4 +132,14 @@ impl<P: Primitives> Progress<P> {
         }
         out.push(Action::Exporter(derive(Label::Exporter)));
     }
+
+    /// Accepts stage 5, right after the client's Finished. No earlier key covers the client's flight.
+    pub fn accept_resumption_secret(&self, p: &P, out: &mut Vec<Action<P>>) {
+        let (suite, digest) = (self.suite, self.digest(p));
+        out.push(Action::Resumption {
+            stage: 5,
+            suite,
+            secret: p.expand(suite, &self.main_secret, Label::Resumption, Some(&digest)),
+        });
+    }
 }

@@ -14,4 +14,10 @@ pub mod server;
 pub use action::{Action, Expectation, Step, Tls13};
 pub use message::{ClientHello, KeyShare, Message, MessageKind, ServerHello};
 pub use primitives::{CertifiedKey, Identity, Label, Primitives};
+pub use tls_spec::Operations;
 pub use tls_spec::handshake::{KeyName, Role, StageKey};
+
+// The server has its key before it has read the client's certificate. If it asks for one, it waits.
+tls_spec::roles!(Tls13, server_sends_early: |config| {
+    config.client_authentication == server::ClientAuthentication::Off
+});

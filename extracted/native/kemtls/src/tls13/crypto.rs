@@ -2,21 +2,20 @@
 
 use std::sync::Arc;
 
-use kemtls_algorithms::{KemAlgorithm, SecretKey, SignatureAlgorithm, SigningKey};
+use kemtls_algorithms::{KemAlgorithm, SignatureAlgorithm, SigningKey};
 use kemtls_pki::TrustAnchors;
-use kemtls_spec::bytes::{self as kemtls, Chain, Notices};
+use kemtls_spec::bytes::{Chain, Notices};
 use tls13_spec::bytes::Crypto;
 use tls13_spec::handshake::CertifiedKey;
 
 use super::{Error, Scheme};
-use crate::{Alert, Kem, Native, Role, Secret};
+use crate::{Alert, Kem, Native, Role};
 
 pub fn scheme(algorithm: SignatureAlgorithm) -> Scheme {
     Scheme(algorithm.scheme_name)
 }
 
 impl Crypto for Native {
-    type SecretKey = SecretKey;
     type SigningKey = Arc<SigningKey>;
 
     fn groups() -> impl Iterator<Item = (Kem, u16)> {
@@ -25,23 +24,6 @@ impl Crypto for Native {
 
     fn schemes() -> impl Iterator<Item = (Scheme, u16)> {
         SignatureAlgorithm::for_handshakes().map(|one| (scheme(one), one.scheme))
-    }
-
-    fn generate(&self, kem: Kem, seed: &Secret) -> Result<(Vec<u8>, SecretKey), Error> {
-        kemtls::Crypto::generate(self, kem, seed).map_err(crate::Error::without_step)
-    }
-
-    fn encapsulate(
-        &self,
-        kem: Kem,
-        key: &[u8],
-        coins: &Secret,
-    ) -> Result<(Vec<u8>, Secret), Error> {
-        kemtls::Crypto::encapsulate(self, kem, key, coins).map_err(crate::Error::without_step)
-    }
-
-    fn decapsulate(&self, key: &SecretKey, ciphertext: &[u8]) -> Result<Secret, Error> {
-        kemtls::Crypto::decapsulate(self, key, ciphertext).map_err(crate::Error::without_step)
     }
 
     fn sign(&self, key: &Arc<SigningKey>, content: &[u8]) -> Result<Vec<u8>, Error> {

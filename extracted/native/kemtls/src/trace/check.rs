@@ -108,7 +108,10 @@ impl Check<'_, Step> {
                 } => self.compare_message(p, kind, &message, under)?,
                 Action::Accept(key) => self.accept(&key),
                 Action::Exporter(secret) => self.compare_secret(EXPORTER_LABEL, &secret),
-                Action::Peer(_) | Action::PeerFinished | Action::FallBack { .. } => {}
+                Action::Peer(_)
+                | Action::PeerFinished
+                | Action::Resumption { .. }
+                | Action::FallBack { .. } => {}
             }
         }
         Ok(())

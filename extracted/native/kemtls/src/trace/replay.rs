@@ -8,8 +8,9 @@ use std::time::UNIX_EPOCH;
 
 use kemtls_spec::bytes::{Bytes, Notices, SharedChain};
 use kemtls_spec::handshake::{
-    CertifiedKey, ClientHello, Label, Message, MessageKind, PdkOffer, Primitives, ServerHello,
+    CertifiedKey, ClientHello, Message, MessageKind, Operations, PdkOffer, Primitives, ServerHello,
 };
+use kemtls_spec::tls::Failure;
 use message_fields::recast;
 
 use super::{Line, Trace};
@@ -61,14 +62,71 @@ impl<'a> Replay<'a> {
     }
 }
 
-impl Primitives for Replay<'_> {
+impl Operations for Replay<'_> {
     type Value = Vec<u8>;
     type Secret = Secret;
     type SecretKey = Kem;
     /// An empty chain stands for the pre-distributed one, which is not in the trace.
     type Chain = SharedChain;
-    type Transcript = <Real as Primitives>::Transcript;
+    type Transcript = <Real as Operations>::Transcript;
 
+    fn same(&self, a: &Vec<u8>, b: &Vec<u8>) -> bool {
+        self.real.same(a, b)
+    }
+
+    fn generate(&self, kem: Kem, _: &Secret) -> Result<(Vec<u8>, Kem), Failure> {
+        Ok((Vec::new(), kem))
+    }
+
+    fn encapsulate(&self, kem: Kem, _: &Vec<u8>, _: &Secret) -> Result<(Vec<u8>, Secret), Failure> {
+        let ciphertext = self.ciphertext.take();
+        let secret = shared_secret(self.trace, kem, &ciphertext)?;
+        Ok((ciphertext, secret))
+    }
+
+    fn decapsulate(&self, kem: &Kem, ciphertext: &Vec<u8>) -> Result<Secret, Failure> {
+        Ok(shared_secret(self.trace, *kem, ciphertext)?)
+    }
+
+    fn transcript(&self, suite: Suite) -> Self::Transcript {
+        self.real.transcript(suite)
+    }
+
+    fn absorb(&self, transcript: &mut Self::Transcript, encoded: &Vec<u8>) {
+        self.real.absorb(transcript, encoded);
+    }
+
+    fn digest(&self, transcript: &Self::Transcript) -> Vec<u8> {
+        self.real.digest(transcript)
+    }
+
+    fn extract(&self, suite: Suite, salt: Option<&Secret>, secret: Option<&Secret>) -> Secret {
+        self.real.extract(suite, salt, secret)
+    }
+
+    fn expand(
+        &self,
+        suite: Suite,
+        secret: &Secret,
+        label: impl Into<&'static str>,
+        context: Option<&Vec<u8>>,
+    ) -> Secret {
+        self.real.expand(suite, secret, label, context)
+    }
+
+    fn mac(&self, suite: Suite, key: &Secret, digest: &Vec<u8>) -> Vec<u8> {
+        self.real.mac(suite, key, digest)
+    }
+
+    fn verify_mac(&self, suite: Suite, key: &Secret, digest: &Vec<u8>, tag: &Vec<u8>) -> bool {
+        let right = self.real.verify_mac(suite, key, digest, tag);
+        self.right_mac
+            .replace((!right).then(|| self.mac(suite, key, digest)));
+        right
+    }
+}
+
+impl Primitives for Replay<'_> {
     fn encode(&self, message: &Message<Self>) -> Result<Vec<u8>, Error> {
         match message.kind() {
             MessageKind::ClientHello => Ok(self.encoded_hello.clone()),
@@ -84,24 +142,6 @@ impl Primitives for Replay<'_> {
             group.legacy = shares.iter().all(|share| share.group != *group);
         }
         Ok(recast(&message))
-    }
-
-    fn same(&self, a: &Vec<u8>, b: &Vec<u8>) -> bool {
-        self.real.same(a, b)
-    }
-
-    fn generate(&self, kem: Kem, _: &Secret) -> Result<(Vec<u8>, Kem), Error> {
-        Ok((Vec::new(), kem))
-    }
-
-    fn encapsulate(&self, kem: Kem, _: &Vec<u8>, _: &Secret) -> Result<(Vec<u8>, Secret), Error> {
-        let ciphertext = self.ciphertext.take();
-        let secret = shared_secret(self.trace, kem, &ciphertext)?;
-        Ok((ciphertext, secret))
-    }
-
-    fn decapsulate(&self, kem: &Kem, ciphertext: &Vec<u8>) -> Result<Secret, Error> {
-        shared_secret(self.trace, *kem, ciphertext)
     }
 
     /// A trace names no CA, so only the leaf's key is read.
@@ -130,43 +170,6 @@ impl Primitives for Replay<'_> {
             Some(offer) if chain.is_empty() => offer.certificate_hash.clone(),
             _ => self.real.certificate_hash(chain),
         }
-    }
-
-    fn transcript(&self, suite: Suite) -> Self::Transcript {
-        self.real.transcript(suite)
-    }
-
-    fn absorb(&self, transcript: &mut Self::Transcript, encoded: &Vec<u8>) {
-        self.real.absorb(transcript, encoded);
-    }
-
-    fn digest(&self, transcript: &Self::Transcript) -> Vec<u8> {
-        self.real.digest(transcript)
-    }
-
-    fn extract(&self, suite: Suite, salt: Option<&Secret>, secret: Option<&Secret>) -> Secret {
-        self.real.extract(suite, salt, secret)
-    }
-
-    fn expand(
-        &self,
-        suite: Suite,
-        secret: &Secret,
-        label: Label,
-        context: Option<&Vec<u8>>,
-    ) -> Secret {
-        self.real.expand(suite, secret, label, context)
-    }
-
-    fn mac(&self, suite: Suite, key: &Secret, digest: &Vec<u8>) -> Vec<u8> {
-        self.real.mac(suite, key, digest)
-    }
-
-    fn verify_mac(&self, suite: Suite, key: &Secret, digest: &Vec<u8>, tag: &Vec<u8>) -> bool {
-        let right = self.real.verify_mac(suite, key, digest, tag);
-        self.right_mac
-            .replace((!right).then(|| self.mac(suite, key, digest)));
-        right
     }
 }
 

@@ -1,5 +1,5 @@
 use kemtls::spec::bytes::{ContentType, MAX_FRAGMENT, Protection};
-use kemtls::spec::handshake::{Label, Primitives};
+use kemtls::spec::handshake::{Label, Operations};
 use kemtls::*;
 
 use crate::harness::*;

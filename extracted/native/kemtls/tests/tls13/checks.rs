@@ -119,17 +119,17 @@ fn a_chain_must_be_there_and_be_valid() {
     assert_refused(sides, (C3, Alert::DECODE_ERROR), "no certificate");
 
     let sides = run(Mutual, |it| it.server.client_roots = Some(others));
-    assert_refused(sides, (S5, Alert::UNKNOWN_CA), "not a trusted CA");
+    assert_refused(sides, (S4, Alert::UNKNOWN_CA), "not a trusted CA");
     let sides = run(Mutual, |it| {
         it.client.identity = Identity::new(&PKI.server).ok()
     });
-    assert_refused(sides, (S5, Alert::UNSUPPORTED_CERTIFICATE), "clientAuth");
+    assert_refused(sides, (S4, Alert::UNSUPPORTED_CERTIFICATE), "clientAuth");
     let sides = run(Mutual, |it| it.client.identity = None);
-    assert_refused(sides, (S5, Alert::CERTIFICATE_REQUIRED), "no certificate");
+    assert_refused(sides, (S4, Alert::CERTIFICATE_REQUIRED), "no certificate");
     let sides = run(Mutual, |it| {
         it.server.authentication = vec![Scheme::ML_DSA_44]
     });
-    assert_refused(sides, (S5, Alert::CERTIFICATE_REQUIRED), "no certificate");
+    assert_refused(sides, (S4, Alert::CERTIFICATE_REQUIRED), "no certificate");
 }
 
 #[test]
@@ -146,7 +146,7 @@ fn a_chain_must_be_for_a_scheme_that_was_offered() {
     setup.server.client_roots = Setup::new(Mutual).server.client_roots;
     let ecdsa = &PKI.client.chain;
     let sides = change!(setup, (2, 0), Message::Certificate { chain } => *chain = Some(ecdsa.clone().into()));
-    assert_refused(sides, (S5, unsupported), "not offered");
+    assert_refused(sides, (S4, unsupported), "not offered");
 
     let (kem, issuer) = (KemAlgorithm::MlKem512, SignatureAlgorithm::EcdsaP256);
     let kemtls = Pki::generate("localhost", kem, issuer, SystemTime::now(), &[1; 32]).unwrap();
@@ -161,7 +161,7 @@ fn a_chain_is_of_no_use_without_its_key() {
     stolen.client.private_key = OTHER_PKI.client.private_key.clone();
     let sides = Setup::with(Mutual, &stolen).run(|_, _| ());
     assert_eq!(sides[1].connection.peer_chain(), None);
-    assert_refused(sides, (S6, Alert::DECRYPT_ERROR), "signature");
+    assert_refused(sides, (S5, Alert::DECRYPT_ERROR), "signature");
     stolen.server.private_key = OTHER_PKI.server.private_key.clone();
     for case in [Sauth, CachedSauth] {
         let sides = Setup::with(case, &stolen).run(|_, _| ());
@@ -172,7 +172,7 @@ fn a_chain_is_of_no_use_without_its_key() {
 #[test]
 fn signatures_and_finished_messages_are_checked_in_both_roles() {
     let setup = Setup::new(Mutual);
-    for ((flight, index), signs, finishes) in [((1, 4), C4, C5), ((2, 1), S6, S7)] {
+    for ((flight, index), signs, finishes) in [((1, 4), C4, C5), ((2, 1), S5, S6)] {
         let at = (flight, index);
         let sides =
             change!(setup, at, Message::CertificateVerify { signature, .. } => signature[9] ^= 1);

@@ -54,7 +54,7 @@ fn a_wrong_message_or_secret_is_named_with_its_step() {
     for (case, side, index, step, what) in [
         (Case::CachedMutual, Server, 3, Step::S2, "CachedCertificate"),
         (Case::Mutual, Server, 4, Step::S3, "CertificateVerify"),
-        (Case::Mutual, Server, 5, Step::S4, "Finished"),
+        (Case::Mutual, Server, 5, Step::S3, "Finished"),
         (Case::Mutual, Client, 2, Step::C6, "CertificateVerify"),
         (Case::Mutual, Client, 3, Step::C6, "Finished"),
     ] {
@@ -67,5 +67,5 @@ fn a_wrong_message_or_secret_is_named_with_its_step() {
     let mut trace = trace(Case::Sauth, None);
     let exporter = Line::Secret(Server, "EXPORTER_SECRET".into(), Secret::new(&[0; 32]));
     trace.lines.push(exporter);
-    assert_eq!(check_tls13(&trace).findings[0].step, Some(Step::S4));
+    assert_eq!(check_tls13(&trace).findings[0].step, Some(Step::S3));
 }

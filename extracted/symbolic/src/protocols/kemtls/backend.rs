@@ -4,7 +4,8 @@ use std::rc::Rc;
 
 use kemtls_spec::algorithms::{Kem, Suite};
 use kemtls_spec::error::{Alert, Error};
-use kemtls_spec::handshake::{CertifiedKey, Identity, Label, Message, Primitives, Role};
+use kemtls_spec::handshake::{CertifiedKey, Identity, Message, Operations, Primitives, Role};
+use kemtls_spec::tls::Failure;
 
 use super::hybrid::{Halves, Hybrids};
 use crate::core::message::{algorithm, from_term, shapes, to_term};
@@ -124,22 +125,12 @@ impl Terms {
     }
 }
 
-impl Primitives for Terms {
+impl Operations for Terms {
     type Value = Term;
     type Secret = Term;
     type SecretKey = KemKey;
     type Chain = Term;
     type Transcript = (Suite, Term);
-
-    fn encode(&self, message: &Message<Self>) -> Result<Term, Error> {
-        Ok(to_term(message))
-    }
-
-    fn parse(&self, encoded: &Term) -> Result<Message<Self>, Error> {
-        (self.tracer.parse(*encoded, &self.inputs.shapes))
-            .and_then(from_term)
-            .ok_or_else(|| Error::refused(Alert::DECODE_ERROR, "the message does not parse"))
-    }
 
     fn same(&self, a: &Term, b: &Term) -> bool {
         self.tracer.same(*a, *b)
@@ -149,7 +140,7 @@ impl Primitives for Terms {
         (self.inputs.conditions).holds(self.tracer.step(), words, condition)
     }
 
-    fn generate(&self, kem: Kem, seed: &Term) -> Result<(Term, KemKey), Error> {
+    fn generate(&self, kem: Kem, seed: &Term) -> Result<(Term, KemKey), Failure> {
         let (mut public, mut secret) = key_pair(kem, *seed);
         if let Some(halves) = self.halves(secret.kem) {
             (public, secret.key) = halves.key_pair(*seed)?;
@@ -158,35 +149,18 @@ impl Primitives for Terms {
         Ok((public, secret))
     }
 
-    fn encapsulate(&self, kem: Kem, key: &Term, coins: &Term) -> Result<(Term, Term), Error> {
+    fn encapsulate(&self, kem: Kem, key: &Term, coins: &Term) -> Result<(Term, Term), Failure> {
         match self.halves(algorithm(&kem)) {
-            Some(halves) => halves.encapsulated(*key, *coins),
+            Some(halves) => Ok(halves.encapsulated(*key, *coins)?),
             None => Ok(self.tracer.encapsulate(algorithm(&kem), *key, *coins)),
         }
     }
 
-    fn decapsulate(&self, key: &KemKey, ciphertext: &Term) -> Result<Term, Error> {
+    fn decapsulate(&self, key: &KemKey, ciphertext: &Term) -> Result<Term, Failure> {
         match self.halves(key.kem) {
-            Some(halves) => halves.decapsulated(key.key, *ciphertext),
+            Some(halves) => Ok(halves.decapsulated(key.key, *ciphertext)?),
             None => Ok(self.tracer.decapsulate(key.kem, key.key, *ciphertext)),
         }
-    }
-
-    fn verify_chain(&self, owner: Role, chain: &Term) -> Result<CertifiedKey<Term>, Error> {
-        let (owner, stem) = match owner {
-            Role::Client => (None, "pk_C"),
-            Role::Server => (Some(intended()), "pk_S"),
-        };
-        (self
-            .tracer
-            .verify_chain((*chain, owner), &self.inputs.certified, stem))
-        .map(|(kem, key)| (kem, self.inputs.hybrids.map_or(key, |it| it.certified(key))))
-        .and_then(|(kem, key)| from_term(Term::constant(kem)).map(|kem| CertifiedKey { kem, key }))
-        .ok_or_else(|| Error::refused(Alert::BAD_CERTIFICATE, "the chain is not valid"))
-    }
-
-    fn certificate_hash(&self, chain: &Term) -> Term {
-        Function::CertificateHash.of([*chain])
     }
 
     fn transcript(&self, suite: Suite) -> Self::Transcript {
@@ -206,9 +180,15 @@ impl Primitives for Terms {
         Function::Extract(algorithm(&suite)).of(inputs)
     }
 
-    fn expand(&self, suite: Suite, secret: &Term, label: Label, context: Option<&Term>) -> Term {
+    fn expand(
+        &self,
+        suite: Suite,
+        secret: &Term,
+        label: impl Into<&'static str>,
+        context: Option<&Term>,
+    ) -> Term {
         let context = context.copied().unwrap_or_else(empty);
-        Function::Expand(algorithm(&suite)).of([*secret, Term::label(label.text()), context])
+        Function::Expand(algorithm(&suite)).of([*secret, Term::label(label.into()), context])
     }
 
     fn mac(&self, suite: Suite, key: &Term, digest: &Term) -> Term {
@@ -217,5 +197,34 @@ impl Primitives for Terms {
 
     fn verify_mac(&self, suite: Suite, key: &Term, digest: &Term, tag: &Term) -> bool {
         self.tracer.same(*tag, self.mac(suite, key, digest))
+    }
+}
+
+impl Primitives for Terms {
+    fn encode(&self, message: &Message<Self>) -> Result<Term, Error> {
+        Ok(to_term(message))
+    }
+
+    fn parse(&self, encoded: &Term) -> Result<Message<Self>, Error> {
+        (self.tracer.parse(*encoded, &self.inputs.shapes))
+            .and_then(from_term)
+            .ok_or_else(|| Error::refused(Alert::DECODE_ERROR, "the message does not parse"))
+    }
+
+    fn verify_chain(&self, owner: Role, chain: &Term) -> Result<CertifiedKey<Term>, Error> {
+        let (owner, stem) = match owner {
+            Role::Client => (None, "pk_C"),
+            Role::Server => (Some(intended()), "pk_S"),
+        };
+        (self
+            .tracer
+            .verify_chain((*chain, owner), &self.inputs.certified, stem))
+        .map(|(kem, key)| (kem, self.inputs.hybrids.map_or(key, |it| it.certified(key))))
+        .and_then(|(kem, key)| from_term(Term::constant(kem)).map(|kem| CertifiedKey { kem, key }))
+        .ok_or_else(|| Error::refused(Alert::BAD_CERTIFICATE, "the chain is not valid"))
+    }
+
+    fn certificate_hash(&self, chain: &Term) -> Term {
+        Function::CertificateHash.of([*chain])
     }
 }

@@ -261,6 +261,7 @@ impl<'a> Run<'a> {
                     log: Term::log(self.messages.iter().map(|(message, _)| *message)),
                 })
             }
+            Action::Resumption { .. } => return Ok(()),
             Action::Peer(chain) => Event::report(PEER, [chain]),
             Action::PeerFinished => Event::report(PEER_FINISHED, []),
             Action::Exporter(secret) => Event::report(EXPORTER, [secret]),

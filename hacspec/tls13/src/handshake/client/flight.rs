@@ -111,7 +111,7 @@ impl<P: Primitives> Flight<P> {
     }
 
     /// C5: check the server's Finished, and accept stages 3 and 4. C6: answer any request for a
-    /// certificate, and send Finished. A client that has no suitable certificate says so.
+    /// certificate, send Finished, and accept stage 5. A client with no suitable certificate says so.
     pub(super) fn answer_finished(
         self,
         p: &P,
@@ -136,6 +136,7 @@ impl<P: Primitives> Flight<P> {
             }
         }
         progress.send_finished(p, Role::Client, out)?;
+        progress.accept_resumption_secret(p, out);
         Ok(Awaits::Nothing)
     }
 }

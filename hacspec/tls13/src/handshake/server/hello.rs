@@ -54,12 +54,9 @@ pub(super) fn answer_hello<P: Primitives>(
     let mut progress = Progress::after_hellos(p, suite, [encoded, &server_hello], &ss_e, out);
     send_certificate(p, config, &mut progress, hello.cached, out)?;
 
-    // S3: sign.
+    // S3: sign, send Finished, and accept stages 3 and 4.
     out.push(Action::Step(Step::S3));
     send_signature(p, &mut progress, Role::Server, &config.identity, out)?;
-
-    // S4: send Finished, and accept stages 3 and 4.
-    out.push(Action::Step(Step::S4));
     progress.send_finished(p, Role::Server, out)?;
     progress.accept_application_keys(p, out);
     Ok(match config.client_authentication {

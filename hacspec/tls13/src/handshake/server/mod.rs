@@ -57,9 +57,9 @@ impl<P: Primitives> State<P> {
     pub fn expects(&self) -> Option<Expectation> {
         let (step, under) = match &self.0 {
             Awaits::Hello(_) => (Step::S1, None),
-            Awaits::Certificate(_) => (Step::S5, Some(KeyName::Chts)),
-            Awaits::Signature(..) => (Step::S6, Some(KeyName::Chts)),
-            Awaits::Finished(_) => (Step::S7, Some(KeyName::Chts)),
+            Awaits::Certificate(_) => (Step::S4, Some(KeyName::Chts)),
+            Awaits::Signature(..) => (Step::S5, Some(KeyName::Chts)),
+            Awaits::Finished(_) => (Step::S6, Some(KeyName::Chts)),
             Awaits::Nothing => return None,
         };
         Some(Expectation { step, under })
@@ -87,24 +87,27 @@ pub fn step<P: Primitives>(
             Awaits::Signature(mut progress, client),
             Message::CertificateVerify { scheme, signature },
         ) => {
-            // S6: check the client's signature.
-            out.push(Action::Step(Step::S6));
+            // S5: check the client's signature.
+            out.push(Action::Step(Step::S5));
             let checked =
                 client.check_signature(p, &mut progress, (scheme, &signature), encoded, out);
             checked.map(|()| Awaits::Finished(progress))
         }
         (Awaits::Finished(mut progress), Message::Finished { tag }) => {
-            // S7: check the client's Finished.
-            out.push(Action::Step(Step::S7));
+            // S6: check the client's Finished, and accept stage 5.
+            out.push(Action::Step(Step::S6));
             let checked = progress.check_finished(p, Role::Client, &tag, encoded, out);
-            checked.map(|()| Awaits::Nothing)
+            checked.map(|()| {
+                progress.accept_resumption_secret(p, out);
+                Awaits::Nothing
+            })
         }
         _ => out_of_order(),
     };
     all_or_nothing(out, before, next).map(State)
 }
 
-/// S5: check the client's chain. A client that may decline, and does, goes on as in `sauth`.
+/// S4: check the client's chain. A client that may decline, and does, goes on as in `sauth`.
 fn read_certificate<P: Primitives>(
     p: &P,
     config: &Config<P>,
@@ -113,7 +116,7 @@ fn read_certificate<P: Primitives>(
     encoded: &P::Value,
     out: &mut Vec<Action<P>>,
 ) -> Result<Awaits<P>, Error> {
-    out.push(Action::Step(Step::S5));
+    out.push(Action::Step(Step::S4));
     progress.received(p, encoded);
     let Some(chain) = chain else {
         let optional = config.client_authentication != ClientAuthentication::Required;

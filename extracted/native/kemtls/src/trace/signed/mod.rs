@@ -28,8 +28,8 @@ impl Steps for Step {
             Self::C1 | Self::C2 => Self::S1,
             Self::C3 => Self::S2,
             Self::C4 => Self::S3,
-            Self::C5 => Self::S4,
-            Self::C6 => Self::S5,
+            Self::C5 => Self::S3,
+            Self::C6 => Self::S4,
             server => server,
         }
     }
@@ -158,7 +158,10 @@ impl<'a> Check<'a, Step> {
                 }
                 Action::Accept(key) => self.accept(&key),
                 Action::Exporter(secret) => self.compare_secret(EXPORTER_LABEL, &secret),
-                Action::Peer(_) | Action::PeerFinished | Action::FallBack { .. } => {}
+                Action::Peer(_)
+                | Action::PeerFinished
+                | Action::Resumption { .. }
+                | Action::FallBack { .. } => {}
             }
         }
         Ok(())

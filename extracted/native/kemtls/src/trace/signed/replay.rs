@@ -3,8 +3,9 @@
 //! Its hello, its shared secret and its signature come from the trace. All else is computed.
 
 use kemtls_spec::bytes::{Bytes, SharedChain};
+use kemtls_spec::tls::Failure;
 use message_fields::recast;
-use tls13_spec::handshake::{CertifiedKey, ClientHello, Label, Message, Primitives};
+use tls13_spec::handshake::{CertifiedKey, ClientHello, Label, Message, Operations, Primitives};
 
 use crate::tls13::{Error, MessageKind, Scheme};
 use crate::trace::Trace;
@@ -22,82 +23,28 @@ pub struct Replay<'a> {
     pub cached_scheme: Scheme,
 }
 
-impl Primitives for Replay<'_> {
+impl Operations for Replay<'_> {
     type Value = Vec<u8>;
     type Secret = Secret;
     type SecretKey = Kem;
-    /// The client's public key, and the signature that it made.
-    type SigningKey = (CertifiedKey<Vec<u8>>, Vec<u8>);
     /// An empty chain stands for the cached one.
     type Chain = SharedChain;
-    type Transcript = <Real as Primitives>::Transcript;
-
-    fn encode(&self, message: &Message<Self>) -> Result<Vec<u8>, Error> {
-        match message.kind() {
-            MessageKind::ClientHello => Ok(self.encoded_hello.clone()),
-            _ => self.real.encode(&recast(message)),
-        }
-    }
-
-    fn parse(&self, encoded: &Vec<u8>) -> Result<Message<Self>, Error> {
-        Ok(recast(&self.real.parse(encoded)?))
-    }
+    type Transcript = <Real as Operations>::Transcript;
 
     fn same(&self, a: &Vec<u8>, b: &Vec<u8>) -> bool {
         a == b
     }
 
-    fn generate(&self, kem: Kem, _: &Secret) -> Result<(Vec<u8>, Kem), Error> {
+    fn generate(&self, kem: Kem, _: &Secret) -> Result<(Vec<u8>, Kem), Failure> {
         Ok((Vec::new(), kem))
     }
 
-    fn encapsulate(&self, _: Kem, _: &Vec<u8>, _: &Secret) -> Result<(Vec<u8>, Secret), Error> {
-        Err(Error::NotNow("a client does not encapsulate"))
+    fn encapsulate(&self, _: Kem, _: &Vec<u8>, _: &Secret) -> Result<(Vec<u8>, Secret), Failure> {
+        Err(Error::NotNow("a client does not encapsulate").into())
     }
 
-    fn decapsulate(&self, kem: &Kem, ciphertext: &Vec<u8>) -> Result<Secret, Error> {
-        shared_secret(self.trace, *kem, ciphertext).map_err(crate::Error::without_step)
-    }
-
-    /// A trace names no CA, so only the leaf's key is read.
-    fn verify_chain(&self, _: Role, chain: &SharedChain) -> Result<CertifiedKey<Vec<u8>>, Error> {
-        let (scheme, key) = match chain.first().map(|leaf| kemtls_pki::verifying_key(leaf)) {
-            None => (self.cached_scheme, Vec::new()),
-            Some(Ok(leaf)) => (Scheme(leaf.algorithm.scheme_name), leaf.key),
-            Some(Err(error)) => {
-                return Err(Error::refused(Alert(error.alert()), error.to_string()));
-            }
-        };
-        Ok(CertifiedKey { scheme, key })
-    }
-
-    fn fingerprint(&self, _: &Vec<u8>) -> Vec<u8> {
-        self.hello.cached.clone().unwrap_or_default()
-    }
-
-    fn sign(
-        &self,
-        (key, signature): &Self::SigningKey,
-        signer: Role,
-        digest: &Vec<u8>,
-    ) -> Result<Vec<u8>, Error> {
-        match self.real.verify_signature(key, signer, digest, signature) {
-            true => Ok(signature.clone()),
-            false => Err(Error::refused(
-                Alert::DECRYPT_ERROR,
-                "the signature is wrong",
-            )),
-        }
-    }
-
-    fn verify_signature(
-        &self,
-        key: &CertifiedKey<Vec<u8>>,
-        signer: Role,
-        digest: &Vec<u8>,
-        signature: &Vec<u8>,
-    ) -> bool {
-        key.key.is_empty() || self.real.verify_signature(key, signer, digest, signature)
+    fn decapsulate(&self, kem: &Kem, ciphertext: &Vec<u8>) -> Result<Secret, Failure> {
+        Ok(shared_secret(self.trace, *kem, ciphertext)?)
     }
 
     fn transcript(&self, suite: Suite) -> Self::Transcript {
@@ -120,7 +67,7 @@ impl Primitives for Replay<'_> {
         &self,
         suite: Suite,
         secret: &Secret,
-        label: Label,
+        label: impl Into<&'static str>,
         context: Option<&Vec<u8>>,
     ) -> Secret {
         self.real.expand(suite, secret, label, context)
@@ -132,5 +79,62 @@ impl Primitives for Replay<'_> {
 
     fn verify_mac(&self, suite: Suite, key: &Secret, digest: &Vec<u8>, tag: &Vec<u8>) -> bool {
         self.real.verify_mac(suite, key, digest, tag)
+    }
+}
+
+impl Primitives for Replay<'_> {
+    /// The client's public key, and the signature that it made.
+    type SigningKey = (CertifiedKey<Vec<u8>>, Vec<u8>);
+
+    fn encode(&self, message: &Message<Self>) -> Result<Vec<u8>, Error> {
+        match message.kind() {
+            MessageKind::ClientHello => Ok(self.encoded_hello.clone()),
+            _ => self.real.encode(&recast(message)),
+        }
+    }
+
+    fn parse(&self, encoded: &Vec<u8>) -> Result<Message<Self>, Error> {
+        Ok(recast(&self.real.parse(encoded)?))
+    }
+
+    /// A trace names no CA, so only the leaf's key is read.
+    fn verify_chain(&self, _: Role, chain: &SharedChain) -> Result<CertifiedKey<Vec<u8>>, Error> {
+        let (scheme, key) = match chain.first().map(|leaf| kemtls_pki::verifying_key(leaf)) {
+            None => (self.cached_scheme, Vec::new()),
+            Some(Ok(leaf)) => (Scheme(leaf.algorithm.scheme_name), leaf.key),
+            Some(Err(error)) => {
+                return Err(Error::refused(Alert(error.alert()), error.to_string()));
+            }
+        };
+        Ok(CertifiedKey { scheme, key })
+    }
+
+    fn fingerprint(&self, _: &Vec<u8>) -> Vec<u8> {
+        self.hello.cached.clone().unwrap_or_default()
+    }
+
+    fn sign(
+        &self,
+        (key, signature): &Self::SigningKey,
+        label: Label,
+        digest: &Vec<u8>,
+    ) -> Result<Vec<u8>, Error> {
+        match self.real.verify_signature(key, label, digest, signature) {
+            true => Ok(signature.clone()),
+            false => Err(Error::refused(
+                Alert::DECRYPT_ERROR,
+                "the signature is wrong",
+            )),
+        }
+    }
+
+    fn verify_signature(
+        &self,
+        key: &CertifiedKey<Vec<u8>>,
+        label: Label,
+        digest: &Vec<u8>,
+        signature: &Vec<u8>,
+    ) -> bool {
+        key.key.is_empty() || self.real.verify_signature(key, label, digest, signature)
     }
 }
