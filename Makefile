@@ -76,16 +76,17 @@ constant-time: rust ## Look for branches and addresses that depend on secrets in
 	@valgrind --quiet --error-limit=no --num-callers=50 --suppressions=extracted/native/constant-time/public.supp \
 	  --log-file=target/valgrind/log target/valgrind/constant-time || { echo "Valgrind's reports are in target/valgrind/log" >&2; exit 1; }
 
-demo: rust ## Run the variants of KEMTLS and TLS 1.3, each way of enrolment, and PQ-WireGuard over loopback, and show each message
+demo: rust ## Run the variants of KEMTLS, TLS 1.3 and BCNS15, each way of enrolment, and PQ-WireGuard over loopback, and show each message
 	@$(KEMTLS) demo
 	@echo
 	@$(PQWG) demo
 
-vectors: rust ## Check the test vectors of both protocols, of proofs of possession and of enrolment
+vectors: rust ## Check the test vectors of KEMTLS, PQ-WireGuard and BCNS15, of proofs of possession and of enrolment
 	@$(KEMTLS) vectors check
 	@$(KEMTLS) vectors check vectors/kemtls-hybrid.json
 	@$(KEMTLS) vectors check vectors/ml-kem-pop.json
 	@$(KEMTLS) vectors check vectors/enrolment.json
+	@$(KEMTLS) vectors check vectors/bcns15.json
 	@$(PQWG) vectors check
 
 test: lint test-rust test-python ## Linters, type checker, tests and proofs; downloads from package registries only

@@ -1,6 +1,8 @@
 //! What the fuzz targets share. Each input is a list of edits to something valid, so that the
 //! fuzzer starts deep in the handshake, with no corpus.
 
+#[path = "../extracted/native/kemtls/tests/bcns15/support.rs"]
+pub mod bcns15_harness;
 #[path = "../extracted/native/enrolment/tests/enrolment/harness.rs"]
 pub mod enrolment_harness;
 #[path = "../extracted/native/kemtls/tests/suite/harness.rs"]

@@ -6,10 +6,10 @@ use core::mem;
 use crate::handshake::{Action, Expectation, KeyName, Role, StageKey};
 use crate::hkdf::export;
 use crate::messages::{Chain, has_session_id};
-use crate::numbers::{KEY_UPDATE, SERVER_HELLO};
+use crate::numbers::SERVER_HELLO;
 use crate::{
     Alert, Bytes, Content, ContentType, Error, Fallible, Handshake, MAX_FRAGMENT, RecordLayer,
-    Secret, SharedChain, Suite,
+    Records, Secret, SharedChain, Suite, Symmetric,
 };
 
 /// A key is updated well before AES-GCM's limit of 2^24.5 records (RFC 8446, Section 5.5).
@@ -47,7 +47,7 @@ pub enum Event<Step, Kind> {
     },
     /// A stage was accepted.
     Key(StageKey<Secret>),
-    /// The exporter secret was derived.
+    /// The exporter secret was derived. In TLS 1.2 that is the master secret (RFC 5705).
     Exporter(Secret),
     /// The server did not take the certificate that the client holds of it, and the full handshake follows.
     FallBack,
@@ -65,7 +65,7 @@ pub struct Connection<H: Handshake> {
     p: Bytes<H::Crypto>,
     role: Role,
     phase: Phase<H>,
-    records: RecordLayer<H::Crypto, KeyName>,
+    records: H::Records,
     /// The latest key of ours that the peer is sure to derive, and its stage.
     write_key: Option<(KeyName, u8)>,
     suite: Option<Suite>,
@@ -87,7 +87,7 @@ impl<H: Handshake> Connection<H> {
             p,
             role,
             phase,
-            records: RecordLayer::default(),
+            records: H::Records::default(),
             write_key: None,
             suite: None,
             exporter: None,
@@ -136,7 +136,7 @@ impl<H: Handshake> Connection<H> {
         if self.peer_closed {
             return Ok(());
         }
-        self.records.feed(bytes);
+        self.records.framing().feed(bytes);
         loop {
             let step = self.expects().map(|expected| expected.step);
             match self.read_one() {
@@ -149,7 +149,7 @@ impl<H: Handshake> Connection<H> {
 
     /// The bytes to write to the peer. A whole flight comes at once, and should go out in one write.
     pub fn take_output(&mut self) -> Vec<u8> {
-        self.records.take_output()
+        self.records.framing().take_output()
     }
 
     /// The application data received so far.
@@ -165,7 +165,9 @@ impl<H: Handshake> Connection<H> {
     /// The stage of the key that data would be sent under, once there is one. For the side that sends
     /// the first Finished, that may be before the handshake ends.
     pub fn sending_stage(&self) -> Option<u8> {
-        if matches!(&self.phase, Phase::Server(config, _) if !H::server_sends_early(config)) {
+        if self.waits_for_finished()
+            || matches!(&self.phase, Phase::Server(config, _) if !H::server_sends_early(config))
+        {
             return None;
         }
         self.write_key
@@ -178,24 +180,13 @@ impl<H: Handshake> Connection<H> {
         let key = self.sending_key()?;
         for fragment in data.chunks(MAX_FRAGMENT) {
             if self.update_owed || self.records.records_under(key) >= Some(RECORDS_PER_KEY) {
-                self.update_keys(false)?;
+                self.records.update_keys(key, false)?;
+                self.update_owed = false;
             }
             self.records
                 .write(ContentType::ApplicationData, fragment, Some(key))?;
         }
         Ok(self.authentication())
-    }
-
-    /// Moves to the next sending key, and perhaps asks the peer to do the same.
-    pub fn update_keys(&mut self, ask_peer: bool) -> Fallible<(), H> {
-        let key = self.sending_key()?;
-        self.records.write(
-            ContentType::Handshake,
-            &[KEY_UPDATE, 0, 0, 1, u8::from(ask_peer)],
-            Some(key),
-        )?;
-        self.update_owed = false;
-        Ok(self.records.update(key)?)
     }
 
     /// Says that no more data will be sent. Data can still be received.
@@ -212,16 +203,6 @@ impl<H: Handshake> Connection<H> {
         }
     }
 
-    /// Keying material for the application (RFC 8446, Section 7.5), once the handshake is complete.
-    pub fn export(&self, label: &[u8], context: &[u8], length: u16) -> Fallible<Secret, H> {
-        match (&self.phase, self.suite, &self.exporter) {
-            (Phase::Connected, Some(suite), Some(secret)) => {
-                export::<H::Crypto>(suite, secret, label, context, length).map_err(Error::NotNow)
-            }
-            _ => Err(Error::NotNow("the handshake is not complete")),
-        }
-    }
-
     /// Whether the handshake is complete, and nothing has failed since.
     pub fn is_connected(&self) -> bool {
         matches!(self.phase, Phase::Connected)
@@ -232,9 +213,14 @@ impl<H: Handshake> Connection<H> {
         self.peer_closed
     }
 
+    /// Whether the peer has sent part of a record or a message, and owes the rest.
+    pub fn is_mid_message(&self) -> bool {
+        self.records.is_mid_message()
+    }
+
     /// How sure this side is of its peer by now.
     pub fn authentication(&self) -> Authentication {
-        match (&self.peer, self.peer_finished) {
+        match (self.peer_chain(), self.peer_finished) {
             (None, _) => Authentication::Anonymous,
             (Some(_), false) => Authentication::Implicit,
             (Some(_), true) => Authentication::Explicit,
@@ -243,7 +229,7 @@ impl<H: Handshake> Connection<H> {
 
     /// The valid chain that the peer has shown. See [`Self::authentication`] for what that means.
     pub fn peer_chain(&self) -> Option<&Chain> {
-        self.peer.as_deref()
+        self.peer.as_deref().filter(|_| !self.waits_for_finished())
     }
 
     /// The suite of the latest key.
@@ -264,6 +250,10 @@ impl<H: Handshake> Connection<H> {
     /// The algorithms that it was given.
     pub fn crypto(&self) -> &H::Crypto {
         &self.p.0
+    }
+
+    fn waits_for_finished(&self) -> bool {
+        !(H::TRUSTS_KEYS_EARLY || self.peer_finished)
     }
 
     fn check_alive(&self) -> Fallible<(), H> {
@@ -351,6 +341,7 @@ impl<H: Handshake> Connection<H> {
     fn perform_all(&mut self, mut received: Option<Event<H::Step, H::Kind>>) -> Fallible<(), H> {
         let mut actions = mem::take(&mut self.actions);
         self.records
+            .framing()
             .expect_to_write(actions.iter().filter_map(|action| match action {
                 Action::Send { message, .. } => Some(message.len()),
                 _ => None,
@@ -432,5 +423,25 @@ impl<H: Handshake> Connection<H> {
         self.exporter = None;
         self.phase = Phase::Failed(error.clone());
         error
+    }
+}
+
+/// What only TLS 1.3 has.
+impl<C: Symmetric, H: Handshake<Crypto = C, Records = RecordLayer<C, KeyName>>> Connection<H> {
+    /// Moves to the next sending key, and perhaps asks the peer to do the same.
+    pub fn update_keys(&mut self, ask_peer: bool) -> Fallible<(), H> {
+        let key = self.sending_key()?;
+        self.update_owed = false;
+        Ok(self.records.update_keys(key, ask_peer)?)
+    }
+
+    /// Keying material for the application (RFC 8446, Section 7.5), once the handshake is complete.
+    pub fn export(&self, label: &[u8], context: &[u8], length: u16) -> Fallible<Secret, H> {
+        match (&self.phase, self.suite, &self.exporter) {
+            (Phase::Connected, Some(suite), Some(secret)) => {
+                export::<H::Crypto>(suite, secret, label, context, length).map_err(Error::NotNow)
+            }
+            _ => Err(Error::NotNow("the handshake is not complete")),
+        }
     }
 }

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use crate::handshake::{Action, Expectation, Vocabulary};
-use crate::{Bytes, Error, Secret, SharedChain, Symmetric};
+use crate::{Bytes, Error, Records, Secret, SharedChain, Symmetric};
 
 /// A value, or an error that names a step of this handshake.
 pub type Fallible<T, V> = Result<T, Error<<V as Vocabulary>::Step>>;
@@ -54,6 +54,12 @@ pub trait Handshake:
 {
     /// Its algorithms.
     type Crypto: Symmetric;
+    /// The records of its version of TLS.
+    type Records: Records;
+
+    /// Whether a key may be relied on before the peer's Finished. If not, a side sends no data and
+    /// names no peer until then.
+    const TRUSTS_KEYS_EARLY: bool = true;
 
     /// Which message this is, by its first bytes.
     fn kind_of(encoded: &[u8]) -> Option<Self::Kind>;

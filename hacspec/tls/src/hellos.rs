@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use crate::Refusal;
 use crate::cursor::{Numbers, whole};
 use crate::extensions::{Extensions, read_host_name, write_host_name};
-use crate::messages::{HelloStart, read_message, read_offer};
+use crate::messages::{HelloStart, read_message};
 use crate::numbers::*;
 use crate::writer::Writer;
 
@@ -22,11 +22,12 @@ pub struct Notices {
 
 /// Whether an encoded ClientHello has the notice [`receipt`](Notices::receipt).
 pub fn asks_for_receipt(client_hello: &[u8]) -> bool {
-    let offer = read_message(client_hello, |hello| {
+    let extensions = read_message(client_hello, |hello| {
         HelloStart::read(hello)?;
-        read_offer(hello)
+        let (_suites, _compression) = (hello.vector(2)?, hello.vector(1)?);
+        Extensions::read(hello)
     });
-    offer.is_ok_and(|(_, extensions)| extensions.get(RECEIPT).is_some())
+    extensions.is_ok_and(|extensions| extensions.get(RECEIPT).is_some())
 }
 
 /// Writes what the peer's chain may have: the schemes of its leaf, and those of its issuers.

@@ -1,6 +1,7 @@
 //! TLS 1.3 below its handshake (RFC 8446): the codec, alerts, records and HKDF.
 //!
 //! A handshake brings its own messages and steps. As a [`Handshake`], it gets a whole [`Connection`].
+//! It may bring its own [`Records`] too, as one over TLS 1.2 must.
 //! There is no I/O here, and the algorithms come from a [`Symmetric`].
 
 #![no_std]
@@ -27,6 +28,7 @@ pub mod cursor;
 mod driver;
 mod error;
 pub mod extensions;
+pub mod framing;
 pub mod handshake;
 pub mod hellos;
 pub mod hkdf;
@@ -47,9 +49,10 @@ pub use connection::{Authentication, Connection, Event};
 pub use crypto::{Kems, Secret, Symmetric, hash};
 pub use driver::{Fallible, Handshake, Roles};
 pub use error::{Error, Failure, Refusal, require};
+pub use framing::{Content, Records};
 pub use kem::Kem;
 pub use keys::TrafficKey;
-pub use layer::{Content, RecordLayer};
+pub use layer::RecordLayer;
 pub use operations::Operations;
 pub use record::{ContentType, Protection};
 pub use suite::Suite;

@@ -22,6 +22,7 @@ mod kems;
 mod known_answers;
 mod list;
 pub mod private_key;
+mod rsa;
 mod signature;
 mod x25519;
 
@@ -30,4 +31,7 @@ pub use kem::{
     PreparedKey, RoleError, SecretKey, StoredKey,
 };
 pub use kemtls_kem::Backend;
-pub use signature::{NewKey, SignatureAlgorithm, SignatureDescription, SigningKey, verifiers};
+pub use signature::{
+    NewKey, SignatureAlgorithm, SignatureDescription, SigningKey, Verifiers, verifiers,
+    verifiers_with_rsa,
+};

@@ -85,7 +85,8 @@ pub struct SigningKey {
 }
 
 impl SigningKey {
-    pub(crate) fn stateless(
+    /// A key that has no state, and signs by this function.
+    pub fn stateless(
         public: &[u8],
         sign: impl Fn(&[u8]) -> Option<Vec<u8>> + Send + Sync + 'static,
     ) -> Self {
@@ -102,23 +103,38 @@ impl SigningKey {
     }
 }
 
-/// The check of each signature that is taken, as `rustls-webpki` wants them.
-pub fn verifiers() -> &'static [&'static dyn SignatureVerificationAlgorithm] {
-    static ALL: LazyLock<Vec<&dyn SignatureVerificationAlgorithm>> = LazyLock::new(|| {
-        let mut all = Vec::new();
-        for algorithm in SignatureAlgorithm::ALL {
-            match algorithm.verify {
-                Verify::Library(verifiers) => all.extend(verifiers),
-                Verify::With(verify) => {
-                    let oid = algorithm.oid.to_der().expect("DER can hold an identifier");
-                    let id = AlgorithmIdentifier::from_slice(oid.leak());
-                    all.push(&*Box::leak(Box::new(Verifier { id, verify })) as _);
-                }
-            }
-        }
-        all
+/// The checks of signatures, as `rustls-webpki` wants them.
+pub type Verifiers<'a> = &'a [&'a dyn SignatureVerificationAlgorithm];
+
+/// The check of each signature that is taken.
+pub fn verifiers() -> Verifiers<'static> {
+    static ALL: LazyLock<Verifiers> = LazyLock::new(|| verifiers_of(&SignatureAlgorithm::ALL));
+    &ALL
+}
+
+/// The same, and those of [RSA](SignatureAlgorithm::Rsa).
+pub fn verifiers_with_rsa() -> Verifiers<'static> {
+    static ALL: LazyLock<Verifiers> = LazyLock::new(|| {
+        [verifiers(), verifiers_of(&[SignatureAlgorithm::Rsa])]
+            .concat()
+            .leak()
     });
     &ALL
+}
+
+fn verifiers_of(algorithms: &[SignatureAlgorithm]) -> Verifiers<'static> {
+    let mut all = Vec::new();
+    for algorithm in algorithms {
+        match algorithm.verify {
+            Verify::Library(verifiers) => all.extend(verifiers),
+            Verify::With(verify) => {
+                let oid = algorithm.oid.to_der().expect("DER can hold an identifier");
+                let id = AlgorithmIdentifier::from_slice(oid.leak());
+                all.push(&*Box::leak(Box::new(Verifier { id, verify })) as _);
+            }
+        }
+    }
+    all.leak()
 }
 
 #[derive(Debug)]

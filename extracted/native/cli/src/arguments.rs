@@ -7,6 +7,7 @@ use std::time::Duration;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use kemproof_program::parse_seconds;
+use kemtls::bcns15::{self, SignaturePlace};
 use kemtls::pki::SignatureAlgorithm;
 use kemtls::{Backend, HANDSHAKE_TIMEOUT, Kem, KemAlgorithm, KemRole, Suite};
 
@@ -14,6 +15,7 @@ use crate::address::{Address, parse_host};
 use crate::enrolment::arguments::{
     AnswerArguments, ChallengeArguments, IssueArguments, RequestArguments,
 };
+use crate::failure::{Result, bad_input};
 
 const MAX_CONNECTIONS: NonZeroUsize = NonZeroUsize::new(10_000).unwrap();
 const MAX_PER_ADDRESS: NonZeroUsize = NonZeroUsize::new(1024).unwrap();
@@ -23,11 +25,32 @@ const PEER_TIMEOUT_SECONDS: f64 = 60.0;
 pub type Choices<T> = &'static [(&'static str, T)];
 
 pub const BACKENDS: Choices<Backend> = &[("fast", Backend::Fast), ("spec", Backend::Spec)];
-pub const SUITES: Choices<Suite> = &[
-    ("aes-128-gcm", Suite::Aes128Gcm),
-    ("aes-256-gcm", Suite::Aes256Gcm),
-    ("chacha20-poly1305", Suite::ChaCha20Poly1305),
+pub const SUITES: Choices<AnySuite> = &[
+    ("aes-128-gcm", AnySuite::Tls13(Suite::Aes128Gcm)),
+    ("aes-256-gcm", AnySuite::Tls13(Suite::Aes256Gcm)),
+    (
+        "chacha20-poly1305",
+        AnySuite::Tls13(Suite::ChaCha20Poly1305),
+    ),
+    (
+        "rlwe-ecdhe-ecdsa",
+        AnySuite::Bcns15(bcns15::Suite::HybridEcdsa),
+    ),
+    ("rlwe-ecdhe-rsa", AnySuite::Bcns15(bcns15::Suite::HybridRsa)),
+    ("rlwe-ecdsa", AnySuite::Bcns15(bcns15::Suite::Ecdsa)),
+    ("rlwe-rsa", AnySuite::Bcns15(bcns15::Suite::Rsa)),
 ];
+pub const PLACES: Choices<SignaturePlace> = &[
+    ("late", SignaturePlace::CertificateVerify),
+    ("early", SignaturePlace::ServerKeyExchange),
+];
+
+/// A value of `--suite`. KEMTLS has those of TLS 1.3.
+#[derive(Clone, Copy, PartialEq)]
+pub enum AnySuite {
+    Tls13(Suite),
+    Bcns15(bcns15::Suite),
+}
 
 /// A reference implementation of KEMTLS. It has not been audited for production.
 #[derive(Parser)]
@@ -61,7 +84,7 @@ pub enum Command {
     /// Make or check test vectors
     #[command(subcommand)]
     Vectors(VectorsCommand),
-    /// Run the variants of KEMTLS and TLS 1.3 over loopback and each way of enrolment, and show each step
+    /// Run the variants of KEMTLS, TLS 1.3 and BCNS15 over loopback and each way of enrolment, and show each step
     Demo,
 }
 
@@ -71,6 +94,8 @@ pub enum ProtocolName {
     Kemtls,
     /// TLS 1.3 with a KEM for its key exchange: a certificate has a key that signs
     Tls13,
+    /// TLS 1.2 with the ring-LWE suites of BCNS15, whose parameters are from 2014 and of historical interest
+    Bcns15,
 }
 
 #[derive(Args)]
@@ -86,14 +111,15 @@ pub struct PkiArguments {
     /// For kemtls, the KEM of the server's and the client's keys. If only a server can have it, the client's is ML-KEM-768 [default: ml-kem-768]
     #[arg(long, value_parser = kem_for(KemRole::PreDistributed))]
     pub kem: Option<KemAlgorithm>,
-    /// For tls13, what the server and the client sign with; not a stateful algorithm [default: ml-dsa-65]
-    #[arg(long, value_name = "ALGORITHM", value_parser = issuer())]
+    /// For tls13, what the server and the client sign with; not a stateful algorithm [default: ml-dsa-65]. For bcns15, rsa or ecdsa-p256 [default: ecdsa-p256]
+    #[arg(long, value_name = "ALGORITHM", value_parser = issuer_or_rsa())]
     pub signature: Option<SignatureAlgorithm>,
-    /// What the CA signs with
-    #[arg(long, value_parser = issuer(), default_value = "ml-dsa-65")]
+    /// What the CA signs with. For bcns15 the default is ecdsa-p256, and only it takes rsa
+    #[arg(long, value_parser = issuer_or_rsa(), default_value = "ml-dsa-65")]
+    #[arg(default_value_if("protocol", "bcns15", "ecdsa-p256"))]
     pub issuer: SignatureAlgorithm,
     /// Put an intermediate CA under it, which signs the two certificates with this
-    #[arg(long, value_name = "ISSUER", value_parser = issuer())]
+    #[arg(long, value_name = "ISSUER", value_parser = issuer_or_rsa())]
     pub intermediate: Option<SignatureAlgorithm>,
 }
 
@@ -159,12 +185,15 @@ pub struct HandshakeArguments {
     /// The code that computes ML-KEM
     #[arg(long, value_parser = one_of(BACKENDS), default_value = "fast")]
     pub backend: Backend,
-    /// A cipher suite to allow; repeat in order of preference [default: all]
+    /// A cipher suite to allow; repeat in order of preference. Those with rlwe are for bcns15 [default: all]
     #[arg(long = "suite", value_name = "SUITE", value_parser = one_of(SUITES))]
-    suites: Vec<Suite>,
+    suites: Vec<AnySuite>,
+    /// For bcns15, when the server signs: late as in the paper, or early as in its authors' OpenSSL. Both sides need the same [default: late]
+    #[arg(long, value_name = "PLACE", value_parser = one_of(PLACES))]
+    pub signature_place: Option<SignaturePlace>,
     /// An ephemeral KEM to allow; repeat in order of preference [default: x25519mlkem768 and ml-kem-768 for a client, all for a server]
     #[arg(long = "kem", value_name = "KEM", value_parser = kem_for(KemRole::Ephemeral).map(Kem::from))]
-    kems: Vec<Kem>,
+    pub kems: Vec<Kem>,
     /// The time allowed for the whole handshake
     #[arg(long = "handshake-timeout", value_name = "SECONDS", value_parser = parse_seconds)]
     #[arg(default_value_t = HANDSHAKE_TIMEOUT.as_secs_f64())]
@@ -224,8 +253,23 @@ impl HandshakeArguments {
         Duration::from_secs_f64(self.peer_seconds)
     }
 
-    pub fn suites_or(&self, default: &[Suite]) -> Vec<Suite> {
-        distinct_or(&self.suites, default)
+    /// `own` gives a suite if it is one of this protocol's.
+    pub fn suites_or<T: Copy + PartialEq>(
+        &self,
+        default: &[T],
+        own: fn(AnySuite) -> Option<T>,
+    ) -> Result<Vec<T>> {
+        let given = self.suites.iter().map(|&suite| {
+            own(suite).ok_or_else(|| {
+                let ours = SUITES.iter().filter(|&&(_, suite)| own(suite).is_some());
+                bad_input(format_args!(
+                    "--suite {} belongs to another --protocol; this one has {}",
+                    name_of(SUITES, &suite),
+                    Vec::from_iter(ours.map(|&(name, _)| name)).join(", ")
+                ))
+            })
+        });
+        Ok(distinct_or(&given.collect::<Result<Vec<_>>>()?, default))
     }
 
     pub fn kems_or(&self, default: &[Kem]) -> Vec<Kem> {
@@ -257,11 +301,17 @@ pub fn kem_for(role: KemRole) -> impl TypedValueParser<Value = KemAlgorithm> {
 }
 
 fn issuer() -> impl TypedValueParser<Value = SignatureAlgorithm> {
-    PossibleValuesParser::new(SignatureAlgorithm::ALL.map(|one| one.name)).try_map(|given| {
-        let issuer = SignatureAlgorithm::ALL
-            .into_iter()
-            .find(|one| one.name == given);
-        issuer.ok_or("unknown value")
+    signer_among(SignatureAlgorithm::ALL.into())
+}
+
+fn issuer_or_rsa() -> impl TypedValueParser<Value = SignatureAlgorithm> {
+    signer_among([&SignatureAlgorithm::ALL[..], &[SignatureAlgorithm::Rsa]].concat())
+}
+
+fn signer_among(all: Vec<SignatureAlgorithm>) -> impl TypedValueParser<Value = SignatureAlgorithm> {
+    PossibleValuesParser::new(all.iter().map(|one| one.name)).try_map(move |given| {
+        let signer = all.iter().find(|one| one.name == given);
+        signer.copied().ok_or("unknown value")
     })
 }
 

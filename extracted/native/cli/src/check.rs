@@ -15,6 +15,7 @@ pub fn run(path: &Path, protocol: ProtocolName) -> Result {
     match protocol {
         ProtocolName::Kemtls => judge(path, &trace::check(&recorded)),
         ProtocolName::Tls13 => judge(path, &trace::check_tls13(&recorded)),
+        ProtocolName::Bcns15 => judge(path, &trace::check_bcns15(&recorded)),
     }
 }
 

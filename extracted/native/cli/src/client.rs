@@ -4,9 +4,6 @@ use std::io::{self, ErrorKind, IsTerminal};
 use std::net::{TcpStream, ToSocketAddrs};
 use std::time::Duration;
 
-use kemtls::pki::{TrustAnchors, load_certificates};
-use kemtls::{ClientSettings, KemRole};
-
 use crate::address::Address;
 use crate::arguments::ClientArguments;
 use crate::failure::{Result, bad_input, failed};
@@ -22,7 +19,7 @@ pub fn run<H: Protocol>(arguments: &ClientArguments) -> Result {
     } = arguments;
     // The first flight comes before the socket, so that an unusable --server-cert is found first.
     let connection =
-        H::connect(&configure::<H>(arguments)?).map_err(|error| match &arguments.server_cert {
+        H::connect(&H::client(arguments)?).map_err(|error| match &arguments.server_cert {
             Some(path) => bad_input(error).within(path.display()),
             None => failed(error),
         })?;
@@ -41,28 +38,6 @@ pub fn run<H: Protocol>(arguments: &ClientArguments) -> Result {
         }
         transfer::carry(&link, Source::whole()?, Closing::AtEndOfInput).await
     })
-}
-
-fn configure<H: Protocol>(arguments: &ClientArguments) -> Result<ClientSettings<H::Identity>> {
-    let handshake = &arguments.handshake;
-    let name = arguments.name.as_ref().unwrap_or(&arguments.address.host);
-    let mut config =
-        ClientSettings::new(name, TrustAnchors::load(&arguments.ca).map_err(bad_input)?);
-    if let Some(path) = &arguments.server_cert {
-        config.server_chain = Some(load_certificates(path).map_err(bad_input)?);
-    }
-    if let (Some(cert), Some(key)) = (&arguments.cert, &arguments.key) {
-        let identity = H::identity(handshake.backend, cert, key)?;
-        let sent = H::kem(&identity).map_or(Ok(()), |kem| kem.check(KemRole::Sent));
-        sent.map_err(|error| bad_input(error).within(cert.display()))?;
-        config.identity = Some(identity);
-    }
-    config.suites = handshake.suites_or(&config.suites);
-    config.kems = handshake.kems_or(&config.kems);
-    config.ask_for_receipt = true;
-    config.backend = handshake.backend;
-    config.keep_encapsulations = handshake.trace.is_some();
-    Ok(config)
 }
 
 /// Tries each of the host's addresses in turn.

@@ -1,4 +1,4 @@
-//! `kemtls demo`: each variant of both handshakes over loopback, step by step, and then each way of enrolment.
+//! `kemtls demo`: each variant of each handshake over loopback, step by step, and then each way of enrolment.
 
 mod enrolment;
 
@@ -6,16 +6,18 @@ use std::io;
 use std::net::{Ipv4Addr, TcpListener};
 use std::sync::{Arc, Mutex};
 
+use kemtls::bcns15;
 use kemtls::pki::{Algorithms, KemAlgorithm, Pki, SignatureAlgorithm, TrustAnchors};
 use kemtls::spec::tls::{self, Connection};
 use kemtls::tls13::Tls13;
-use kemtls::trace::logged_secret;
+use kemtls::trace::traced_secret;
 use kemtls::{Backend, ClientSettings, HANDSHAKE_TIMEOUT, Kemtls, KeyName, Role, ServerSettings};
 use tokio::net::TcpStream;
 
+use crate::arguments::PLACES;
 use crate::failure::{Result, failed};
 use crate::handshake::{self, Observer, Outcome};
-use crate::protocol::{Event, Protocol};
+use crate::protocol::{Event, OverTls13, Protocol};
 use crate::runtime::lock;
 use crate::{console, pki, runtime, sockets, transfer};
 
@@ -28,6 +30,9 @@ A message's size includes its header, and not the record around it.
 const SIGNED: &str = "
 For comparison, each variant of TLS 1.3, with ML-DSA-65 keys under such a CA.
 ";
+const RING_LWE: &str = "
+And BCNS15: TLS 1.2 with ring-LWE and ECDSA. Its parameters are from 2014, and of historical interest.
+";
 
 struct Variant {
     name: &'static str,
@@ -37,7 +42,7 @@ struct Variant {
     mutual: bool,
 }
 
-fn variants<H: Protocol>() -> [Variant; 4] {
+fn variants<H: OverTls13>() -> [Variant; 4] {
     let descriptions = [
         "the server is authenticated",
         "both sides are authenticated",
@@ -64,26 +69,79 @@ pub fn run() -> Result {
         &pki::generate_signers(NAME, signer, signer, None)?,
     )?;
     console::print("\nAll four variants of TLS 1.3 passed.\n")?;
+    console::print(RING_LWE)?;
+    show_bcns15()?;
+    console::print("\nBoth variants of BCNS15 passed.\n")?;
     enrolment::run(&pki)
 }
 
-fn show_all<H: Protocol>(prefix: &str, pki: &Pki<H::Stored>) -> Result {
+fn show_all<H: OverTls13>(prefix: &str, pki: &Pki<H::Stored>) -> Result {
     for variant in &variants::<H>() {
         let name = format!("{prefix}{}", variant.name);
-        console::print(format_args!("\n{name}: {}\n", variant.description))?;
-        let summary = play::<H>(variant, pki, console::print);
-        console::print(summary.map_err(|failure| failure.within(name))?)?;
+        show(&name, variant.description, |show| {
+            play::<H>(variant, pki, show)
+        })?;
     }
     Ok(())
 }
 
-/// Runs a variant and checks its outcome. `show` gets the steps, even of a failure.
-fn play<H: Protocol>(
+/// The hybrid with the signature late, and ring-LWE alone with the signature early.
+fn show_bcns15() -> Result {
+    let signer = SignatureAlgorithm::EcdsaP256;
+    let pki = pki::generate_signers(NAME, signer, signer, None)?;
+    let roots = TrustAnchors::from_der(std::slice::from_ref(&pki.ca)).map_err(failed)?;
+    let mut client = bcns15::ClientConfig::new(NAME, roots);
+    let mut server = bcns15::ServerConfig::new(bcns15::Identity::new(&pki.server).map_err(failed)?);
+    let cases = [
+        (
+            bcns15::Suite::HybridEcdsa,
+            "the hybrid with ECDH, signed at the end as in the paper",
+        ),
+        (
+            bcns15::Suite::Ecdsa,
+            "ring-LWE alone, signed where TLS 1.2 signs",
+        ),
+    ];
+    for (&(variant, signature_place), (suite, description)) in PLACES.iter().zip(cases) {
+        server.settings = bcns15::Settings {
+            suites: vec![suite],
+            signature_place,
+        };
+        client.settings = server.settings.clone();
+        let sides = (
+            client.connect().map_err(failed)?,
+            server.accept().map_err(failed)?,
+        );
+        show(&format!("bcns15 {variant}"), description, |show| {
+            play_sides(variant, sides, show)
+        })?;
+    }
+    Ok(())
+}
+
+fn show(
+    name: &str,
+    description: &str,
+    play: impl FnOnce(fn(String) -> Result) -> Result<String>,
+) -> Result {
+    console::print(format_args!("\n{name}: {description}\n"))?;
+    console::print(play(console::print).map_err(|failure| failure.within(name))?)
+}
+
+fn play<H: OverTls13>(
     variant: &Variant,
     pki: &Pki<H::Stored>,
     show: impl FnOnce(String) -> Result,
 ) -> Result<String> {
-    let (client, server) = start::<H>(variant, pki)?;
+    play_sides(variant.name, start::<H>(variant, pki)?, show)
+}
+
+/// Runs a variant and checks its outcome. `show` gets the steps, even of a failure.
+fn play_sides<H: Protocol>(
+    variant: &str,
+    (client, server): (Connection<H>, Connection<H>),
+    show: impl FnOnce(String) -> Result,
+) -> Result<String> {
     let timeline = Mutex::new(Timeline::<H> {
         events: Vec::new(),
         client_bytes: 0,
@@ -94,10 +152,7 @@ fn play<H: Protocol>(
     show(timeline.table())?;
     let (outcomes, echoed) = result?;
 
-    if let Some(other) = outcomes
-        .iter()
-        .find(|outcome| outcome.variant() != variant.name)
-    {
+    if let Some(other) = outcomes.iter().find(|outcome| outcome.variant != variant) {
         return Err(failed(format_args!("a side ran {other}")));
     }
     let secrets = timeline.secrets(Role::Client);
@@ -117,7 +172,7 @@ fn play<H: Protocol>(
 }
 
 /// The client and the server of a variant.
-fn start<H: Protocol>(
+fn start<H: OverTls13>(
     variant: &Variant,
     pki: &Pki<H::Stored>,
 ) -> Result<(Connection<H>, Connection<H>)> {
@@ -189,7 +244,7 @@ struct Timeline<H: Protocol> {
 impl<H: Protocol> Timeline<H> {
     fn secrets(&self, side: Role) -> Vec<(&'static str, &[u8])> {
         let own = self.events.iter().filter(|(role, _)| *role == side);
-        let logged = own.filter_map(|(_, event)| logged_secret(event));
+        let logged = own.filter_map(|(_, event)| traced_secret(event));
         let mut secrets: Vec<_> = logged
             .map(|(label, secret)| (label, secret.expose()))
             .collect();
@@ -216,7 +271,10 @@ impl<H: Protocol> Timeline<H> {
 }
 
 fn describe<H: Protocol>(role: Role, event: &Event<H>) -> String {
-    let key_name = |name: KeyName| format!("{name:?}").to_uppercase();
+    let key_name = |name: KeyName| match H::HAS_STAGES {
+        true => format!("{name:?}").to_uppercase(),
+        false => format!("the {:?}'s key", name.sender()).to_lowercase(),
+    };
     match event {
         tls::Event::Step(_) => "has no message in this step".to_owned(),
         tls::Event::Message {
@@ -235,6 +293,8 @@ fn describe<H: Protocol>(role: Role, event: &Event<H>) -> String {
                 encoded.len()
             )
         }
+        tls::Event::Key(key) if !H::HAS_STAGES => format!("derives {}", key_name(key.name)),
+        tls::Event::Exporter(_) if !H::HAS_STAGES => "derives the master secret".to_owned(),
         tls::Event::Key(key) => format!("accepts stage {}, {}", key.stage, key_name(key.name)),
         tls::Event::Exporter(_) => "derives the exporter secret".to_owned(),
         tls::Event::FallBack => "falls back to the full handshake".to_owned(),

@@ -3,14 +3,13 @@
 use std::fmt;
 use std::time::Duration;
 
+use kemtls::Role;
 use kemtls::spec::bytes::asks_for_receipt;
 use kemtls::spec::tls::numbers::CLIENT_HELLO;
 use kemtls::spec::tls::{self, Connection};
-use kemtls::{Role, Suite};
 use tokio::net::TcpStream;
 use tokio::time::timeout;
 
-use crate::arguments::{SUITES, name_of};
 use crate::failure::{Result, failed};
 use crate::link::{Link, explained};
 use crate::protocol::{Event, Protocol};
@@ -28,32 +27,22 @@ pub trait Observer<H: Protocol> {
 /// What the two sides settled on.
 #[derive(Clone, Copy, Default)]
 pub struct Outcome {
-    variants: [&'static str; 4],
-    held: &'static str,
-    held_offered: bool,
-    fell_back: bool,
-    mutual: bool,
-    suite: Option<Suite>,
+    pub variant: &'static str,
+    pub suite: &'static str,
+    /// Whether the client has used a certificate that it holds of the server.
+    pub held: bool,
+    /// What that is called, if the server did not take it.
+    pub fell_back_from: Option<&'static str>,
+    pub mutual: bool,
     /// Whether the client has asked the server to close last.
     pub receipt: bool,
 }
 
 impl Outcome {
-    pub fn variant(&self) -> &'static str {
-        let held = self.held_offered && !self.fell_back;
-        self.variants[2 * usize::from(held) + usize::from(self.mutual)]
-    }
-
     fn note<H: Protocol>(&mut self, event: &Event<H>) {
-        self.held_offered |= H::shows_held(event);
-        self.mutual |= H::shows_mutual(event);
+        H::note(self, event);
         if let Some(hello) = client_hello(event) {
             self.receipt = asks_for_receipt(hello);
-        }
-        match event {
-            tls::Event::Key(key) => self.suite = Some(key.suite),
-            tls::Event::FallBack => self.fell_back = true,
-            _ => {}
         }
     }
 }
@@ -70,12 +59,9 @@ pub fn client_hello<Step, Kind>(event: &tls::Event<Step, Kind>) -> Option<&[u8]>
 
 impl fmt::Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "variant {}", self.variant())?;
-        if let Some(suite) = &self.suite {
-            write!(f, ", suite {}", name_of(SUITES, suite))?;
-        }
-        if self.fell_back {
-            write!(f, ", after a fallback from the {}", self.held)?;
+        write!(f, "variant {}, suite {}", self.variant, self.suite)?;
+        if let Some(held) = self.fell_back_from {
+            write!(f, ", after a fallback from the {held}")?;
         }
         Ok(())
     }
@@ -102,11 +88,7 @@ pub async fn run<H: Protocol>(
 
 /// Trades flights until the handshake is complete. After a failure, the alert is queued.
 async fn exchange<H: Protocol>(link: &Link<H>, observer: &mut impl Observer<H>) -> Result<Outcome> {
-    let mut outcome = Outcome {
-        variants: H::VARIANTS,
-        held: H::HELD,
-        ..Outcome::default()
-    };
+    let mut outcome = Outcome::default();
     let mut incoming = Vec::new();
     loop {
         let complete = advance(link, &incoming, observer, &mut outcome)?;

@@ -25,6 +25,7 @@ use std::process::ExitCode;
 use clap::Parser;
 use kemproof_program::{address, console, failure, files};
 use kemtls::Kemtls;
+use kemtls::bcns15::Bcns15;
 use kemtls::tls13::Tls13;
 
 use arguments::{Command, ProtocolName};
@@ -39,10 +40,12 @@ fn main() -> ExitCode {
         Command::Server(arguments) => match arguments.handshake.protocol {
             ProtocolName::Kemtls => server::run::<Kemtls>(&arguments),
             ProtocolName::Tls13 => server::run::<Tls13>(&arguments),
+            ProtocolName::Bcns15 => server::run::<Bcns15>(&arguments),
         },
         Command::Client(arguments) => match arguments.handshake.protocol {
             ProtocolName::Kemtls => client::run::<Kemtls>(&arguments),
             ProtocolName::Tls13 => client::run::<Tls13>(&arguments),
+            ProtocolName::Bcns15 => client::run::<Bcns15>(&arguments),
         },
         Command::Check { trace, protocol } => check::run(&trace, protocol),
         Command::Vectors(command) => vectors::run(&command),

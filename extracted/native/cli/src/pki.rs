@@ -6,6 +6,7 @@ use kemtls::pki::{Algorithms, KemAlgorithm, Pki, SignatureAlgorithm, SigningIden
 
 use crate::arguments::{PkiArguments, ProtocolName};
 use crate::failure::{Result, bad_input};
+use crate::protocol::HISTORICAL;
 use crate::{console, random};
 
 pub fn run(arguments: &PkiArguments) -> Result {
@@ -20,13 +21,19 @@ pub fn run(arguments: &PkiArguments) -> Result {
     } = arguments;
     if protocol == ProtocolName::Kemtls && signature.is_some() {
         return Err(bad_input(
-            "--signature needs --protocol tls13: in KEMTLS, only a CA signs",
+            "--signature needs --protocol tls13 or bcns15: in KEMTLS, only a CA signs",
         ));
     }
-    if protocol == ProtocolName::Tls13 && kem.is_some() {
+    if protocol != ProtocolName::Kemtls && kem.is_some() {
         return Err(bad_input(
-            "a certificate for tls13 has no KEM; use --signature in place of --kem",
+            "a certificate for tls13 or bcns15 has no KEM; use --signature in place of --kem",
         ));
+    }
+    let rsa = SignatureAlgorithm::Rsa;
+    if protocol != ProtocolName::Bcns15
+        && [signature, Some(issuer), intermediate].contains(&Some(rsa))
+    {
+        return Err(bad_input("rsa needs --protocol bcns15"));
     }
     let mut issuers = [issuer].into_iter().chain(intermediate);
     if let Some(issuer) = issuers.find(|issuer| issuer.stateful) {
@@ -46,6 +53,14 @@ pub fn run(arguments: &PkiArguments) -> Result {
             let leaves = signature.unwrap_or(SignatureAlgorithm::MlDsa65);
             generate_signers(name, leaves, issuer, intermediate)?.write(dir)
         }
+        ProtocolName::Bcns15 => {
+            let leaf = signature.unwrap_or(SignatureAlgorithm::EcdsaP256);
+            if ![rsa, SignatureAlgorithm::EcdsaP256].contains(&leaf) {
+                return Err(bad_input("for bcns15, --signature is rsa or ecdsa-p256"));
+            }
+            console::status(HISTORICAL);
+            generate_signers(name, leaf, issuer, intermediate)?.write_without_client(dir)
+        }
     };
     for path in written.map_err(bad_input)? {
         console::status(format_args!("wrote {}", path.display()));
@@ -59,7 +74,7 @@ pub fn generate(name: &str, algorithms: Algorithms) -> Result<Pki> {
     Pki::generate_with(name, algorithms, SystemTime::now(), &seed).map_err(bad_input)
 }
 
-/// The same for TLS 1.3.
+/// The same for TLS 1.3 and BCNS15.
 pub fn generate_signers(
     name: &str,
     leaves: SignatureAlgorithm,

@@ -5,8 +5,6 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use kemproof_program::log::Log;
-use kemtls::pki::TrustAnchors;
-use kemtls::{KemRole, ServerSettings};
 use tokio::net::{TcpListener, TcpStream};
 use tokio::select;
 use tokio::task::{AbortHandle, JoinSet};
@@ -27,7 +25,7 @@ use crate::{console, runtime, sockets};
 const ACCEPT_PAUSE: Duration = Duration::from_millis(100);
 
 struct Server<H: Protocol> {
-    config: ServerSettings<H::Identity>,
+    config: H::Server,
     handshake_timeout: Duration,
     limits: Limits,
     recorder: Recorder,
@@ -37,14 +35,13 @@ struct Server<H: Protocol> {
 }
 
 pub fn run<H: Protocol>(arguments: &ServerArguments) -> Result {
-    let config = configure::<H>(arguments)?;
+    let config = H::server(arguments)?;
     let cannot_listen = |error| {
         bad_input(format_args!(
             "cannot listen on {}: {error}",
             arguments.listen
         ))
     };
-    let kem = H::kem(&config.identity);
     let wanted = arguments.max_connections.get();
     let total = sockets::make_room(wanted);
     runtime::block_on(async {
@@ -63,10 +60,8 @@ pub fn run<H: Protocol>(arguments: &ServerArguments) -> Result {
             log: Log::start()?,
         };
         console::status(format_args!("listening on {address}"));
-        if let Some(kem) = kem.filter(|kem| kem.check(KemRole::Sent).is_err()) {
-            server.log.status(format_args!(
-                "a certificate for {kem} is never sent, so each client needs it as --server-cert"
-            ));
+        if let Some(remark) = H::remark(&server.config) {
+            server.log.status(remark);
         }
         if total < wanted {
             server.log.status(format_args!(
@@ -75,21 +70,6 @@ pub fn run<H: Protocol>(arguments: &ServerArguments) -> Result {
         }
         accept_all(Arc::new(server), listener).await
     })
-}
-
-fn configure<H: Protocol>(arguments: &ServerArguments) -> Result<ServerSettings<H::Identity>> {
-    let handshake = &arguments.handshake;
-    let identity = H::identity(handshake.backend, &arguments.cert, &arguments.key)?;
-    let mut config = ServerSettings::new(identity);
-    if let Some(path) = &arguments.client_ca {
-        config.client_roots = Some(Arc::new(TrustAnchors::load(path).map_err(bad_input)?));
-    }
-    config.client_certificate_optional = arguments.client_cert_optional;
-    config.suites = handshake.suites_or(&config.suites);
-    config.kems = handshake.kems_or(&config.kems);
-    config.backend = handshake.backend;
-    config.keep_encapsulations = handshake.trace.is_some();
-    Ok(config)
 }
 
 /// Ends only when the server's own files or streams have failed, and would fail every client.

@@ -53,6 +53,13 @@ fn generate(out: Option<&Path>, backend: Backend, algorithms: &VectorAlgorithms)
 }
 
 fn check(json: &str, source: &str, only: Option<Backend>) -> Result {
+    if bcns15_vectors::is_file_of_bcns15(json) {
+        return match bcns15_vectors::check(json) {
+            Ok(summary) => console::print(format_args!("bcns15: {summary}\n")),
+            Err(error) if error.is_bad_input() => Err(bad_input(error).within(source)),
+            Err(error) => Err(failed(error).within(source)),
+        };
+    }
     let run = if kemtls_pop_vectors::is_file_of_proofs(json) {
         |json, backend| kemtls_pop_vectors::check(json, backend).map(|summary| summary.to_string())
     } else if kemtls_enrolment_vectors::is_file_of_enrolments(json) {

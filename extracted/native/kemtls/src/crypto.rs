@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::fmt::Display;
 use std::sync::Arc;
-use std::time::SystemTime;
+use std::time::{SystemTime, UNIX_EPOCH};
 
 use kemtls_algorithms::{Backend, KemAlgorithm, KemError, SecretKey};
 use kemtls_pki::{ChainError, Purpose, TrustAnchors};
@@ -63,6 +63,19 @@ impl KnownServer {
 type Verify<K> = fn(&TrustAnchors, &[Vec<u8>], Purpose<'_>, SystemTime) -> Result<K, ChainError>;
 
 impl Native {
+    /// Real algorithms, with no CA.
+    pub fn untrusting() -> Self {
+        Self {
+            backend: Backend::Spec,
+            roots: None,
+            server_name: String::new(),
+            known: None,
+            notices: Notices::default(),
+            now: UNIX_EPOCH,
+            log: None,
+        }
+    }
+
     /// The encapsulations made or opened since the last call, if the configuration keeps them.
     pub fn take_encapsulations(&self) -> Vec<Encapsulation> {
         self.log.as_ref().map(RefCell::take).unwrap_or_default()
@@ -93,7 +106,7 @@ impl Native {
         leaf.map_err(|error| Error::refused(Alert(error.alert()), error.to_string()))
     }
 
-    fn shared(&self, ciphertext: &[u8], secret: Secret) -> Secret {
+    pub(crate) fn shared(&self, ciphertext: &[u8], secret: Secret) -> Secret {
         if let Some(log) = &self.log {
             log.borrow_mut().push(Encapsulation {
                 ciphertext: ciphertext.to_vec(),

@@ -3,7 +3,8 @@
 //! This is a reference implementation. It has not been audited for production.
 //!
 //! A [`Connection`] does no I/O; a [`Stream`] puts one on top of any `Read + Write`. [`tls13`] has the
-//! signed handshake that KEMTLS replaces, behind the same interface.
+//! signed handshake that KEMTLS replaces, behind the same interface, and [`bcns15`] one of historical
+//! interest.
 //!
 //! ```
 //! use std::time::SystemTime;
@@ -26,6 +27,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+pub mod bcns15;
 mod config;
 mod crypto;
 mod prepared;

@@ -1,6 +1,6 @@
 //! The identifiers of algorithms, and their names for error messages.
 
-use der::asn1::ObjectIdentifier as Oid;
+use der::asn1::{Any, ObjectIdentifier as Oid};
 use der::oid::db::{DB, rfc5912};
 use x509_cert::spki::AlgorithmIdentifierOwned;
 
@@ -26,7 +26,19 @@ pub fn of_signing_key(algorithm: SignatureAlgorithm) -> AlgorithmIdentifierOwned
             oid: rfc5912::ID_EC_PUBLIC_KEY,
             parameters: Some(curve.into()),
         },
-        None => without_parameters(algorithm.oid),
+        None if algorithm == SignatureAlgorithm::Rsa => AlgorithmIdentifierOwned {
+            oid: rfc5912::RSA_ENCRYPTION,
+            ..of_signature(algorithm)
+        },
+        None => of_signature(algorithm),
+    }
+}
+
+/// The identifier of its signatures. Only RSA has parameters, which are NULL (RFC 4055, section 5).
+pub fn of_signature(algorithm: SignatureAlgorithm) -> AlgorithmIdentifierOwned {
+    AlgorithmIdentifierOwned {
+        oid: algorithm.oid,
+        parameters: (algorithm == SignatureAlgorithm::Rsa).then(Any::null),
     }
 }
 
@@ -55,6 +67,12 @@ pub fn long_term_kems() -> String {
 /// The algorithms that an issuer may have.
 pub fn issuers() -> String {
     SignatureAlgorithm::ALL.map(|one| one.title).join(", ")
+}
+
+/// The type of a key, with its curve if it has one.
+pub fn describe_key(key: &AlgorithmIdentifierOwned) -> String {
+    let curve = key.parameters.as_ref().and_then(|p| p.decode_as().ok());
+    describe(curve.unwrap_or(key.oid))
 }
 
 /// The algorithms that a leaf may sign with.

@@ -42,6 +42,10 @@ pub enum ChainError {
         signers()
     )]
     NotSigner { subject: String, algorithm: String },
+    #[error(
+        "certificate \"{subject}\" has a key of type {algorithm}, but a BCNS15 leaf needs ECDSA over P-256, or RSA of 2048 to 8192 bits"
+    )]
+    NotClassical { subject: String, algorithm: String },
     #[error("certificate \"{subject}\" has an invalid public key")]
     InvalidKey { subject: String },
     #[error("issuer \"{subject}\" has a key of unsupported type {algorithm}")]
@@ -130,6 +134,7 @@ impl ChainError {
             | Self::PathLength { .. } => BAD_CERTIFICATE,
             Self::NotKem { .. }
             | Self::NotSigner { .. }
+            | Self::NotClassical { .. }
             | Self::UnsupportedIssuerKey { .. }
             | Self::UnsupportedSignature { .. }
             | Self::KeyUsage { .. }

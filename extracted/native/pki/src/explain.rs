@@ -6,7 +6,7 @@ use std::time::SystemTime;
 
 use der::asn1::AnyRef;
 use der::{Decode, Encode};
-use kemtls_algorithms::verifiers;
+use kemtls_algorithms::Verifiers;
 use webpki::Error;
 use x509_cert::spki::AlgorithmIdentifierOwned;
 
@@ -19,13 +19,14 @@ pub fn explain(
     leaf: &Certificate,
     offered: &[Certificate],
     anchors: &[Certificate],
+    verifiers: Verifiers<'_>,
     purpose: Purpose<'_>,
     now: SystemTime,
 ) -> ChainError {
     let first_fault = || {
         let path = named_path(leaf, &mut Vec::from_iter(offered), anchors)?;
         path.windows(2)
-            .try_for_each(|link| check_signature(link[0], link[1]))?;
+            .try_for_each(|link| check_signature(link[0], link[1], verifiers))?;
         profile::check(&path, purpose, now)
     };
     if let Error::MaximumSignatureChecksExceeded
@@ -76,17 +77,18 @@ fn named_path<'a>(
     Err(dead_end)
 }
 
-fn check_signature(child: &Certificate, issuer: &Certificate) -> Result<(), ChainError> {
+fn check_signature(
+    child: &Certificate,
+    issuer: &Certificate,
+    verifiers: Verifiers<'_>,
+) -> Result<(), ChainError> {
     let subject = child.subject();
     let claimed = child.x509.signature_algorithm();
     let key = issuer.tbs().subject_public_key_info();
     if claimed != child.tbs().signature() {
         return Err(ChainError::AlgorithmMismatch { subject });
     }
-    if !verifiers()
-        .iter()
-        .any(|v| is(claimed, &v.signature_alg_id()))
-    {
+    if !verifiers.iter().any(|v| is(claimed, &v.signature_alg_id())) {
         let suffix = claimed
             .parameters
             .as_ref()
@@ -94,15 +96,13 @@ fn check_signature(child: &Certificate, issuer: &Certificate) -> Result<(), Chai
         let algorithm = algorithm::describe(claimed.oid) + suffix;
         return Err(ChainError::UnsupportedSignature { subject, algorithm });
     }
-    let for_key = verifiers()
+    let for_key = verifiers
         .iter()
         .filter(|v| is(&key.algorithm, &v.public_key_alg_id()));
     if for_key.clone().next().is_none() {
-        let parameters = key.algorithm.parameters.as_ref();
-        let curve = parameters.and_then(|p| p.decode_as().ok());
         return Err(ChainError::UnsupportedIssuerKey {
             subject: issuer.subject(),
-            algorithm: algorithm::describe(curve.unwrap_or(key.algorithm.oid)),
+            algorithm: algorithm::describe_key(&key.algorithm),
         });
     }
     let verifies = || {

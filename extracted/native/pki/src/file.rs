@@ -75,8 +75,8 @@ fn as_text(bytes: &[u8]) -> Zeroizing<String> {
 
 enum PrivateKey {
     Pkcs8(Zeroizing<Vec<u8>>),
-    /// The older form of an EC key.
-    Sec1(Zeroizing<Vec<u8>>),
+    /// SEC 1 or PKCS #1, with the type of key that such a form holds.
+    Older(&'static str, Zeroizing<Vec<u8>>),
 }
 
 /// The certificates and private keys of one file. Anything else in it is dropped.
@@ -124,7 +124,8 @@ impl Contents {
                         Err(FileProblem::EncryptedKey)
                     }
                     "" => block.decode().map(PrivateKey::Pkcs8),
-                    "EC" => block.decode().map(PrivateKey::Sec1),
+                    "EC" => block.decode().map(|der| PrivateKey::Older("EC", der)),
+                    "RSA" => block.decode().map(|der| PrivateKey::Older("RSA", der)),
                     kind => Err(FileProblem::KeyAlgorithm(printable(kind))),
                 });
             }
@@ -154,10 +155,10 @@ impl Contents {
                     .push(Ok(PrivateKey::Pkcs8(der.to_vec().into()))),
                 (Tag::Integer, Tag::OctetString) => contents
                     .keys
-                    .push(Ok(PrivateKey::Sec1(der.to_vec().into()))),
+                    .push(Ok(PrivateKey::Older("EC", der.to_vec().into()))),
                 (Tag::Integer, Tag::Integer) => contents
                     .keys
-                    .push(Err(FileProblem::KeyAlgorithm("RSA or DSA".to_owned()))),
+                    .push(Ok(PrivateKey::Older("RSA or DSA", der.to_vec().into()))),
                 _ => {}
             }
         }
@@ -178,14 +179,14 @@ impl Contents {
     pub fn private_key(&self) -> Result<&[u8], FileProblem> {
         match self.only_key()? {
             PrivateKey::Pkcs8(der) => Ok(der),
-            PrivateKey::Sec1(_) => Err(FileProblem::KeyAlgorithm("EC".to_owned())),
+            PrivateKey::Older(kind, _) => Err(FileProblem::KeyAlgorithm(kind.to_string())),
         }
     }
 
-    /// The one private key, as PKCS #8 or SEC 1.
+    /// The one private key, as PKCS #8, SEC 1 or PKCS #1.
     pub fn signing_key(&self) -> Result<&[u8], FileProblem> {
         match self.only_key() {
-            Ok(PrivateKey::Pkcs8(der) | PrivateKey::Sec1(der)) => Ok(der),
+            Ok(PrivateKey::Pkcs8(der) | PrivateKey::Older(_, der)) => Ok(der),
             Err(FileProblem::KeyAlgorithm(kind)) => Err(FileProblem::SigningKeyAlgorithm(kind)),
             Err(problem) => Err(problem),
         }

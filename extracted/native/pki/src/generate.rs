@@ -126,7 +126,8 @@ impl Pki {
 }
 
 impl Pki<SigningIdentity> {
-    /// As [`Pki::generate_with`], for TLS 1.3: the server and the client sign with `leaves`.
+    /// As [`Pki::generate_with`], for TLS 1.3 or BCNS15: the server and the client sign with
+    /// `leaves`. No client can have RSA, so beside such a server it has ECDSA over P-256.
     pub fn generate_signers(
         name: &str,
         leaves: SignatureAlgorithm,
@@ -139,26 +140,30 @@ impl Pki<SigningIdentity> {
         if leaves.stateful {
             return Err(GenerateError::Stateful(leaves));
         }
-        let key_of = |party| {
-            let seed = derive(seed, &format!("{party} {}", leaves.oid));
-            (leaves.generate)(&seed).ok_or(GenerateError::Seed)
+        let of_client = match leaves == SignatureAlgorithm::Rsa {
+            true => SignatureAlgorithm::EcdsaP256,
+            false => leaves,
         };
-        let (server_key, client_key) = (key_of("server")?, key_of("client")?);
+        let key_of = |party, algorithm: SignatureAlgorithm| {
+            let seed = derive(seed, &format!("{party} {}", algorithm.oid));
+            (algorithm.generate)(&seed).ok_or(GenerateError::Seed)
+        };
+        let (server_key, client_key) = (key_of("server", leaves)?, key_of("client", of_client)?);
         let authorities = authorities(root, intermediate, plan.validity, seed)?;
         let keys = [
             public_info(leaves, &server_key.key)?,
-            public_info(leaves, &client_key.key)?,
+            public_info(of_client, &client_key.key)?,
         ];
         let [server, client] = plan.certify(&authorities, keys, KeyUsages::DigitalSignature)?;
-        let identity = |chain, private_key| SigningIdentity {
+        let identity = |chain, algorithm, private_key| SigningIdentity {
             chain,
-            algorithm: leaves,
+            algorithm,
             private_key,
         };
         Ok(Self {
             ca: authorities[0].path[0].clone(),
-            server: identity(server, server_key.pkcs8.clone()),
-            client: identity(client, client_key.pkcs8.clone()),
+            server: identity(server, leaves, server_key.pkcs8.clone()),
+            client: identity(client, of_client, client_key.pkcs8.clone()),
             authorities,
             server_pkcs8: server_key.pkcs8,
             client_pkcs8: client_key.pkcs8,
@@ -184,6 +189,15 @@ impl<I: AsRef<[Vec<u8>]>> Pki<I> {
     /// A stateful key's state goes to a `.key.state`, whose path comes last. From then on that key
     /// signs only through [`Issuer::load`], and cannot be written again.
     pub fn write(&self, dir: &Path) -> Result<Vec<PathBuf>, FileError> {
+        self.write_leaves(dir, 2)
+    }
+
+    /// The same, for a handshake that has no client certificate.
+    pub fn write_without_client(&self, dir: &Path) -> Result<Vec<PathBuf>, FileError> {
+        self.write_leaves(dir, 1)
+    }
+
+    fn write_leaves(&self, dir: &Path, count: usize) -> Result<Vec<PathBuf>, FileError> {
         let [crt, key] =
             ["crt", "key"].map(|kind| move |party| dir.join(format!("{party}.{kind}")));
         let (mut files, mut states) = (Vec::new(), Vec::new());
@@ -192,10 +206,11 @@ impl<I: AsRef<[Vec<u8>]>> Pki<I> {
             files.push(ca.authority.key_file(&key(ca.party)));
             states.extend(ca.authority.state_path(&key(ca.party)));
         }
-        for (party, chain, pkcs8) in [
+        let leaves = [
             ("server", self.server.as_ref(), &self.server_pkcs8),
             ("client", self.client.as_ref(), &self.client_pkcs8),
-        ] {
+        ];
+        for (party, chain, pkcs8) in leaves.into_iter().take(count) {
             files.push(NewFile::certificates(&crt(party), chain));
             files.push(NewFile::secret(&key(party), pem::PRIVATE_KEY, pkcs8));
         }

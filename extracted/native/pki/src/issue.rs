@@ -208,7 +208,7 @@ impl Authority {
         let mut draft = Draft {
             version: Version::V3,
             serial_number: SerialNumber::new(&fixed_width(serial.finalize().into()))?,
-            signature: algorithm::without_parameters(self.algorithm.oid),
+            signature: algorithm::of_signature(self.algorithm),
             issuer: self.name.clone(),
             validity,
             subject,

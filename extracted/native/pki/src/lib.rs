@@ -1,5 +1,5 @@
-//! X.509 for KEMTLS: a leaf with the key of a KEM, under issuers that sign. For TLS 1.3, the leaf
-//! of a [`SigningIdentity`] signs too.
+//! X.509 for KEMTLS: a leaf with the key of a KEM, under issuers that sign. For TLS 1.3 and
+//! BCNS15, the leaf of a [`SigningIdentity`] signs too.
 //!
 //! [`Identity`] reads a party's own chain and key, [`TrustAnchors`] checks a peer's chain, and
 //! [`Pki`] makes a small CA. An [`Issuer`] certifies the [`Names`] and the key of a [`Request`].
@@ -61,5 +61,5 @@ pub use private_key::KemKey;
 pub use request::{
     MAX_REQUEST_INFO_LEN, MAX_REQUEST_LEN, Method, REQUEST_LABEL, Request, Statement,
 };
-pub use signer::{SigningIdentity, VerifyingKey, verifying_key};
+pub use signer::{SigningIdentity, VerifyingKey, classical_key, verifying_key};
 pub use verify::{MAX_CHAIN_LEN, MAX_SIGNATURE_CHECKS, Purpose, TrustAnchors};

@@ -15,7 +15,7 @@ use x509_cert::ext::pkix::{
 };
 
 use crate::certificate::Certificate;
-use crate::{ChainError, Purpose, algorithm, conformance};
+use crate::{ChainError, KemAlgorithm, Purpose, algorithm, conformance};
 
 /// The extensions that may be critical, because verification acts on them.
 const ENFORCED_EXTENSIONS: [Oid; 5] = [
@@ -53,11 +53,12 @@ pub fn check(
 
 /// The key usage of a KEM is that of RFC 9935, section 5, and a signer's that of RFC 8446, section 4.4.2.2.
 fn check_leaf(leaf: &Certificate) -> Result<(), ChainError> {
+    let key = &leaf.tbs().subject_public_key_info().algorithm;
     match leaf.key_usage {
         _ if leaf.is_ca() => Err(ChainError::LeafIsCa {
             subject: leaf.subject(),
         }),
-        Some(usage) if leaf.signs_with().is_some() => match usage.digital_signature() {
+        Some(usage) if KemAlgorithm::of_oid(key.oid).is_none() => match usage.digital_signature() {
             true => Ok(()),
             false => Err(ChainError::KeyUsage {
                 subject: leaf.subject(),

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::{SystemTime, UNIX_EPOCH};
 use std::{iter, ptr};
 
-use kemtls_algorithms::verifiers;
+use kemtls_algorithms::{Verifiers, verifiers, verifiers_with_rsa};
 use rustls_pki_types::{CertificateDer, TrustAnchor, UnixTime};
 use webpki::{EndEntityCert, ExtendedKeyUsageValidator, KeyPurposeIdIter, VerifiedPath};
 
@@ -83,7 +83,7 @@ impl TrustAnchors {
         purpose: Purpose<'_>,
         now: SystemTime,
     ) -> Result<LeafKey, ChainError> {
-        self.check(chain, purpose, now, Certificate::leaf_key)
+        self.check(chain, purpose, now, Certificate::leaf_key, verifiers())
     }
 
     /// The same, for a chain that the caller holds and will check again.
@@ -107,7 +107,7 @@ impl TrustAnchors {
         purpose: Purpose<'_>,
         now: SystemTime,
     ) -> Result<VerifyingKey, ChainError> {
-        self.check(chain, purpose, now, Certificate::verifying_key)
+        self.check(chain, purpose, now, Certificate::verifying_key, verifiers())
     }
 
     /// As [`Self::verify_known`], for a leaf that signs.
@@ -120,16 +120,35 @@ impl TrustAnchors {
         self.check_known(chain, purpose, now, Certificate::verifying_key)
     }
 
+    /// As [`Self::verify`], for BCNS15: the leaf signs with RSA or with ECDSA over P-256, and an
+    /// issuer may have RSA too.
+    pub fn verify_classical_signer(
+        &self,
+        chain: &[Vec<u8>],
+        purpose: Purpose<'_>,
+        now: SystemTime,
+    ) -> Result<VerifyingKey, ChainError> {
+        self.check(
+            chain,
+            purpose,
+            now,
+            Certificate::classical_key,
+            verifiers_with_rsa(),
+        )
+    }
+
     fn check<K>(
         &self,
         chain: &[Vec<u8>],
         purpose: Purpose<'_>,
         now: SystemTime,
         key_of: fn(&Certificate) -> Result<K, ChainError>,
+        verifiers: Verifiers<'_>,
     ) -> Result<K, ChainError> {
         let chain = parse_chain(chain, Certificate::parse)?;
         let key = key_of(&chain[0])?;
-        self.valid_path(&chain, purpose, now).map(|_| key)
+        self.valid_path(&chain, purpose, now, verifiers)
+            .map(|_| key)
     }
 
     fn check_known<K: Clone + Send + Sync + 'static>(
@@ -151,7 +170,7 @@ impl TrustAnchors {
             Purpose::Client => parse_chain(chain, Certificate::parse)?,
         };
         let key = key_of(&parsed[0])?;
-        let path = self.valid_path(&parsed, purpose, now)?;
+        let path = self.valid_path(&parsed, purpose, now, verifiers())?;
         self.known.remember(Known {
             chain: chain.to_vec(),
             key: Box::new(key.clone()),
@@ -166,6 +185,7 @@ impl TrustAnchors {
         chain: &'a [Certificate],
         purpose: Purpose<'_>,
         now: SystemTime,
+        verifiers: Verifiers<'_>,
     ) -> Result<Vec<&'a Certificate>, ChainError> {
         let (leaf, offered) = chain.split_first().ok_or(ChainError::Empty)?;
         let intermediates =
@@ -187,16 +207,16 @@ impl TrustAnchors {
         };
         let restoring = Vec::from_iter(leaf.stand_in.iter().flat_map(|stand_in| {
             let signed = leaf.signed_bytes().unwrap_or_default();
-            (verifiers().iter()).map(move |&verifier| stand_in.restoring(signed, verifier))
+            (verifiers.iter()).map(move |&verifier| stand_in.restoring(signed, verifier))
         }));
         let restoring = Vec::from_iter(restoring.iter().map(|verifier| verifier as _));
-        let verifiers = match leaf.stand_in {
+        let for_library = match leaf.stand_in {
             Some(_) => &restoring,
-            None => verifiers(),
+            None => verifiers,
         };
         let searched = EndEntityCert::try_from(leaf.for_library()).and_then(|leaf| {
             let found = leaf.verify_for_usage(
-                verifiers,
+                for_library,
                 &self.anchors,
                 &intermediates,
                 time,
@@ -216,6 +236,7 @@ impl TrustAnchors {
                     leaf,
                     offered,
                     &self.certificates,
+                    verifiers,
                     purpose,
                     now,
                 ))

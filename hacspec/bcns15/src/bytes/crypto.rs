@@ -6,10 +6,9 @@ use super::{Chain, Secret, Symmetric};
 use crate::Error;
 use crate::handshake::CertifiedKey;
 
-/// ECDH, signatures and a certificate check. There is no protocol logic behind it.
-pub trait Crypto {
-    /// SHA-256, HMAC and AES-128-GCM.
-    type Symmetric: Symmetric;
+/// ECDH, signatures and a certificate check, beside SHA-256, HMAC and AES-128-GCM. There is no
+/// protocol logic behind it.
+pub trait Crypto: Symmetric {
     /// A secret key of ECDH over P-256.
     type Scalar;
     /// A secret key of RSA or ECDSA.
@@ -26,4 +25,11 @@ pub trait Crypto {
     fn sign(&self, key: &Self::SigningKey, content: &[u8]) -> Result<Vec<u8>, Error>;
     /// Whether this is one.
     fn verify(&self, key: &CertifiedKey<Vec<u8>>, content: &[u8], signature: &[u8]) -> bool;
+
+    /// Is told the ring's shared key, with the client's element and hint, for a trace.
+    fn exchanged(&self, _reply: [&[u8]; 2], _key: &Secret) {}
+    /// Whether a client's hello asks for a [receipt](tls_spec::hellos::Notices::receipt).
+    fn asks_for_receipt(&self) -> bool {
+        false
+    }
 }

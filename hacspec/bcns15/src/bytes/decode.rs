@@ -33,7 +33,7 @@ pub fn decode<C: Crypto>(encoded: &[u8]) -> Result<Message<Bytes<C>>, Refusal> {
             MessageKind::ClientHello => Message::ClientHello(client_hello(body)?),
             MessageKind::ServerHello => Message::ServerHello(server_hello(body)?),
             MessageKind::Certificate => Message::Certificate {
-                chain: chain(body)?,
+                chain: chain(body)?.into(),
             },
             MessageKind::ServerKeyExchange => Message::ServerKeyExchange {
                 shares: server_shares(body)?,

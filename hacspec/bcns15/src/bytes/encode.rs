@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use tls_spec::extensions::write_host_name;
 use tls_spec::messages::{HelloStart, write_message};
-use tls_spec::numbers::{SERVER_NAME, SIGNATURE_ALGORITHMS, SUPPORTED_GROUPS};
+use tls_spec::numbers::{RECEIPT, SERVER_NAME, SIGNATURE_ALGORITHMS, SUPPORTED_GROUPS};
 use tls_spec::writer::Writer;
 use tls_spec::{Alert, MAX_CHAIN, Refusal, require};
 
@@ -12,9 +12,9 @@ use super::numbers::{EC_POINT_FORMATS, NAMED_CURVE, P256, RENEGOTIATION_INFO, UN
 use super::{Bytes, Crypto};
 use crate::handshake::{ClientHello, Message, Shares, Signature};
 
-pub fn encode<C: Crypto>(message: &Message<Bytes<C>>) -> Result<Vec<u8>, Refusal> {
+pub fn encode<C: Crypto>(message: &Message<Bytes<C>>, receipt: bool) -> Result<Vec<u8>, Refusal> {
     write_message(message.kind().number(), |out| match message {
-        Message::ClientHello(hello) => client_hello(out, hello),
+        Message::ClientHello(hello) => client_hello(out, hello, receipt),
         Message::ServerHello(hello) => {
             start(&hello.nonce).write_answer(out, hello.suite.number())?;
             match hello.renegotiation_info {
@@ -50,7 +50,11 @@ fn renegotiation_info(out: &mut Writer) -> Result<(), Refusal> {
     out.tagged(RENEGOTIATION_INFO, |out| out.vector(1, &[]))
 }
 
-fn client_hello<C: Crypto>(out: &mut Writer, hello: &ClientHello<Bytes<C>>) -> Result<(), Refusal> {
+fn client_hello<C: Crypto>(
+    out: &mut Writer,
+    hello: &ClientHello<Bytes<C>>,
+    receipt: bool,
+) -> Result<(), Refusal> {
     start(&hello.nonce).write_offer(out, hello.suites.iter().map(|suite| suite.number()))?;
     out.nested(2, |out| {
         if let Some(name) = &hello.server_name {
@@ -61,6 +65,9 @@ fn client_hello<C: Crypto>(out: &mut Writer, hello: &ClientHello<Bytes<C>>) -> R
         out.tagged(EC_POINT_FORMATS, |out| out.vector(1, &[UNCOMPRESSED]))?;
         let schemes = hello.schemes.iter().map(|scheme| scheme.number());
         out.tagged(SIGNATURE_ALGORITHMS, |out| out.numbers(2, schemes))?;
+        if receipt {
+            out.tagged(RECEIPT, |_| Ok(()))?;
+        }
         match hello.renegotiation_info {
             true => renegotiation_info(out),
             false => Ok(()),

@@ -29,7 +29,7 @@ impl MessageKind {
     }
 
     /// The kind of an encoded message.
-    pub(super) fn of(encoded: &[u8]) -> Option<Self> {
+    pub fn of(encoded: &[u8]) -> Option<Self> {
         let all = [
             Self::ClientHello,
             Self::ServerHello,

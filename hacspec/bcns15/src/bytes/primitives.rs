@@ -10,16 +10,13 @@ use tls_spec::writer::Writer;
 use zeroize::Zeroizing;
 
 use super::records::{KEY_LEN, SALT_LEN};
-use super::{Chain, Crypto, SYMMETRIC, Secret, decode, encode, prf};
+use super::{Bytes, Crypto, SYMMETRIC, Secret, SharedChain, decode, encode, prf};
 use crate::handshake::{CertifiedKey, Encapsulation, Label, Message, Primitives, Role, Shares};
 use crate::{Alert, Error};
 
 const MASTER_LEN: usize = 48;
 const KEY_BLOCK_LEN: usize = 2 * (KEY_LEN + SALT_LEN);
 const FINISHED_LEN: usize = 12;
-
-/// Runs the handshake on bytes, with these algorithms.
-pub struct Bytes<C>(pub C);
 
 fn ring_seed(seed: &Secret) -> Result<&[u8; 32], Error> {
     let wrong = |_| Error::refused(Alert::INTERNAL_ERROR, "the ring's seed must have 32 bytes");
@@ -40,11 +37,11 @@ impl<C: Crypto> Primitives for Bytes<C> {
     type RingSecret = SecretKey;
     type Scalar = C::Scalar;
     type SigningKey = C::SigningKey;
-    type Chain = Chain;
+    type Chain = SharedChain;
     type Transcript = Vec<u8>;
 
     fn encode(&self, message: &Message<Self>) -> Result<Vec<u8>, Error> {
-        encode::encode(message).map_err(Error::from)
+        encode::encode(message, self.0.asks_for_receipt()).map_err(Error::from)
     }
 
     fn parse(&self, encoded: &Vec<u8>) -> Result<Message<Self>, Error> {
@@ -57,7 +54,8 @@ impl<C: Crypto> Primitives for Bytes<C> {
 
     fn encapsulate(&self, b: &Vec<u8>, coins: Secret) -> Result<Encapsulation<Self>, Error> {
         let (Reply { element, hint }, key) = encaps(b, ring_seed(&coins)?).map_err(malformed)?;
-        let (hint, key) = (hint.into(), Secret::new(&*key));
+        let (hint, key) = (hint.to_vec(), Secret::new(&*key));
+        self.0.exchanged([&element, &hint], &key);
         Ok(Encapsulation { element, hint, key })
     }
 
@@ -67,7 +65,9 @@ impl<C: Crypto> Primitives for Bytes<C> {
         element: &Vec<u8>,
         hint: &Vec<u8>,
     ) -> Result<Secret, Error> {
-        Ok(Secret::new(&*decaps(s, element, hint).map_err(malformed)?))
+        let key = Secret::new(&*decaps(s, element, hint).map_err(malformed)?);
+        self.0.exchanged([element, hint], &key);
+        Ok(key)
     }
 
     fn generate_point(&self, seed: Secret) -> Result<(Vec<u8>, C::Scalar), Error> {
@@ -78,7 +78,7 @@ impl<C: Crypto> Primitives for Bytes<C> {
         self.0.agree(scalar, point)
     }
 
-    fn verify_chain(&self, chain: &Chain) -> Result<CertifiedKey<Vec<u8>>, Error> {
+    fn verify_chain(&self, chain: &SharedChain) -> Result<CertifiedKey<Vec<u8>>, Error> {
         self.0.verify_chain(chain)
     }
 
@@ -117,7 +117,7 @@ impl<C: Crypto> Primitives for Bytes<C> {
             Label::MasterSecret => ("master secret", MASTER_LEN),
             Label::KeyExpansion => ("key expansion", KEY_BLOCK_LEN),
         };
-        prf::<C::Symmetric>(secret, label, &nonces.map(Vec::as_slice).concat(), length)
+        prf::<C>(secret, label, &nonces.map(Vec::as_slice).concat(), length)
     }
 
     /// The block has both keys and then both IVs, the client's first. The record layer refuses
@@ -140,8 +140,8 @@ impl<C: Crypto> Primitives for Bytes<C> {
             Role::Client => "client finished",
             Role::Server => "server finished",
         };
-        let digest = hash::<C::Symmetric>(SYMMETRIC, messages);
-        let tag = prf::<C::Symmetric>(master, label, &digest, FINISHED_LEN);
+        let digest = hash::<C>(SYMMETRIC, messages);
+        let tag = prf::<C>(master, label, &digest, FINISHED_LEN);
         tag.expose().to_vec()
     }
 

@@ -23,6 +23,7 @@ use crate::handshake::{Kemtls, KeyName, MessageKind, Step};
 
 impl<C: Crypto> Handshake for Kemtls<Bytes<C>> {
     type Crypto = C;
+    type Records = RecordLayer<C>;
 
     fn kind_of(encoded: &[u8]) -> Option<MessageKind> {
         MessageKind::of(encoded)

@@ -15,6 +15,7 @@ use crate::handshake::{MessageKind, Step, Tls13};
 
 impl<C: Crypto> Handshake for Tls13<Bytes<C>> {
     type Crypto = C;
+    type Records = tls_spec::RecordLayer<C, tls_spec::handshake::KeyName>;
 
     fn kind_of(encoded: &[u8]) -> Option<MessageKind> {
         MessageKind::of(encoded)

@@ -3,6 +3,7 @@
 
 mod algorithms;
 mod bad_input;
+mod bcns15;
 mod commands;
 mod connections;
 mod enrolment;

@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::{Read, Write};
 use std::net::{SocketAddr, TcpStream};
 use std::process::Command;
+use std::time::{Duration, Instant};
 
 use kemtls::pki::TrustAnchors;
 use kemtls::{ClientConfig, Stream};
@@ -180,5 +181,19 @@ impl Sandbox {
         let before = files();
         assert!(self.run(command).expect(code, cause).stdout.is_empty());
         assert!(before == files(), "{command} changed a file");
+    }
+}
+
+/// The first line of a program's standard output that starts so, less that start.
+pub fn printed(process: &Process, start: &str) -> String {
+    let begun = Instant::now();
+    loop {
+        let text = String::from_utf8_lossy(&process.stdout()).into_owned();
+        let mut lines = text.split_inclusive('\n');
+        if let Some(rest) = lines.find_map(|line| line.strip_prefix(start)?.strip_suffix('\n')) {
+            return rest.to_owned();
+        }
+        assert!(begun.elapsed() < PATIENCE, "no {start:?} in:\n{text}");
+        std::thread::sleep(Duration::from_millis(5));
     }
 }

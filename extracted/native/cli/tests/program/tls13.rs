@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::io::Write;
 use std::process::Stdio;
-use std::time::{Duration, Instant};
 
 use crate::openssl::OpenSsl;
 use crate::support::*;
@@ -97,20 +96,6 @@ fn files_and_options_of_the_other_protocol_are_refused() {
     signed.refuses(SERVER, 2, "a KEMTLS leaf needs one of");
     let swapped = SERVER.replace("server.key", "client.key");
     signed.refuses(&format!("{swapped} {TLS13}"), 2, "does not match");
-}
-
-/// The first line of a program's standard output that starts so, less that start.
-fn printed(process: &Process, start: &str) -> String {
-    let begun = Instant::now();
-    loop {
-        let text = String::from_utf8_lossy(&process.stdout()).into_owned();
-        let mut lines = text.split_inclusive('\n');
-        if let Some(rest) = lines.find_map(|line| line.strip_prefix(start)?.strip_suffix('\n')) {
-            return rest.to_owned();
-        }
-        assert!(begun.elapsed() < PATIENCE, "no {start:?} in:\n{text}");
-        std::thread::sleep(Duration::from_millis(5));
-    }
 }
 
 #[test]

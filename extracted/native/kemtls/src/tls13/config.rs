@@ -25,9 +25,9 @@ pub type ServerRandomness = server::Randomness<Bytes<Native>>;
 /// A chain and its signing key, ready for use.
 #[derive(Clone)]
 pub struct Identity {
-    chain: SharedChain,
+    pub(crate) chain: SharedChain,
     scheme: Scheme,
-    key: Arc<SigningKey>,
+    pub(crate) key: Arc<SigningKey>,
 }
 
 impl fmt::Debug for Identity {

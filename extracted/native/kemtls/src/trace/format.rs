@@ -6,7 +6,7 @@ use std::str::FromStr;
 use encoding_rs::UTF_8;
 use kemtls_spec::tls::{Connection, Event, Handshake};
 
-use super::logged_secret;
+use super::{Steps, traced_secret};
 use crate::{Encapsulation, Native, Role, Secret};
 
 const FORMAT: &str = "kemtls-trace";
@@ -49,7 +49,7 @@ impl Trace {
     }
 
     /// Records a connection's new secrets. Its configuration must keep encapsulations.
-    pub fn derived<H: Handshake<Crypto = Native>>(
+    pub fn derived<H: Handshake<Crypto = Native, Step: Steps>>(
         &mut self,
         connection: &Connection<H>,
         events: &[Event<H::Step, H::Kind>],
@@ -61,7 +61,7 @@ impl Trace {
                 self.lines.push(Line::Kem(new));
             }
         }
-        for (label, secret) in events.iter().filter_map(logged_secret) {
+        for (label, secret) in events.iter().filter_map(traced_secret) {
             self.lines.push(Line::Secret(
                 connection.role(),
                 label.to_owned(),

@@ -1,22 +1,23 @@
 //! A recorded handshake of any implementation: its file format, and its check against the specification.
 
-mod check;
 mod format;
+mod kem;
 mod recorded;
 mod replay;
 mod report;
+mod ring;
 mod signed;
 
-pub use check::check;
 pub use format::{FormatError, Line, Trace};
+pub use kem::check;
+pub use recorded::Steps;
 pub use report::{Finding, Report};
+pub use ring::check_bcns15;
 pub use signed::check_tls13;
 
 use kemtls_spec::tls::Event;
 
 use crate::{KeyName, Secret};
-
-const EXPORTER_LABEL: &str = "EXPORTER_SECRET";
 
 /// The label of a stage key in a key log, as in `SSLKEYLOGFILE`.
 pub fn key_log_label(name: KeyName) -> &'static str {
@@ -31,11 +32,16 @@ pub fn key_log_label(name: KeyName) -> &'static str {
     }
 }
 
-/// The secret that an event carries, with its key log label.
-pub fn logged_secret<Step, Kind>(event: &Event<Step, Kind>) -> Option<(&'static str, &Secret)> {
+/// The secret that an event carries, with its label in a trace.
+pub fn traced_secret<S: Steps, Kind>(event: &Event<S, Kind>) -> Option<(&'static str, &Secret)> {
     match event {
-        Event::Key(key) => Some((key_log_label(key.name), &key.secret)),
-        Event::Exporter(secret) => Some((EXPORTER_LABEL, secret)),
+        Event::Key(key) => Some((S::key_label(key.name), &key.secret)),
+        Event::Exporter(secret) => Some((S::EXPORTER_LABEL, secret)),
         _ => None,
     }
+}
+
+/// The same, if a key log has that label too.
+pub fn logged_secret<S: Steps, Kind>(event: &Event<S, Kind>) -> Option<(&'static str, &Secret)> {
+    traced_secret(event).filter(|_| S::LOGS_KEYS || matches!(event, Event::Exporter(_)))
 }

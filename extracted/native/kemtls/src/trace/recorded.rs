@@ -1,19 +1,31 @@
-//! Reads a trace beside the client of either specification, and words what differs.
+//! Reads a trace beside the client of any specification, and words what differs.
 
 use std::collections::VecDeque;
 use std::fmt::Debug;
 
-use kemtls_spec::bytes::{Content, RecordLayer, SharedChain};
-use kemtls_spec::handshake::StageKey;
-use kemtls_spec::tls::Error;
+use kemtls_spec::bytes::{Content, SharedChain};
+use kemtls_spec::tls::handshake::{Action, Vocabulary};
+use kemtls_spec::tls::{Error, Records};
 
 use super::{Finding, Line, Report, Trace, key_log_label};
-use crate::{Alert, KeyName, Native, Role, Secret};
+use crate::{Alert, KeyName, Role, Secret};
 
-/// The labels of a handshake's steps.
+/// The labels of a handshake's steps, and how a trace of it is read.
 pub trait Steps: Copy + Debug {
-    /// The client's first.
+    /// Its records.
+    type Records: Records;
+
+    /// The client's first step.
     const FIRST: Self;
+    /// The label of the exporter secret.
+    const EXPORTER_LABEL: &str = "EXPORTER_SECRET";
+    /// Whether a key log has its keys too.
+    const LOGS_KEYS: bool = true;
+
+    /// The label of a key.
+    fn key_label(name: KeyName) -> &'static str {
+        key_log_label(name)
+    }
 
     /// The server's step at the other end of a client's.
     fn counterpart(self) -> Self;
@@ -29,12 +41,14 @@ pub enum Stop<S> {
     ClientHas(SharedChain),
 }
 
-pub struct Check<'a, S> {
+pub struct Check<'a, S: Steps> {
     pub trace: &'a Trace,
-    pub from_client: RecordLayer<Native>,
-    pub from_server: RecordLayer<Native>,
+    pub from_client: S::Records,
+    pub from_server: S::Records,
     /// Client messages that had to be read before the specification sends them.
-    pub read_ahead: VecDeque<Vec<u8>>,
+    read_ahead: VecDeque<Vec<u8>>,
+    /// The sides whose hello has been read.
+    greeted: Vec<Role>,
     pub knows_client: bool,
     /// The step of the specification's client.
     pub step: Option<S>,
@@ -48,8 +62,8 @@ pub struct Check<'a, S> {
 impl<'a, S: Steps> Check<'a, S> {
     pub fn new(trace: &'a Trace) -> Self {
         let reader = |side| {
-            let mut layer = RecordLayer::default();
-            layer.feed(&trace.stream(side));
+            let mut layer = S::Records::default();
+            layer.framing().feed(&trace.stream(side));
             layer
         };
         Self {
@@ -57,6 +71,7 @@ impl<'a, S: Steps> Check<'a, S> {
             from_client: reader(Role::Client),
             from_server: reader(Role::Server),
             read_ahead: VecDeque::new(),
+            greeted: Vec::new(),
             knows_client: false,
             step: Some(S::FIRST),
             held: false,
@@ -75,29 +90,69 @@ impl<'a, S: Steps> Check<'a, S> {
         self.report
     }
 
+    /// Of server-only and mutual, and then both with a held certificate, the one that was run.
+    pub fn variant(&self, variants: [&'static str; 4]) -> &'static str {
+        variants[2 * usize::from(self.held) + usize::from(self.mutual)]
+    }
+
     /// Names the variant of a complete handshake, and reads what follows it.
-    pub fn finish(&mut self, variants: [&'static str; 4]) -> Result<(), Stop<S>> {
-        self.report.variant = Some(variants[2 * usize::from(self.held) + usize::from(self.mutual)]);
+    pub fn finish(&mut self, variant: &'static str) -> Result<(), Stop<S>> {
+        self.report.variant = Some(variant);
         self.step = None;
         self.read_to_end(Role::Client)?;
         self.read_to_end(Role::Server)
     }
 
-    pub fn accept(&mut self, key: &StageKey<Secret>) {
-        self.compare_secret(key_log_label(key.name), &key.secret);
-        self.layer(key.name.sender())
-            .install(key.name, key.suite, &key.secret);
-    }
-
-    /// The client's next message, which may have been read before.
-    pub fn next_of_client(&mut self, under: Option<KeyName>) -> Result<Vec<u8>, Stop<S>> {
-        match self.read_ahead.pop_front() {
-            Some(message) => Ok(message),
-            None => self.next_message(Role::Client, under),
+    /// Holds the recorded client, and each recorded secret, to what the specification's client did.
+    pub fn compare<V: Vocabulary<Step = S, Value = Vec<u8>, Secret = Secret>>(
+        &mut self,
+        actions: &mut Vec<Action<V>>,
+    ) -> Result<(), Stop<S>> {
+        for action in actions.drain(..) {
+            match action {
+                Action::Step(step) => self.step = Some(step),
+                Action::Send {
+                    kind,
+                    message,
+                    under,
+                } => {
+                    let recorded = match self.read_ahead.pop_front() {
+                        Some(recorded) => recorded,
+                        None => self.next_message(Role::Client, under)?,
+                    };
+                    if recorded != message {
+                        let name = format!("{kind:?}");
+                        return Err(Stop::Wrong(self.differs(
+                            Role::Client,
+                            &name,
+                            &recorded,
+                            &message,
+                        )));
+                    }
+                    self.report.messages += 1;
+                }
+                Action::Accept(key) => {
+                    self.compare_secret(S::key_label(key.name), &key.secret);
+                    (self.layer(key.name.sender())).install(key.name, key.suite, &key.secret);
+                }
+                Action::Exporter(secret) => self.compare_secret(S::EXPORTER_LABEL, &secret),
+                Action::Peer(_)
+                | Action::PeerFinished
+                | Action::Resumption { .. }
+                | Action::FallBack { .. } => {}
+            }
         }
+        Ok(())
     }
 
-    pub fn compare_secret(&mut self, label: &'static str, right: &Secret) {
+    /// The client's next message, which the specification's client has yet to send.
+    pub fn peek(&mut self, under: Option<KeyName>) -> Result<Vec<u8>, Stop<S>> {
+        let message = self.next_message(Role::Client, under)?;
+        self.read_ahead.push_back(message.clone());
+        Ok(message)
+    }
+
+    fn compare_secret(&mut self, label: &'static str, right: &Secret) {
         self.derived.push(label);
         for line in &self.trace.lines {
             match line {
@@ -126,7 +181,7 @@ impl<'a, S: Steps> Check<'a, S> {
         }
     }
 
-    pub fn layer(&mut self, side: Role) -> &mut RecordLayer<Native> {
+    pub fn layer(&mut self, side: Role) -> &mut S::Records {
         match side {
             Role::Client => &mut self.from_client,
             Role::Server => &mut self.from_server,
@@ -135,9 +190,11 @@ impl<'a, S: Steps> Check<'a, S> {
 
     pub fn next_message(&mut self, side: Role, under: Option<KeyName>) -> Result<Vec<u8>, Stop<S>> {
         let what = match under {
-            Some(name) => format!("next message, under {},", key_log_label(name)),
+            Some(name) => format!("next message, under {},", S::key_label(name)),
+            None if self.greeted.contains(&side) => "next message".to_owned(),
             None => "hello".to_owned(),
         };
+        self.greeted.push(side);
         let cause = match self.layer(side).read(under) {
             Ok(Some(Content::Handshake(message))) => return Ok(message),
             Ok(Some(Content::Alert(alert))) => format!("is missing: it sent {alert}"),
@@ -183,6 +240,12 @@ impl<'a, S: Steps> Check<'a, S> {
             cause,
             values: None,
         }
+    }
+
+    /// The specification's client has refused a message of the server's.
+    pub fn refused_message(&self, kind: Option<impl Debug>, error: &Error<S>) -> Stop<S> {
+        let name = kind.map_or("message".to_owned(), |kind| format!("{kind:?}"));
+        self.refused(Role::Server, &name, error)
     }
 
     pub fn wrong(&self, side: Role, what: &str, cause: String) -> Stop<S> {

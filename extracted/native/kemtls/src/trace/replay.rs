@@ -1,72 +1,50 @@
-//! Primitives under which the specification's client retraces a recorded one.
+//! Primitives under which the client of KEMTLS or TLS 1.3 retraces a recorded one.
 //!
 //! A trace has no secret keys, so KEM operations are looked up in it. The recorded ClientHello is
 //! taken as it is, since any valid one will do. All else is computed.
 
 use std::cell::RefCell;
-use std::time::UNIX_EPOCH;
 
-use kemtls_spec::bytes::{Bytes, Notices, SharedChain};
-use kemtls_spec::handshake::{
-    CertifiedKey, ClientHello, Message, MessageKind, Operations, PdkOffer, Primitives, ServerHello,
-};
-use kemtls_spec::tls::Failure;
-use message_fields::recast;
+use kemtls_pki::ChainError;
+use kemtls_spec::bytes::{Bytes, SharedChain};
+use kemtls_spec::tls::{self, Failure, Operations};
 
 use super::{Line, Trace};
 use crate::crypto::algorithm;
-use crate::{Alert, Backend, Error, Kem, KemAlgorithm, KemRole, Native, Role, Secret, Suite};
+use crate::{Alert, Error, Kem, Native, Secret, Suite};
 
-type Real = Bytes<Native>;
+pub type Real = Bytes<Native>;
 
-pub struct Replay<'a> {
+pub struct Replay<'a, Own> {
     pub real: Real,
-    pub hello: ClientHello<Real>,
-    /// An offer of a pre-distributed key that cannot be retraced, and is taken out of `hello`. That
-    /// is no fault if the server falls back: it never opens the ciphertext.
-    pub unopened: Option<PdkOffer<Real>>,
-    encoded_hello: Vec<u8>,
     trace: &'a Trace,
+    pub encoded_hello: Vec<u8>,
+    /// What one handshake needs beside this.
+    pub own: Own,
     /// The ciphertext that the recorded client makes next.
     pub ciphertext: RefCell<Vec<u8>>,
     /// The right MAC, once a recorded one is found wrong.
     pub right_mac: RefCell<Option<Vec<u8>>>,
 }
 
-impl<'a> Replay<'a> {
-    pub fn new(trace: &'a Trace, encoded_hello: Vec<u8>) -> Result<Self, Error> {
-        let real = untrusting();
-        let Message::ClientHello(mut hello) = real.parse(&encoded_hello)? else {
-            return Err(Error::refused(
-                Alert::UNEXPECTED_MESSAGE,
-                "the first message is not a ClientHello",
-            ));
-        };
-        let unopened = hello.pdk.take_if(|offer| {
-            offer.suite.is_none() || secret_of(trace, &offer.ciphertext).is_none()
-        });
-        let ciphertext = hello
-            .pdk
-            .as_ref()
-            .map(|offer| offer.ciphertext.clone())
-            .unwrap_or_default();
-        Ok(Self {
-            real,
-            hello,
-            unopened,
-            encoded_hello,
+impl<'a, Own> Replay<'a, Own> {
+    pub fn new(trace: &'a Trace, encoded_hello: Vec<u8>, own: Own) -> Self {
+        Self {
+            real: untrusting(),
             trace,
-            ciphertext: ciphertext.into(),
+            encoded_hello,
+            own,
+            ciphertext: RefCell::default(),
             right_mac: None.into(),
-        })
+        }
     }
 }
 
-impl Operations for Replay<'_> {
+impl<Own> Operations for Replay<'_, Own> {
     type Value = Vec<u8>;
     type Secret = Secret;
     type SecretKey = Kem;
-    /// An empty chain stands for the pre-distributed one, which is not in the trace.
+    /// An empty chain stands for the one that the client holds, which is not in the trace.
     type Chain = SharedChain;
     type Transcript = <Real as Operations>::Transcript;
 
@@ -126,68 +104,13 @@ impl Operations for Replay<'_> {
     }
 }
 
-impl Primitives for Replay<'_> {
-    fn encode(&self, message: &Message<Self>) -> Result<Vec<u8>, Error> {
-        match message.kind() {
-            MessageKind::ClientHello => Ok(self.encoded_hello.clone()),
-            _ => self.real.encode(&recast(message)),
-        }
-    }
-
-    fn parse(&self, encoded: &Vec<u8>) -> Result<Message<Self>, Error> {
-        let mut message = self.real.parse(encoded)?;
-        if let Message::ServerHello(ServerHello { group, .. }) = &mut message {
-            // The specification's client offers IANA's numbers, where the recorded one may not.
-            let shares = &self.hello.key_shares;
-            group.legacy = shares.iter().all(|share| share.group != *group);
-        }
-        Ok(recast(&message))
-    }
-
-    /// A trace names no CA, so only the leaf's key is read.
-    fn verify_chain(&self, _: Role, chain: &SharedChain) -> Result<CertifiedKey<Vec<u8>>, Error> {
-        let kem = match chain.first() {
-            Some(leaf) => leaf_kem(leaf)?,
-            None => {
-                let length = self.ciphertext.borrow().len();
-                let fits = KemAlgorithm::all_for(KemRole::PreDistributed)
-                    .find(|kem| kem.ciphertext_len == length)
-                    .map(Kem::from);
-                fits.ok_or(Error::refused(
-                    Alert::ILLEGAL_PARAMETER,
-                    "the hello's ciphertext has the length of no long-term KEM",
-                ))?
-            }
-        };
-        Ok(CertifiedKey {
-            kem,
-            key: Vec::new(),
-        })
-    }
-
-    fn certificate_hash(&self, chain: &SharedChain) -> Vec<u8> {
-        match &self.hello.pdk {
-            Some(offer) if chain.is_empty() => offer.certificate_hash.clone(),
-            _ => self.real.certificate_hash(chain),
-        }
-    }
-}
-
 /// Real algorithms, with no CA.
 pub fn untrusting() -> Real {
-    Bytes(Native {
-        known: None,
-        notices: Notices::default(),
-        backend: Backend::Spec,
-        roots: None,
-        server_name: String::new(),
-        now: UNIX_EPOCH,
-        log: None,
-    })
+    Bytes(Native::untrusting())
 }
 
 /// The secret that the trace gives for a ciphertext.
-pub fn shared_secret(trace: &Trace, kem: Kem, ciphertext: &[u8]) -> Result<Secret, Error> {
+fn shared_secret(trace: &Trace, kem: Kem, ciphertext: &[u8]) -> Result<Secret, Error> {
     let (kem, length) = (algorithm(kem)?, ciphertext.len());
     if length != kem.ciphertext_len {
         let cause = format!(
@@ -205,17 +128,14 @@ pub fn shared_secret(trace: &Trace, kem: Kem, ciphertext: &[u8]) -> Result<Secre
     })
 }
 
-fn secret_of(trace: &Trace, ciphertext: &[u8]) -> Option<Secret> {
+pub fn secret_of(trace: &Trace, ciphertext: &[u8]) -> Option<Secret> {
     trace.lines.iter().find_map(|line| match line {
         Line::Kem(known) if known.ciphertext == ciphertext => Some(known.secret.clone()),
         _ => None,
     })
 }
 
-/// The KEM of a leaf certificate's key.
-pub fn leaf_kem(leaf: &[u8]) -> Result<Kem, Error> {
-    match kemtls_pki::leaf_key(leaf) {
-        Ok(key) => Ok(key.kem.into()),
-        Err(error) => Err(Error::refused(Alert(error.alert()), error.to_string())),
-    }
+/// The refusal of a chain.
+pub fn refusal<Step>(error: ChainError) -> tls::Error<Step> {
+    tls::Error::refused(Alert(error.alert()), error.to_string())
 }

@@ -107,7 +107,10 @@ impl<S: Copy + fmt::Debug> fmt::Display for Report<S> {
         };
         let variant = self
             .variant
-            .map(|name| format!(", in a {name} handshake"))
+            .map(|name| {
+                let article = if name.starts_with('e') { "an" } else { "a" };
+                format!(", in {article} {name} handshake")
+            })
             .unwrap_or_default();
         writeln!(
             f,

@@ -20,6 +20,7 @@ use crate::issue::{Authority, Draft, Signed};
 use crate::private_key::KemKey;
 use crate::{MAX_CERTIFICATE_LEN, ParameterSet, SignatureAlgorithm};
 
+mod classical;
 mod conformance;
 mod constraints;
 mod limbo;

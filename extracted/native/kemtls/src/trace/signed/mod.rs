@@ -2,15 +2,15 @@
 
 mod replay;
 
-use kemtls_spec::bytes::SharedChain;
+use kemtls_spec::bytes::{RecordLayer, SharedChain};
 use tls13_spec::handshake::{Action, Identity, Message, Primitives, client};
 
 use super::recorded::{Check, Steps, Stop};
 use super::replay::untrusting;
-use super::{EXPORTER_LABEL, Report, Trace};
+use super::{Report, Trace};
 use crate::tls13::{Error, MessageKind, Scheme, Step};
-use crate::{Alert, KeyName, Role, Secret};
-use replay::Replay;
+use crate::{Alert, KeyName, Native, Role, Secret};
+use replay::{Cached, Replay};
 
 /// As [`check`](super::check), for TLS 1.3. It checks each CertificateVerify under its leaf's key,
 /// unless that is cached.
@@ -21,6 +21,8 @@ pub fn check_tls13(trace: &Trace) -> Report<Step> {
 }
 
 impl Steps for Step {
+    type Records = RecordLayer<Native>;
+
     const FIRST: Self = Self::C1;
 
     fn counterpart(self) -> Self {
@@ -37,8 +39,7 @@ impl Steps for Step {
 
 impl<'a> Check<'a, Step> {
     fn run(&mut self) -> Result<(), Stop<Step>> {
-        let encoded_hello = self.next_message(Role::Client, None)?;
-        self.read_ahead.push_back(encoded_hello.clone());
+        let encoded_hello = self.peek(None)?;
         let mut actions = Vec::new();
         let (mut p, mut config, mut state) = start(self.trace, encoded_hello, &mut actions)
             .map_err(|error| self.refused(Role::Client, "ClientHello", &error))?;
@@ -61,7 +62,7 @@ impl<'a> Check<'a, Step> {
                 if let Ok(next) = &next
                     && let Ok(Message::CertificateVerify { scheme, .. }) = p.real.parse(next)
                 {
-                    p.cached_scheme = scheme;
+                    p.own.scheme = scheme;
                 }
                 following = Some(next);
             } else if requested && expected.step == Step::C5 {
@@ -78,7 +79,7 @@ impl<'a> Check<'a, Step> {
                 self.compare(&mut actions)?;
             }
         }
-        self.finish(["sauth", "mutual", "cached-sauth", "cached-mutual"])
+        self.finish(self.variant(["sauth", "mutual", "cached-sauth", "cached-mutual"]))
     }
 
     /// Gives the specification's client one of the server's messages.
@@ -99,9 +100,7 @@ impl<'a> Check<'a, Step> {
                 self.step = step;
                 return self.refused(Role::Client, "CertificateVerify", &error);
             }
-            let name =
-                MessageKind::of(message).map_or("message".to_owned(), |kind| format!("{kind:?}"));
-            self.refused(Role::Server, &name, &error)
+            self.refused_message(MessageKind::of(message), &error)
         })?;
         self.report.messages += 1;
         Ok(state)
@@ -112,12 +111,12 @@ impl<'a> Check<'a, Step> {
         &mut self,
         p: &Replay<'a>,
     ) -> Result<Option<Identity<Replay<'a>>>, Stop<Step>> {
-        let Message::Certificate { chain: Some(chain) } = self.peek(p)? else {
+        let Message::Certificate { chain: Some(chain) } = self.peek_at(p)? else {
             return Ok(None);
         };
         let key = (p.verify_chain(Role::Client, &chain))
             .map_err(|error| self.refused(Role::Client, "Certificate", &error))?;
-        let Message::CertificateVerify { signature, .. } = self.peek(p)? else {
+        let Message::CertificateVerify { signature, .. } = self.peek_at(p)? else {
             return Err(self.wrong(Role::Client, "CertificateVerify", "is missing".to_owned()));
         };
         self.mutual = true;
@@ -128,43 +127,9 @@ impl<'a> Check<'a, Step> {
         }))
     }
 
-    fn peek(&mut self, p: &Replay<'a>) -> Result<Message<Replay<'a>>, Stop<Step>> {
-        let encoded = self.next_message(Role::Client, Some(KeyName::Chts))?;
-        let message = p.parse(&encoded);
-        self.read_ahead.push_back(encoded);
+    fn peek_at(&mut self, p: &Replay<'a>) -> Result<Message<Replay<'a>>, Stop<Step>> {
+        let message = p.parse(&self.peek(Some(KeyName::Chts))?);
         message.map_err(|error| self.refused(Role::Client, "next message", &error))
-    }
-
-    fn compare(&mut self, actions: &mut Vec<Action<Replay<'a>>>) -> Result<(), Stop<Step>> {
-        for action in actions.drain(..) {
-            match action {
-                Action::Step(step) => self.step = Some(step),
-                Action::Send {
-                    kind,
-                    message,
-                    under,
-                } => {
-                    let recorded = self.next_of_client(under)?;
-                    if recorded != message {
-                        let name = format!("{kind:?}");
-                        return Err(Stop::Wrong(self.differs(
-                            Role::Client,
-                            &name,
-                            &recorded,
-                            &message,
-                        )));
-                    }
-                    self.report.messages += 1;
-                }
-                Action::Accept(key) => self.accept(&key),
-                Action::Exporter(secret) => self.compare_secret(EXPORTER_LABEL, &secret),
-                Action::Peer(_)
-                | Action::PeerFinished
-                | Action::Resumption { .. }
-                | Action::FallBack { .. } => {}
-            }
-        }
-        Ok(())
     }
 }
 
@@ -180,8 +145,7 @@ fn start<'a>(
     encoded_hello: Vec<u8>,
     actions: &mut Vec<Action<Replay<'a>>>,
 ) -> Result<Started<'a>, Error> {
-    let real = untrusting();
-    let Message::ClientHello(hello) = real.parse(&encoded_hello)? else {
+    let Message::ClientHello(hello) = untrusting().parse(&encoded_hello)? else {
         let cause = "the first message is not a ClientHello";
         return Err(Error::refused(Alert::UNEXPECTED_MESSAGE, cause));
     };
@@ -198,13 +162,11 @@ fn start<'a>(
         session_id: hello.session_id.clone(),
         seeds: config.kems.iter().map(|_| Secret::new(&[])).collect(),
     };
-    let p = Replay {
-        real,
-        trace,
-        cached_scheme: *hello.authentication.first().unwrap_or(&Scheme::ML_DSA_44),
-        hello,
-        encoded_hello,
+    let cached = Cached {
+        fingerprint: hello.cached.unwrap_or_default(),
+        scheme: *hello.authentication.first().unwrap_or(&Scheme::ML_DSA_44),
     };
+    let p = Replay::new(trace, encoded_hello, cached);
     let state = client::start(&p, &config, randomness, actions)?;
     Ok((p, config, state))
 }

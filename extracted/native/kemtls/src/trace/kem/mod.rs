@@ -1,13 +1,16 @@
 //! Recomputes a recorded handshake with the specification's client, which derives every secret
 //! and both Finished messages, and compares both sides with it.
 
-use kemtls_spec::bytes::SharedChain;
+mod replay;
+
+use kemtls_spec::bytes::{RecordLayer, SharedChain};
 use kemtls_spec::handshake::{Action, Identity, Message, Primitives, client};
+use kemtls_spec::tls::Records;
 
 use super::recorded::{Check, Steps, Stop};
-use super::replay::{Replay, leaf_kem};
-use super::{EXPORTER_LABEL, Report, Trace};
-use crate::{Error, Kem, KemAlgorithm, KeyName, MessageKind, Role, Secret, Step};
+use super::{Finding, Report, Trace};
+use crate::{Error, Kem, KemAlgorithm, KeyName, MessageKind, Native, Role, Secret, Step};
+use replay::{Replay, leaf_kem, replay};
 
 /// Checks a trace. It takes the `kem` lines on trust, and checks no certificate's signature.
 pub fn check(trace: &Trace) -> Report {
@@ -24,17 +27,17 @@ pub fn check(trace: &Trace) -> Report {
 impl Check<'_, Step> {
     fn run(&mut self, client_chain: Option<SharedChain>) -> Result<(), Stop<Step>> {
         self.knows_client = client_chain.is_some();
-        let hello = self.next_message(Role::Client, None)?;
-        self.read_ahead.push_back(hello.clone());
-        let p = Replay::new(self.trace, hello)
+        let hello = self.peek(None)?;
+        let p = replay(self.trace, hello)
             .map_err(|error| self.refused(Role::Client, "ClientHello", &error))?;
-        if p.unopened
+        if p.own
+            .unopened
             .as_ref()
             .is_some_and(|offer| offer.early_certificate)
         {
             self.from_client.skip_early_records();
         }
-        if p.hello.pdk.is_some() {
+        if p.own.hello.pdk.is_some() {
             self.step = Some(Step::PC1);
         }
         let (config, randomness) = as_recorded(&p, client_chain)
@@ -42,7 +45,7 @@ impl Check<'_, Step> {
         let mut actions = Vec::new();
         let mut state = client::start(&p, &config, randomness, &mut actions)
             .map_err(|error| self.refused(Role::Client, "ClientHello", &error))?;
-        self.compare(&p, &mut actions)?;
+        self.retrace(&p, &mut actions)?;
 
         while let Some(expected) = state.expects() {
             self.step = Some(expected.step);
@@ -50,7 +53,7 @@ impl Check<'_, Step> {
             let kind = MessageKind::of(&message);
             if matches!(p.parse(&message), Ok(Message::ServerHello(hello)) if hello.pdk.is_some()) {
                 self.step = Some(Step::PC2);
-                if p.unopened.is_some() {
+                if p.own.unopened.is_some() {
                     let cause = "takes a pre-distributed key, but no `kem` line has its ciphertext, or the first suite offered is unknown";
                     return Err(self.wrong(Role::Server, "ServerHello", cause.to_owned()));
                 }
@@ -60,24 +63,21 @@ impl Check<'_, Step> {
             }
             self.mutual |= kind == Some(MessageKind::ServerKemCiphertext);
             let next = client::step(&p, &config, state, &message, &mut actions);
-            state = next.map_err(|error| {
-                let name = kind.map_or("message".to_owned(), |kind| format!("{kind:?}"));
-                match p.right_mac.take() {
-                    Some(right) => {
-                        Stop::Wrong(self.differs(Role::Server, &name, &message[4..], &right))
-                    }
-                    None => self.refused(Role::Server, &name, &error),
+            state = next.map_err(|error| match p.right_mac.take() {
+                Some(right) => {
+                    Stop::Wrong(self.differs(Role::Server, "Finished", &message[4..], &right))
                 }
+                None => self.refused_message(kind, &error),
             })?;
             self.report.messages += 1;
-            self.compare(&p, &mut actions)?;
+            self.retrace(&p, &mut actions)?;
         }
-        self.finish(["sauth", "mutual", "pdk-sauth", "pdk-mutual"])
+        self.finish(self.variant(["sauth", "mutual", "pdk-sauth", "pdk-mutual"]))
     }
 
     /// The specification's client makes `ct_S` itself, so it must be told the recorded one first.
     fn read_ciphertext(&mut self, p: &Replay<'_>) -> Result<(), Stop<Step>> {
-        let message = self.next_message(Role::Client, Some(KeyName::Chts))?;
+        let message = self.peek(Some(KeyName::Chts))?;
         let Ok(Message::ClientKemCiphertext { ct_s, .. }) = p.real.parse(&message) else {
             return Err(self.wrong(
                 Role::Client,
@@ -86,59 +86,38 @@ impl Check<'_, Step> {
             ));
         };
         p.ciphertext.replace(ct_s);
-        self.read_ahead.push_back(message);
         Ok(())
     }
 
-    fn compare(
+    /// As [`Self::compare`], but a certificate that the client has sent is no fault until it is known.
+    fn retrace(
         &mut self,
         p: &Replay<'_>,
         actions: &mut Vec<Action<Replay<'_>>>,
     ) -> Result<(), Stop<Step>> {
-        for action in actions.drain(..) {
-            match action {
-                Action::Step(step) => {
-                    self.step = Some(step);
-                    self.held |= step == Step::PC2;
+        self.held |= (actions.iter()).any(|action| matches!(action, Action::Step(Step::PC2)));
+        self.compare(actions).map_err(|stop| match &stop {
+            Stop::Wrong(Finding {
+                values: Some((recorded, right)),
+                ..
+            }) if MessageKind::of(right) == Some(MessageKind::Certificate)
+                && !self.knows_client =>
+            {
+                match p.real.parse(recorded) {
+                    Ok(Message::Certificate {
+                        chain: Some(chain), ..
+                    }) => Stop::ClientHas(chain),
+                    _ => stop,
                 }
-                Action::Send {
-                    kind,
-                    message,
-                    under,
-                } => self.compare_message(p, kind, &message, under)?,
-                Action::Accept(key) => self.accept(&key),
-                Action::Exporter(secret) => self.compare_secret(EXPORTER_LABEL, &secret),
-                Action::Peer(_)
-                | Action::PeerFinished
-                | Action::Resumption { .. }
-                | Action::FallBack { .. } => {}
             }
-        }
-        Ok(())
-    }
-
-    fn compare_message(
-        &mut self,
-        p: &Replay<'_>,
-        kind: MessageKind,
-        right: &[u8],
-        under: Option<KeyName>,
-    ) -> Result<(), Stop<Step>> {
-        let recorded = self.next_of_client(under)?;
-        if recorded == right {
-            self.report.messages += 1;
-            return Ok(());
-        }
-        Err(match p.real.parse(&recorded) {
-            Ok(Message::Certificate {
-                chain: Some(chain), ..
-            }) if kind == MessageKind::Certificate && !self.knows_client => Stop::ClientHas(chain),
-            _ => Stop::Wrong(self.differs(Role::Client, &format!("{kind:?}"), &recorded, right)),
+            _ => stop,
         })
     }
 }
 
 impl Steps for Step {
+    type Records = RecordLayer<Native>;
+
     const FIRST: Self = Self::C1;
 
     /// The server sends C3's messages in S2, and derives C3's keys in S3.
@@ -167,7 +146,7 @@ type Setup<'a> = (client::Config<Replay<'a>>, client::Randomness<Replay<'a>>);
 
 /// A client that offers what the recorded one did. Its random values are never used.
 fn as_recorded<'a>(p: &Replay<'a>, chain: Option<SharedChain>) -> Result<Setup<'a>, Error> {
-    let hello = &p.hello;
+    let hello = &p.own.hello;
     let announced = hello
         .pdk
         .as_ref()

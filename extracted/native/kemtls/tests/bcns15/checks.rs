@@ -1,10 +1,11 @@
 //! Each check of the handshake and of its parser can fail.
 
-use bcns15::spec::handshake::Step::{C2, C3, C4, C5, S1, S2, S3};
-use bcns15::spec::handshake::{Message, Role, Shares, Signature};
-use bcns15::{Alert, Error, Scheme, Suite};
+use kemtls::Alert;
+use kemtls::bcns15::spec::handshake::Step::{C2, C3, C4, C5, S1, S2, S3};
+use kemtls::bcns15::spec::handshake::{Message, Role, Shares, Signature};
+use kemtls::bcns15::{Error, Scheme, Suite};
 
-use crate::support::{EARLY, LATE, P, RSA, modes, only, refused, run_edited, run_steps};
+use crate::support::{EARLY, ECDSA, LATE, P, RSA, modes, only, refused, run_edited, run_steps};
 
 /// Runs a handshake, in which each message that fits the pattern is changed.
 macro_rules! edited {
@@ -36,18 +37,20 @@ fn the_client_holds_the_server_to_its_offer_and_to_the_suite() {
     let plain = only(Suite::Ecdsa, LATE);
     let result = edited!(plain, Message::ServerHello(hello) => hello.suite = Suite::HybridEcdsa);
     refused(result, Alert::ILLEGAL_PARAMETER, C2, "not offered");
-    let result = edited!(plain, Message::Certificate { chain } => *chain = vec![RSA.into()]);
+    let result = edited!(plain, Message::Certificate { chain } => *chain = vec![RSA.into()].into());
     refused(
         result,
         Alert::UNSUPPORTED_CERTIFICATE,
         C2,
         "the suite names",
     );
-    let result = edited!(plain, Message::Certificate { chain } => chain.clear());
+    let result = edited!(plain, Message::Certificate { chain } => *chain = Vec::new().into());
     refused(result, Alert::BAD_CERTIFICATE, C2, "empty");
+    let mut damaged = ECDSA.to_vec();
+    *damaged.last_mut().unwrap() ^= 1;
     let result =
-        edited!(plain, Message::Certificate { chain } => *chain[0].last_mut().unwrap() ^= 1);
-    refused(result, Alert::BAD_CERTIFICATE, C2, "not valid");
+        edited!(plain, Message::Certificate { chain } => *chain = vec![damaged.clone()].into());
+    refused(result, Alert::BAD_CERTIFICATE, C2, "does not verify");
     let result = edited!(plain, done @ Message::ServerHelloDone => *done = Message::Finished { tag: vec![] });
     refused(result, Alert::UNEXPECTED_MESSAGE, C3, "out of order");
 }

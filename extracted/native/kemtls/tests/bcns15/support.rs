@@ -1,23 +1,30 @@
-//! Seeded parties, and two ways to run them against each other.
+//! Seeded parties, and two ways to run them against each other. A fuzz target uses this too.
 
 use std::collections::VecDeque;
 use std::sync::LazyLock;
 use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
-use bcns15::spec::bytes::{Bytes, Connection as AnyConnection, Crypto, Event, Secret};
-use bcns15::spec::handshake::{Action, Message, Primitives, Role, Step, client, server};
-use bcns15::{
-    Alert, Connection, Error, Identity, Native, Scheme, Settings, SignaturePlace, Suite, Trust,
+use kemtls::bcns15::spec::bytes::Bytes;
+use kemtls::bcns15::spec::handshake::{Action, Message, Primitives, Step, client, server};
+use kemtls::bcns15::{
+    ClientConfig, Connection, Error, Event, Identity, Scheme, ServerConfig, Settings,
+    SignaturePlace, Suite,
 };
+use kemtls::pki::{SignatureAlgorithm, SigningIdentity, TrustAnchors};
+use kemtls::trace::Trace;
+use kemtls::{Alert, Native, Role, Secret};
 
 pub type P = Bytes<Native>;
-pub const BYTES: P = Bytes(Native(None));
 
-pub const CA: &[u8] = include_bytes!("../data/ca.der");
-pub const RSA: &[u8] = include_bytes!("../data/rsa.der");
-pub const ECDSA: &[u8] = include_bytes!("../data/ecdsa.der");
-pub const RSA_KEY: &[u8] = include_bytes!("../data/rsa.key.der");
-pub const ECDSA_KEY: &[u8] = include_bytes!("../data/ecdsa.key.der");
+pub fn real() -> P {
+    Bytes(Native::untrusting())
+}
+
+pub const CA: &[u8] = include_bytes!("data/ca.der");
+pub const RSA: &[u8] = include_bytes!("data/rsa.der");
+pub const ECDSA: &[u8] = include_bytes!("data/ecdsa.der");
+pub const RSA_KEY: &[u8] = include_bytes!("data/rsa.key.der");
+pub const ECDSA_KEY: &[u8] = include_bytes!("data/ecdsa.key.der");
 
 pub const LATE: SignaturePlace = SignaturePlace::CertificateVerify;
 pub const EARLY: SignaturePlace = SignaturePlace::ServerKeyExchange;
@@ -42,43 +49,54 @@ pub fn at(seconds: u64) -> SystemTime {
 /// A time at which the certificates are valid.
 pub const NOW: u64 = 1_800_000_000;
 
-pub fn trust() -> Trust {
-    Trust::new(&[CA.into()], "localhost", at(NOW)).unwrap()
+pub fn client_config() -> ClientConfig {
+    ClientConfig {
+        time: Some(at(NOW)),
+        keep_encapsulations: true,
+        ..ClientConfig::new("localhost", TrustAnchors::from_der(&[CA.into()]).unwrap())
+    }
 }
 
-pub fn identity(scheme: Scheme) -> &'static Identity {
+pub fn identity(leaf: &[u8], algorithm: SignatureAlgorithm, key: &[u8]) -> Result<Identity, Error> {
+    Identity::new(&SigningIdentity {
+        chain: vec![leaf.into()],
+        algorithm,
+        private_key: key.to_vec().into(),
+    })
+}
+
+pub fn server_config(scheme: Scheme) -> ServerConfig {
     static BOTH: LazyLock<[Identity; 2]> = LazyLock::new(|| {
-        [(RSA, RSA_KEY), (ECDSA, ECDSA_KEY)]
-            .map(|(leaf, key)| Identity::new(vec![leaf.into()], key).unwrap())
+        [
+            identity(RSA, SignatureAlgorithm::Rsa, RSA_KEY).unwrap(),
+            identity(ECDSA, SignatureAlgorithm::EcdsaP256, ECDSA_KEY).unwrap(),
+        ]
     });
-    &BOTH[usize::from(scheme == Scheme::Ecdsa)]
+    ServerConfig::new(BOTH[usize::from(scheme == Scheme::Ecdsa)].clone())
 }
 
-fn client_parts(settings: &Settings) -> (client::Config<P>, client::Randomness<P>) {
-    let (settings, server_name) = (settings.clone(), Some(b"localhost".into()));
+fn client_parts(settings: &Settings) -> (Native, client::Config<P>, client::Randomness<P>) {
+    let (crypto, mut config) = client_config().for_specification();
+    config.settings = settings.clone();
     let (nonce, ring, ecdh) = (vec![1; 32], Secret::new(&[2; 32]), Secret::new(&[3; 64]));
-    (
-        client::Config {
-            settings,
-            server_name,
-        },
-        client::Randomness { nonce, ring, ecdh },
-    )
+    (crypto, config, client::Randomness { nonce, ring, ecdh })
 }
 
 /// A server with the key of its first suite.
 fn server_parts(settings: &Settings) -> (server::Config<P>, server::Randomness<P>) {
-    let config = identity(settings.suites[0].scheme()).config(settings.clone());
+    let (_, mut config) = server_config(settings.suites[0].scheme()).for_specification();
+    config.settings = settings.clone();
     let (nonce, ring, ecdh) = (vec![4; 32], Secret::new(&[5; 32]), Secret::new(&[6; 64]));
     (config, server::Randomness { nonce, ring, ecdh })
 }
 
 /// A client and a server.
 pub fn pair(settings: &Settings) -> [Connection; 2] {
-    let ((client, first), (server, second)) = (client_parts(settings), server_parts(settings));
+    let ((crypto, client, first), (server, second)) =
+        (client_parts(settings), server_parts(settings));
     [
-        Connection::client(Native(Some(trust())), client, first).unwrap(),
-        Connection::server(Native(None), server, second),
+        Connection::client(crypto, client, first).unwrap(),
+        Connection::server(Native::untrusting(), server, second),
     ]
 }
 
@@ -103,15 +121,30 @@ pub fn connected(settings: &Settings) -> [Connection; 2] {
     sides
 }
 
-pub fn master_secret<C: Crypto>(side: &mut AnyConnection<C>) -> Secret {
+pub fn master_secret(side: &mut Connection) -> Secret {
     let found = side
         .take_events()
         .into_iter()
         .find_map(|event| match event {
-            Event::MasterSecret(secret) => Some(secret),
+            Event::Exporter(secret) => Some(secret),
             _ => None,
         });
     found.unwrap()
+}
+
+/// The trace of an honest handshake, in which each flight is recorded as `edit` leaves it.
+pub fn trace(settings: &Settings, mut edit: impl FnMut(usize, &mut Vec<u8>)) -> Trace {
+    let (mut trace, mut sides) = (Trace::default(), pair(settings));
+    converse(&mut sides, |flight, bytes| {
+        let mut bytes = bytes.clone();
+        edit(flight, &mut bytes);
+        trace.wrote([Role::Client, Role::Server][flight % 2], &bytes);
+    });
+    for side in &mut sides {
+        let events = side.take_events();
+        trace.derived(side, &events);
+    }
+    trace
 }
 
 /// Runs the steps with no records, so that `edit` can reach into every message.
@@ -119,9 +152,9 @@ pub fn run_steps(
     settings: &Settings,
     mut edit: impl FnMut(Role, &mut Vec<u8>),
 ) -> Result<(), Error> {
-    let ((client_config, first), (server_config, second)) =
+    let ((crypto, client_config, first), (server_config, second)) =
         (client_parts(settings), server_parts(settings));
-    let (p, mut out, mut queue) = (Bytes(Native(Some(trust()))), Vec::new(), VecDeque::new());
+    let (p, mut out, mut queue) = (Bytes(crypto), Vec::new(), VecDeque::new());
     let mut client = client::start(&p, &client_config, first, &mut out)?;
     let (mut server, mut sender) = (server::start(second), Role::Client);
     loop {
@@ -147,9 +180,9 @@ pub fn run_steps(
 /// The same, on the content of messages.
 pub fn run_edited(settings: &Settings, edit: impl Fn(Role, &mut Message<P>)) -> Result<(), Error> {
     run_steps(settings, |sender, encoded| {
-        let mut message = BYTES.parse(encoded).unwrap();
+        let mut message = real().parse(encoded).unwrap();
         edit(sender, &mut message);
-        *encoded = BYTES.encode(&message).unwrap();
+        *encoded = real().encode(&message).unwrap();
     })
 }
 

@@ -2,10 +2,14 @@
 
 use aws_lc_rs::aead::{AES_128_GCM, Aad, LessSafeKey, Nonce, UnboundKey};
 use aws_lc_rs::tls_prf;
-use bcns15::spec::bytes::{Crypto, Event, Secret, prf};
-use bcns15::spec::handshake::Step::{C2, C4, C5, S1, S3};
-use bcns15::spec::handshake::{Label, Message, MessageKind, Primitives};
-use bcns15::{Alert, Connection, Error, Identity, Native, Scheme, Settings, Suite, Trust};
+use kemtls::bcns15::spec::bytes::{Crypto, prf};
+use kemtls::bcns15::spec::handshake::Step::{C2, C4, C5, S1, S3};
+use kemtls::bcns15::spec::handshake::{Label, Message, MessageKind, Primitives};
+use kemtls::bcns15::{
+    ClientConfig, Connection, Error, Event, Scheme, ServerConfig, Suite, chosen_suite,
+};
+use kemtls::pki::{Pki, SignatureAlgorithm, TrustAnchors};
+use kemtls::{Alert, Authentication, Secret};
 use message_fields::recast;
 
 use crate::support::*;
@@ -15,7 +19,10 @@ fn every_mode_connects_and_carries_data_both_ways() -> Result<(), Error> {
     let data = Vec::from_iter((0..40_000_u32).map(|i| (i % 251) as u8));
     for mode in modes() {
         let [mut client, mut server] = connected(&mode);
-        assert_eq!([client.suite(), server.suite()], [Some(mode.suites[0]); 2]);
+        assert_eq!(
+            [&mut client, &mut server].map(suite_of),
+            [Some(mode.suites[0]); 2]
+        );
         assert!(client.peer_chain().is_some() && server.peer_chain().is_none());
         let carry = |from: &mut Connection, to: &mut Connection| {
             from.send(&data)?;
@@ -34,14 +41,24 @@ fn every_mode_connects_and_carries_data_both_ways() -> Result<(), Error> {
 }
 
 fn sent(side: &mut Connection) -> Vec<(MessageKind, Vec<u8>)> {
+    let role = side.role();
     let sent = side
         .take_events()
         .into_iter()
         .filter_map(|event| match event {
-            Event::Sent(kind, encoded) => Some((kind, encoded)),
+            Event::Message {
+                sender,
+                kind,
+                encoded,
+                ..
+            } if sender == role => Some((kind, encoded)),
             _ => None,
         });
     sent.collect()
+}
+
+fn suite_of(side: &mut Connection) -> Option<Suite> {
+    side.take_events().iter().find_map(chosen_suite)
 }
 
 #[test]
@@ -51,18 +68,15 @@ fn the_defaults_are_a_hybrid_the_papers_signature_and_fresh_shares() -> Result<(
         (Scheme::Rsa, Suite::HybridRsa),
         (Scheme::Ecdsa, Suite::HybridEcdsa),
     ] {
-        let mut sides = [
-            bcns15::client(trust(), Settings::default())?,
-            bcns15::server(identity(scheme), Settings::default())?,
-        ];
+        let mut sides = [client_config().connect()?, server_config(scheme).accept()?];
         assert_eq!(converse(&mut sides, |_, _| {}), [None, None]);
-        assert_eq!(sides[0].suite(), Some(suite));
+        assert_eq!(suite_of(&mut sides[0]), Some(suite));
         let messages = sent(&mut sides[1]);
         assert_eq!(messages[4].0, MessageKind::CertificateVerify);
         let Message::ServerKeyExchange {
             shares,
             signature: None,
-        } = BYTES.parse(&messages[2].1)?
+        } = real().parse(&messages[2].1)?
         else {
             panic!("the third message is no unsigned ServerKeyExchange");
         };
@@ -76,18 +90,15 @@ fn the_defaults_are_a_hybrid_the_papers_signature_and_fresh_shares() -> Result<(
 fn a_message_is_whole_in_its_fields() -> Result<(), Error> {
     for mut side in modes().iter().flat_map(connected) {
         for (_, encoded) in sent(&mut side) {
-            assert_eq!(BYTES.encode(&recast(&BYTES.parse(&encoded)?))?, encoded);
+            assert_eq!(real().encode(&recast(&real().parse(&encoded)?))?, encoded);
         }
     }
     Ok(())
 }
 
-/// What stops a client with the default settings. The server must hear of it.
-fn client_outcome(trust: Trust, server: Settings) -> Result<(), Error> {
-    let mut sides = [
-        bcns15::client(trust, Settings::default())?,
-        bcns15::server(identity(Scheme::Ecdsa), server)?,
-    ];
+/// What stops a client. The server must hear of it.
+fn client_outcome(client: &ClientConfig, server: &ServerConfig) -> Result<(), Error> {
+    let mut sides = [client.connect()?, server.accept()?];
     let [client, server] = converse(&mut sides, |_, _| {});
     assert_eq!(
         server,
@@ -97,15 +108,24 @@ fn client_outcome(trust: Trust, server: Settings) -> Result<(), Error> {
 }
 
 #[test]
-fn a_chain_needs_a_trusted_ca_the_name_and_the_date() -> Result<(), Error> {
+fn a_chain_needs_a_trusted_ca_the_name_and_the_date() {
+    let signer = SignatureAlgorithm::EcdsaP256;
+    let other =
+        Pki::generate_signers("localhost", signer, signer, None, at(NOW), &[1; 32]).unwrap();
     for (ca, name, now, alert, words) in [
-        (RSA, "localhost", NOW, Alert::UNKNOWN_CA, "no trusted CA"),
+        (
+            &other.ca[..],
+            "localhost",
+            NOW,
+            Alert::UNKNOWN_CA,
+            "not a trusted CA",
+        ),
         (
             CA,
             "example.org",
             NOW,
             Alert::BAD_CERTIFICATE,
-            "another name",
+            "for the name",
         ),
         (
             CA,
@@ -119,38 +139,50 @@ fn a_chain_needs_a_trusted_ca_the_name_and_the_date() -> Result<(), Error> {
             "localhost",
             NOW / 2,
             Alert::CERTIFICATE_EXPIRED,
-            "not valid yet",
+            "not valid before",
         ),
     ] {
-        let trust = Trust::new(&[ca.into()], name, at(now))?;
-        refused(client_outcome(trust, Settings::default()), alert, C2, words);
+        let mut client = ClientConfig::new(name, TrustAnchors::from_der(&[ca.into()]).unwrap());
+        client.time = Some(at(now));
+        refused(
+            client_outcome(&client, &server_config(Scheme::Ecdsa)),
+            alert,
+            C2,
+            words,
+        );
     }
+}
+
+#[test]
+fn a_key_that_may_not_sign_is_refused() -> Result<(), Error> {
+    let leaf = include_bytes!("data/rsa-not-for-signing.der");
+    let server = ServerConfig::new(identity(leaf, SignatureAlgorithm::Rsa, RSA_KEY)?);
+    let result = client_outcome(&client_config(), &server);
+    refused(
+        result,
+        Alert::UNSUPPORTED_CERTIFICATE,
+        C2,
+        "lacks digitalSignature",
+    );
     Ok(())
 }
 
 #[test]
 fn a_default_client_refuses_an_early_signature() {
-    let result = client_outcome(trust(), only(Suite::Ecdsa, EARLY));
+    let mut server = server_config(Scheme::Ecdsa);
+    server.settings.signature_place = EARLY;
+    let result = client_outcome(&client_config(), &server);
     refused(result, Alert::DECODE_ERROR, C2, "expect CertificateVerify");
 }
 
 #[test]
 fn bad_settings_are_refused_at_once() {
-    let cause = |leaf: &[u8], key| {
-        Identity::new(vec![leaf.into()], key)
-            .err()
-            .unwrap()
-            .to_string()
-    };
-    assert!(cause(RSA, ECDSA_KEY).contains("the certificate's kind"));
-    assert!(cause(CA, ECDSA_KEY).contains("not that of the certificate"));
-    assert!(Trust::new(&[RSA_KEY.into()], "localhost", at(NOW)).is_err());
-    assert!(Trust::new(&[CA.into()], "no name", at(NOW)).is_err());
-    let none = Settings {
-        suites: vec![],
-        ..Settings::default()
-    };
-    assert!(bcns15::client(trust(), none).is_err());
+    let cause = |algorithm| identity(RSA, algorithm, ECDSA_KEY).unwrap_err().to_string();
+    assert!(cause(SignatureAlgorithm::Rsa).contains("malformed"));
+    assert!(cause(SignatureAlgorithm::MlDsa44).contains("signs with RSA, or"));
+    let mut client = client_config();
+    client.settings.suites.clear();
+    assert!(client.connect().is_err());
 }
 
 #[test]
@@ -159,6 +191,7 @@ fn nothing_is_sent_or_shown_before_the_server_is_authenticated() {
     converse(&mut sides, |flight, bytes| bytes.retain(|_| flight < 3));
     assert!(matches!(sides[0].send(b"early"), Err(Error::NotNow(_))));
     assert!(sides[0].peer_chain().is_none());
+    assert_eq!(sides[0].authentication(), Authentication::Anonymous);
 }
 
 const CHANGE: [u8; 6] = [20, 3, 3, 0, 1, 1];
@@ -194,14 +227,14 @@ fn a_record_must_be_in_its_place() {
             S1,
             "too long",
         ),
-        (0, LATE, &[22, 3, 3, 0, 0], malformed, S1, "not well formed"),
+        (0, LATE, &[22, 3, 3, 0, 0], out_of_place, S1, "is empty"),
         (
             0,
             LATE,
             &cut_into,
             out_of_place,
             S1,
-            "within a handshake message",
+            "cuts into a handshake message",
         ),
         (1, LATE, &CHANGE, out_of_place, C2, "out of place"),
         (3, LATE, &CHANGE, out_of_place, C4, "out of place"),
@@ -284,7 +317,7 @@ fn a_replayed_or_reflected_record_ends_the_connection() -> Result<(), Error> {
 fn after_handshake(kind: u8, count: u64) -> Result<(), Error> {
     let [_, mut server] = connected(&only(Suite::Ecdsa, LATE));
     let nonces = [&vec![4; 32], &vec![1; 32]];
-    let block = BYTES.prf(&master_secret(&mut server), Label::KeyExpansion, nonces);
+    let block = real().prf(&master_secret(&mut server), Label::KeyExpansion, nonces);
     let key = LessSafeKey::new(UnboundKey::new(&AES_128_GCM, &block.expose()[..16]).unwrap());
     (1..=count).map(u64::to_be_bytes).try_for_each(|sequence| {
         // An empty ClientHello, or no data.
@@ -321,14 +354,21 @@ fn the_papers_signature_covers_every_message_before_it() -> Result<(), Error> {
     let [mut client, _] = connected(&only(Suite::HybridRsa, LATE));
     let messages = Vec::from_iter(client.take_events().into_iter().filter_map(
         |event| match event {
-            Event::Sent(_, encoded) | Event::Received(_, encoded) => Some(encoded),
+            Event::Message { encoded, .. } => Some(encoded),
             _ => None,
         },
     ));
     let types = Vec::from_iter(messages.iter().map(|message| message[0]));
     assert_eq!(types, [1, 2, 11, 12, 14, 16, 20, 15, 20]);
-    let key = Native(Some(trust())).verify_chain(&vec![RSA.into()])?;
-    assert!(Native(None).verify(&key, &messages[..7].concat(), &messages[7][8..]));
+    let key = client_config()
+        .for_specification()
+        .0
+        .verify_chain(&vec![RSA.into()])?;
+    assert!(
+        real()
+            .0
+            .verify(&key, &messages[..7].concat(), &messages[7][8..])
+    );
     Ok(())
 }
 
@@ -336,8 +376,8 @@ fn the_papers_signature_covers_every_message_before_it() -> Result<(), Error> {
 fn a_close_within_the_handshake_ends_it() -> Result<(), Error> {
     let mut sides = pair(&only(Suite::Ecdsa, LATE));
     sides[0].close()?;
-    let [client, server] = converse(&mut sides, |_, _| {});
-    assert!(client.is_some());
+    let [_, server] = converse(&mut sides, |_, _| {});
+    assert!(!sides.iter().any(Connection::is_connected));
     assert_eq!(server, Some(Error::FromPeer(Alert::CLOSE_NOTIFY)));
     Ok(())
 }
