@@ -1,8 +1,8 @@
 (* The multi-stage security of KEMTLS. Each theorem holds for each variant and any number of Test
    queries. Bound.ec spells out the losses, and the docs explain them. *)
 require import AllCore.
-require import Primitives Assumptions Variants Kemtls Simulator KeyTree Reductions Bound.
-require Security.
+require import Primitives Assumptions Variants Kemtls Authentication Simulator KeyTree Reductions Bound.
+require Security Matching.
 
 (* The theorems are of KEMTLS only if the model conforms, so their check includes that proof. *)
 require Conforming.
@@ -55,8 +55,8 @@ lemma kemtls_wfs2 &m :
     Pr[Collision(ToHash(A)).main() @ &m : res] + secrecy_loss a.
 proof. by have /= [_ []] := Security.all_bounds A A_ends &m. qed.
 
-(* A session that has checked its peer's Finished has its due partner at each stage so far, unless
-   the peer was corrupted before. *)
+(* A session that has checked its peer's Finished has its due partner at each stage so far, which is
+   a session of that peer and has the same key, unless the peer was corrupted before. *)
 lemma kemtls_authentication &m :
   let a = {|
     on_kem = fun r =>
@@ -71,10 +71,15 @@ lemma kemtls_authentication &m :
     on_expand = fun x =>
       `|Pr[ExpandPrf.Game(ToExpand(A)).main(true, x) @ &m : res] -
         Pr[ExpandPrf.Game(ToExpand(A)).main(false, x) @ &m : res]| |} in
-  Pr[MultiStage(A).main() @ &m : some_malicious_acceptance Challenger.books] <=
+  Pr[MultiStage(A).main() @ &m :
+       authentication_fails Challenger.keys Challenger.coins Challenger.books] <=
     Pr[Collision(ToHash(A)).main() @ &m : res] +
-    authentication_loss a (fun r => Pr[EufCma(ToMac(A)).main(r) @ &m : res]).
-proof. by have /= [_ [_ []]] := Security.all_bounds A A_ends &m. qed.
+    authentication_loss a (fun r => Pr[EufCma(ToMac(A)).main(r) @ &m : res]) + match_loss.
+proof.
+have /= [_ [_ [malicious _]]] := Security.all_bounds A A_ends &m.
+apply (StdOrder.RealOrder.ler_trans _ _ _ (Matching.authentication_bound A &m)).
+exact (StdOrder.RealOrder.ler_add _ _ _ _ malicious Matching.mu_bad_setup).
+qed.
 
 (* Theorem B.6: every stage has the secrecy and the authentication that the table gives it. *)
 lemma kemtls_multi_stage &m :

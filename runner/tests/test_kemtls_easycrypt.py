@@ -13,7 +13,13 @@ from kemproof.provers.text import one_line
 from support import EASYCRYPT, ROOT, needs_easycrypt
 
 PROOFS = ROOT / "proofs/easycrypt"
-FILES = sorted([*PROOFS.rglob("*.ec"), *PROOFS.rglob("*.eca")])
+FOLDERS = (".", "Common", "Model", "Reductions", "Proofs", "Generated")
+FILES = sorted(
+    file
+    for folder in FOLDERS
+    for file in (PROOFS / folder).glob("*.ec*")
+    if file.suffix in project.SUFFIXES
+)
 
 
 def ours():
@@ -39,6 +45,7 @@ VARYING_BOUNDS = {
     "nonce_collision",
     "(kem_error (attacked p0))",
     "(mu setups event)",
+    "(mu setups bad_setup)",
     "(mu setups kems_agree)",
     "(1%r - mu1 random_key zero)",
 }
@@ -48,9 +55,12 @@ GOALS_OF_BYPHOARE = {
     "endings_orderly": ["1%r", "0%r"],
     "hellos_repeat_rarely": ["nonce_collision"],
     "rarely_fails": ["kem_error (attacked p0)"],
+    "authentication_bound": ["mu setups bad_setup"],
     "match_bound": ["mu setups bad_setup"],
     "flips_add_up": ["1%r"],
-    "honest_run_is_fresh": ["mu setups kems_agree"],
+    "when_kems_agree": ["mu setups kems_agree"],
+    "match_is_broken": ["1%r"],
+    "active_test_is_fresh": ["1%r"],
     "constant_key_is_spotted": ["1%r - mu1 random_key zero / 2%r"],
     "server_is_impersonated": ["1%r"],
     "client_is_impersonated": ["1%r"],
@@ -129,7 +139,7 @@ def compile_beside_ours(folder, name):
 @needs_easycrypt
 def test_the_games_table_has_the_mutual_cells_too(checkout, tmp_path):
     """The theorem does not cover these cells, so no run of the prover asks this."""
-    checkout.edit("claims/kemtls/easycrypt.toml", '"kemtls/sauth/*"', '"kemtls/*mutual/*/?/*"')
+    checkout.edit("claims/kemtls/easycrypt.toml", '"kemtls/sauth/*secrecy"', '"kemtls/*mutual/*/?/*"')
     evidence = Workspace.open(checkout.folder / checkout.claims, PROVERS).evidence
     conditions = [one.condition for one in evidence if one.condition and "mutual/" in one.claim]
     assert len(conditions) == 62

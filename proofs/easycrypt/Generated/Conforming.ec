@@ -50,6 +50,8 @@ apply same_checks; first by case: m4 => *; cbv delta => // /#.
 apply same_action.
 (* On failure: in step C6 of the sauth client, the specification accepts stage 6, and the model differs. *)
 apply same_action.
+(* On failure: in step C6 of the sauth client, the specification reports `export`, and the model differs. *)
+apply same_action.
 (* On failure: in step C6 of the sauth client, the specification completes, and the model goes on. *)
 by apply has_stopped; cbv delta.
 qed.
@@ -99,6 +101,8 @@ apply same_action.
 (* On failure: in step S6 of the sauth server, the specification sends Finished, and the model differs. *)
 apply same_action.
 (* On failure: in step S6 of the sauth server, the specification accepts stage 6, and the model differs. *)
+apply same_action.
+(* On failure: in step S6 of the sauth server, the specification reports `export`, and the model differs. *)
 apply same_action.
 (* On failure: in step S6 of the sauth server, the specification completes, and the model goes on. *)
 by apply has_stopped; cbv delta.
@@ -174,6 +178,8 @@ apply same_checks; first by case: m6 => *; cbv delta => // /#.
 apply same_action.
 (* On failure: in step C6 of the mutual client, the specification accepts stage 6, and the model differs. *)
 apply same_action.
+(* On failure: in step C6 of the mutual client, the specification reports `export`, and the model differs. *)
+apply same_action.
 (* On failure: in step C6 of the mutual client, the specification completes, and the model goes on. *)
 by apply has_stopped; cbv delta.
 qed.
@@ -234,6 +240,8 @@ apply same_action.
 apply same_action.
 (* On failure: in step S6 of the mutual server, the specification accepts stage 6, and the model differs. *)
 apply same_action.
+(* On failure: in step S6 of the mutual server, the specification reports `export`, and the model differs. *)
+apply same_action.
 (* On failure: in step S6 of the mutual server, the specification completes, and the model goes on. *)
 by apply has_stopped; cbv delta.
 qed.
@@ -286,6 +294,8 @@ apply same_checks; first by case: m3 => *; cbv delta => // /#.
 apply same_action.
 (* On failure: in step PC4 of the pdk-sauth client, the specification accepts stage 4, and the model differs. *)
 apply same_action.
+(* On failure: in step PC4 of the pdk-sauth client, the specification reports `export`, and the model differs. *)
+apply same_action.
 (* On failure: in step PC5 of the pdk-sauth client, the specification sends Finished, and the model differs. *)
 apply same_action.
 (* On failure: in step PC5 of the pdk-sauth client, the specification accepts stage 5, and the model differs. *)
@@ -323,6 +333,8 @@ apply same_action.
 (* On failure: in step PS5 of the pdk-sauth server, the specification sends Finished, and the model differs. *)
 apply same_action.
 (* On failure: in step PS5 of the pdk-sauth server, the specification accepts stage 4, and the model differs. *)
+apply same_action.
+(* On failure: in step PS5 of the pdk-sauth server, the specification reports `export`, and the model differs. *)
 apply same_action.
 (* On failure: in step PS6 of the pdk-sauth server, the model reads no message, or reads it under another key than the specification. *)
 apply same_receive; [by cbv delta | move=> m2; cbv delta].
@@ -390,6 +402,8 @@ apply same_checks; first by case: m4 => *; cbv delta => // /#.
 apply same_action.
 (* On failure: in step PC4 of the pdk-mutual client, the specification accepts stage 4, and the model differs. *)
 apply same_action.
+(* On failure: in step PC4 of the pdk-mutual client, the specification reports `export`, and the model differs. *)
+apply same_action.
 (* On failure: in step PC5 of the pdk-mutual client, the specification sends Finished, and the model differs. *)
 apply same_action.
 (* On failure: in step PC5 of the pdk-mutual client, the specification accepts stage 5, and the model differs. *)
@@ -435,6 +449,8 @@ apply same_action.
 (* On failure: in step PS5 of the pdk-mutual server, the specification sends Finished, and the model differs. *)
 apply same_action.
 (* On failure: in step PS5 of the pdk-mutual server, the specification accepts stage 4, and the model differs. *)
+apply same_action.
+(* On failure: in step PS5 of the pdk-mutual server, the specification reports `export`, and the model differs. *)
 apply same_action.
 (* On failure: in step PS6 of the pdk-mutual server, the model reads no message, or reads it under another key than the specification. *)
 apply same_receive; [by cbv delta | move=> m3; cbv delta].

@@ -39,7 +39,7 @@ op sauth_client : program = fun c own peer =>
   let nonce = nonce_in sh in
   let ct_e = ciphertext_in sh in
   provided (sh = ServerHello nonce ct_e) (
-  let es = extract zero zero in
+  let es = extract zero no_secret in
   let salt = expand es Derived (Some (hash [])) in
   let sk_e = snd (ephemeral_pair c.`own_coins) in
   let ss_e = decapsulate Ephemeral sk_e ct_e in
@@ -68,7 +68,7 @@ op sauth_client : program = fun c own peer =>
   perform (AcceptedStage 4 (Sahts, [ch; sh; ee; crt; ckc]) sahts) (
   (* C5 *)
   let salt3 = expand ahs Derived (Some (hash [])) in
-  let ms = extract salt3 zero in
+  let ms = extract salt3 no_secret in
   let finished_key = expand ms ClientFinished None in
   let verify_data = mac finished_key (hash [ch; sh; ee; crt; ckc]) in
   let cf = Finished verify_data in
@@ -84,7 +84,9 @@ op sauth_client : program = fun c own peer =>
   perform CheckedFinished (
   let sats = expand ms Sats (Some (hash [ch; sh; ee; crt; ckc; cf; sf])) in
   perform (AcceptedStage 6 (Sats, [ch; sh; ee; crt; ckc; cf; sf]) sats) (
-  complete)))))))))))))))))))).
+  let exporter = expand ms Exporter (Some (hash [ch; sh; ee; crt; ckc; cf; sf])) in
+  perform (Exported exporter) (
+  complete))))))))))))))))))))).
 
 (* ServerThatNeverAsks *)
 op sauth_server : program = fun c own peer =>
@@ -97,7 +99,7 @@ op sauth_server : program = fun c own peer =>
   let ct_e = fst (encapsulate Ephemeral pk_e (coins_for Ephemeral c.`own_coins)) in
   let sh = ServerHello (nonce_of c.`own_coins) ct_e in
   perform (Sent (on_wire None 1 sh)) (
-  let es = extract zero zero in
+  let es = extract zero no_secret in
   let salt = expand es Derived (Some (hash [])) in
   let ss_e = snd (encapsulate Ephemeral pk_e (coins_for Ephemeral c.`own_coins)) in
   let hs = extract salt ss_e in
@@ -124,7 +126,7 @@ op sauth_server : program = fun c own peer =>
   receive (Some cahts) 5 (fun cf =>
   let tag = tag_in cf in
   let salt3 = expand ahs Derived (Some (hash [])) in
-  let ms = extract salt3 zero in
+  let ms = extract salt3 no_secret in
   let finished_key = expand ms ClientFinished None in
   let verify_data = mac finished_key (hash [ch; sh; EncryptedExtensions; crt; ckc]) in
   provided (cf = Finished tag /\ tag = verify_data) (
@@ -138,7 +140,9 @@ op sauth_server : program = fun c own peer =>
   perform (Sent (on_wire (Some sahts) 6 sf)) (
   let sats = expand ms Sats (Some (hash [ch; sh; EncryptedExtensions; crt; ckc; cf; sf])) in
   perform (AcceptedStage 6 (Sats, [ch; sh; EncryptedExtensions; crt; ckc; cf; sf]) sats) (
-  complete)))))))))))))))))).
+  let exporter = expand ms Exporter (Some (hash [ch; sh; EncryptedExtensions; crt; ckc; cf; sf])) in
+  perform (Exported exporter) (
+  complete))))))))))))))))))).
 
 op sauth_handshake : (role * program) list =
   [(Client, sauth_client); (Server, sauth_server)].
@@ -155,7 +159,7 @@ op mutual_client : program = fun c own peer =>
   let nonce = nonce_in sh in
   let ct_e = ciphertext_in sh in
   provided (sh = ServerHello nonce ct_e) (
-  let es = extract zero zero in
+  let es = extract zero no_secret in
   let salt = expand es Derived (Some (hash [])) in
   let sk_e = snd (ephemeral_pair c.`own_coins) in
   let ss_e = decapsulate Ephemeral sk_e ct_e in
@@ -209,7 +213,9 @@ op mutual_client : program = fun c own peer =>
   perform CheckedFinished (
   let sats = expand ms Sats (Some (hash [ch; sh; ee; cr; crt; ckc; ccrt; skc; cf; sf])) in
   perform (AcceptedStage 6 (Sats, [ch; sh; ee; cr; crt; ckc; ccrt; skc; cf; sf]) sats) (
-  complete))))))))))))))))))))))))).
+  let exporter = expand ms Exporter (Some (hash [ch; sh; ee; cr; crt; ckc; ccrt; skc; cf; sf])) in
+  perform (Exported exporter) (
+  complete)))))))))))))))))))))))))).
 
 (* ServerThatAsks, ServerThatInsists *)
 op mutual_server : program = fun c own peer =>
@@ -222,7 +228,7 @@ op mutual_server : program = fun c own peer =>
   let ct_e = fst (encapsulate Ephemeral pk_e (coins_for Ephemeral c.`own_coins)) in
   let sh = ServerHello (nonce_of c.`own_coins) ct_e in
   perform (Sent (on_wire None 1 sh)) (
-  let es = extract zero zero in
+  let es = extract zero no_secret in
   let salt = expand es Derived (Some (hash [])) in
   let ss_e = snd (encapsulate Ephemeral pk_e (coins_for Ephemeral c.`own_coins)) in
   let hs = extract salt ss_e in
@@ -274,7 +280,9 @@ op mutual_server : program = fun c own peer =>
   perform (Sent (on_wire (Some sahts) 9 sf)) (
   let sats = expand ms Sats (Some (hash [ch; sh; EncryptedExtensions; CertificateRequest; crt; ckc; ccrt; skc; cf; sf])) in
   perform (AcceptedStage 6 (Sats, [ch; sh; EncryptedExtensions; CertificateRequest; crt; ckc; ccrt; skc; cf; sf]) sats) (
-  complete))))))))))))))))))))))).
+  let exporter = expand ms Exporter (Some (hash [ch; sh; EncryptedExtensions; CertificateRequest; crt; ckc; ccrt; skc; cf; sf])) in
+  perform (Exported exporter) (
+  complete)))))))))))))))))))))))).
 
 op mutual_handshake : (role * program) list =
   [(Client, mutual_client); (Server, mutual_server)].
@@ -314,13 +322,15 @@ op pdk_sauth_client : program = fun c own peer =>
   receive (Some shts) 3 (fun sf =>
   let tag = tag_in sf in
   let salt2 = expand hs Derived (Some (hash [])) in
-  let ms = extract salt2 zero in
+  let ms = extract salt2 no_secret in
   let finished_key = expand ms ServerFinished None in
   let verify_data = mac finished_key (hash [ch; sh; ee]) in
   provided (sf = Finished tag /\ tag = verify_data) (
   perform CheckedFinished (
   let sats = expand ms Sats (Some (hash [ch; sh; ee; sf])) in
   perform (AcceptedStage 4 (Sats, [ch; sh; ee; sf]) sats) (
+  let exporter = expand ms Exporter (Some (hash [ch; sh; ee; sf])) in
+  perform (Exported exporter) (
   (* PC5 *)
   let finished_key2 = expand ms ClientFinished None in
   let verify_data2 = mac finished_key2 (hash [ch; sh; ee; sf]) in
@@ -328,7 +338,7 @@ op pdk_sauth_client : program = fun c own peer =>
   perform (Sent (on_wire (Some chts) 4 cf)) (
   let cats = expand ms Cats (Some (hash [ch; sh; ee; sf; cf])) in
   perform (AcceptedStage 5 (Cats, [ch; sh; ee; sf; cf]) cats) (
-  complete)))))))))))))))).
+  complete))))))))))))))))).
 
 (* ServerThatNeverAsks, ServerThatAsks *)
 op pdk_sauth_server : program = fun c own peer =>
@@ -360,13 +370,15 @@ op pdk_sauth_server : program = fun c own peer =>
   perform (Sent (on_wire (Some shts) 2 EncryptedExtensions)) (
   (* PS5 *)
   let salt2 = expand hs Derived (Some (hash [])) in
-  let ms = extract salt2 zero in
+  let ms = extract salt2 no_secret in
   let finished_key = expand ms ServerFinished None in
   let verify_data = mac finished_key (hash [ch; sh; EncryptedExtensions]) in
   let sf = Finished verify_data in
   perform (Sent (on_wire (Some shts) 3 sf)) (
   let sats = expand ms Sats (Some (hash [ch; sh; EncryptedExtensions; sf])) in
   perform (AcceptedStage 4 (Sats, [ch; sh; EncryptedExtensions; sf]) sats) (
+  let exporter = expand ms Exporter (Some (hash [ch; sh; EncryptedExtensions; sf])) in
+  perform (Exported exporter) (
   (* PS6 *)
   receive (Some chts) 4 (fun cf =>
   let tag = tag_in cf in
@@ -376,7 +388,7 @@ op pdk_sauth_server : program = fun c own peer =>
   perform CheckedFinished (
   let cats = expand ms Cats (Some (hash [ch; sh; EncryptedExtensions; sf; cf])) in
   perform (AcceptedStage 5 (Cats, [ch; sh; EncryptedExtensions; sf; cf]) cats) (
-  complete)))))))))))))).
+  complete))))))))))))))).
 
 op pdk_sauth_handshake : (role * program) list =
   [(Client, pdk_sauth_client); (Server, pdk_sauth_server)].
@@ -429,6 +441,8 @@ op pdk_mutual_client : program = fun c own peer =>
   perform CheckedFinished (
   let sats = expand ms Sats (Some (hash [ch; ccrt; sh; ee; skc; sf])) in
   perform (AcceptedStage 4 (Sats, [ch; ccrt; sh; ee; skc; sf]) sats) (
+  let exporter = expand ms Exporter (Some (hash [ch; ccrt; sh; ee; skc; sf])) in
+  perform (Exported exporter) (
   (* PC5 *)
   let finished_key2 = expand ms ClientFinished None in
   let verify_data2 = mac finished_key2 (hash [ch; ccrt; sh; ee; skc; sf]) in
@@ -436,7 +450,7 @@ op pdk_mutual_client : program = fun c own peer =>
   perform (Sent (on_wire (Some chts) 6 cf)) (
   let cats = expand ms Cats (Some (hash [ch; ccrt; sh; ee; skc; sf; cf])) in
   perform (AcceptedStage 5 (Cats, [ch; ccrt; sh; ee; skc; sf; cf]) cats) (
-  complete))))))))))))))))))).
+  complete)))))))))))))))))))).
 
 (* ServerThatAsks, ServerThatInsists *)
 op pdk_mutual_server : program = fun c own peer =>
@@ -485,6 +499,8 @@ op pdk_mutual_server : program = fun c own peer =>
   perform (Sent (on_wire (Some shts) 5 sf)) (
   let sats = expand ms Sats (Some (hash [ch; ccrt; sh; EncryptedExtensions; skc; sf])) in
   perform (AcceptedStage 4 (Sats, [ch; ccrt; sh; EncryptedExtensions; skc; sf]) sats) (
+  let exporter = expand ms Exporter (Some (hash [ch; ccrt; sh; EncryptedExtensions; skc; sf])) in
+  perform (Exported exporter) (
   (* PS6 *)
   receive (Some chts) 6 (fun cf =>
   let tag = tag_in cf in
@@ -494,7 +510,7 @@ op pdk_mutual_server : program = fun c own peer =>
   perform CheckedFinished (
   let cats = expand ms Cats (Some (hash [ch; ccrt; sh; EncryptedExtensions; skc; sf; cf])) in
   perform (AcceptedStage 5 (Cats, [ch; ccrt; sh; EncryptedExtensions; skc; sf; cf]) cats) (
-  complete)))))))))))))))))).
+  complete))))))))))))))))))).
 
 op pdk_mutual_handshake : (role * program) list =
   [(Client, pdk_mutual_client); (Server, pdk_mutual_server)].

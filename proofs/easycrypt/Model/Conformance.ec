@@ -9,6 +9,7 @@ type observation = [
   | TookPeer of party
   | CheckedFinished
   | AcceptedStage of int & ident & key
+  | Exported of key
   | Refused
 ].
 
@@ -23,6 +24,12 @@ op [opaque] perform (first : observation) (rest : behaviour) : behaviour =
 (* What has been observed, and the session after it. *)
 type history = observation list * run.
 
+(* The specification numbers the stages as the table does. *)
+op acceptance (c : knowledge) (y : run) =
+  let i = y.`stage in
+  if i = exporter_stage then Exported (stage_key c y i)
+  else AcceptedStage (if exporter_stage < i then i - 1 else i) (sid y i) (stage_key c y i).
+
 (* A session takes its peer when the peer's certificate enters its transcript. *)
 op observe (c : knowledge) (x : run) (r : (message list, wire) reaction) : history =
   let y = after_step x r in
@@ -32,7 +39,7 @@ op observe (c : knowledge) (x : run) (r : (message list, wire) reaction) : histo
     else []) ++
    map Sent r.`output ++
    (if accepts /\ y.`stage = checks_at x.`role then [CheckedFinished] else []) ++
-   (if accepts then [AcceptedStage y.`stage (sid y y.`stage) (stage_key c y y.`stage)] else []) ++
+   (if accepts then [acceptance c y] else []) ++
    (if r.`outcome = Rejected then [Refused] else []),
    y).
 
@@ -118,7 +125,8 @@ type program = knowledge -> party -> party -> behaviour.
 
 op implements (r : role) (p : program) = forall c own peer, behaviour_of r c own peer = p c own peer.
 
-op is_last_stage (o : observation) = omap (fun (it : _ * _ * _) => it.`1) (get_as_AcceptedStage o) = Some stages.
+op is_last_stage (o : observation) =
+  omap (fun (it : _ * _ * _) => it.`1) (get_as_AcceptedStage o) = Some (stages - 1).
 
 op [opaque] reaches_the_end (b : behaviour) = exists given, has is_last_stage (b given).
 

@@ -33,7 +33,9 @@ op length_before (i : int) = if i = 1 then 0 else stage_length (i - 1).
 op moves_to (i : int) : (role * action) list =
   resumption i ++ flatten (map pass_on (range (length_before i) (stage_length i))).
 
-op all_moves = flatten (map moves_to (range 1 (stages + 1))).
+op moves_up_to (i : int) = flatten (map moves_to (range 1 (i + 1))).
+
+op all_moves = moves_up_to stages.
 
 op opens_what_is_sealed = forall k n m, unseal k n (seal k n m) = Some m.
 

@@ -68,35 +68,35 @@ op from_wire (key : int -> key) (place : int) (m : wire input) : message option 
 
 (* ---- The key schedule ---- *)
 
-op shared_secret (c : knowledge) (r : role) (t : message list) (s : source) : key =
+op shared_secret (c : knowledge) (r : role) (t : message list) (s : source) : secret =
   let k = kem_for s in
   if r = encapsulator s then (encapsulate k (kem_key s t) (coins_for k c.`own_coins)).`2
   else
     let sk = if s = SsE then (ephemeral_pair c.`own_coins).`2 else c.`own_key in
     decapsulate k sk (kem_ciphertext s t).
 
-op derived (secret : key) = expand secret Derived (Some (hash [])).
+op derived (k : key) = expand k Derived (Some (hash [])).
 
-op first_salt = if pdk then zero else derived (extract zero zero).
+op first_salt = if pdk then zero else derived (extract zero no_secret).
 
 (* What layer j takes in. *)
-op input (ss : source -> key) (j : int) =
+op input (ss : source -> secret) (j : int) =
   if j = layer_of SsE then ss SsE else if j = layer_of SsS then ss SsS
-  else if mutual then ss SsC else zero.
+  else if mutual then ss SsC else no_secret.
 
 (* The salt of layer j, and its secret. *)
-op salt_at (ss : source -> key) (j : int) =
+op salt_at (ss : source -> secret) (j : int) =
   let second = derived (extract first_salt (input ss 0)) in
   if j = 0 then first_salt else if j = 1 then second else derived (extract second (input ss 1)).
 
-op secret_at (ss : source -> key) (j : int) = extract (salt_at ss j) (input ss j).
+op secret_at (ss : source -> secret) (j : int) = extract (salt_at ss j) (input ss j).
 
-op traffic_key (ss : source -> key) (i : int) (t : message list) =
+op traffic_key (ss : source -> secret) (i : int) (t : message list) =
   expand (secret_at ss (stage_layer i)) (stage_label i) (Some (hash t)).
 
 op finished_label (sender : role) = if sender = Client then ClientFinished else ServerFinished.
 
-op finished_tag (ss : source -> key) (sender : role) (t : message list) =
+op finished_tag (ss : source -> secret) (sender : role) (t : message list) =
   mac (expand (secret_at ss 2) (finished_label sender) None) (hash t).
 
 op stage_messages (x : run) (i : int) = take (stage_length i) x.`state.
@@ -220,3 +220,15 @@ clone export MultiStage as Game with
   op internal <- internal, op replayable <- replayable,
   op secrecy <- secrecy, op authenticated_at <- authenticated_at
   proof *.
+
+(* ---- Two narrower games, which count fewer Tests ---- *)
+
+(* Every tested key is unrevealed and not early, and the attacker was passive. *)
+op all_tests_passive (g : books) =
+  forall n i, is_tested g n i => !is_revealed g n i /\ !early i /\ passive g n i.
+
+(* Every tested key is unrevealed and has its level on acceptance, with wfs2 in place of fs. *)
+op all_tests_weakly_fresh (g : books) =
+  forall n i, is_tested g n i =>
+    let level = secrecy (session g n).`role i i in
+    !is_revealed g n i /\ meets g n i i (if level = Fs then Wfs2 else level).

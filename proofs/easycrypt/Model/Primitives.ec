@@ -7,7 +7,7 @@ op max_parties, max_sessions : int.
 axiom max_parties_positive : 0 < max_parties.
 axiom max_sessions_positive : 0 < max_sessions.
 
-(* A string of one hash length: a shared secret, a secret of the key schedule, or a MAC. *)
+(* A string of one hash length: a secret of the key schedule, or a MAC. *)
 type key.
 op zero : key.
 op random_key : key distr.
@@ -21,10 +21,17 @@ axiom random_nonce_lossless : is_lossless random_nonce.
 type kem = [ Ephemeral | LongTerm ].
 type pkey, skey, ciphertext, kem_coins.
 
+(* A shared secret. Each KEM has its own distribution of them, and so its own length. `no_secret`
+   is the string of zeros that a layer of the key schedule takes in where it has none. *)
+type secret.
+op no_secret : secret.
+op random_secret : kem -> secret distr.
+axiom random_secret_lossless k : is_lossless (random_secret k).
+
 op keygen : kem -> (pkey * skey) distr.
 op random_kem_coins : kem -> kem_coins distr.
-op encapsulate : kem -> pkey -> kem_coins -> ciphertext * key.
-op decapsulate : kem -> skey -> ciphertext -> key.
+op encapsulate : kem -> pkey -> kem_coins -> ciphertext * secret.
+op decapsulate : kem -> skey -> ciphertext -> secret.
 axiom keygen_lossless k : is_lossless (keygen k).
 axiom random_kem_coins_lossless k : is_lossless (random_kem_coins k).
 
@@ -58,6 +65,7 @@ type label = [
   | Sahts           (* "s ahs traffic" *)
   | Cats            (* "c ap traffic" *)
   | Sats            (* "s ap traffic" *)
+  | Exporter        (* "exp master" *)
   | ClientFinished  (* "client" *)
   | ServerFinished  (* "server" *)
 ].
@@ -66,7 +74,7 @@ type digest.
 op hash : message list -> digest.
 
 (* HKDF-Extract takes the salt first. HKDF-Expand-Label takes a label and perhaps a context. *)
-op extract : key -> key -> key.
+op extract : key -> secret -> key.
 op expand : key -> label -> digest option -> key.
 op mac : key -> digest -> key.
 

@@ -78,15 +78,21 @@ op layer_of (s : source) = if s = SsC then 2 else if (s = SsS) = pdk then 0 else
 
 (* ---- The stages ---- *)
 
-op stages = if pdk then 5 else 6.
+(* The game takes the exporter secret for one more stage, which follows SATS at once. *)
+op stages = if pdk then 6 else 7.
+
+op exporter_stage = if pdk then 5 else 7.
+
+(* The game's number for a stage of the table, which does not count the exporter. *)
+op stage_in (v : variant) (i : int) = if is_pdk v /\ i = 5 then 6 else i.
 
 op stage_label (i : int) =
   if pdk then
     if i <= 1 then Ets else if i = 2 then Chts else if i = 3 then Shts
-    else if i = 4 then Sats else Cats
+    else if i = 4 then Sats else if i = 5 then Exporter else Cats
   else
     if i <= 1 then Chts else if i = 2 then Shts else if i = 3 then Cahts
-    else if i = 4 then Sahts else if i = 5 then Cats else Sats.
+    else if i = 4 then Sahts else if i = 5 then Cats else if i = 6 then Sats else Exporter.
 
 op stage_layer (i : int) =
   if pdk then (if i <= 1 then 0 else if i <= 3 then 1 else 2)
@@ -95,7 +101,7 @@ op stage_layer (i : int) =
 (* The number of messages that a stage covers. *)
 op stage_length (i : int) =
   if stage_layer i < 2 then ciphertext_place (if stage_layer i = layer_of SsE then SsE else SsS) + 1
-  else finished_place (if (i < stages) = pdk then Server else Client) + 1.
+  else finished_place (if (i <= 5) = pdk then Server else Client) + 1.
 
 (* The stage that comes before the ephemeral secret. *)
 op early (i : int) = pdk /\ i <= 1.
@@ -108,14 +114,15 @@ op internal (i : int) = stage_layer i < 2 /\ (early i => mutual).
 (* Whether the role learns who its peer is, and the stage at which it checks the peer's Finished. *)
 op authenticates_in (v : variant) (r : role) = r = Client \/ is_mutual v.
 
-op checks_at_in (v : variant) (r : role) = if r = Server then 5 else if is_pdk v then 4 else 6.
+op checks_at_in (v : variant) (r : role) =
+  if r = Server then stage_in v 5 else if is_pdk v then 4 else 6.
 
 op secrecy_in (v : variant) (r : role) (i j : int) =
   if is_pdk v /\ i = 1 then NoFs
   else if !authenticates_in v r then Wfs1
   else if checks_at_in v r <= j then Fs
   else if r = Client then (if is_pdk v \/ 3 <= i then Wfs2 else Wfs1)
-  else if is_pdk v /\ i = 4 then Wfs2 else Wfs1.
+  else if is_pdk v /\ 4 <= i then Wfs2 else Wfs1.
 
 op authenticated_in (v : variant) (r : role) (i : int) =
   if authenticates_in v r /\ i <= checks_at_in v r then Some (checks_at_in v r) else None.

@@ -137,7 +137,7 @@ rewrite /deviates /has_encapsulated /is_own_peer /= role; move: honest; rewrite 
 by move: (holder p) (session g _) (live _ _); clear; smt().
 qed.
 
-lemma derive_ext (ss ss' : source -> key) (r : request) :
+lemma derive_ext (ss ss' : source -> secret) (r : request) :
   (forall s, depends_on s r => ss s = ss' s) => derive ss r.`seen r.`want = derive ss' r.`seen r.`want.
 proof.
 move=> same; suff : secret_at ss (layer r.`want) = secret_at ss' (layer r.`want).

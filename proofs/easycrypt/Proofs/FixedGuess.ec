@@ -169,7 +169,7 @@ seq 5 6 : (={glob D, p, w, pair, coins} /\ p{1} = p0 /\ injected p0 w{1} pair{1}
   ct{2} = (encapsulate (attacked p0) pair{1}.`1 coins{1}).`1 /\
     root{2} = (encapsulate (attacked p0) pair{1}.`1 coins{1}).`2).
 - wp; rnd {2}; auto => &1 &2 [#] -> <- -> -> /= w ^ drawn -> pair /= -> x /= ->.
-  by rewrite random_key_lossless inject_is_injected.
+  by rewrite random_secret_lossless inject_is_injected.
 exlim w{1}, pair{1}, coins{1}, w'{1} => w pair x w'.
 have [[is_injected correct]|otherwise] :
   (injected p0 w pair x w' /\ !kem_fails (attacked p0) pair x) \/

@@ -59,11 +59,11 @@ proof.
 move=> kem extracts duals expands; pose level := fun d =>
   Pr[Hybrid(TreeUser(D)).main((r, d), 0) @ &m : res].
 rewrite -count_plans -(OverPlans.average (Embedded(D))) -/(level (height r)).
-move: kem; rewrite !(kem_game D) -(tree_game D) (real_is_level_0 (TreeUser(D))) -/(level 0).
+move: kem; rewrite !(kem_game D) -(tree_game D).
 have scale : forall d x, `|(width r d)%r * x| = (width r d)%r * `|x|.
 - by move=> d x; rewrite normrM ger0_norm // le_fromint IntOrder.ltrW width_positive.
-have first_level : `|level 0 - level (0 + 1)| = (width r 0)%r * a.`on_extract (r, 0).
-- by rewrite extracts -scale -(extract_level (TreeUser(D)) r 0 &m).
+have first_level : `|Pr[WithRealTree(TreeUser(D)).main(r) @ &m : res] - level 1| = a.`on_extract (r, 0).
+- by rewrite extracts -(extract_level (TreeUser(D)) r &m).
 have odd : forall d, d = 1 \/ d = 3 \/ d = 5 => `|level d - level (d + 1)| =
   (width r d)%r * a.`on_expand (r, d).
 - by move=> d at; rewrite expands -scale -(expand_level (TreeUser(D)) r d &m).
@@ -73,6 +73,7 @@ have even : forall d, d = 2 \/ d = 4 => `|level d - level (d + 1)| =
 move: first_level (odd 1) (even 2) (odd 3) (even 4) (odd 5);
   clear odd even scale extracts duals expands.
 move: level (Pr[OverPlans.Rand(Embedded(D)).f(drat (plans r), true) @ &m : res]) => level real.
+move: (Pr[WithRealTree(TreeUser(D)).main(r) @ &m : res]) => top.
 rewrite /loss /height /width /ephemeral_loss /long_term_loss; case: (kem_of r) => /=.
 - by case: pdk => _ /=; clear; smt().
 case: pdk => _ /=; rewrite !RField.mulrDr => + <- <- <-; first by move=> + <- <-; clear; smt().

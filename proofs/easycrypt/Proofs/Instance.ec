@@ -7,6 +7,7 @@ clone Primitives as Toy with
   type key <- bool, op zero = false, op random_key = {0,1},
   type nonce <- bool, op random_nonce = {0,1},
   type pkey <- bool, type skey <- bool, type ciphertext <- bool, type kem_coins <- bool,
+  type secret <- bool, op no_secret = false, op random_secret = fun _ => {0,1},
   op keygen = fun _ => dmap {0,1} (fun b => (b, b)),
   op random_kem_coins = fun _ => {0,1},
   op encapsulate = fun _ (pk coins : bool) => (pk = coins, coins),
@@ -18,6 +19,7 @@ clone Primitives as Toy with
 realize max_parties_positive by done.
 realize max_sessions_positive by done.
 realize random_key_lossless by exact dbool_ll.
+realize random_secret_lossless by move=> k; apply dbool_ll.
 realize random_nonce_lossless by exact dbool_ll.
 realize keygen_lossless by move=> k; apply/dmap_ll/dbool_ll.
 realize random_kem_coins_lossless by move=> k; apply dbool_ll.

@@ -13,7 +13,7 @@ module Embedded (D : Driver) = {
     w <$ random_world;
     pair <$ keygen (attacked p);
     coins <$ random_kem_coins (attacked p);
-    random <$ random_key;
+    random <$ random_secret (attacked p);
     ct <- (encapsulate (attacked p) pair.`1 coins).`1;
     root <- if real then (encapsulate (attacked p) pair.`1 coins).`2 else random;
     guess <@ Machine(D).play(embedded_view p w pair.`1 ct, border_of p, watched_of p,
@@ -43,7 +43,7 @@ op has_received (g : books) (n : int) (ct : ciphertext) =
 
 (* The key oracle's memory is right, and for an ephemeral key it holds the one ciphertext that the
    holder will ever receive. *)
-op remembers (p : plan) (sk : skey) (g : books) (cache : (ciphertext * key) option) (asked : bool) =
+op remembers (p : plan) (sk : skey) (g : books) (cache : (ciphertext * secret) option) (asked : bool) =
   if cache = None then !asked
   else (oget cache).`2 = decapsulate (attacked p) sk (oget cache).`1 /\
        (attacked p = Ephemeral =>
@@ -215,7 +215,8 @@ seq 12 7 : (={glob D, pair, coins} /\ r0{1} = route /\ Tree.route{1} = route /\
   p{2}.`branch = route /\ Tree.asked{1} = [] /\
   chosen{1} = p{2} /\ Embedding.plan{1} = p{2} /\ Embedding.world{1} = w{2} /\
     Tree.root{1} = random{2} /\ !real{2}).
-- by auto => /> p /supp_drat /plans_mem [-> _].
+- auto => &1 &2 [#] -> -> -> -> /= p ^ /supp_drat /plans_mem [branch _] -> /= w -> /=.
+  by move=> pair -> /= coins ->; rewrite /attacked branch /=; split=> // _ random ->.
 seq 3 3 : (={guess, Simulation.now} /\ r0{1} = route /\ Tree.route{1} = route /\
   p{2}.`branch = route /\ chosen{1} = p{2} /\
   Embedding.world{1} = w{2} /\ Embedding.challenge{1} = ct{2} /\ Tree.root{1} = root{2} /\

@@ -12,24 +12,28 @@ proof. by case: w => /= /#. qed.
 lemma source_range s : layer_of s = 0 \/ layer_of s = 1 \/ layer_of s = 2.
 proof. smt(). qed.
 
-lemma input_with (ss : source -> key) s root j : is_used s => 0 <= j <= 2 =>
+lemma input_with (ss : source -> secret) s root j : is_used s => 0 <= j <= 2 =>
   input (fun s' => if s' = s then root else ss s') j = if j = layer_of s then root else input ss j.
 proof. by rewrite /input /=; case: s => /= /#. qed.
 
-lemma spine_walk (ss : source -> key) s root j : is_used s => layer_of s <= j <= 2 =>
-  walk root (take (2 * (j - layer_of s) + 1) (spine s ss)) =
+lemma spine_walk (ss : source -> secret) s root j : is_used s => layer_of s <= j <= 2 =>
+  grow root (take (2 * (j - layer_of s) + 1) (spine s ss)) =
   secret_at (fun s' => if s' = s then root else ss s') j.
 proof.
 move=> used; rewrite /secret_at /spine /salt_at /= => between.
 rewrite !input_with //; first by move: between; clear; smt().
 have : j = 0 \/ j = 1 \/ j = 2 by move: between; clear; smt().
-by move: between; case: (source_range s) => [|[]] -> + [|[]] ->> //= _; rewrite /walk /next_salt /derived.
+by move: between; case: (source_range s) => [|[]] -> + [|[]] ->> //= _; rewrite /grow /walk /next_salt /derived.
 qed.
 
+lemma grow_rcons root (p : path) l : p <> [] => grow root (rcons p l) = follow (grow root p) l.
+proof. by case: p => // first_ rest _; rewrite /grow /salt_of /walk /= !drop0 foldl_rcons. qed.
+
 lemma address_value p w r root : depends_on (in_play p r) r =>
-  value_with p w r root = finish (address p w r) (walk root (address p w r).`1).
+  value_with p w r root = finish (address p w r) (grow root (address p w r).`1).
 proof.
-case=> used above; rewrite /value_with /address /finish /walk /= last_rcons foldl_rcons -/(walk _ _).
+case=> used above; rewrite /value_with /address /finish /= last_rcons grow_rcons.
+- by rewrite /spine /=; move: above; clear; smt().
 rewrite spine_walk //; first by have := layer_range r.`want; move: above; clear; smt().
 rewrite /is_finished_key; case: (r.`want) => [i|sender] /=.
 - by rewrite /traffic_key.
@@ -87,7 +91,7 @@ move=> s used /(layer_span _ _ used) /(request_messages g n) [same_key same_ciph
 by rewrite /real_secret /= same_key same_ciphertext /holder_for /latest /request.
 qed.
 
-lemma spine_prefix s (ss ss' : source -> key) top d : layer_of s <= top <= 2 =>
+lemma spine_prefix s (ss ss' : source -> secret) top d : layer_of s <= top <= 2 =>
   (forall j, 0 <= j <= top => input ss j = input ss' j) => d <= 2 * (top - layer_of s) + 1 =>
   take d (spine s ss) = take d (spine s ss').
 proof.

@@ -1,6 +1,6 @@
 (* Match security: the six conditions hold unless two nonces collide or a KEM fails. *)
 require import AllCore List Distr DList StdOrder.
-require import Session Primitives Variants Kemtls HonestRun Match Simulator Invariant Partners.
+require import Session Primitives Variants Kemtls HonestRun Match Authentication Simulator Invariant Partners.
 require import Sampling KemErrors.
 import RealOrder.
 
@@ -205,11 +205,44 @@ qed.
 
 end section Good.
 
+(* With Match security, a session's one partner is its peer's and has its keys. *)
+lemma matched_is_authentic keys coins g : sessions_match keys coins g =>
+  authentication_fails keys coins g => some_malicious_acceptance g.
+proof.
+move=> [matched _] [n i j [first_ [due [acc [honest]]]]]; apply contraLR => none /=.
+have [# earlier within again] : i <= j /\ j <= stages /\ authenticated_at (session g n).`role j = Some j.
+- by move: due; move: (session g n).`role; clear; smt().
+have partnered : forall k, 1 <= k <= j => authenticated_at (session g n).`role k = Some j =>
+  has_due_partner g n k.
+- move=> k staged at; apply negbNE; move: none; apply contra => alone.
+  by exists n k; split; [move: staged within; clear; smt() | exists j].
+have last_ : 1 <= j <= j by move: first_ earlier; clear; smt().
+have [m [[same roles] _]] := partnered j last_ again.
+have [same_key [_ [_ peer]]] := matched n m j _ same; first by move: roles; apply contra => ->.
+have partner : partners g n m i by split=> //; apply (earlier_sid _ _ _ _ _ same).
+exists m; rewrite partner (peer j j) // same_key //=.
+have [m' [_ [-> //|only]]] := partnered i _ due; first done.
+by right=> other /only ->; rewrite (only m).
+qed.
+
+lemma play_matches (A <: Attacker {-Challenger}) :
+  phoare [Play(A).main : true ==> !sessions_match Challenger.keys Challenger.coins Challenger.books]
+    <= (mu setups bad_setup).
+proof. by conseq (pr_setup A bad_setup) (play_is_orderly A) => //; smt(good_setup_matches). qed.
+
+lemma authentication_bound (A <: Attacker {-Challenger}) &m :
+  Pr[MultiStage(A).main() @ &m : authentication_fails Challenger.keys Challenger.coins Challenger.books] <=
+  Pr[MultiStage(A).main() @ &m : some_malicious_acceptance Challenger.books] + mu setups bad_setup.
+proof.
+rewrite Pr[mu_split sessions_match Challenger.keys Challenger.coins Challenger.books] ler_add.
+- by rewrite Pr[mu_sub] // => &1 [fails /matched_is_authentic]; apply.
+byphoare (: true ==> !sessions_match Challenger.keys Challenger.coins Challenger.books) => //.
+proc; inline Secrecy(A).main; wp; seq 3 : true 1%r (mu setups bad_setup) 0%r 0%r => //.
+by call (play_matches A).
+qed.
+
 lemma match_bound (A <: Attacker {-Challenger}) real &m :
   Pr[MatchGame(A).main(real) @ &m : res] <= mu setups bad_setup.
 proof.
-byphoare => //; proc.
-call (: true ==> !sessions_match Challenger.keys Challenger.coins Challenger.books) => //.
-conseq (pr_setup A bad_setup) (play_is_orderly A) => //.
-smt(good_setup_matches).
+by byphoare => //; proc; call (play_matches A).
 qed.

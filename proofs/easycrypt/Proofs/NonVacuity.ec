@@ -1,6 +1,6 @@
 (* What the attackers of Witnesses achieve by relaying messages. *)
 require import AllCore List Distr DBool DList StdOrder.
-require import Session Primitives Variants Kemtls HonestRun Witnesses NetworkStep.
+require import Session Primitives Variants Kemtls HonestRun Match Witnesses NetworkStep.
 require import HonestRunCorrectness KemErrors.
 import RealOrder.
 
@@ -151,11 +151,15 @@ move=> h i; split=> [/#|? [# _ ? ?]].
 by rewrite (_ : i = stages) 1:/#; apply all_tested.
 qed.
 
-lemma honest_run_is_fresh real &m : opens_what_is_sealed => 2 <= max_sessions => enough_parties =>
+lemma when_kems_agree (A <: Attacker {-Challenger}) (event : books -> bool) real &m :
+  2 <= max_sessions => enough_parties =>
+  (forall (s : setup), kems_agree s =>
+     phoare [A(Challenger).guess :
+       (Challenger.keys, Challenger.coins) = s /\ Challenger.books = no_books ==> event Challenger.books] = 1%r) =>
   1%r - (kem_error Ephemeral + kem_error LongTerm + (if mutual then kem_error LongTerm else 0%r)) <=
-  Pr[Play(TestsEveryStage).main(real) @ &m : every_stage_is_tested_and_fresh Challenger.books].
+  Pr[Play(A).main(real) @ &m : event Challenger.books].
 proof.
-move=> opens room parties; apply (ler_trans (mu setups kems_agree)).
+move=> room parties succeeds; apply (ler_trans (mu setups kems_agree)).
 - have := mu_kems_disagree room parties; have := mu_not setups kems_agree.
   by rewrite setups_lossless /predC /#.
 byphoare => //; proc; sp 1.
@@ -163,8 +167,104 @@ seq 2 : (kems_agree (Challenger.keys, Challenger.coins)) (mu setups kems_agree) 
 - by rndsem* 0; rnd kems_agree; skip => &hr _ /=; rewrite /setups dprod_dlet; split=> [|_ []] //; apply lerr.
 exlim Challenger.keys, Challenger.coins => keys coins.
 conseq (: _ ==> _ : = 1%r); case @[ambient]: (kems_agree (keys, coins)) => agree.
-- by call (relays_and_tests (keys, coins) opens room parties agree); auto.
+- by call (succeeds (keys, coins) agree); auto.
 by exfalso => &hr [# <- <-].
+qed.
+
+lemma honest_run_is_fresh real &m : opens_what_is_sealed => 2 <= max_sessions => enough_parties =>
+  1%r - (kem_error Ephemeral + kem_error LongTerm + (if mutual then kem_error LongTerm else 0%r)) <=
+  Pr[Play(TestsEveryStage).main(real) @ &m : every_stage_is_tested_and_fresh Challenger.books].
+proof.
+move=> opens room parties.
+apply (when_kems_agree TestsEveryStage every_stage_is_tested_and_fresh real &m room parties) => s.
+exact (relays_and_tests s).
+qed.
+
+(* ---- The narrower games ---- *)
+
+lemma whole_run s : enough_parties => opens_what_is_sealed => kems_agree s =>
+  after_moves s (two_sessions, []) all_moves = (paused s stages [], []).
+proof.
+move=> parties opens agree; have some : 1 <= stages by clear; smt().
+rewrite -paused_books // -before_next // -(before_first s) /all_moves /moves_up_to.
+apply (along (fun i w => w = before_stage s i [])) => //= [/#|i w within ->].
+by rewrite next_stage ?before_next // /can_reach ?parties ?opens ?agree /#.
+qed.
+
+lemma last_test s k : let g = paused s stages [] in
+  may_test g 0 stages /\ is_fresh_in_the_narrower_games (record_test g 0 stages k).
+proof.
+have some : 1 <= stages by smt().
+simplify; have [-> named] /= := paused_may_test s stages [] _ _ => //.
+have -> : record_test (paused s stages []) 0 stages k = paused s stages [(honest_name s stages, k)].
+- by rewrite /record_test named /paused /books_of.
+pose g := paused s stages _.
+have each : forall n i, is_tested g n i => !is_revealed g n i /\ !early i /\ passive g n i.
+- move=> n i [done_ listed]; split; first by rewrite /is_revealed /g /paused /books_of.
+  have last_ : i = stages by move: listed; rewrite /name /g /paused /books_of /honest_name /=; clear; smt().
+  split; first by move: last_; clear; smt().
+  exists (1 - n); left; apply partners_contribute.
+  by move: done_; rewrite paused_partners // paused_accepted; clear; smt().
+split; first by rewrite /is_tested /name paused_sid ?paused_accepted // /g /paused /books_of /number.
+split=> // n i /each [-> [late heard]] /=.
+have : secrecy (session g n).`role i i <> NoFs by move: late; move: (session g n).`role; clear; smt().
+by case: (secrecy _ _ _); rewrite /= ?heard.
+qed.
+
+lemma last_stage_is_fresh real &m : opens_what_is_sealed => 2 <= max_sessions => enough_parties =>
+  1%r - (kem_error Ephemeral + kem_error LongTerm + (if mutual then kem_error LongTerm else 0%r)) <=
+  Pr[Play(TestsTheLastStage).main(real) @ &m : is_fresh_in_the_narrower_games Challenger.books].
+proof.
+move=> opens room parties.
+apply (when_kems_agree TestsTheLastStage is_fresh_in_the_narrower_games real &m room parties) => s agree.
+proc; inline Challenger.test; wp; rnd predT; wp; call (make_moves s (two_sessions, []) all_moves).
+call (open_both_opens room parties); skip => &1 [[-> ->] _] /= g -> /= h ->.
+rewrite random_key_lossless whole_run // /number /predT /= => k _.
+have /= [-> ->] := last_test s k; pose key := stage_key _ _ _.
+by have /= [_ ->] := last_test s key.
+qed.
+
+(* ---- A KEM that always fails ---- *)
+
+lemma first_keys_differ (s : setup) : secrets_never_agree =>
+  stage_key (knows s Client) (run_at Client 1 Accepted (messages_of s 1)) 1 <>
+  stage_key (knows s Server) (run_at Server 1 Accepted (messages_of s 1)) 1.
+proof.
+case=> fails [extracts expands]; pose src := if pdk then SsS else SsE.
+have [# used before known layer] :
+  is_used src /\ key_place src < stage_length 1 /\ ciphertext_place src < stage_length 1 /\ stage_layer 1 = 0.
+- by rewrite /src; clear; smt().
+have taken : forall ss, input ss 0 = ss src by rewrite /src /input; clear; smt().
+rewrite /stage_key /stage_messages /run_at /= take_transcript; first by clear; smt().
+rewrite /traffic_key layer /secret_at /salt_at /= !taken; apply/negP => /expands /extracts.
+have [key _] := honest_public_key s src _ used before.
+rewrite /shared_secret /= key honest_ciphertext //.
+have := fails (kem_for src) (pair_for s src) (coins_for (kem_for src) (coins_of s (encapsulator src))).
+rewrite /kem_fails /encapsulated /pair_for /knows /src /encapsulator /opposite /=.
+by case: pdk => _ /=; rewrite // eq_sym.
+qed.
+
+lemma match_is_broken real &m : secrets_never_agree => 2 <= max_sessions => enough_parties =>
+  Pr[MatchGame(RelaysTheFirstStage).main(real) @ &m : res] = 1%r.
+proof.
+move=> broken room parties; have some : 1 <= stages by clear; smt().
+byphoare => //; proc; inline Play(RelaysTheFirstStage).main RelaysTheFirstStage(Challenger).guess; wp.
+seq 6 : true 1%r 1%r 0%r 0%r (Challenger.books = no_books) => //; first by auto.
+- by auto; rewrite -!/(is_lossless _) !dlist_ll ?keygen_lossless ?session_coins_lossless.
+exlim Challenger.keys, Challenger.coins => keys coins.
+call (make_moves (keys, coins) (two_sessions, []) (moves_to 1)); call (open_both_opens room parties).
+skip => &1 [# <- <- ->] /= g -> /= h ->.
+rewrite -(before_first (keys, coins)) next_stage // paused_books //=; pose g' := paused _ _ _.
+have [same _] : partners g' 0 1 1 by rewrite paused_partners.
+apply/negP => -[/(_ 0 1 1 _ same) // [/(_ 1 _) // + _] _].
+have := first_keys_differ (keys, coins) broken.
+have key : forall r, key_of (context_of keys coins g' (number r)) g' (number r) 1 =
+  stage_key (knows (keys, coins) r) (run_at r 1 Accepted (messages_of (keys, coins) 1)) 1.
+- move=> r; have own : session g' (number r) = run_at r 1 Accepted (messages_of (keys, coins) 1).
+  + by rewrite paused_session ?paused_live /number; case: r.
+  have untested : forall x, assoc g'.`tests x = None by move=> x; rewrite /g' /paused /books_of /= assoc_nil.
+  by rewrite /key_of /key_in_use /context_of untested own /= /knows /run_at /long_term_pair /coins_of.
+by rewrite -!key /number.
 qed.
 
 (* ---- A constant key ---- *)

@@ -8,7 +8,7 @@ import Bigreal.BRA MRat.
 module WithRealTree (U : User) = {
   proc main(r : route) : bool = {
     var bit;
-    Tree.root <$ random_key;
+    Tree.root <$ random_secret (kem_of r);
     bit <@ Use(U, RealTree).main(r);
     return bit;
   }
@@ -85,6 +85,12 @@ rewrite /reach /rank /is_child; move: (nodes _ _) => ns /= newest.
 by rewrite take_take size_take /#.
 qed.
 
+lemma first_link (p : path) : well_formed p => take 1 p = [Salt (salt_of p)].
+proof.
+case=> some /(_ 0 _) // [+ _]; case: p some => // l rest _.
+by rewrite /fits_level /salt_of /= take0; case: l.
+qed.
+
 lemma width_positive r d : 0 < width r d.
 proof. smt(max_sessions_positive). qed.
 
@@ -99,61 +105,66 @@ local clone import PROM.FullRO as Cell with
   type d_in_t <- (route * int) * int, type d_out_t <- bool
   proof *.
 
-local clone Prf as LinkPrf with type argument <- link, op f <- follow proof *.
+local clone Prf as LinkPrf with
+  type key <- key, type argument <- link, type output <- key, type advice <- route * int,
+  op f <- follow, op random_key <- fun _ => random_key, op random_output <- random_key
+  proof *.
 
 local clone Average as Over with type input <- route * int, type t <- int proof *.
 
 (* ---- The root ---- *)
 
-local module RootIn (G : RO) = {
-  module S = {
-    proc ask(q : path * digest) = { var y; y <@ G.get(); return finish q (walk y q.`1); }
-  }
-  proc distinguish(x : (route * int) * int) = {
-    var bit; G.sample(); bit <@ Use(U, S).main(x.`1.`1); return bit;
-  }
-}.
-
-lemma real_is_level_0 r &m :
-  Pr[WithRealTree(U).main(r) @ &m : res] = Pr[Hybrid(U).main((r, 0), 0) @ &m : res].
+local lemma real_root r &m :
+  Pr[WithRealTree(U).main(r) @ &m : res] = Pr[ExtractPrf.Game(ExtractReduction(U)).main(true, (r, 0)) @ &m : res].
 proof.
-have -> : Pr[WithRealTree(U).main(r) @ &m : res] =
-  Pr[MainD(RootIn, RO).distinguish((r, 0), 0) @ &m : res].
-- have step : equiv [Guard(RealTree).ask ~ Guard(RootIn(RO).S).ask :
-      ={arg, Tree.route, Tree.asked} /\ RO.m{2}.[()] = Some Tree.root{1} ==>
-      ={res, Tree.route, Tree.asked} /\ RO.m{2}.[()] = Some Tree.root{1}].
-  + by proc; sp; if => //; inline *; auto => />; smt(random_key_lossless).
-  byequiv => //; proc; inline {2} 2; wp.
-  call (: ={arg, glob U} /\ RO.m{2}.[()] = Some Tree.root{1} ==> ={res}).
-  + proc; seq 1 1 : (={r, bit, q, tag, Tree.route, Tree.asked} /\ RO.m{2}.[()] = Some Tree.root{1}).
-    * by inline *; wp; call (: ={Tree.route, Tree.asked} /\ RO.m{2}.[()] = Some Tree.root{1});
-        [conseq step | auto].
-    by if => //; wp; call step; auto.
-  by inline *; auto => />; smt(mem_empty get_set_sameE).
-have -> : Pr[MainD(RootIn, RO).distinguish((r, 0), 0) @ &m : res] =
-  Pr[MainD(RootIn, LRO).distinguish((r, 0), 0) @ &m : res].
-- by byequiv (FullEager.RO_LRO RootIn _) => // _; apply random_key_lossless.
-pose same := fun (m : (unit, key) fmap) (t : (path, key) fmap) (d j : int) => m.[()] = t.[[]] /\
-  d = 0 /\ j = 0.
-have step : equiv [Guard(RootIn(LRO).S).ask ~ Guard(Levels).ask :
-    ={arg, Tree.route, Tree.asked} /\
-      same RO.m{1} Levels.table{2} Levels.depth{2} Levels.settled{2} ==>
-    ={res, Tree.route, Tree.asked} /\
-      same RO.m{1} Levels.table{2} Levels.depth{2} Levels.settled{2}].
+have step : equiv [Guard(RealTree).ask ~ Guard(BySalt(ExtractPrf.Oracle)).ask :
+    ={arg, Tree.route, Tree.asked} /\ ExtractPrf.Oracle.real{2} /\ Tree.root{1} = ExtractPrf.Oracle.key{2} ==>
+    ={res, Tree.route, Tree.asked} /\ ExtractPrf.Oracle.real{2} /\ Tree.root{1} = ExtractPrf.Oracle.key{2}].
 - proc; seq 2 2 : (#pre /\ ={y}); first by auto.
-  if => //; inline *; wp; rnd; wp; skip => @/same &1 &2 [#] -> -> -> equal -> -> _ _ /= y -> /=.
-  by rewrite (ltzNge (rank _ _ _)) rank_ge0 /= b2i0 take0 drop0 !store_get domE get_set_sameE equal;
-    case: (Levels.table{2}.[[]]).
-byequiv => //; proc; inline {1} 2; wp.
-call (: ={arg, glob U} /\ same RO.m{1} Levels.table{2} Levels.depth{2} Levels.settled{2} ==>
-  ={res}).
-- proc; seq 1 1 : (={r, bit, q, tag, Tree.route, Tree.asked} /\
-    same RO.m{1} Levels.table{2} Levels.depth{2} Levels.settled{2}).
-  + by inline *; wp; call (: ={Tree.route, Tree.asked} /\
-      same RO.m{1} Levels.table{2} Levels.depth{2} Levels.settled{2}); [conseq step | auto].
-  by if => //; wp; call step; auto.
-by inline *; auto => />; rewrite !emptyE.
+  by if => //; inline *; rcondt {2} 3; auto.
+byequiv => //; proc; inline {2} 4; wp.
+call (: ={arg, glob U} /\ ExtractPrf.Oracle.real{2} /\ Tree.root{1} = ExtractPrf.Oracle.key{2} ==> ={res});
+  last by auto => />.
+proc; seq 1 1 : (={r, bit, q, tag, Tree.route, Tree.asked} /\
+  ExtractPrf.Oracle.real{2} /\ Tree.root{1} = ExtractPrf.Oracle.key{2}).
+- by inline *; wp; call (: ={Tree.route, Tree.asked} /\
+    ExtractPrf.Oracle.real{2} /\ Tree.root{1} = ExtractPrf.Oracle.key{2}); [conseq step | auto].
+by if => //; wp; call step; auto.
 qed.
+
+local lemma random_root r &m :
+  Pr[Hybrid(U).main((r, 1), 0) @ &m : res] =
+  Pr[ExtractPrf.Game(ExtractReduction(U)).main(false, (r, 0)) @ &m : res].
+proof.
+pose tied := fun d j (t : (path, key) fmap) real (t' : (key, key) fmap) =>
+  d = 1 /\ j = 0 /\ !real /\ forall x, t.[[Salt x]] = t'.[x].
+have step : equiv [Guard(Levels).ask ~ Guard(BySalt(ExtractPrf.Oracle)).ask :
+    ={arg, Tree.route, Tree.asked} /\
+    tied Levels.depth{1} Levels.settled{1} Levels.table{1} ExtractPrf.Oracle.real{2} ExtractPrf.Oracle.table{2} ==>
+    ={res, Tree.route, Tree.asked} /\
+    tied Levels.depth{1} Levels.settled{1} Levels.table{1} ExtractPrf.Oracle.real{2} ExtractPrf.Oracle.table{2}].
+- proc; seq 2 2 : (#pre /\ ={y} /\ q{1} \in Tree.asked{1}); first by auto.
+  if => //; inline *; rcondf {2} 3; first by auto => @/tied />.
+  wp; rnd; wp; skip => @/tied &1 &2 [#] -> -> -> -> -> -> same _ known ok /= y -> /=.
+  rewrite (ltzNge (rank _ _ _)) rank_ge0 /= b2i0 /= (first_link _ (asked_well_formed _ _ _ ok known)).
+  by move: same; move: (salt_of _); clear; rewrite /store; smt(get_setE).
+byequiv => //; proc; inline {2} 4; wp.
+call (: ={arg, glob U} /\
+  tied Levels.depth{1} Levels.settled{1} Levels.table{1} ExtractPrf.Oracle.real{2} ExtractPrf.Oracle.table{2} ==>
+  ={res}); last by inline *; auto => @/tied />; smt(emptyE random_secret_lossless).
+proc; seq 1 1 : (={r, bit, q, tag, Tree.route, Tree.asked} /\
+  tied Levels.depth{1} Levels.settled{1} Levels.table{1} ExtractPrf.Oracle.real{2} ExtractPrf.Oracle.table{2}).
+- by inline *; wp; call (: ={Tree.route, Tree.asked} /\
+    tied Levels.depth{1} Levels.settled{1} Levels.table{1} ExtractPrf.Oracle.real{2} ExtractPrf.Oracle.table{2});
+    [conseq step | auto].
+by if => //; wp; call step; auto.
+qed.
+
+lemma extract_level r &m :
+  Pr[WithRealTree(U).main(r) @ &m : res] - Pr[Hybrid(U).main((r, 1), 0) @ &m : res] =
+  Pr[ExtractPrf.Game(ExtractReduction(U)).main(true, (r, 0)) @ &m : res] -
+  Pr[ExtractPrf.Game(ExtractReduction(U)).main(false, (r, 0)) @ &m : res].
+proof. by rewrite real_root random_root. qed.
 
 (* ---- One level ---- *)
 
@@ -382,23 +393,6 @@ qed.
 
 (* ---- Each level has one kind of link, and so one assumption ---- *)
 
-lemma extract_level r d &m : d = 0 =>
-  Pr[Hybrid(U).main((r, d), 0) @ &m : res] - Pr[Hybrid(U).main((r, d + 1), 0) @ &m : res] =
-  (width r d)%r * (Pr[ExtractPrf.Game(ExtractReduction(U)).main(true, (r, d)) @ &m : res] -
-                   Pr[ExtractPrf.Game(ExtractReduction(U)).main(false, (r, d)) @ &m : res]).
-proof.
-move=> level; rewrite (one_level r d &m) 1:/#.
-suff same : forall real, Pr[LinkPrf.Game(Against).main(real, (r, d)) @ &m : res] =
-  Pr[ExtractPrf.Game(ExtractReduction(U)).main(real, (r, d)) @ &m : res] by rewrite !same.
-move=> real; byequiv => //; proc; inline {1} 4; inline {2} 4; wp.
-call (same_children (ByLink(LinkPrf.Oracle)) (BySalt(ExtractPrf.Oracle))
-  (fun (o : key * bool * (link, key) fmap) (o' : key * bool * (key, key) fmap) =>
-     o.`1 = o'.`1 /\ o.`2 = o'.`2 /\ forall x, o.`3.[Salt x] = o'.`3.[x]) d _ _).
-- smt().
-- proc; inline *; sp; if => //; auto => @/fits_level /> &1 &2; case: (l{2}) => //=; smt(get_setE).
-by inline *; auto => />; smt(emptyE).
-qed.
-
 lemma extract_dual_level r d &m : d = 2 \/ d = 4 =>
   Pr[Hybrid(U).main((r, d), 0) @ &m : res] - Pr[Hybrid(U).main((r, d + 1), 0) @ &m : res] =
   (width r d)%r * (Pr[ExtractDualPrf.Game(ExtractDualReduction(U)).main(true, (r, d)) @ &m : res] -
@@ -409,7 +403,7 @@ suff same : forall real, Pr[LinkPrf.Game(Against).main(real, (r, d)) @ &m : res]
   Pr[ExtractDualPrf.Game(ExtractDualReduction(U)).main(real, (r, d)) @ &m : res] by rewrite !same.
 move=> real; byequiv => //; proc; inline {1} 4; inline {2} 4; wp.
 call (same_children (ByLink(LinkPrf.Oracle)) (BySecret(ExtractDualPrf.Oracle))
-  (fun (o : key * bool * (link, key) fmap) (o' : key * bool * (key, key) fmap) =>
+  (fun (o : key * bool * (link, key) fmap) (o' : key * bool * (secret, key) fmap) =>
      o.`1 = o'.`1 /\ o.`2 = o'.`2 /\ forall x, o.`3.[Secret x] = o'.`3.[x]) d _ _).
 - smt().
 - proc; inline *; sp; if => //; auto => @/fits_level /> &1 &2; case: (l{2}) => //=; smt(get_setE).

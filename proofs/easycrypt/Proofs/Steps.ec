@@ -39,7 +39,7 @@ lemma stage_fits (x : run) i : has_shape x => 1 <= i <= x.`stage => stage_length
 proof. smt(). qed.
 
 lemma stage_reached (x : run) i : has_shape x => 1 <= i <= stages => stage_length i <= size x.`state =>
-  x.`status <> Accepted \/ stage_layer i = 2 => i <= x.`stage.
+  x.`status <> Accepted => i <= x.`stage.
 proof. smt(). qed.
 
 lemma next_line (x : run) : has_shape x => x.`status <> Accepted =>
@@ -167,11 +167,11 @@ qed.
 
 (* ---- A layer depends on the secrets up to it, and no others ---- *)
 
-lemma input_ext (ss ss' : source -> key) top j : 0 <= j <= top <= 2 =>
+lemma input_ext (ss ss' : source -> secret) top j : 0 <= j <= top <= 2 =>
   (forall s, is_used s => layer_of s <= top => ss s = ss' s) => input ss j = input ss' j.
 proof. by move=> + same; have := same SsE; have := same SsS; have := same SsC; clear; smt(). qed.
 
-lemma secret_ext (ss ss' : source -> key) j : 0 <= j <= 2 =>
+lemma secret_ext (ss ss' : source -> secret) j : 0 <= j <= 2 =>
   (forall s, is_used s => layer_of s <= j => ss s = ss' s) => secret_at ss j = secret_at ss' j.
 proof.
 move=> within same; have := input_ext ss ss' j 0 _ same; first smt().

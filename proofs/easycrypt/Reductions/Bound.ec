@@ -2,16 +2,6 @@
 require import AllCore List Distr.
 require import Session Primitives Assumptions Variants Kemtls KeyTree.
 
-(* Every tested key is unrevealed and not early, and the attacker was passive. *)
-op all_tests_passive (g : books) =
-  forall n i, is_tested g n i => !is_revealed g n i /\ !early i /\ passive g n i.
-
-(* Every tested key is unrevealed and has its level on acceptance, with wfs2 in place of fs. *)
-op all_tests_weakly_fresh (g : books) =
-  forall n i, is_tested g n i =>
-    let level = secrecy (session g n).`role i i in
-    !is_revealed g n i /\ meets g n i i (if level = Fs then Wfs2 else level).
-
 (* The advantages of the reductions, for each advice. *)
 type advantages = {
   on_kem          : route -> real;
@@ -39,6 +29,11 @@ op session_peers = max_sessions%r * max_parties%r.
 op implicit_guesses = session_peers * (if pdk then 1%r + max_sessions%r else 1%r).
 
 op nonce_collision = (max_sessions * max_sessions)%r * p_max random_nonce.
+
+(* The chance that Match security fails. *)
+op match_loss =
+  (max_sessions * max_sessions)%r * kem_error Ephemeral +
+  (max_parties * max_sessions)%r * kem_error LongTerm + nonce_collision.
 
 op secrecy_loss (a : advantages) =
   session_pairs * ephemeral_loss a Passive + implicit_guesses * long_term_loss a Implicit.

@@ -5,15 +5,20 @@ require import Session Primitives Variants Assumptions.
 import MRat.
 
 (* A link derives a child from its parent. It holds the other arguments of the call. *)
-type link = [ Salt of key | Secret of key | Expand of (label * digest option) ].
+type link = [ Salt of key | Secret of secret | Expand of (label * digest option) ].
 type path = link list.
 
+(* The root is a shared secret and no key, so Salt is a path's first link and no other. *)
 op follow (parent : key) (l : link) =
-  with l = Salt salt => extract salt parent
-  with l = Secret secret => extract parent secret
+  with l = Salt _ => parent
+  with l = Secret ss => extract parent ss
   with l = Expand x => expand parent x.`1 x.`2.
 
-op walk (root : key) (p : path) = foldl follow root p.
+op walk (node : key) (p : path) = foldl follow node p.
+
+op salt_of (p : path) = oget (get_as_Salt (head witness p)).
+
+op grow (root : secret) (p : path) = walk (extract (salt_of p) root) (drop 1 p).
 
 (* A Finished key never leaves the tree: only its MAC of the digest does. *)
 op is_finished_key (l : link) = l = Expand (ClientFinished, None) \/
@@ -47,8 +52,6 @@ op nodes (d : int) (asked : (path * digest) list) : path list =
     if d < size q.`1 /\ !(take d q.`1 \in nodes d older) then rcons (nodes d older) (take d q.`1)
     else nodes d older.
 
-op kem_of (r : route) = if r = PassiveOnly \/ r = Passive then Ephemeral else LongTerm.
-
 op forges (r : route) = get_as_Explicit r <> None.
 op checker (r : route) = oget (get_as_Explicit r).
 
@@ -68,12 +71,12 @@ op admissible (r : route) (asked : (path * digest) list) =
 module Tree = {
   var route : route
   var asked : (path * digest) list
-  var root : key
+  var root : secret
 }.
 
 module RealTree : Schedule = {
   proc ask(q : path * digest) : key = {
-    return finish q (walk Tree.root q.`1);
+    return finish q (grow Tree.root q.`1);
   }
 }.
 
@@ -184,10 +187,6 @@ module OneLevel (U : User) (C : Children) = {
   }
 }.
 
-module BySalt (O : ExtractPrf.Function) = {
-  proc child(l : link) = { var y; y <@ O.evaluate(oget (get_as_Salt l)); return y; }
-}.
-
 module BySecret (O : ExtractDualPrf.Function) = {
   proc child(l : link) = { var y; y <@ O.evaluate(oget (get_as_Secret l)); return y; }
 }.
@@ -196,7 +195,22 @@ module ByLabel (O : ExpandPrf.Function) = {
   proc child(l : link) = { var y; y <@ O.evaluate(oget (get_as_Expand l)); return y; }
 }.
 
-module ExtractReduction (U : User) (O : ExtractPrf.Function) = OneLevel(U, BySalt(O)).
+(* The root is the only node at depth 0. *)
+module BySalt (O : ExtractPrf.Function) : Schedule = {
+  proc ask(q : path * digest) : key = {
+    var y;
+    y <@ O.evaluate(salt_of q.`1);
+    return finish q (walk y (drop 1 q.`1));
+  }
+}.
+
+module ExtractReduction (U : User) (O : ExtractPrf.Function) = {
+  proc guess(advice : route * int) : bool = {
+    var bit;
+    bit <@ Use(U, BySalt(O)).main(advice.`1);
+    return bit;
+  }
+}.
 module ExtractDualReduction (U : User) (O : ExtractDualPrf.Function) = OneLevel(U, BySecret(O)).
 module ExpandReduction (U : User) (O : ExpandPrf.Function) = OneLevel(U, ByLabel(O)).
 

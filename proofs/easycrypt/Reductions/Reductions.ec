@@ -71,7 +71,7 @@ op real_secret (w : world) (r : request) (s : source) =
   if r.`side = encapsulator s then (encapsulate k (kem_key s r.`seen) (coins_in w k r.`asker)).`2
   else decapsulate k (pair_in w k (holder_for k r)).`2 (kem_ciphertext s r.`seen).
 
-op derive (ss : source -> key) (t : message list) (w : want) =
+op derive (ss : source -> secret) (t : message list) (w : want) =
   with w = StageKey i => traffic_key ss i t
   with w = Tag sender => finished_tag ss sender t.
 
@@ -116,10 +116,10 @@ op received (p : plan) (r : request) = kem_ciphertext (in_play p r) r.`seen.
 op rooted (p : plan) (ct : ciphertext) (r : request) =
   by_sender p r \/ (by_holder p r /\ received p r = ct).
 
-op value_with (p : plan) (w : world) (r : request) (ss : key) =
+op value_with (p : plan) (w : world) (r : request) (ss : secret) =
   derive (fun s => if s = in_play p r then ss else real_secret w r s) r.`seen r.`want.
 
-op embedded_value (p : plan) (w : world) (sk : skey) (ct : ciphertext) (root : key) (r : request) =
+op embedded_value (p : plan) (w : world) (sk : skey) (ct : ciphertext) (root : secret) (r : request) =
   if rooted p ct r then value_with p w r root
   else if by_holder p r then value_with p w r (decapsulate (attacked p) sk (received p r))
   else real_value w r.
@@ -129,7 +129,7 @@ op embedded_value (p : plan) (w : world) (sk : skey) (ct : ciphertext) (root : k
 op next_salt = Expand (Derived, Some (hash [])).
 
 (* The path from the secret s down to MS. It holds the other secrets. *)
-op spine (s : source) (ss : source -> key) =
+op spine (s : source) (ss : source -> secret) =
   Salt (salt_at ss (layer_of s)) ::
   drop (2 * layer_of s) [next_salt; Secret (input ss 1); next_salt; Secret (input ss 2)].
 
@@ -199,11 +199,11 @@ op conclude (p : plan) (w : world) (ct : ciphertext) (s : simulation) (guess : b
   (bit, address p w r, oget s.`delivered).
 
 (* What Use.main makes of that conclusion, if the tree is real and has this root. *)
-op verdict (p : plan) (w : world) (ct : ciphertext) (root : key) (s : simulation) (guess : bool) =
+op verdict (p : plan) (w : world) (ct : ciphertext) (root : secret) (s : simulation) (guess : bool) =
   let c = conclude p w ct s guess in
   c.`1 /\
   (forges p.`branch =>
-     !(c.`2 \in tree_queries p w ct s.`log) /\ c.`3 = finish c.`2 (walk root c.`2.`1)).
+     !(c.`2 \in tree_queries p w ct s.`log) /\ c.`3 = finish c.`2 (grow root c.`2.`1)).
 
 (* ---- The reductions ---- *)
 
@@ -213,9 +213,9 @@ module Embedding = {
   var plan : plan
   var world : world
   var challenge : ciphertext
-  var root : key
+  var root : secret
   var value : request -> key
-  var cache : (ciphertext * key) option
+  var cache : (ciphertext * secret) option
 }.
 
 (* It remembers its last decapsulation, so that one query is enough for an ephemeral key. *)
@@ -253,7 +253,7 @@ module KemKeyOracle (O : Decapsulation) : KeyOracle = {
 module KemReduction (D : Driver) (O : Decapsulation) = {
   import var Embedding
 
-  proc guess(r : route, pk : pkey, ct : ciphertext, ss : key) : bool = {
+  proc guess(r : route, pk : pkey, ct : ciphertext, ss : secret) : bool = {
     var guess;
     plan <$ drat (plans r);
     world <$ random_world;

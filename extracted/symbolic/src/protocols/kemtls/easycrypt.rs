@@ -42,7 +42,7 @@ pub fn model() -> Model {
         reports: &[
             (PEER, Some("took_peer")),
             (PEER_FINISHED, Some("CheckedFinished")),
-            (EXPORTER, None),
+            (EXPORTER, Some("Exported")),
         ],
         spelling,
         certified,
@@ -193,6 +193,7 @@ const LABELS: &[(&str, &str)] = &[
     ("s ahs traffic", "Sahts"),
     ("c ap traffic", "Cats"),
     ("s ap traffic", "Sats"),
+    ("exp master", "Exporter"),
     ("client", "ClientFinished"),
     ("server", "ServerFinished"),
 ];
@@ -250,6 +251,9 @@ fn application(function: Function, arguments: &[Term]) -> Option<Term> {
         (Function::CertificateHash, &[chain]) => chain,
         (Function::Digest(_), &[log]) => {
             Term::declared("hash", [Function::List.of(log.messages())])
+        }
+        (Function::Extract(_), &[salt, secret]) if secret == zero() => {
+            Term::declared("extract", [salt, word("no_secret")])
         }
         (Function::Extract(_), &[salt, secret]) => Term::declared("extract", [salt, secret]),
         (Function::Expand(_), &[secret, label, context]) if context == empty() => {
