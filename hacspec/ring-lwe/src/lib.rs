@@ -34,6 +34,7 @@
 extern crate alloc;
 
 mod exchange;
+mod magnitudes;
 mod ntt;
 mod ring;
 mod rounding;
@@ -44,6 +45,7 @@ mod tests;
 
 pub use exchange::{Reply, SecretKey, SharedKey, decaps, encaps, key_gen};
 pub use kem_spec::WrongLength as Error;
+pub use tables::A;
 
 /// The degree of the ring.
 const N: usize = 1024;

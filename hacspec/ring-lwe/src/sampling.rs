@@ -3,9 +3,9 @@
 use aes::cipher::{BlockCipherEncrypt, KeyInit};
 use aes::{Aes256Enc, Block};
 
+use crate::magnitudes::magnitudes;
 use crate::ring::Small;
 use crate::rounding::bit;
-use crate::tables::THRESHOLDS;
 use crate::{BITS_LEN, N};
 
 /// The bytes in the draw for one magnitude.
@@ -39,28 +39,14 @@ impl Generator {
     }
 }
 
-/// How many thresholds a draw of 192 bits reaches. Its highest word comes first.
-///
-/// The paper's rule for the index is one short of this, and gives none for the least draws.
-pub fn magnitude(draw: [u64; 3]) -> i8 {
-    // The upper 128 bits are compared as complements, which leave room for the carry.
-    let split =
-        |[high, middle, low]: [u64; 3]| (!(u128::from(high) << 64 | u128::from(middle)), low);
-    let (upper, lower) = split(draw);
-    let reached = THRESHOLDS.iter().map(|&threshold| {
-        let (bound, low) = split(threshold);
-        u64::from(upper < bound + u128::from(lower >= low))
-    });
-    reached.sum::<u64>() as i8
-}
-
 /// An element from χ. The stream gives a big-endian draw for each coefficient, and then their signs.
 pub fn sample(generator: &mut Generator) -> Small {
     let draws = generator.bytes::<{ N * DRAW_LEN }>();
     let signs = generator.bytes::<BITS_LEN>();
-    let (draws, _) = draws.as_chunks().0.as_chunks();
+    let (words, _) = draws.as_chunks();
+    let magnitudes = magnitudes(|i, word| u64::from_be_bytes(words[3 * i + word]));
     core::array::from_fn(|i| {
         let negative = -(bit(&signs, i) as i8);
-        (magnitude(draws[i].map(u64::from_be_bytes)) ^ negative) - negative
+        (magnitudes[i] ^ negative) - negative
     })
 }

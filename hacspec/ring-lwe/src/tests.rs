@@ -11,9 +11,10 @@ use std::{eprintln, format, fs};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
+use crate::magnitudes::magnitudes;
 use crate::ring::{Element, Factor, Small, multiply_add, reduce};
 use crate::rounding::{cross_round, dbl, rec, round};
-use crate::sampling::{Generator, magnitude, sample};
+use crate::sampling::{Generator, sample};
 use crate::tables::{A, THRESHOLDS};
 use crate::{BITS_LEN, ELEMENT_LEN, N, Q, decaps, encaps, key_gen};
 
@@ -85,14 +86,21 @@ fn reconciliation_bears_an_error_of_nearly_an_eighth_of_q() {
 }
 
 #[test]
-fn the_magnitude_rises_exactly_at_each_threshold() {
-    assert_eq!(magnitude([0; 3]), 0);
-    for (i, &[high, middle, low]) in (0..).zip(&THRESHOLDS) {
-        assert_eq!(magnitude([high, middle, low - 1]), i);
-        assert_eq!(magnitude([high, middle, low]), i + 1);
-        for draw in [[high, middle - 1, u64::MAX], [high - 1, u64::MAX, u64::MAX]] {
-            let reached = THRESHOLDS.iter().filter(|&&threshold| draw >= threshold);
-            assert_eq!(magnitude(draw) as usize, reached.count());
+fn a_magnitude_is_how_many_thresholds_the_draw_reaches() {
+    // Each threshold, the draws just below it, and each with any one bit changed.
+    let mut draws = Vec::from([[0; 3]]);
+    for threshold @ [high, middle, low] in THRESHOLDS {
+        let most = u64::MAX;
+        draws.extend([threshold, [high, middle, low - 1], [high, middle - 1, most], [high - 1, most, most]]);
+        draws.extend((0..192).map(|bit| {
+            core::array::from_fn(|word| threshold[word] ^ u64::from(word == bit / 64) << (bit % 64))
+        }));
+    }
+    for draws in draws.chunks(N) {
+        let found = magnitudes(|i, word| draws[i % draws.len()][word]);
+        for (draw, magnitude) in draws.iter().zip(found) {
+            let reached = THRESHOLDS.iter().filter(|&threshold| draw >= threshold);
+            assert_eq!(magnitude as usize, reached.count(), "{draw:x?}");
         }
     }
 }
