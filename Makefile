@@ -68,7 +68,7 @@ bench: rust ## Time our code beside its peers; QUICK=1 takes fewer samples, and 
 	@$(if $(filter-out proofs,$(or $(PARTS),$(if $(TARGETS),proofs,all))),$(CARGO) build --locked --release $(BENCH) --target-dir target)
 	@PYTHONPATH=runner:bench $(PYTHON) -m kembench --programs target/release --output $(BENCH_RESULTS) \
 	  $(if $(filter-out 0,$(QUICK)),--quick) $(addprefix --part ,$(PARTS)) $(addprefix --target ,$(TARGETS)) \
-	  $(if $(PATCHES),--patches '$(PATCHES)') $(addprefix --mutants ,$(MUTANTS))
+	  $(if $(PATCHES),--patches '$(PATCHES)') $(addprefix --mutants ,$(MUTANTS)) $(addprefix --rlwekex ,$(RLWEKEX))
 
 constant-time: rust ## Look for branches and addresses that depend on secrets in our KEMs and prover; needs Valgrind
 	@command -v valgrind > /dev/null || { echo "This needs Valgrind. On Debian: apt-get install valgrind" >&2; exit 1; }

@@ -23,7 +23,18 @@ from kemproof.engine.scheduler import usable_cores
 from kemproof.report.benchmarks.plot import standalone_plot
 from kemproof.report.benchmarks.results import Results
 
-_PARTS = ("cpu", "instructions", "possession", "memory", "paper", "network", "loopback", "proofs")
+_PARTS = (
+    "cpu",
+    "instructions",
+    "possession",
+    "memory",
+    "paper",
+    "ring-lwe",
+    "bcns15",
+    "network",
+    "loopback",
+    "proofs",
+)
 _VARIANTS = "variants"
 """Beside the targets of the proofs: the tables of each variant's time."""
 _MUTANTS = 30
@@ -32,6 +43,8 @@ _TIMED = {
     "cpu": ((101, 10), (21, 3)),
     "possession": ((21, 0), (1, 0)),
     "paper": ((41, 10), (11, 3)),
+    "ring-lwe": ((101, 10), (21, 3)),
+    "bcns15": ((7, 500), (1, 200)),
     "network": ((5, 0), (1, 0)),
     "loopback": ((7, 500), (1, 200)),
 }
@@ -51,7 +64,21 @@ def _arguments() -> argparse.Namespace:
     )
     add("--patches", type=Path, metavar="DIR", help="time the breaking edits in DIR/*.patch too")
     add("--mutants", type=_sample_size, default=_MUTANTS, metavar="N", help="how many, or `all`")
+    add(
+        "--rlwekex",
+        action="append",
+        type=_file,
+        default=[],
+        metavar="LIBRARY",
+        help="the ring-LWE authors' code, as a shared library; may be repeated",
+    )
     return parser.parse_args()
+
+
+def _file(text: str) -> Path:
+    if not Path(text).is_file():
+        raise argparse.ArgumentTypeError(f"{text!r} is not a file")
+    return Path(text)
 
 
 def _sample_size(text: str) -> int | None:
@@ -66,12 +93,15 @@ def _machine() -> str:
     return f"{found[1] if found else platform.machine()} with {count(usable_cores(), 'core')}"
 
 
-def _measure(parts: Sequence[str], programs: Path, *, quick: bool) -> Samples:
+def _measure(
+    parts: Sequence[str], programs: Path, libraries: Sequence[Path], *, quick: bool
+) -> Samples:
     samples: Samples = {}
     if timed := {part: plans[quick] for part, plans in _TIMED.items() if part in parts}:
         rounds, lengths = (",".join(map(str, one)) for one in zip(*timed.values(), strict=True))
         options = (f"--rounds={rounds}", f"--milliseconds={lengths}")
-        samples |= run_program(programs / "timings", *timed, *options)
+        named = (f"--rlwekex={path}" for path in libraries)
+        samples |= run_program(programs / "timings", *timed, *options, *named)
     if "memory" in parts:
         say("measuring: memory", sys.stderr)
         samples |= run_program(programs / "memory")
@@ -89,7 +119,7 @@ def main() -> int:
     parts = args.part or (["proofs"] if args.target else _PARTS[:-1] if args.quick else _PARTS)
     names = args.target or ((*UNMEASURED, _VARIANTS) if "proofs" in parts else ())
     try:
-        samples = _measure(parts, args.programs, quick=args.quick)
+        samples = _measure(parts, args.programs, args.rlwekex, quick=args.quick)
         if _VARIANTS in names:
             say("measuring: each variant's proofs", sys.stderr)
             samples |= proof_times()

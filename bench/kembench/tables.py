@@ -20,6 +20,16 @@ _LINK = (
     "All include TCP's handshake, and its congestion window starts at ten segments. The published"
     " figures are by Schwabe, Stebila and Wiggers. Level 3 is ML-KEM-768 and ML-DSA-65."
 )
+_SUITE = (
+    Column("handshake", "bytes"),
+    Column("rate", "connections/s", more_is_better=True),
+    *_columns("µs", "server CPU", "client CPU"),
+)
+_TLS_12 = (
+    "The curve is P-256. Ten clients share the cores with the server, on loopback. The published"
+    " rates are of Apache on a Core 2 Duo of its own, with a reply of 1 byte, and the published"
+    " sizes have other certificates and hellos."
+)
 
 _TABLES = (
     Table("ml-kem-512", "ML-KEM-512", _AS_BYTES, _KEM, ()),
@@ -81,7 +91,8 @@ _TABLES = (
         "The papers' instantiations",
         "A label names the ephemeral KEM, the leaf's, the intermediate CA's algorithm and the"
         " root's: K is ML-KEM-512 (Kyber in the papers), D ML-DSA-44 (Dilithium), N NTRU, F Falcon,"
-        " X XMSS^MT and M Classic McEliece. The intermediate is sent only where a row says so."
+        " X XMSS^MT and M Classic McEliece. KDDD and NFFF are our TLS 1.3, whose leaf signs."
+        " The intermediate is sent only where a row says so."
         " Objects are the keys, ciphertexts and signatures that were received. The papers count 690"
         " bytes for a Falcon signature, and so does the first column. Their CPU times are of the"
         " asymmetric operations alone, on another processor; ours are of the whole handshake. Their"
@@ -92,6 +103,16 @@ _TABLES = (
         ),
         (),
     ),
+    Table(
+        "ring-lwe",
+        "The ring-LWE key exchange of BCNS15",
+        "CPU time. Ours is constant-time. The authors' code is measured only where RLWEKEX names"
+        " a build of it.",
+        _KEM,
+        (),
+    ),
+    Table("bcns15-ecdsa", "BCNS15 and TLS 1.2 with ECDHE, under ECDSA", _TLS_12, _SUITE, ()),
+    Table("bcns15-rsa", "BCNS15 and TLS 1.2 with ECDHE, under RSA-3072", _TLS_12, _SUITE, ()),
     Table(
         "near",
         "A link with a round trip of 31.1 ms, at 1000 Mbit/s",
@@ -179,11 +200,11 @@ def _published(table: Table, name: str) -> Row:
 
 
 def _rows(table: Table, measured: dict[str, Rounds]) -> Iterator[Row]:
-    """A published row follows ours of its name, or else comes last."""
+    """A published row follows the measured one of its name, or else comes last."""
     left = list(PUBLISHED.get(table.id, ()))
     for name, rounds in measured.items():
         yield _row(table, name, rounds)
-        if (short := name.removeprefix("ours, ")) in left:
+        if (short := name.partition(", ")[2]) in left:
             left.remove(short)
             yield _published(table, short)
     yield from (_published(table, name) for name in left)

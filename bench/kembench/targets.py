@@ -85,6 +85,12 @@ _TARGETS = (
         Cost("bulk", "ours, sauth", _BOTH),
         Cost("bulk", _ML_DSA, _BOTH),
     ),
+    (
+        "the ring-LWE key exchange, to the fastest of its authors' builds in RLWEKEX",
+        0.5,
+        Cost("ring-lwe", "ours", _ALL_THREE),
+        Cost("ring-lwe", None, _ALL_THREE),
+    ),
 )
 
 

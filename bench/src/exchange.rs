@@ -71,3 +71,17 @@ pub fn handshake<M: Meter>(stack: &dyn Stack) -> Result<[Party<M>; 2]> {
     ensure!(parties.iter().all(finished), "the handshake did not finish");
     Ok(parties)
 }
+
+/// The bytes that both sides send until both are connected, with no data.
+pub fn handshake_bytes(stack: &dyn Stack) -> Result<usize> {
+    let (mut sides, mut total) = ([stack.client()?, stack.server()?], 0);
+    while !sides.iter().all(|side| side.is_connected()) {
+        let mut flight = Vec::new();
+        sides[0].flush(&mut flight)?;
+        ensure!(!flight.is_empty(), "the handshake did not finish");
+        sides[1].receive(&flight, &mut |_| ())?;
+        total += flight.len();
+        sides.reverse();
+    }
+    Ok(total)
+}

@@ -40,7 +40,7 @@ fn request(stack: &dyn Stack, address: SocketAddr, buffer: &mut [u8]) -> Result<
 }
 
 /// Each client connects again and again, until the time is up. The server has a thread for each.
-fn per_second(stack: &dyn Stack, clients: usize, window: Duration) -> Result<f64> {
+pub fn per_second(stack: &dyn Stack, clients: usize, window: Duration) -> Result<f64> {
     let (listener, address) = listen()?;
     let (ready, over, done) = (
         Barrier::new(clients + 1),

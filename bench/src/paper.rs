@@ -3,21 +3,25 @@
 use anyhow::{Result, ensure};
 use kemtls::pki::{Algorithms, SignatureAlgorithm};
 use kemtls::spec::handshake::{Message, Primitives};
-use kemtls::{Connection, Event, KemAlgorithm};
+use kemtls::spec::tls::{Connection, Event, Handshake};
+use kemtls::tls13::spec::handshake::{Message as Signed, Primitives as SignedPrimitives};
+use kemtls::tls13::{Scheme, Tls13};
+use kemtls::{KemAlgorithm, Kemtls};
 use x509_cert::Certificate;
 use x509_cert::der::Decode;
 
 use crate::exchange::handshake;
 use crate::sampling::{Case, Stopwatch};
 use crate::stacks::Stack;
-use crate::stacks::ours::{Kemtls, Parties, Variant};
+use crate::stacks::ours::{Ours, Parties, Stored, Variant};
 
 /// The papers count this for each of Falcon-512's signatures, whose lengths vary below it.
 const FALCON_SIGNATURE: usize = 690;
 
-/// A label names the ephemeral KEM, the leaf's, the intermediate CA's algorithm and the root's.
+/// A label names the ephemeral KEM, the leaf's, the intermediate CA's algorithm and the root's. If
+/// the leaf signs, the handshake is TLS 1.3.
 /// Unless a row says so, the intermediate is known beforehand, and is neither sent nor checked.
-pub fn rows() -> Result<Vec<Kemtls>> {
+pub fn rows() -> Result<Vec<Row>> {
     use {KemAlgorithm as K, SignatureAlgorithm as S};
     let mut rows = Vec::new();
     let all = &Variant::ALL[..];
@@ -60,16 +64,69 @@ pub fn rows() -> Result<Vec<Kemtls>> {
             intermediate: Some(intermediate),
             ..Algorithms::new(leaf, root)
         })?;
-        let (cached, kem) = (parties.with_cached_intermediate(), Some(ephemeral.into()));
-        for &variant in variants {
-            let name = format!("ours, {label} {}", variant.name());
-            rows.push(cached.stack(&name, variant, kem)?);
-            if variant == Variant::Sauth {
-                rows.push(parties.stack(&format!("{name}, intermediate"), variant, kem)?);
-            }
-        }
+        add_rows(&mut rows, label, &parties, ephemeral, variants, "pdk")?;
+    }
+    let signed = [Variant::Sauth, Variant::PdkSauth, Variant::PdkMutual];
+    for (label, ephemeral, signer) in [
+        ("KDDD", K::MlKem512, S::MlDsa44),
+        ("NFFF", K::NtruHps2048509, S::Falcon512),
+    ] {
+        let parties = Parties::signers(signer, true)?;
+        add_rows(&mut rows, label, &parties, ephemeral, &signed, "cached")?;
     }
     Ok(rows)
+}
+
+/// `held` is this handshake's word for a certificate that the client has beforehand.
+fn add_rows<S: Stored<Handshake: Counted>>(
+    rows: &mut Vec<Row>,
+    label: &str,
+    parties: &Parties<S>,
+    ephemeral: KemAlgorithm,
+    variants: &[Variant],
+    held: &str,
+) -> Result<()> {
+    let (cached, kem) = (parties.with_cached_intermediate(), Some(ephemeral.into()));
+    for &variant in variants {
+        let name = format!("ours, {label} {}", variant.name().replace("pdk", held));
+        rows.push(Row::of(cached.stack(&name, variant, kem)?)?);
+        if variant == Variant::Sauth {
+            rows.push(Row::of(parties.stack(
+                &format!("{name}, intermediate"),
+                variant,
+                kem,
+            )?)?);
+        }
+    }
+    Ok(())
+}
+
+pub struct Row {
+    pub stack: Box<dyn Stack>,
+    sizes: Sizes,
+}
+
+impl Row {
+    fn of<H: Counted>(stack: Ours<H>) -> Result<Self> {
+        Ok(Self {
+            sizes: Sizes::of(&stack)?,
+            stack: Box::new(stack),
+        })
+    }
+
+    /// The columns are the three sizes, and then the server's and the client's time.
+    pub fn case(&self) -> Case<'_> {
+        let sizes = [
+            self.sizes.as_counted,
+            self.sizes.objects,
+            self.sizes.records,
+        ]
+        .map(|bytes| bytes as f64);
+        Case::new("paper", self.stack.name(), move || {
+            let [client, server] = handshake::<Stopwatch>(&*self.stack)?.map(|party| party.end().0);
+            Ok([&sizes[..], &[server.microseconds, client.microseconds]].concat())
+        })
+    }
 }
 
 /// The bytes that both sides have received in a handshake.
@@ -83,16 +140,24 @@ struct Sizes {
 }
 
 impl Sizes {
-    fn of(stack: &Kemtls) -> Result<Self> {
+    fn of<H: Counted>(stack: &Ours<H>) -> Result<Self> {
         let mut sizes = Self::default();
-        let (mut client, mut server) = (stack.client.connect()?, stack.server.accept()?);
+        let (mut client, mut server) = ((stack.connect)()?, (stack.accept)()?);
         let (mut sender, mut receiver) = (&mut client, &mut server);
         while !(sender.is_connected() && receiver.is_connected()) {
             let flight = sender.take_output();
             ensure!(!flight.is_empty(), "the handshake did not finish");
             sizes.records += flight.len();
             receiver.receive(&flight)?;
-            sizes.add_received(receiver)?;
+            for event in receiver.take_events() {
+                if let Event::Message {
+                    sender, encoded, ..
+                } = event
+                    && sender != receiver.role()
+                {
+                    H::count(&mut sizes, receiver, encoded)?;
+                }
+            }
             (sender, receiver) = (receiver, sender);
         }
         Ok(sizes)
@@ -103,51 +168,65 @@ impl Sizes {
         self.as_counted += object.len();
     }
 
-    fn add_received(&mut self, side: &mut Connection) -> Result<()> {
-        for event in side.take_events() {
-            let encoded = match event {
-                Event::Message {
-                    sender, encoded, ..
-                } if sender != side.role() => encoded,
-                _ => continue,
-            };
-            match side.primitives().parse(&encoded)? {
-                Message::ClientHello(hello) => {
-                    (hello.key_shares.iter()).for_each(|share| self.add(&share.key));
-                    (hello.pdk.iter()).for_each(|offer| self.add(&offer.ciphertext));
-                }
-                Message::ServerHello(hello) => self.add(&hello.ciphertext),
-                Message::ClientKemCiphertext { ct_s, .. } => self.add(&ct_s),
-                Message::ServerKemCiphertext { ct_c, .. } => self.add(&ct_c),
-                Message::Certificate {
-                    chain: Some(chain), ..
-                } => {
-                    (chain.iter()).try_for_each(|der| self.add_certificate(der))?;
-                }
-                _ => {}
-            }
-        }
-        Ok(())
+    fn add_signature(&mut self, signature: &[u8], falcon: bool) {
+        self.objects += signature.len();
+        self.as_counted += if falcon {
+            FALCON_SIGNATURE
+        } else {
+            signature.len()
+        };
     }
 
-    fn add_certificate(&mut self, der: &[u8]) -> Result<()> {
-        let certificate = Certificate::from_der(der)?;
-        let key = certificate.tbs_certificate().subject_public_key_info();
-        self.add(key.subject_public_key.raw_bytes());
-        let signature = certificate.signature().raw_bytes().len();
-        let falcon = certificate.signature_algorithm().oid == SignatureAlgorithm::Falcon512.oid;
-        self.objects += signature;
-        self.as_counted += if falcon { FALCON_SIGNATURE } else { signature };
+    fn add_chain(&mut self, chain: &[Vec<u8>]) -> Result<()> {
+        for der in chain {
+            let certificate = Certificate::from_der(der)?;
+            let key = certificate.tbs_certificate().subject_public_key_info();
+            self.add(key.subject_public_key.raw_bytes());
+            let falcon = certificate.signature_algorithm().oid == SignatureAlgorithm::Falcon512.oid;
+            self.add_signature(certificate.signature().raw_bytes(), falcon);
+        }
         Ok(())
     }
 }
 
-/// The columns are the three sizes, and then the server's and the client's time.
-pub fn case(stack: &Kemtls) -> Result<Case<'_>> {
-    let sizes = Sizes::of(stack)?;
-    let sizes = [sizes.as_counted, sizes.objects, sizes.records].map(|bytes| bytes as f64);
-    Ok(Case::new("paper", stack.name(), move || {
-        let [client, server] = handshake::<Stopwatch>(stack)?.map(|party| party.end().0);
-        Ok([&sizes[..], &[server.microseconds, client.microseconds]].concat())
-    }))
+/// A handshake in whose messages the objects can be found.
+trait Counted: Handshake + 'static {
+    fn count(sizes: &mut Sizes, reader: &Connection<Self>, encoded: Vec<u8>) -> Result<()>;
+}
+
+impl Counted for Kemtls {
+    fn count(sizes: &mut Sizes, reader: &Connection<Self>, encoded: Vec<u8>) -> Result<()> {
+        match Primitives::parse(reader.primitives(), &encoded)? {
+            Message::ClientHello(hello) => {
+                (hello.key_shares.iter()).for_each(|share| sizes.add(&share.key));
+                (hello.pdk.iter()).for_each(|offer| sizes.add(&offer.ciphertext));
+            }
+            Message::ServerHello(hello) => sizes.add(&hello.ciphertext),
+            Message::ClientKemCiphertext { ct_s, .. } => sizes.add(&ct_s),
+            Message::ServerKemCiphertext { ct_c, .. } => sizes.add(&ct_c),
+            Message::Certificate {
+                chain: Some(chain), ..
+            } => sizes.add_chain(&chain)?,
+            _ => {}
+        }
+        Ok(())
+    }
+}
+
+impl Counted for Tls13 {
+    fn count(sizes: &mut Sizes, reader: &Connection<Self>, encoded: Vec<u8>) -> Result<()> {
+        match SignedPrimitives::parse(reader.primitives(), &encoded)? {
+            Signed::ClientHello(hello) => {
+                (hello.key_shares.iter()).for_each(|share| sizes.add(&share.key))
+            }
+            Signed::ServerHello(hello) => sizes.add(&hello.ciphertext),
+            Signed::Certificate { chain: Some(chain) } => sizes.add_chain(&chain)?,
+            Signed::CertificateVerify { scheme, signature } => {
+                let falcon = scheme == Scheme(SignatureAlgorithm::Falcon512.scheme_name);
+                sizes.add_signature(&signature, falcon);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
 }

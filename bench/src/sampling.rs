@@ -161,6 +161,12 @@ impl Meter for Stopwatch {
 /// Milliseconds of this thread's CPU time, for work that is too long to escape interruptions.
 pub struct CpuClock(pub f64);
 
+impl CpuClock {
+    pub fn microseconds(&self) -> f64 {
+        self.0 * 1e3
+    }
+}
+
 impl Meter for CpuClock {
     fn each<const N: usize>() -> [Self; N] {
         [0.0; N].map(Self)

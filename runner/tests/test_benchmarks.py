@@ -50,8 +50,16 @@ def test_a_ratio_is_taken_within_each_round_and_against_the_cheapest_peer():
 
 def test_a_target_that_was_not_measured_is_not_met():
     lines = list(lines_of(RESULTS))
-    assert lines[-1].strip() == "3 of 9 targets met"
-    assert sum(line.strip().startswith("not measured") for line in lines) == 5
+    assert lines[-1].strip() == "3 of 10 targets met"
+    assert sum(line.strip().startswith("not measured") for line in lines) == 6
+
+
+def test_the_ring_lwe_target_needs_the_authors_code_and_takes_its_fastest_build():
+    rows = {"ours": [[1, 2, 1]]}
+    assert targets_of({"ring-lwe": rows})[-1].outcome == "not measured"
+    rows |= {"rlwekex, slow.so": [[9, 9, 9]], "rlwekex, fast.so": [[2, 2, 1]]}
+    target = targets_of({"ring-lwe": rows})[-1]
+    assert (target.outcome, target.against) == ("missed", "rlwekex, fast.so")
 
 
 def test_a_table_has_the_median_the_quartiles_and_the_ratio_to_the_best_peer():
@@ -82,7 +90,7 @@ def test_a_published_row_follows_ours_and_a_size_that_differs_is_named():
     (table,) = tables_of({"paper": rows})
     names = ["ours, KKDD sauth", "published: KKDD sauth", "ours, NNFF sauth"]
     assert [row.name for row in table.rows[:3]] == names
-    same, others = table.note.split(" 1 of 13 rows have the papers' size; not ")
+    same, others = table.note.split(" 1 of 21 rows have the papers' size; not ")
     assert "690" in same
     assert "NNFF sauth or" in others
     assert "KKDD sauth or" not in others
@@ -121,7 +129,7 @@ def test_a_run_says_that_valgrind_is_absent(tmp_path, monkeypatch, capsys):
     assert driver.main() == 0
     printed = capsys.readouterr().out
     assert "Valgrind is absent" in printed
-    assert printed.endswith("0 of 14 targets met\n")
+    assert printed.endswith("0 of 15 targets met\n")
 
 
 def test_an_absent_prover_leaves_a_gap():
@@ -158,7 +166,7 @@ def test_the_report_shows_targets_and_plots_and_keeps_text_as_text(project):
     assert "Benchmarks" not in (project.folder / "report.html").read_text()
     assert project.run("report", "--bench", "bench.json").status == 0
     page = (project.folder / "report.html").read_text()
-    assert "3 of 9 targets met" in page
+    assert "3 of 10 targets met" in page
     assert page.count('<svg xmlns="http://www.w3.org/2000/svg" role="img" width="560"') == 3
     assert "<script>alert" not in page
     assert escape("<script>alert(1)</script>") in page

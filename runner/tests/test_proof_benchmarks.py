@@ -124,7 +124,7 @@ def test_with_no_prover_no_target_is_measured(tmp_path, monkeypatch, capsys):
     for target in earlier["targets"]:
         del target["unit"], target["fault"]
     path.write_text(json.dumps(earlier))
-    assert load_results(path).tally == "0 of 14 targets met"
+    assert load_results(path).tally == "0 of 15 targets met"
 
 
 def test_a_folder_with_no_patch_is_refused(tmp_path):

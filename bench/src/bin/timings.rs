@@ -1,14 +1,16 @@
 //! Prints the samples of some parts of the benchmarks.
 
 use std::cell::OnceCell;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use clap::{Parser, ValueEnum};
 use kemproof_bench::sampling::{Case, interleave, run_each};
 use kemproof_bench::stacks::Stack;
-use kemproof_bench::stacks::ours::Kemtls;
-use kemproof_bench::{handshakes, kems, load, network, paper, possession, stacks, wireguard};
+use kemproof_bench::{
+    bcns15, handshakes, kems, load, network, paper, possession, ring_lwe, stacks, wireguard,
+};
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 enum Part {
@@ -20,6 +22,10 @@ enum Part {
     Possession,
     /// The sizes and CPU times of the papers' instantiations
     Paper,
+    /// The key exchange of BCNS15
+    RingLwe,
+    /// The sizes and connections a second of its suites
+    Bcns15,
     /// The emulated links
     Network,
     /// Many clients on loopback
@@ -40,6 +46,9 @@ struct Arguments {
     /// Of the part `cpu`, this table's row alone, as in `handshake/ours, sauth`: for a profiler
     #[arg(long)]
     only: Option<String>,
+    /// For the part `ring-lwe`, a shared library of its authors' code; may be repeated
+    #[arg(long)]
+    rlwekex: Vec<PathBuf>,
 }
 
 /// The tables whose instructions are counted, each with its number of columns of times.
@@ -62,7 +71,7 @@ fn cpu_cases<'a>(all: &'a [Box<dyn Stack>], three: &'a [Box<dyn Stack>]) -> Resu
 }
 
 /// Two parts share the papers' rows, as an XMSS^MT key is slow to make.
-fn paper_rows(kept: &OnceCell<Vec<Kemtls>>) -> Result<&[Kemtls]> {
+fn paper_rows(kept: &OnceCell<Vec<paper::Row>>) -> Result<&[paper::Row]> {
     if let Some(rows) = kept.get() {
         return Ok(rows);
     }
@@ -78,7 +87,10 @@ fn main() -> Result<()> {
     );
     let kept = OnceCell::new();
     for (at, part) in arguments.parts.iter().enumerate() {
-        eprintln!("measuring: {}", format!("{part:?}").to_lowercase());
+        eprintln!(
+            "measuring: {}",
+            part.to_possible_value().unwrap_or_default().get_name()
+        );
         let rounds = arguments.rounds[at].into();
         let slice = Duration::from_millis(arguments.milliseconds.get(at).copied().unwrap_or(0));
         match part {
@@ -101,12 +113,20 @@ fn main() -> Result<()> {
             }
             Part::Possession => interleave(possession::cases(), rounds, slice)?,
             Part::Paper => {
-                let cases = paper_rows(&kept)?.iter().map(paper::case);
-                interleave(cases.collect::<Result<_>>()?, rounds, slice)?;
+                let cases = paper_rows(&kept)?.iter().map(paper::Row::case);
+                interleave(cases.collect(), rounds, slice)?;
+            }
+            Part::RingLwe => interleave(ring_lwe::cases(&arguments.rlwekex)?, rounds, slice)?,
+            Part::Bcns15 => {
+                let stacks = bcns15::stacks()?;
+                let cases = stacks
+                    .iter()
+                    .map(|(table, stack)| bcns15::case(table, &**stack, slice));
+                interleave(cases.collect(), rounds, Duration::ZERO)?;
             }
             Part::Network => {
                 let others = stacks::beside_the_papers()?;
-                let rows = paper_rows(&kept)?.iter().map(|row| row as &dyn Stack);
+                let rows = paper_rows(&kept)?.iter().map(|row| &*row.stack);
                 let stacks = rows.chain(others.iter().map(|stack| &**stack));
                 let cases = network::LINKS.iter().flat_map(|&(table, link)| {
                     (stacks.clone()).map(move |stack| network::case(table, link, stack))

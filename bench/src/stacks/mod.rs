@@ -1,6 +1,6 @@
-//! KEMTLS and TLS 1.3 behind one interface, so that one driver times both.
+//! Our handshakes and rustls behind one interface, so that one driver times all.
 //!
-//! Both use AES-128-GCM with SHA-256, a fresh ephemeral key, and no resumption.
+//! All use AES-128-GCM with SHA-256, a fresh ephemeral key, and no resumption.
 
 pub mod ours;
 pub mod tls;
@@ -14,7 +14,7 @@ use kemtls::pki::{Algorithms, SignatureAlgorithm};
 use ours::{Parties, Variant};
 use tls::{Exchange, Shape, Signature};
 
-const SERVER_NAME: &str = "localhost";
+pub const SERVER_NAME: &str = "localhost";
 
 /// One side of a connection, with no I/O of its own.
 pub trait Side {

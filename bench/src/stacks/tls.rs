@@ -1,9 +1,10 @@
-//! TLS 1.3 from rustls with aws-lc-rs, through its usual, buffered interface.
+//! TLS from rustls with aws-lc-rs, through its usual, buffered interface.
 
 use std::io::{BufRead, ErrorKind, Write};
 use std::sync::Arc;
 
 use anyhow::Result;
+use kemtls::pki::SigningIdentity;
 use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, DnType, IsCa, KeyPair};
 use rustls::client::Resumption;
 use rustls::crypto::CryptoProvider;
@@ -14,6 +15,7 @@ use rustls::{
     ClientConfig, ClientConnection, Connection, RootCertStore, ServerConfig, ServerConnection,
 };
 
+use super::ours::Parties;
 use super::{SERVER_NAME, Side, Stack};
 
 pub enum Exchange {
@@ -86,7 +88,7 @@ pub fn stack(exchange: Exchange, signature: Signature, shape: Shape) -> Result<B
         .with_root_certificates(roots.clone());
     let server =
         ServerConfig::builder_with_provider(provider.clone()).with_protocol_versions(&versions)?;
-    let (mut client, server) = if shape == Shape::Mutual {
+    let (client, server) = if shape == Shape::Mutual {
         let (chain, key) = leaf()?;
         let verifier = WebPkiClientVerifier::builder_with_provider(roots, provider).build()?;
         (
@@ -97,21 +99,59 @@ pub fn stack(exchange: Exchange, signature: Signature, shape: Shape) -> Result<B
         (client.with_no_client_auth(), server.with_no_client_auth())
     };
     let (chain, key) = leaf()?;
-    let mut server = server.with_single_cert(chain, key)?;
-    client.resumption = Resumption::disabled();
-    server.session_storage = Arc::new(NoServerSessionStorage {});
-    server.send_tls13_tickets = 0;
+    let server = server.with_single_cert(chain, key)?;
 
     let remark = match shape {
         Shape::Plain => "",
         Shape::Mutual => ", mutual",
         Shape::Intermediate => ", intermediate",
     };
-    Ok(Box::new(Tls {
-        name: format!("rustls, {group_name}, {signature_name}{remark}"),
+    let name = format!("rustls, {group_name}, {signature_name}{remark}");
+    Ok(without_resumption(name, client, server))
+}
+
+/// What BCNS15 is held against: TLS 1.2 with ECDHE over P-256, on these certificates.
+pub fn ecdhe(parties: &Parties<SigningIdentity>) -> Result<Box<dyn Stack>> {
+    let provider = Arc::new(CryptoProvider {
+        cipher_suites: vec![
+            cipher_suite::TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256,
+            cipher_suite::TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256,
+        ],
+        kx_groups: vec![kx_group::SECP256R1],
+        ..default_provider()
+    });
+    let (versions, mut roots) = ([&rustls::version::TLS12], RootCertStore::empty());
+    roots.add(parties.trusted.clone().into())?;
+    let chain = parties.server.chain.iter().map(|der| der.clone().into());
+    let key = PrivateKeyDer::Pkcs8(parties.server.private_key.to_vec().into());
+    let client = ClientConfig::builder_with_provider(provider.clone())
+        .with_protocol_versions(&versions)?
+        .with_root_certificates(roots)
+        .with_no_client_auth();
+    let server = ServerConfig::builder_with_provider(provider)
+        .with_protocol_versions(&versions)?
+        .with_no_client_auth()
+        .with_single_cert(chain.collect(), key)?;
+    Ok(without_resumption(
+        "rustls, ECDHE".to_owned(),
+        client,
+        server,
+    ))
+}
+
+fn without_resumption(
+    name: String,
+    mut client: ClientConfig,
+    mut server: ServerConfig,
+) -> Box<dyn Stack> {
+    client.resumption = Resumption::disabled();
+    server.session_storage = Arc::new(NoServerSessionStorage {});
+    server.send_tls13_tickets = 0;
+    Box::new(Tls {
+        name,
         client: Arc::new(client),
         server: Arc::new(server),
-    }))
+    })
 }
 
 impl Stack for Tls {

@@ -91,7 +91,12 @@ fn a_magnitude_is_how_many_thresholds_the_draw_reaches() {
     let mut draws = Vec::from([[0; 3]]);
     for threshold @ [high, middle, low] in THRESHOLDS {
         let most = u64::MAX;
-        draws.extend([threshold, [high, middle, low - 1], [high, middle - 1, most], [high - 1, most, most]]);
+        draws.extend([
+            threshold,
+            [high, middle, low - 1],
+            [high, middle - 1, most],
+            [high - 1, most, most],
+        ]);
         draws.extend((0..192).map(|bit| {
             core::array::from_fn(|word| threshold[word] ^ u64::from(word == bit / 64) << (bit % 64))
         }));
