@@ -89,6 +89,48 @@ def test_a_cover_that_means_nothing_is_refused(project, lemma, message):
         load_claims(project.folder / project.claims, PROVERS)
 
 
+FORMULA = """
+[provers.tamarin]
+file = "model.spthy"
+[formulas]
+compromises = { key = "the key", pin = "the PIN" }
+setting = [{ name = "open", words = "With no PIN", known = ["pin"] }]
+property = [{ name = "secrecy", sentence = "secret", broken = "read", fails = "pin and key" }]
+[formulas.tamarin]
+has = "Has('{atom}')"
+property.secrecy.holds = { lemma = "holds", statement = "{formula}" }
+property.secrecy.attack = { lemma = "attack", statement = "{others}" }
+[formulas.easycrypt]
+has = "has_{atom}"
+"""
+
+
+def covering(project, pattern, line):
+    (project.folder / "model.spthy").write_text("theory T begin end\n")
+    project.edit("claims.toml", '"never_wins"', f'"never_wins"\ncovers = ["{pattern}"]')
+    project.append("claims.toml", FORMULA + line)
+    return load_claims(project.folder / project.claims, PROVERS)
+
+
+def test_a_theorem_covers_only_the_proof_of_a_formula(project):
+    claims = covering(project, "guess/open/*", 'covered_if = "fails {Property} => {formula}"')
+    covered = {one.claim: one.condition for one in claims.evidence if one.condition}
+    assert covered == {"guess/open/secrecy/holds": "fails Secrecy => has_key"}
+
+
+@pytest.mark.parametrize(
+    ("pattern", "line", "message"),
+    [
+        ("guess/open/*", "", "has no `covered_if`"),
+        ("guess/open/*", 'covered_if = "true"', "must hold {formula}"),
+        ("*/with/*", 'covered_if = "{formula}"', "no proof of a formula"),
+    ],
+)
+def test_a_cover_of_a_formula_that_would_check_nothing_is_refused(project, pattern, line, message):
+    with pytest.raises(InputError, match=message):
+        covering(project, pattern, line)
+
+
 def test_explain_gives_the_kind_of_evidence_and_the_axioms(project):
     text = project.run("explain", "guess/never", "--full", env=project.without_provers()).text
     for part in (

@@ -78,7 +78,9 @@ def test_the_claims_are_the_formulas_of_the_literature(recorded):
 def test_the_record_backs_each_formula_in_both_directions(recorded):
     assert len(recorded) == 60
     for formula in recorded:
-        assert formula["proved_by"] == ["coq", "proverif", "tamarin"], formula
+        covered = formula["property"] in ("initiator-key", "responder-key", "shared-key")
+        provers = ["coq", *(["easycrypt"] if covered else []), "proverif", "tamarin"]
+        assert formula["proved_by"] == provers, formula
 
 
 def test_the_manual_shows_the_formulas_of_the_claims(ours):
@@ -101,10 +103,11 @@ def test_the_manual_explains_each_property():
 
 
 def test_no_proof_is_narrowed():
-    """A proof is about the protocol itself, with the whole attacker, in the default tier."""
+    """A proof is about the protocol itself, with the whole attacker. Only EasyCrypt's is slow."""
     proofs = [
         one for one in Workspace.open(ROOT / OURS, PROVERS).evidence if one.claim.endswith("/holds")
     ]
     assert proofs
     for evidence in proofs:
-        assert (evidence.model.mutant, evidence.slow) == (None, False), evidence.claim
+        computational = evidence.prover == "easycrypt"
+        assert (evidence.model.mutant, evidence.slow) == (None, computational), evidence.claim

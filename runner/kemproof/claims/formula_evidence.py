@@ -33,7 +33,7 @@ class Templates:
     def __init__(
         self, language: Language, table: Table, properties: list[str], compromises: list[str]
     ) -> None:
-        table.allow_only("has", "slow", "property", *_KINDS)
+        table.allow_only("has", "slow", "property", "covered_if", *_KINDS)
         table.table("property").allow_only(*properties)
         for name in table.table("property"):
             table.table("property").table(name).allow_only("has", *_KINDS)
@@ -56,6 +56,17 @@ class Templates:
         _, spell = self._has(name, "holds", values)
         formula = spelt(fails, self._notation, spell)
         return self._filled(template, values | {"formula": formula}, [])
+
+    def condition(self, name: str, values: dict[str, str], fails: Condition) -> str | None:
+        """What must hold for a general theorem to cover the formula's proof, if one may."""
+        if "covered_if" not in self._table:
+            return None
+        text = self._table.text("covered_if")
+        if "{formula}" not in text:
+            raise self._table.error("covered_if", "the condition must hold {formula}")
+        _, spell = self._has(name, "holds", values)
+        formula = spelt(fails, self._notation, spell)
+        return _fill(self._table, "covered_if", text, values | {"formula": formula})
 
     def reachable(self, name: str, values: dict[str, str]) -> Table:
         return self._filled(self._template(name, "reachable"), values, [])

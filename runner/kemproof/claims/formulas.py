@@ -65,6 +65,8 @@ class Formulas:
         names = [table.name("name", _WORD, _WORD_RULE) for table in properties]
         self._templates = self._read_templates(sections, names)
         self.claims: list[Claim] = []
+        self.conditions: dict[str, dict[str, str]] = {}
+        """For each proof and prover, what must hold for a general theorem to cover it."""
         formulas = tuple(formula for table in properties for formula in self._property(table))
         sentences = {table.text("name"): table.text("sentence") for table in properties}
         self.table = FormulaTable(self._compromises, shorthands, sentences, formulas)
@@ -171,7 +173,10 @@ class Formulas:
         if fails != ALWAYS:
             unless = f", unless the attacker has {spelt(fails)} {table.text('when', '')}".rstrip()
             words = table.text("sentence") + ("" if fails == NEVER else unless)
-            yield claim("holds", Verdict.PROVED, words, lambda t: t.holds(name, values, fails))
+            proof = claim("holds", Verdict.PROVED, words, lambda t: t.holds(name, values, fails))
+            asked = {one.prover: one.condition(name, values, fails) for one in self._templates}
+            self.conditions[proof.id] = {prover: text for prover, text in asked.items() if text}
+            yield proof
         # Elsewhere an attack shows that the proof is not empty.
         if fails == NEVER:
             words = f"a run meets the premise of the claim that {table.text('sentence')}"

@@ -79,6 +79,7 @@ class _Reader:
         self._mutants = read_mutants(self._parts)
         self._claims: dict[str, Claim] = {}
         self._cells: tuple[Cell, ...] = ()
+        self._formula_conditions: dict[str, dict[str, str]] = {}
 
     def read(self) -> ClaimsFile:
         cells = self._cells = tuple(self._table(self._root.table("table")))
@@ -154,6 +155,7 @@ class _Reader:
         formulas = Formulas(self._protocol, sections, self._languages, evidence)
         for claim in formulas.claims:
             self._add(claim)
+        self._formula_conditions = formulas.conditions
         return formulas.table
 
     def _add(self, claim: Claim) -> None:
@@ -249,19 +251,23 @@ class _Reader:
             self._cover(one, table.table(one.prover))
 
     def _cover(self, theorem: Evidence, own: Table) -> None:
-        """Makes a general theorem evidence for the claims of the table that it `covers`."""
+        """Makes a general theorem evidence for the cells and formulas that it `covers`."""
         patterns = own.words("covers", r"\S+")
         if patterns and (theorem.expected is not Verdict.PROVED or theorem.model.mutant):
             raise own.error("covers", "only a proof about the protocol itself can cover a cell")
         table = {id: about for cell in self._cells for id, about in cell.properties().items()}
         for pattern in patterns:
-            covered = [id for id in table if fnmatchcase(id, pattern)]
+            covered = [id for id in (*table, *self._formula_conditions) if fnmatchcase(id, pattern)]
             if not covered:
-                raise own.error("covers", f"`{pattern}` matches no claim of the table")
+                cause = f"`{pattern}` matches no claim of the table, and no proof of a formula"
+                raise own.error("covers", cause)
             for claim in map(self._claims.__getitem__, covered):
                 if any(one.prover == theorem.prover for one in claim.evidence):
                     raise own.error("covers", f"`{claim.id}` already has {theorem.prover} evidence")
-                condition = self._statement(theorem.prover, table[claim.id], own)
+                if claim.id in table:
+                    condition = self._statement(theorem.prover, table[claim.id], own)
+                elif not (condition := self._formula_conditions[claim.id].get(theorem.prover, "")):
+                    raise own.error("covers", f"[formulas.{theorem.prover}] has no `covered_if`")
                 more = replace(theorem, claim=claim.id, condition=condition)
                 self._claims[claim.id] = replace(claim, evidence=(*claim.evidence, more))
 

@@ -16,6 +16,7 @@ COMPUTATIONAL = (
 )
 CELLS_RECORDED = "cells recorded as proved"
 FORMULAS_RECORDED = "formulas recorded in both directions"
+FORMULAS_COVERED = "formulas recorded as holding"
 UNRECORDED = "stale, or not in the record"
 NO_TABLE = "These claims have no table; `kemproof list` shows them."
 
@@ -52,9 +53,24 @@ def recorded_formulas(workspace: Workspace) -> dict[Formula, list[str]]:
     }
 
 
+def covered_formulas(workspace: Workspace) -> dict[Formula, list[str]]:
+    """The provers with a general theorem that covers a formula's proof. It shows no attack."""
+    return {
+        formula: [
+            one.prover
+            for id in formula.claims
+            for one in file.claims[id].evidence
+            if one.condition and workspace.vouches_for(one)
+        ]
+        for file in workspace.files
+        for formula in file.failures.formulas
+    }
+
+
 def recorded_json(workspace: Workspace) -> dict[str, object]:
     backers = recorded_cells(workspace)
     cells = [cell.as_json() | {"proved_by": provers} for cell, provers in backers.items()]
+    covered = covered_formulas(workspace)
     formulas = [
         {
             "protocol": formula.protocol,
@@ -62,14 +78,14 @@ def recorded_json(workspace: Workspace) -> dict[str, object]:
             "property": formula.name,
             "fails": formula.fails,
             "minimal_sets": formula.minimal_sets,
-            "proved_by": provers,
+            "proved_by": provers and sorted({*provers, *covered[formula]}),
         }
         for formula, provers in recorded_formulas(workspace).items()
     ]
     more: dict[str, object] = {"formulas": formulas} if formulas else {}
     if workspace.unextracted:
         more["unextracted"] = workspace.unextracted
-    named = {prover for provers in backers.values() for prover in provers}
+    named = {prover for provers in (*backers.values(), *covered.values()) for prover in provers}
     if computational := sorted(
         prover for prover in named if workspace.provers[prover].computational
     ):
@@ -81,6 +97,7 @@ def recorded_table(workspace: Workspace) -> list[str]:
     cells, formulas = recorded_cells(workspace), recorded_formulas(workspace)
     if not (cells or formulas):
         return [NO_TABLE]
+    covered = covered_formulas(workspace).values()
     return [
         *_grids(
             workspace,
@@ -91,6 +108,7 @@ def recorded_table(workspace: Workspace) -> list[str]:
         *_attack_legend(formulas, "recorded"),
         *_tally(workspace, cells.values(), CELLS_RECORDED),
         *_tally(workspace, formulas.values(), FORMULAS_RECORDED),
+        *(_tally(workspace, covered, FORMULAS_COVERED) if any(covered) else []),
         *workspace.unextracted,
     ]
 

@@ -79,8 +79,17 @@ impl<'a> Abstraction<'a> {
             (Check::Parse(_), _) => {
                 return Err("it goes on with a message that does not parse".into());
             }
-            (Check::Later(..), _) => return Err("the model lacks timestamps".into()),
-            (Check::Open { .. }, _) => return Err("the model lacks sealed fields".into()),
+            (Check::Later(..) | Check::Open { .. }, _) => {
+                let (passes, found) = (self.model.other_check)(check).ok_or(match check {
+                    Check::Later(..) => "the model lacks timestamps",
+                    _ => "the model lacks sealed fields",
+                })?;
+                if let (Outcome::Found(text), Some(found)) = (outcome, found) {
+                    let found = self.term(found)?;
+                    self.bind(text, found);
+                }
+                self.term(passes)?
+            }
         };
         Ok(Some(match outcome {
             Outcome::Failed => Term::declared("!", [holds]),

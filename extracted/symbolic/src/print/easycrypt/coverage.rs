@@ -21,7 +21,8 @@ pub fn sort<'a>(model: &Model, configuration: &'a Configuration) -> Paths<'a> {
     let (mut covered, mut excluded, mut others) = (Vec::new(), Vec::new(), Vec::new());
     for path in configuration.role.tree.paths() {
         let exclusion = (configuration.exclusions.iter()).find(|it| (it.applies)(&path));
-        let variant = (model.variant_of)(&path).filter(|it| configuration.variants.contains(it));
+        let variant = (model.variant_of)(configuration, &path)
+            .filter(|it| configuration.variants.contains(it));
         match (exclusion, variant) {
             (Some(exclusion), _) => excluded.push((exclusion.description, path)),
             (None, Some(variant)) => covered.push((variant, path)),

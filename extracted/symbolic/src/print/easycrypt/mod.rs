@@ -13,12 +13,14 @@ mod text;
 
 use self::program::Program;
 use super::GeneratedFile;
-use crate::core::{Path, Role, Term};
+use crate::core::{Check, Path, Role, Term};
 
 /// A hand-written model: its words for the specification's values, and what it leaves out.
 pub struct Model {
     /// The folder of the generated files.
     pub folder: &'static str,
+    /// What the names of its theories begin with, since a project has only one of each name.
+    pub prefix: &'static str,
     /// The theories that a program needs.
     pub imports: &'static str,
     /// The names of a program's parameters.
@@ -27,12 +29,16 @@ pub struct Model {
     pub variants: Vec<Variant>,
     /// Its roles, as it spells them.
     pub sides: &'static [&'static str],
+    /// Whether a whole message may travel under a key. Each then has its key and its place.
+    pub seals_messages: bool,
     /// Its messages.
     pub messages: &'static [Message],
     /// The fields that it lacks, as `Message.field`, each with all that is within it.
     pub fields_left_out: &'static [&'static str],
     /// The random and given values that it lacks, which only those fields may hold.
     pub values_left_out: &'static [&'static str],
+    /// Whether the attacker chooses all that a run loads, so that what one stores does not matter.
+    pub attacker_keeps_state: bool,
     /// Each report, and the operator that makes an observation of its values, if it is observed.
     pub reports: &'static [(&'static str, Option<&'static str>)],
     /// Its word for a function, a label or a constant. The parts of the result are spelt in turn,
@@ -40,8 +46,24 @@ pub struct Model {
     pub spelling: fn(Term) -> Option<Term>,
     /// That a chain is valid and names this owner, and the key that it then certifies.
     pub certified: fn(Term, Option<Term>) -> (Term, Term),
+    /// That a check of a timestamp or a sealed field passes, and what it then finds.
+    pub other_check: fn(Check) -> Option<(Term, Option<Term>)>,
     /// The name of the variant that a path completes.
-    pub variant_of: fn(&Path) -> Option<String>,
+    pub variant_of: fn(&Configuration, &Path) -> Option<String>,
+    /// The lines of its proofs.
+    pub tactics: Tactics,
+}
+
+/// How a proof takes each kind of line of a program.
+pub struct Tactics {
+    /// A message is read, and gets this name.
+    pub receive: fn(&str) -> String,
+    /// The checks of the message with this name, or those at the start.
+    pub checks: fn(Option<&str>) -> String,
+    /// The end.
+    pub stop: &'static str,
+    /// Whether it also shows that the program's checks can all be passed.
+    pub shows_completion: bool,
 }
 
 /// A variant of the protocol.
@@ -101,7 +123,7 @@ pub fn files(model: &Model, configurations: &[Configuration]) -> Vec<GeneratedFi
         programs: programs(model, &variant.name, &sorted),
     }));
     let file = |name, text| GeneratedFile {
-        path: format!("{}/{name}.ec", model.folder),
+        path: format!("{}/{}{name}.ec", model.folder, model.prefix),
         text,
     };
     vec![

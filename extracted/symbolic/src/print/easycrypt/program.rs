@@ -163,9 +163,14 @@ impl<'a> Reader<'a> {
             }
             Event::Send { message, under } => {
                 let parts = [key_option(under), word(self.next_place()), message];
+                let sent = if self.model.seals_messages {
+                    Term::declared("on_wire", parts)
+                } else {
+                    message
+                };
                 (
                     format!("sends {}", message.kind().unwrap_or("a message")),
-                    Term::declared("Sent", [Term::declared("on_wire", parts)]),
+                    Term::declared("Sent", [sent]),
                 )
             }
             Event::Accept(stage) => {
@@ -186,6 +191,7 @@ impl<'a> Reader<'a> {
                     (_, None) => return Ok(()),
                 }
             }
+            Event::Load(_) | Event::Store(_) if self.model.attacker_keeps_state => return Ok(()),
             Event::Load(_) | Event::Store(_) => {
                 return Err("the model keeps nothing between runs".to_owned());
             }

@@ -8,6 +8,9 @@ use super::{Handshake, Model, Variant};
 use crate::core::{Function, Names, Step, Term};
 use crate::print::NOTICE;
 
+/// Names in the specifications that EasyCrypt keeps for itself.
+const KEYWORDS: [&str; 1] = ["time"];
+
 /// The file of definitions, which the claims read.
 pub fn programs(model: &Model, handshakes: &[Handshake<'_>], sorted: &[Paths<'_>]) -> String {
     let mut lines = vec![
@@ -24,7 +27,9 @@ pub fn programs(model: &Model, handshakes: &[Handshake<'_>], sorted: &[Paths<'_>
             lines.push(format!("   - {name} {description}: {count}"));
         }
     }
-    lines.push("\n   The model lacks these fields, and so the checks of them.".into());
+    if !model.fields_left_out.is_empty() {
+        lines.push("\n   The model lacks these fields, and so the checks of them.".into());
+    }
     lines.extend((model.fields_left_out.iter()).map(|field| format!("   - {field}")));
     lines.push(format!("*)\nrequire import {}.", model.imports));
     for Handshake { variant, programs } in handshakes {
@@ -49,13 +54,13 @@ pub fn programs(model: &Model, handshakes: &[Handshake<'_>], sorted: &[Paths<'_>
 
 /// The file of proofs. The runner shows a comment that begins "On failure:" if the next line fails.
 pub fn proofs(model: &Model, handshakes: &[Handshake<'_>]) -> String {
+    let (prefix, imports) = (model.prefix, model.imports);
     let mut lines = vec![
         format!("(* {NOTICE}\n"),
-        "   The model does what each program of Handshakes.ec does, line by line. *)".into(),
         format!(
-            "require import {} Handshakes ConformanceRules.",
-            model.imports
+            "   The model does what each program of {prefix}Handshakes.ec does, line by line. *)"
         ),
+        format!("require import {imports} {prefix}Handshakes {prefix}ConformanceRules."),
     ];
     for Handshake { variant, programs } in handshakes {
         let name = identifier(variant);
@@ -69,8 +74,11 @@ pub fn proofs(model: &Model, handshakes: &[Handshake<'_>]) -> String {
                 let mut lemmas = String::new();
                 for (name, program) in named(variant, programs) {
                     lines.push(proof(model, variant, &name, program));
-                    lines.push(completion(&name, program));
-                    lemmas += &format!(" {name}_conforms {name}_completes");
+                    lemmas += &format!(" {name}_conforms");
+                    if model.tactics.shows_completion {
+                        lines.push(completion(&name, program));
+                        lemmas += &format!(" {name}_completes");
+                    }
                 }
                 closing.push(format!(
                     "by rewrite /conforms /{name}_handshake /={lemmas}."
@@ -134,19 +142,18 @@ fn proof(model: &Model, variant: &Variant, name: &str, program: &Program) -> Str
     };
     let mut last = "";
     for (index, turn) in program.turns.iter().enumerate() {
-        let mut cases = String::new();
-        if turn.receive.is_some() {
+        let message = turn.receive.map(|_| format!("m{index}"));
+        if let Some(message) = &message {
             line(
                 turn.step,
                 "the model reads no message, or reads it under another key than the specification",
-                &format!("apply same_receive; [by cbv delta | move=> m{index}; cbv delta]."),
+                &(model.tactics.receive)(message),
             );
-            cases = format!("case: m{index} => *; ");
         }
         line(
             turn.step,
             "the specification does not make the same checks as the model",
-            &format!("apply same_checks; first by {cases}cbv delta => // /#."),
+            &(model.tactics.checks)(message.as_deref()),
         );
         last = turn.step;
         for action in &turn.actions {
@@ -157,7 +164,7 @@ fn proof(model: &Model, variant: &Variant, name: &str, program: &Program) -> Str
         }
     }
     let difference = "the specification completes, and the model goes on";
-    line(last, difference, "by apply has_stopped; cbv delta.");
+    line(last, difference, model.tactics.stop);
     lines.join("\n") + "\nqed.\n"
 }
 
@@ -177,6 +184,7 @@ qed.
 
 fn definition(model: &Model, name: &str, program: &Program) -> String {
     let mut body = Body {
+        seals_messages: model.seals_messages,
         names: &program.names,
         defined: HashMap::new(),
         lines: Vec::new(),
@@ -195,6 +203,7 @@ fn definition(model: &Model, name: &str, program: &Program) -> String {
 
 /// The lines of a program. Each but a `let` takes the rest of the program as its last argument.
 struct Body<'a> {
+    seals_messages: bool,
     names: &'a Names,
     defined: HashMap<Term, String>,
     lines: Vec<String>,
@@ -208,7 +217,11 @@ impl Body<'_> {
             self.prepare(turn.step, receive.under);
             let (under, place) = (self.argument(receive.under), receive.place);
             let name = self.define(receive.message);
-            self.line(format!("receive {under} {place} (fun {name} =>"));
+            self.line(if self.seals_messages {
+                format!("receive {under} {place} (fun {name} =>")
+            } else {
+                format!("receive (fun {name} =>")
+            });
         }
         let all = |conditions: &Vec<Term>| joined("/\\", conditions);
         let checks = joined("\\/", &Vec::from_iter(turn.alternatives.iter().map(all)));
@@ -241,7 +254,8 @@ impl Body<'_> {
 
     fn define(&mut self, term: Term) -> String {
         let stem = self.names.of(term).unwrap_or("value").to_lowercase();
-        let name = unused(&stem, |name| self.defined.values().any(|it| it == name));
+        let is_defined = |name: &str| self.defined.values().any(|it| it == name);
+        let name = unused(&stem, |name| KEYWORDS.contains(&name) || is_defined(name));
         self.defined.insert(term, name.clone());
         name
     }

@@ -9,7 +9,7 @@ use crate::core::message::{algorithm, from_term};
 use crate::core::mutation::Mutant;
 use crate::core::{Function, Node, Path, Role, Term, TraceError};
 use crate::print::GeneratedFile;
-use crate::print::easycrypt::{self, Configuration, Exclusion, Message, Model};
+use crate::print::easycrypt::{self, Configuration, Exclusion, Message, Model, Tactics};
 
 /// The programs of the four variants, and the proof that the model conforms to them.
 pub fn files(mutant: Option<&Mutant>) -> Result<Vec<GeneratedFile>, TraceError> {
@@ -32,13 +32,16 @@ pub fn model() -> Model {
     });
     Model {
         folder: "proofs/easycrypt/Generated",
+        prefix: "",
         imports: "AllCore List Session Primitives Variants Kemtls Conformance",
         parameters: "c own peer",
         variants: variants.into(),
         sides: &["Client", "Server"],
+        seals_messages: true,
         messages: MESSAGES,
         fields_left_out: FIELDS_LEFT_OUT,
         values_left_out: &["session_id", "server_name"],
+        attacker_keeps_state: false,
         reports: &[
             (PEER, Some("took_peer")),
             (PEER_FINISHED, Some("CheckedFinished")),
@@ -46,7 +49,17 @@ pub fn model() -> Model {
         ],
         spelling,
         certified,
-        variant_of: |path| Variant::of(path).map(|it| it.to_string()),
+        other_check: |_| None,
+        variant_of: |_, path| Variant::of(path).map(|it| it.to_string()),
+        tactics: Tactics {
+            receive: |it| format!("apply same_receive; [by cbv delta | move=> {it}; cbv delta]."),
+            checks: |message| {
+                let cases = message.map_or(String::new(), |it| format!("case: {it} => *; "));
+                format!("apply same_checks; first by {cases}cbv delta => // /#.")
+            },
+            stop: "by apply has_stopped; cbv delta.",
+            shows_completion: true,
+        },
     }
 }
 

@@ -3,6 +3,7 @@
 mod backend;
 mod configurations;
 mod coq;
+mod easycrypt;
 mod mutants;
 mod names;
 mod proverif;
@@ -29,5 +30,6 @@ pub const PROTOCOL: Protocol = Protocol {
         ("tamarin", |it, _| tamarin::files(it)),
         ("coq", |it, _| coq::files(it)),
         ("steps.json", |it, _| Ok(vec![steps::file(it)?])),
+        ("easycrypt", |it, _| easycrypt::files(it)),
     ],
 };
