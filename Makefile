@@ -10,10 +10,11 @@ CARGO ?= cargo
 RUST_VERSION = $(shell sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)
 KEMTLS = $(CARGO) run --locked --quiet --package kemtls-cli --
 PQWG = $(CARGO) run --locked --quiet --package pqwg-cli --
-# The other protocols' claims are attacked in the default tier, so they have only mutants here.
-# Enrolment's harmless ones are ProVerif's.
-WITH_KEMTLS = $(filter kemtls,$(or $(PROTOCOL),kemtls))
-TIGHT = mutant $(if $(filter enrolment,$(PROTOCOL)),,harmless) $(if $(WITH_KEMTLS),tight finding excuse)
+# Whether the run takes in one of these protocols.
+with = $(if $(PROTOCOL),$(filter $(1),$(PROTOCOL)),all)
+# The claims of a protocol with no table are attacked in the default tier, so it has only mutants here.
+# The others' harmless mutants are ProVerif's.
+TIGHT = mutant $(if $(call with,kemtls pq-wireguard),harmless) $(if $(call with,kemtls tls13),tight excuse) $(if $(call with,kemtls),finding)
 # A macro declares these modules, so `cargo fmt` does not find them.
 FORMAT_LISTED = rustfmt --edition 2024 $(wildcard extracted/native/algorithms/src/*/*.rs)
 BENCH = --manifest-path bench/Cargo.toml
@@ -50,7 +51,7 @@ prove-easycrypt: ## Check the computational proofs with EasyCrypt; fail if it ca
 
 prove-tight: ## Attack each stronger claim, dropped excuse and mutant, then prove Tamarin's equivalences
 	@$(PROVE) --install any --prover tamarin --slow $(foreach kind,$(TIGHT),--only '*/$(kind)/*')
-	@$(if $(WITH_KEMTLS),$(PROVE) --install any --prover tamarin --slow --only '*/deniability/*')
+	@$(if $(call with,kemtls),$(PROVE) --install any --prover tamarin --slow --only '*/deniability/*')
 
 extract: rust ## Write the roles from the specification, and the lemmas from the claims
 	@$(KEMPROOF) extract $(ARGS)

@@ -47,8 +47,8 @@ BREAKING = {
 
 COMMENTS = {
     "in the Rust": (SCHEDULE, "// A comment.\n"),
-    "in a Tamarin model": ("models/tamarin/kemtls/definitions.spthy", "// A comment.\n"),
-    "in a ProVerif model": ("models/proverif/kemtls/definitions.pvl", "(* A comment. *)\n"),
+    "in a Tamarin model": ("models/tamarin/tls/definitions.spthy", "// A comment.\n"),
+    "in a ProVerif model": ("models/proverif/tls/definitions.pvl", "(* A comment. *)\n"),
     "in a Coq file": ("proofs/coq/Kemtls/Properties.v", "(* A comment. *)\n"),
 }
 """Each is a file, and a line to put first in it."""

@@ -263,6 +263,17 @@ def test_included_terms_come_after_a_names_files_own(tmp_path):
     assert [name for _, name in names["a"].terms] == ["own", "more"]
     assert Naming(names["a"]).name(parse("f(x)")) == "own"
     assert Naming(names["b"]).name(parse("g")) == "G"
-    more.write_text('{"version": 1, "a": {"quiet": []}}')
-    with pytest.raises(InputError, match="unknown key `quiet`"):
+    more.write_text('{"version": 1, "include": []}')
+    with pytest.raises(InputError, match="unknown key `include`"):
         load_names(own, ["a"])
+
+
+def test_an_included_names_file_adds_to_roles_and_lists(tmp_path):
+    own, more = tmp_path / "own.json", tmp_path / "more.json"
+    own.write_text('{"version": 1, "include": ["more.json"], "a": {"roles": {"client": ["PC*"]}}}')
+    more.write_text(
+        '{"version": 1, "a": {"roles": {"server": ["S*"], "client": ["C*"]}, "quiet": ["Said"]}}'
+    )
+    names = load_names(own, ["a"])["a"]
+    assert list(names.roles.items()) == [("client", ("PC*", "C*")), ("server", ("S*",))]
+    assert names.quiet == ("Said",)

@@ -83,8 +83,7 @@ def test_the_challenge_pairs_real_with_forged_and_nothing_else_differs():
 @pytest.mark.parametrize("entry", ["deniable.spthy", "whole.spthy", "tls13.spthy"])
 def test_each_theory_has_the_same_judge_and_the_cryptography_of_the_protocol_model(entry):
     files = read_theory(FOLDER / entry, {})
-    model = FOLDER.parents[1]
-    assert {FOLDER / "judge.spthy", model / "primitives.spthy"} <= {*files}
+    assert {FOLDER / "judge.spthy", ROOT / "models/tamarin/tls/primitives.spthy"} <= {*files}
 
 
 def test_only_the_judge_is_told_anything():

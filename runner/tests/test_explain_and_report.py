@@ -146,7 +146,7 @@ def test_a_failure_comes_first_and_is_called_cached(project):
 
 
 def test_only_a_failure_counts_from_a_run_of_one_variant(checkout):
-    checkout.append("models/tamarin/kemtls/primitives.spthy", "functions: edited/1\n")
+    checkout.append("models/tamarin/tls/primitives.spthy", "functions: edited/1\n")
     workspace = Workspace.open(checkout.folder / checkout.claims, PROVERS)
     filters = (("tamarin",), ("kemtls/sauth/client/3/secrecy",))
     [whole], [alone] = (Selection(*filters, v).matching(workspace) for v in (None, "sauth"))

@@ -13,7 +13,12 @@ from kemproof.provers import PROVERS
 from kemproof.provers.tamarin.source import without_comments
 from support import ROOT, TAMARIN, needs_coq, needs_proverif, needs_tamarin
 
-MODEL = "models/tamarin/kemtls"
+SHARED = "models/tamarin/tls"
+THEORIES = [
+    path
+    for name in ("tls", "kemtls", "tls13")
+    for path in (ROOT / "models/tamarin" / name).rglob("*.spthy")
+]
 
 # The table of the literature, typed apart from claims/: level, fs at, authenticated at.
 FULL_CLIENT = "wfs1,6,6 wfs1,6,6 wfs2,6,6 wfs2,6,6 wfs2,6,6 fs,6,6"
@@ -82,7 +87,7 @@ def test_both_provers_have_every_cell_with_either_half_broken(half):
 
 
 def test_the_model_restricts_nothing_outside_its_scenarios():
-    for path in (ROOT / MODEL).rglob("*.spthy"):
+    for path in THEORIES:
         code = without_comments(path.read_text())
         if path.name == "scenarios.spthy":
             code = re.sub(r"#ifdef.*?#endif", "", code, flags=re.DOTALL)
@@ -91,7 +96,7 @@ def test_the_model_restricts_nothing_outside_its_scenarios():
 
 def test_every_accepted_key_can_be_revealed():
     count = 0
-    for path in (ROOT / MODEL).rglob("*.spthy"):
+    for path in THEORIES:
         for rule in re.split(r"^rule ", without_comments(path.read_text()), flags=re.MULTILINE)[1:]:
             for sid_and_key in re.findall(r"Accept\(~\w+, '\w+', '\d', (.*?)\)", rule):
                 assert f"!StageKey({sid_and_key})" in rule
@@ -111,7 +116,7 @@ def test_no_tamarin_model_has_a_macro_or_a_step_that_is_written_by_hand(protocol
         labelled = re.findall(r"^rule [A-Z]+\d", code, flags=re.MULTILINE)
         assert not labelled or "generated" in path.parts, path
         steps += len(labelled)
-    assert steps
+    assert steps or protocol == "tls"
 
 
 @needs_tamarin
@@ -129,7 +134,7 @@ def test_no_tamarin_model_has_a_macro_or_a_step_that_is_written_by_hand(protocol
 def test_a_weakened_definition_lets_its_mutant_through(checkout, mutant, comment, excuse):
     forged = "Heard(run, hello, pk_e) @ #h & not (Ex sender #s. Said(sender, hello) @ #s)"
     weakened = f"| {excuse.format(forged=forged)} // {comment}"
-    checkout.edit(f"{MODEL}/definitions.spthy", f"// {comment}", weakened)
+    checkout.edit(f"{SHARED}/definitions.spthy", f"// {comment}", weakened)
     ran = checkout.prove("--what-if", "--prover", "tamarin", "--only", f"kemtls/mutant/{mutant}")
     assert ran.status == 1
     assert ran.verdicts[f"mutant/{mutant}"] in ("proved", "inconclusive")
@@ -176,14 +181,11 @@ def test_coq_backs_tamarin_but_for_tightness_and_what_rests_on_sealed_records():
     }
 
 
-@pytest.mark.parametrize("protocol", sorted(path.stem for path in ROOT.glob("claims/*.toml")))
-def test_every_proverif_file_is_checked_and_none_restricts_the_attacker(protocol):
-    workspace = Workspace.open(ROOT / f"claims/{protocol}.toml", PROVERS)
+def test_every_proverif_file_is_checked_and_none_restricts_the_attacker():
+    workspace = Workspace.open(None, PROVERS)
     evidence = [one for one in workspace.evidence if one.prover == "proverif"]
     checked = {path for one in evidence for path in workspace.snapshot(one).files}
-    files = set((ROOT / "models/proverif" / protocol).rglob("*.pv*"))
-    assert files
-    assert files == checked - set(ROOT.glob("models/proverif/*.pvl"))
+    assert checked == set((ROOT / "models/proverif").rglob("*.pv*")) != set()
     for path in checked:
         narrowing = r"^\s*(restriction|set attacker|set ignoreTypes)\b"
         assert not re.search(narrowing, path.read_text(), flags=re.MULTILINE), path

@@ -139,7 +139,9 @@ def compile_beside_ours(folder, name):
 @needs_easycrypt
 def test_the_games_table_has_the_mutual_cells_too(checkout, tmp_path):
     """The theorem does not cover these cells, so no run of the prover asks this."""
-    checkout.edit("claims/kemtls/easycrypt.toml", '"kemtls/sauth/*secrecy"', '"kemtls/*mutual/*/?/*"')
+    checkout.edit(
+        "claims/kemtls/easycrypt.toml", '"kemtls/sauth/*secrecy"', '"kemtls/*mutual/*/?/*"'
+    )
     evidence = Workspace.open(checkout.folder / checkout.claims, PROVERS).evidence
     conditions = [one.condition for one in evidence if one.condition and "mutual/" in one.claim]
     assert len(conditions) == 62

@@ -211,7 +211,7 @@ def test_the_search_finds_the_claim_that_a_mutant_breaks(extracted, tmp_path):
     assert (ran.status, ran.verdicts["mutant/key/clear"]) == (0, "attack")
 
 
-@pytest.mark.parametrize("protocol", ["kemtls", "pq-wireguard", "enrolment"])
+@pytest.mark.parametrize("protocol", ["kemtls", "pq-wireguard", "enrolment", "tls13"])
 def test_each_mutant_of_ours_is_examined(protocol):
     coverage = coverage_of(Workspace.open(ROOT / f"claims/{protocol}.toml", PROVERS).files[0])
     assert coverage.faults == ()
@@ -220,7 +220,7 @@ def test_each_mutant_of_ours_is_examined(protocol):
     assert {one.mutant.kind for one in coverage.having(Fate.ARGUED)} == {"label"}
 
 
-@pytest.mark.parametrize("name", ["KEMTLS", "PQ-WireGuard", "enrolment"])
+@pytest.mark.parametrize("name", ["KEMTLS", "PQ-WireGuard", "enrolment", "tls13"])
 def test_the_manual_has_the_count(name):
     coverage = coverage_of(Workspace.open(ROOT / f"claims/{name.lower()}.toml", PROVERS).files[0])
     fates = (Fate.BROKEN, Fate.HARMLESS, Fate.ARGUED)

@@ -50,7 +50,7 @@ def test_an_installed_kemproof_has_the_models(route, source, tmp_path):
 
     kemproof = python.with_name("kemproof")
     cells = json.loads(sh(kemproof, "table", "--json", cwd=tmp_path))["cells"]
-    assert ["tamarin" in cell["proved_by"] for cell in cells] == [True] * 44
+    assert ["tamarin" in cell["proved_by"] for cell in cells] == [True] * 84
     bundled = next((tmp_path / "venv").glob("lib/*/site-packages/kemproof/bundled"))
     for model in (ROOT / "models").rglob("*.*"):
         assert (bundled / model.relative_to(ROOT)).read_bytes() == model.read_bytes()

@@ -155,7 +155,7 @@ def test_every_compromise_that_a_definition_names_is_dropped_from_its_lemmas():
         "corrupted": r"Corrupted\(",
     }
     workspace = Workspace.open(OURS, PROVERS)
-    source = without_comments((ROOT / "models/tamarin/kemtls/definitions.spthy").read_text())
+    source = without_comments((ROOT / "models/tamarin/tls/definitions.spthy").read_text())
     bodies = dict(re.findall(r"(\w+)\([\w, ]+\) <=>(.*?)(?=\w+\([\w, ]+\) <=>|\Z)", source, re.S))
     count = 0
     for cell in workspace.files[0].cells:

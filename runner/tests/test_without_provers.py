@@ -8,7 +8,7 @@ import pytest
 
 from support import KEMPROOF, ROOT
 
-INCLUDED = "models/tamarin/kemtls/definitions.spthy"
+INCLUDED = "models/tamarin/tls/definitions.spthy"
 
 
 def prove(project, *options):

@@ -6,10 +6,10 @@
 //!   are traced, and what a run reports to each prover's claims.
 //!
 //! ```
-//! use kemtls_symbolic::protocols::kemtls::{Variant, configurations};
+//! use kemtls_symbolic::protocols::kemtls::{Kemtls, Variant, configurations};
 //!
 //! let setup = configurations::variants();
-//! let role = setup.servers[2].trace(&setup.inputs)?;
+//! let role = setup.servers[2].trace::<Kemtls>(&setup.inputs)?;
 //! assert!(role.tree.paths().iter().any(|path| Variant::of(path) == Some(Variant::PdkMutual)));
 //! println!("{role}");
 //! # Ok::<(), kemtls_symbolic::core::TraceError>(())

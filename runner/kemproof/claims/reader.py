@@ -98,6 +98,8 @@ class _Reader:
         stated = ClaimsFile(
             self._root.file, self._protocol, dict(self._claims), cells, defines, {}, parts, failures
         )
+        if "flights" in (table := self._root.table("table")):
+            stated = replace(stated, flights=table.existing_file("flights"))
         if "specification" in self._root:
             specification = read_specification(self._root.table("specification"))
             stated = replace(stated, specification=specification)
@@ -168,7 +170,7 @@ class _Reader:
     def _table(self, table: Table) -> Iterator[Cell]:
         if "table" not in self._root:
             return
-        table.allow_only("source", "provers", "row", *SCALE_KEYS)
+        table.allow_only("source", "provers", "row", "flights", *SCALE_KEYS)
         provers = tuple(dict.fromkeys(table.words("provers")))
         if not provers:
             raise table.error("provers", "`provers` must name at least one prover")

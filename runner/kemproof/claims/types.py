@@ -356,6 +356,8 @@ class ClaimsFile:
     search: Search = Search()
     mutation: Mutation | None = None
     binding: BindingTable | None = None
+    flights: Path | None = None
+    """The file that says when an honest run accepts each stage of the table."""
 
     def binding_of(self, evidence: Evidence) -> Binding:
         """All that the claims say that the evidence's KEM binds."""

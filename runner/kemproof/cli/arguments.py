@@ -197,8 +197,13 @@ def command_parser() -> argparse.ArgumentParser:
     table_format = table.add_mutually_exclusive_group().add_argument
     table_format("--json", action="store_true", help="print it as JSON")
     table_format("--latex", action="store_true", help="print it as LaTeX, for a paper")
-    table.add_argument(
-        "--binding", action="store_true", help="show what each claim needs the KEM to bind"
+    view = table.add_mutually_exclusive_group().add_argument
+    view("--binding", action="store_true", help="show what each claim needs the KEM to bind")
+    view(
+        "--compare",
+        nargs="*",
+        metavar="PROTOCOL[/VARIANT]",
+        help="set these side by side, or all: when each role may send, and how safely",
     )
     listing = command("list", commands.list_command, "list the claims")
     _add_only(listing)

@@ -38,6 +38,7 @@ from kemproof.report.binding import binding_json, binding_table
 from kemproof.report.brief import brief
 from kemproof.report.changes import changes_text, difference_lines
 from kemproof.report.command_line import command_line
+from kemproof.report.comparison import comparison_json, comparison_table
 from kemproof.report.explain import explanation
 from kemproof.report.findings import Findings, headings
 from kemproof.report.latex_table import latex_tables
@@ -162,9 +163,14 @@ def diff_command(args: Namespace) -> Exit:
 
 def table_command(args: Namespace) -> Exit:
     workspace = Workspace.open(args.claims, PROVERS)
-    if args.binding and args.latex:
-        raise InputError("--binding has no --latex; it prints text, or with --json JSON")
-    if args.json:
+    if args.latex and (args.binding or args.compare is not None):
+        view = "--binding" if args.binding else "--compare"
+        raise InputError(f"{view} has no --latex; it prints text, or with --json JSON")
+    if args.compare is not None and args.json:
+        say(json_text(comparison_json(workspace, args.compare)).rstrip())
+    elif args.compare is not None:
+        say("\n".join(comparison_table(workspace, args.compare)))
+    elif args.json:
         say(json_text((binding_json if args.binding else recorded_json)(workspace)).rstrip())
     elif args.binding:
         say("\n".join(binding_table(workspace)))

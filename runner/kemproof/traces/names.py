@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Collection
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from functools import cache
 from pathlib import Path
@@ -61,6 +61,15 @@ class Names:
     """A statement, and the event that binds its secret."""
     messages: tuple[MessageRule, ...] = ()
 
+    def followed_by(self, more: "Names") -> "Names":
+        """With the other's names after these. A role has the globs of both."""
+        roles = {
+            one: self.roles.get(one, ()) + more.roles.get(one, ())
+            for one in self.roles | more.roles
+        }
+        lists = {key: own + getattr(more, key) for key, own in vars(self).items() if key != "roles"}
+        return Names(roles, **lists)
+
     def role(self, source: str) -> str | None:
         return next((role for role, globs in self.roles.items() if among(source, globs)), None)
 
@@ -86,9 +95,7 @@ def load_names(path: Path, provers: Collection[str]) -> dict[str, Names]:
             raise entry.error(f"there is no file {shown(file)}")
         for name, one in _Value.read(file, FORMAT_VERSION).fields("version", *provers).items():
             if name in provers:
-                one.fields("terms")
-                own = found.get(name, Names())
-                found[name] = replace(own, terms=own.terms + _names(one).terms)
+                found[name] = found.get(name, Names()).followed_by(_names(one))
     return found
 
 

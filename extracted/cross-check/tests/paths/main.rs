@@ -7,3 +7,5 @@ mod enrolment_paths;
 mod evaluation;
 mod kemtls_paths;
 mod pq_wireguard_paths;
+mod tls;
+mod tls13_paths;

@@ -53,7 +53,7 @@ pub enum Function {
     Decapsulate(Algorithm),
     /// The owner's name and public key.
     Certificate(Algorithm),
-    /// A public key, and what its owner vouches for. Only the secret key makes one, so a role
+    /// A public key, then what its owner vouches for. Only the secret key makes one, so a role
     /// verifies it by comparing it with this term.
     Signature(Algorithm),
     /// A chain.

@@ -3,6 +3,7 @@
 pub mod chart_names;
 pub mod coq;
 pub mod easycrypt;
+pub mod flights;
 pub mod mutants;
 pub mod proverif;
 pub mod steps;

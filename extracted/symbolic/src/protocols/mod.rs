@@ -3,6 +3,8 @@
 pub mod enrolment;
 pub mod kemtls;
 pub mod pq_wireguard;
+pub mod tls;
+pub mod tls13;
 
 use crate::core::mutation::{Mutant, completes};
 use crate::core::{Path, TraceError};
@@ -40,10 +42,11 @@ impl Wanted<'_> {
 }
 
 /// Every specification.
-pub const ALL: [Protocol; 3] = [
+pub const ALL: [Protocol; 4] = [
     kemtls::PROTOCOL,
     pq_wireguard::PROTOCOL,
     enrolment::PROTOCOL,
+    tls13::PROTOCOL,
 ];
 
 impl Protocol {

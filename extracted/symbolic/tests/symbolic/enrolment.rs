@@ -78,8 +78,14 @@ fn fits_the_models(function: Function, place: usize, argument: Term) -> bool {
 #[test]
 fn kemtls_only_extracts_from_a_kems_secret_and_only_expands_the_result() {
     let setup = kemtls::configurations::variants();
-    let clients = setup.clients.iter().map(|it| it.trace(&setup.inputs));
-    let servers = setup.servers.iter().map(|it| it.trace(&setup.inputs));
+    let clients = setup
+        .clients
+        .iter()
+        .map(|it| it.trace::<kemtls::Kemtls>(&setup.inputs));
+    let servers = setup
+        .servers
+        .iter()
+        .map(|it| it.trace::<kemtls::Kemtls>(&setup.inputs));
     let entries = (clients.chain(servers)).flat_map(|role| role.unwrap().tree.all_entries());
     let shown = entries.filter_map(|entry| match entry.event {
         Event::Check(Check::Parse(_), _) | Event::Encapsulate(_) | Event::Decapsulate(_) => None,

@@ -4,7 +4,8 @@ use kemtls_spec::algorithms::{Kem, Suite};
 use kemtls_spec::handshake::{Operations, Primitives, Role};
 use kemtls_symbolic::core::message::filled;
 use kemtls_symbolic::core::{Function, Term};
-use kemtls_symbolic::protocols::kemtls::{Inputs, Terms, identity};
+use kemtls_symbolic::protocols::kemtls::{identity, inputs_over};
+use kemtls_symbolic::protocols::tls::Terms;
 
 use crate::support::{KEM, SUITE, inputs};
 
@@ -44,7 +45,7 @@ fn checks_of_known_terms_fail_on_wrong_values() {
 #[test]
 fn every_shape_survives_parsing_and_encoding() {
     let terms = Terms::default();
-    for &shape in Inputs::over(&Suite::ALL[..2], &Kem::ML_KEM[..2])
+    for &shape in inputs_over(&Suite::ALL[..2], &Kem::ML_KEM[..2])
         .shapes
         .iter()
     {
@@ -57,7 +58,7 @@ fn every_shape_survives_parsing_and_encoding() {
 
 #[test]
 fn inputs_hold_each_offer_and_each_optional_part_once() {
-    let shapes = Inputs::over(&Suite::ALL[..2], &[KEM]).shapes;
+    let shapes = inputs_over(&Suite::ALL[..2], &[KEM]).shapes;
     let offers = shapes.iter().filter_map(|shape| shape.field("suites"));
     let offers = std::collections::BTreeSet::from_iter(offers.map(|offer| offer.to_string()));
     assert!(

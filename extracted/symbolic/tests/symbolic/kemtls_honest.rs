@@ -6,8 +6,9 @@ use kemtls_spec::algorithms::{Kem, Suite};
 use kemtls_spec::error::Alert;
 use kemtls_spec::handshake::server::ClientAuthentication::{self, Off, Optional, Required};
 use kemtls_symbolic::core::{Ending, Event, Function, Path, Term};
-use kemtls_symbolic::protocols::kemtls::{
-    EXPORTER, HonestRun, PEER, Variant, fallback, honest_run, identity, trace_client, trace_server,
+use kemtls_symbolic::protocols::kemtls::{Kemtls, Variant, identity};
+use kemtls_symbolic::protocols::tls::{
+    EXPORTER, HonestRun, PEER, fallback, honest_run, trace_client, trace_server,
 };
 
 use crate::support::{KEM, aborts_with, client, inputs, reported, server, stages};
@@ -42,7 +43,7 @@ const CASES: [Case; 15] = [
 ];
 
 fn run((holds, certificate, asks, ..): Case) -> HonestRun {
-    honest_run(&client(holds, certificate), &server(asks)).unwrap()
+    honest_run::<Kemtls>(&client(holds, certificate), &server(asks)).unwrap()
 }
 
 #[test]
@@ -119,7 +120,7 @@ fn each_key_holds_exactly_the_shared_secrets_of_its_stage() {
 
 #[test]
 fn an_early_certificate_is_sent_but_stays_out_of_the_sid_after_a_fallback() {
-    let run = honest_run(&client(Some("former"), true), &server(Off)).unwrap();
+    let run = honest_run::<Kemtls>(&client(Some("former"), true), &server(Off)).unwrap();
     let early = run.client.events().find_map(|event| match event {
         Event::Send {
             message,
@@ -164,9 +165,9 @@ fn each_honest_side_follows_a_path_of_its_tree() {
         for (honest, tree) in [
             (
                 run.client,
-                trace_client(&client(holds, certificate), &inputs()),
+                trace_client::<Kemtls>(&client(holds, certificate), &inputs()),
             ),
-            (run.server, trace_server(&server(asks), &inputs())),
+            (run.server, trace_server::<Kemtls>(&server(asks), &inputs())),
         ] {
             let paths = tree.unwrap().pruned().paths();
             let alike = paths
@@ -183,7 +184,7 @@ fn the_server_picks_among_several_offers_by_its_own_preference() {
     (client.suites, client.kems) = (Suite::ALL.into(), Kem::ML_KEM.into());
     server.suites = vec![Suite::ChaCha20Poly1305, Suite::Aes128Gcm];
     server.kems = vec![Kem::MlKem1024, Kem::MlKem512];
-    let run = honest_run(&client, &server).unwrap();
+    let run = honest_run::<Kemtls>(&client, &server).unwrap();
     assert!(run.client.is_complete() && stages(&run.client) == stages(&run.server));
     let key = stages(&run.client)[0].key;
     assert_eq!(key.suite, "ChaCha20Poly1305");
@@ -193,7 +194,7 @@ fn the_server_picks_among_several_offers_by_its_own_preference() {
 
 #[test]
 fn a_server_that_requires_a_certificate_refuses_a_client_without_one() {
-    let run = honest_run(&client(None, false), &server(Required)).unwrap();
+    let run = honest_run::<Kemtls>(&client(None, false), &server(Required)).unwrap();
     assert!(aborts_with(&run.server, Alert::CERTIFICATE_REQUIRED));
     assert_eq!(run.client.ending, Ending::Waiting("C6"));
 }
@@ -202,11 +203,11 @@ fn a_server_that_requires_a_certificate_refuses_a_client_without_one() {
 fn a_server_without_the_secret_key_of_its_certificate_gets_nowhere() {
     let mut impostor = server(Off);
     impostor.identity.key = identity("other", KEM).key;
-    let full = honest_run(&client(None, false), &impostor).unwrap();
+    let full = honest_run::<Kemtls>(&client(None, false), &impostor).unwrap();
     assert!(aborts_with(&full.server, Alert::BAD_RECORD_MAC));
     assert_eq!(full.client.ending, Ending::Waiting("C6"));
 
-    let pdk = honest_run(&client(Some("server"), false), &impostor).unwrap();
+    let pdk = honest_run::<Kemtls>(&client(Some("server"), false), &impostor).unwrap();
     assert!(aborts_with(&pdk.client, Alert::BAD_RECORD_MAC));
     assert_eq!(pdk.server.ending, Ending::Waiting("PS6"));
 }

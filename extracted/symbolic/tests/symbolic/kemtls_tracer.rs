@@ -6,9 +6,8 @@ use kemtls_spec::handshake::server::ClientAuthentication::{Off, Optional, Requir
 use kemtls_spec::handshake::{Message, Role, Step};
 use kemtls_symbolic::core::message::{filled, shapes};
 use kemtls_symbolic::core::{Check, Event, Function, Next, Outcome, Path, Term, Tree, Variable};
-use kemtls_symbolic::protocols::kemtls::{
-    Inputs, PEER, Terms, Variant, fallback, trace_client, trace_server,
-};
+use kemtls_symbolic::protocols::kemtls::{Kemtls, Variant, inputs_over};
+use kemtls_symbolic::protocols::tls::{Inputs, PEER, Terms, fallback, trace_client, trace_server};
 
 use crate::support::{SUITE, aborts_with, client, inputs, reported, server, stages, table};
 
@@ -21,10 +20,12 @@ fn trees(role: Role) -> Vec<Tree> {
             (Some("server"), false),
             (Some("server"), true),
         ]
-        .map(|(holds, certificate)| trace_client(&client(holds, certificate), &inputs()).unwrap())
+        .map(|(holds, certificate)| {
+            trace_client::<Kemtls>(&client(holds, certificate), &inputs()).unwrap()
+        })
         .into(),
         Role::Server => [Off, Optional, Required]
-            .map(|asks| trace_server(&server(asks), &inputs()).unwrap())
+            .map(|asks| trace_server::<Kemtls>(&server(asks), &inputs()).unwrap())
             .into(),
     }
 }
@@ -284,9 +285,10 @@ fn every_check_has_all_of_its_outcomes() {
 #[test]
 fn no_stage_of_the_client_has_an_algorithm_that_it_did_not_offer() {
     let offered_suites = ["Aes128Gcm", "ChaCha20Poly1305"];
-    let every = Inputs::over(&Suite::ALL[..1], &Kem::ML_KEM).certified;
+    let every = inputs_over(&Suite::ALL[..1], &Kem::ML_KEM).certified;
     let hellos = shapes::<kemtls_spec::handshake::ServerHello<Terms>>(&[]);
-    let others = inputs().retain(|message| !matches!(message, Message::ServerHello(_)));
+    let others =
+        inputs().retain(|message: &Message<Terms>| !matches!(message, Message::ServerHello(_)));
     let inputs = Inputs {
         shapes: [&hellos, &others.shapes[..]].concat().into(),
         certified: every,
@@ -295,7 +297,7 @@ fn no_stage_of_the_client_has_an_algorithm_that_it_did_not_offer() {
     for holds in [None, Some("server")] {
         let mut config = client(holds, true);
         config.suites = vec![SUITE, Suite::ChaCha20Poly1305];
-        let paths = trace_client(&config, &inputs).unwrap().paths();
+        let paths = trace_client::<Kemtls>(&config, &inputs).unwrap().paths();
         let mut refusals = [0; 3];
         for path in &paths {
             let mut foreign = [false; 3];

@@ -1,7 +1,7 @@
 //! The text of terms and roles.
 
 use kemtls_spec::handshake::server::ClientAuthentication::Off;
-use kemtls_symbolic::protocols::kemtls::configurations::variants;
+use kemtls_symbolic::protocols::kemtls::{Kemtls, configurations::variants};
 
 use crate::support::server;
 
@@ -17,7 +17,10 @@ fn a_term_alone_is_written_in_full() {
 #[test]
 fn a_role_names_its_values_and_indents_the_arms_of_a_check() {
     let setup = variants();
-    let text = setup.clients[0].trace(&setup.inputs).unwrap().to_string();
+    let text = setup.clients[0]
+        .trace::<Kemtls>(&setup.inputs)
+        .unwrap()
+        .to_string();
     let mut lines = text.lines();
     for line in [
         "C1  let pk_e = PublicKey(sk_e)",

@@ -5,13 +5,14 @@ use kemtls_spec::error::Alert;
 use kemtls_spec::handshake::server::ClientAuthentication;
 use kemtls_spec::handshake::{KeyName, MessageKind, Role, Step, client, server};
 use kemtls_symbolic::core::{Ending, Event, Path, Stage, Term};
-use kemtls_symbolic::protocols::kemtls::{Inputs, Terms, Variant, identity, since_fallback};
+use kemtls_symbolic::protocols::kemtls::{Variant, identity, inputs_over};
+use kemtls_symbolic::protocols::tls::{Inputs, Terms, since_fallback};
 
 pub const SUITE: Suite = Suite::Aes128Gcm;
 pub const KEM: Kem = Kem::MlKem768;
 
 pub fn inputs() -> Inputs {
-    Inputs::over(&[SUITE], &[KEM])
+    inputs_over(&[SUITE], &[KEM])
 }
 
 /// A client that may hold the named server's certificate, and may have one of its own.

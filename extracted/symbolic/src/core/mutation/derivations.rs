@@ -22,6 +22,7 @@ pub enum Taker {
     Keys,
     Macs,
     Seals,
+    Signatures,
 }
 
 impl Taker {
@@ -31,6 +32,13 @@ impl Taker {
             Function::Expand(_) => (Self::Keys, 2),
             Function::Hmac(_) => (Self::Macs, 1),
             Function::Seal => (Self::Seals, 1),
+            Function::Signature(_) => {
+                let is_digest = |it: &Term| matches!(it.function(), Some(Function::Digest(_)));
+                (
+                    Self::Signatures,
+                    term.arguments().iter().position(is_digest)?,
+                )
+            }
             _ => return None,
         };
         (!term.arguments()[place].is_constant()).then_some((taker, place))
@@ -41,6 +49,7 @@ impl Taker {
             Self::Keys => "No key is derived from the transcript.",
             Self::Macs => "No MAC covers the transcript.",
             Self::Seals => "No sealed field has the transcript as its associated data.",
+            Self::Signatures => "No signature covers the transcript.",
         }
     }
 }

@@ -1,8 +1,7 @@
 //! What a run is started with in Coq, and what it reports.
 
+use super::Kemtls;
 use super::configurations::STRONG;
-use super::hellos::Hellos;
-use super::{FALL_BACK, PEER, Roles, Variant};
 use crate::core::message::algorithm;
 use crate::core::mutation::Mutant;
 use crate::core::{
@@ -11,6 +10,9 @@ use crate::core::{
 };
 use crate::print::GeneratedFile;
 use crate::print::coq::{Model, key_of, literal, quoted};
+use crate::protocols::tls::hellos::Hellos;
+use crate::protocols::tls::roles::Roles;
+use crate::protocols::tls::{FALL_BACK, PEER, ahead};
 
 const MODEL: Model = Model {
     folder: "Kemtls",
@@ -33,7 +35,7 @@ fn spelling(term: Term) -> Option<Term> {
 
 /// The messages, and the steps of each kind of client and server.
 pub fn files(mutant: Option<&Mutant>) -> Result<Vec<GeneratedFile>, TraceError> {
-    let all = Roles::of_variants(mutant)?;
+    let all = Roles::of_variants::<Kemtls>(mutant)?;
     let clients = all
         .clients
         .iter()
@@ -126,7 +128,7 @@ impl Observer for Reports {
                 [event.clone()].into_iter().chain(said).collect()
             }
             Event::Accept(stage) => {
-                let variants = Variant::ahead(at).into_iter().map(|it| format!("{it:?}"));
+                let variants = ahead::<Kemtls>(at).into_iter().map(|it| format!("{it:?}"));
                 let name = quoted(&stage.key.name.to_uppercase());
                 let values = [
                     attempt,

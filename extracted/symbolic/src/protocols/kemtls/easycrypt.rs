@@ -2,14 +2,16 @@
 
 use kemtls_spec::handshake::server::ClientAuthentication;
 
-use super::backend::{empty, intended, zero};
 use super::configurations::{Client, STRONG, Server, variants};
-use super::{EXPORTER, PEER, PEER_FINISHED, Roles, Variant, fallback};
+use super::{Kemtls, Variant};
 use crate::core::message::{algorithm, from_term};
 use crate::core::mutation::Mutant;
 use crate::core::{Function, Node, Path, Role, Term, TraceError};
 use crate::print::GeneratedFile;
 use crate::print::easycrypt::{self, Configuration, Exclusion, Message, Model, Tactics};
+use crate::protocols::tls::backend::{empty, intended, zero};
+use crate::protocols::tls::roles::Roles;
+use crate::protocols::tls::{EXPORTER, PEER, PEER_FINISHED, fallback};
 
 /// The programs of the four variants, and the proof that the model conforms to them.
 pub fn files(mutant: Option<&Mutant>) -> Result<Vec<GeneratedFile>, TraceError> {
@@ -18,7 +20,7 @@ pub fn files(mutant: Option<&Mutant>) -> Result<Vec<GeneratedFile>, TraceError> 
 
 /// Every kind of client and server, with the paths that each may have.
 pub fn configurations(mutant: Option<&Mutant>) -> Result<Vec<Configuration>, TraceError> {
-    let (setup, roles) = (variants(), Roles::of_variants(mutant)?);
+    let (setup, roles) = (variants(), Roles::of_variants::<Kemtls>(mutant)?);
     let clients = setup.clients.iter().zip(&roles.clients).map(client);
     let servers = setup.servers.iter().zip(&roles.servers).map(server);
     Ok(clients.chain(servers).collect())

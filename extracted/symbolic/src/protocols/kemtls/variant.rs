@@ -2,9 +2,8 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::FALL_BACK;
-use crate::core::message::from_term;
-use crate::core::{Event, Path, Position};
+use crate::core::{Event, Path};
+use crate::protocols::tls::{self, since_fallback};
 
 /// The four variants of KEMTLS.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,11 +33,6 @@ impl Variant {
     /// Every variant.
     pub const ALL: [Self; 4] = [Self::Sauth, Self::Mutual, Self::PdkSauth, Self::PdkMutual];
 
-    /// Its name as part of an identifier in a model.
-    pub fn identifier(self) -> String {
-        self.to_string().replace('-', "_")
-    }
-
     /// Whether the client has the server's key beforehand.
     pub fn is_pdk(self) -> bool {
         matches!(self, Self::PdkSauth | Self::PdkMutual)
@@ -56,37 +50,22 @@ impl Variant {
         let mutual = path
             .messages()
             .any(|it| it.kind() == Some("ServerKemCiphertext"));
-        let mut all = Self::ALL.into_iter().filter(|_| path.is_complete());
-        all.find(|variant| (variant.is_pdk(), variant.is_mutual()) == (pdk, mutual))
-    }
-
-    /// The variants that the run can still complete with the keys that it has. A key that leads to
-    /// none counts for all, so that it does not escape every claim.
-    pub fn ahead(at: &Position<'_>) -> Vec<Self> {
-        let has_keys = (at.past.iter()).any(|entry| matches!(entry.event, Event::Accept(_)));
-        let futures = at.futures().into_iter();
-        let reached = Vec::from_iter(
-            futures
-                .filter(|future| !has_keys || fallback(future).is_none())
-                .filter_map(|Path { entries, ending }| {
-                    let entries = [at.past, &entries].concat();
-                    Self::of(&Path { entries, ending })
-                }),
-        );
-        let counts = |variant: &Self| reached.is_empty() || reached.contains(variant);
-        Self::ALL.into_iter().filter(counts).collect()
+        path.is_complete().then(|| tls::Variant::with(pdk, mutual))
     }
 }
 
-/// If the run fell back, whether it did so with an early certificate.
-pub fn fallback(path: &Path) -> Option<bool> {
-    from_term(path.events().find_map(|event| event.reported(FALL_BACK))?[0])
-}
+impl tls::Variant for Variant {
+    const ALL: [Self; 4] = Self::ALL;
 
-/// The events of a run, less those that a fallback made void.
-pub fn since_fallback(path: &Path) -> impl Iterator<Item = &Event> {
-    let fallback = path
-        .events()
-        .position(|it| it.reported(FALL_BACK).is_some());
-    path.events().skip(fallback.unwrap_or(0))
+    fn holds_server_chain(self) -> bool {
+        self.is_pdk()
+    }
+
+    fn is_mutual(self) -> bool {
+        self.is_mutual()
+    }
+
+    fn of(path: &Path) -> Option<Self> {
+        Self::of(path)
+    }
 }

@@ -32,12 +32,13 @@ impl<P: Primitives> Flight<P> {
     /// C3: learn whether the server takes the cached certificate.
     pub(super) fn settle_cache(
         mut self,
+        p: &P,
         taken: bool,
         out: &mut Vec<Action<P>>,
     ) -> Result<Awaits<P>, Error> {
         if taken {
             require(
-                self.cached.is_some(),
+                p.holds("a certificate was offered", self.cached.is_some()),
                 Alert::UNSUPPORTED_EXTENSION,
                 "the server took a cached certificate that was not offered",
             )?;

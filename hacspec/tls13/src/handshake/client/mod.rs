@@ -92,7 +92,7 @@ pub fn step<P: Primitives>(
             state.read_hello(p, config, &hello, encoded, out)
         }
         (Awaits::Extensions(flight), Message::EncryptedExtensions { cached }) => {
-            flight.read(p, encoded, out).settle_cache(cached, out)
+            flight.read(p, encoded, out).settle_cache(p, cached, out)
         }
         (Awaits::Certificate(flight), Message::CertificateRequest { schemes }) => {
             flight.read(p, encoded, out).note_request(schemes)
