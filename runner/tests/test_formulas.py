@@ -157,3 +157,11 @@ def test_a_property_needs_a_prover(letter):
     part.write_text(part.read_text().partition("[formulas.tamarin.property.sent-once")[0])
     with pytest.raises(InputError, match="no prover gives evidence for `sent-once`"):
         claims(letter)
+
+
+def test_a_claim_that_every_prover_leaves_to_another_is_refused(letter):
+    letter.edit("tamarin.toml", "has = ", 'without = ["*/with/key"]\nhas = ')
+    with pytest.raises(
+        InputError, match="no prover gives evidence for `letter/no-pin/secrecy/with"
+    ):
+        claims(letter)

@@ -104,7 +104,8 @@ def clone_into(folder):
 def borrow_dependencies(folder):
     """Copies what Cargo has built of other people's crates. Ours are built from the copy."""
     ours = shutil.ignore_patterns(
-        "*kemtls*", "*kem?spec*", "*pop*", "*tls*spec*", "*pqwg*", "*message?fields*", "*enrolment*"
+        *("*kemtls*", "*kem?spec*", "*pop*", "*tls*spec*", "*pqwg*", "*message?fields*"),
+        *("*enrolment*", "*bcns15*", "*ring?lwe*"),
     )
 
     def needless(parent, names):

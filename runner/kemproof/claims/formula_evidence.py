@@ -33,7 +33,7 @@ class Templates:
     def __init__(
         self, language: Language, table: Table, properties: list[str], compromises: list[str]
     ) -> None:
-        table.allow_only("has", "slow", "property", "covered_if", *_KINDS)
+        table.allow_only("has", "slow", "without", "property", "covered_if", *_KINDS)
         table.table("property").allow_only(*properties)
         for name in table.table("property"):
             table.table("property").table(name).allow_only("has", *_KINDS)
@@ -42,6 +42,10 @@ class Templates:
         self._table = table
         self._compromises = compromises
         self._slow = table.words("slow", r"\S+")
+        self._without = table.words("without", r"\S+")
+
+    def gives(self, claim_id: str) -> bool:
+        return not any(fnmatchcase(claim_id, glob) for glob in self._without)
 
     def covers(self, name: str) -> bool:
         return name in self._table.table("property")

@@ -162,9 +162,11 @@ class Formulas:
         ) -> Claim:
             id = f"{self._protocol}/{setting.name}/{name}/{ending}"
             evidence = []
-            for templates in provers:
+            for templates in (one for one in provers if one.gives(id)):
                 one = self._evidence(id, templates.prover, fill(templates), expected)
                 evidence.append(replace(one, slow=one.slow or templates.is_slow(id)))
+            if not evidence:
+                raise table.error(None, f"no prover gives evidence for `{id}`")
             sentence, source = f"{setting.words}, {words}.", table.text("source", self._source)
             return Claim(
                 id, sentence, source, expected, setting.variant, table.place(), tuple(evidence)

@@ -1,5 +1,6 @@
 //! For each specification: its primitives on terms, and the configurations that are traced.
 
+pub mod bcns15;
 pub mod enrolment;
 pub mod kemtls;
 pub mod pq_wireguard;
@@ -42,11 +43,12 @@ impl Wanted<'_> {
 }
 
 /// Every specification.
-pub const ALL: [Protocol; 4] = [
+pub const ALL: [Protocol; 5] = [
     kemtls::PROTOCOL,
     pq_wireguard::PROTOCOL,
     enrolment::PROTOCOL,
     tls13::PROTOCOL,
+    bcns15::PROTOCOL,
 ];
 
 impl Protocol {

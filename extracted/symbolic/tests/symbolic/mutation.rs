@@ -145,16 +145,18 @@ fn each_mutant_changes_both_sides_of_the_honest_runs_alike() {
         ] {
             assert!(mutants.iter().any(|it| it.kind == kind));
         }
-        // These runs have no hybrid, whose mutants belong to no step.
+        // These runs have no hybrid KEM and reuse no secret, whose mutants belong to no step.
         let of_steps = mutants.iter().filter(|it| !it.steps.is_empty());
         for mutant in of_steps.filter(|it| it.kind != Kind::Check) {
             let (id, runs) = (&mutant.id, (protocol.honest_runs)(Some(mutant)).unwrap());
             assert!(runs.iter().all(completes), "{id}");
             assert_ne!(runs, own, "{id}");
             if mutant.kind == Kind::Label {
-                // Only an attacker asks for a certificate as its attributes.
+                // Only an attacker asks for a certificate as its attributes, or has a master secret
+                // as its premaster secret.
                 let meet = values(&runs) != values(&own)
-                    || id == "label/enrolment_proof-and-enrolment_receipt";
+                    || id == "label/enrolment_proof-and-enrolment_receipt"
+                    || id == "label/key_expansion-and-master_secret";
                 assert_eq!(mutant.keeps_apart, !meet, "{id}");
             }
         }

@@ -113,11 +113,16 @@ impl<C: Crypto> Primitives for Bytes<C> {
     }
 
     fn prf(&self, secret: &Secret, label: Label, nonces: [&Vec<u8>; 2]) -> Secret {
-        let (label, length) = match label {
-            Label::MasterSecret => ("master secret", MASTER_LEN),
-            Label::KeyExpansion => ("key expansion", KEY_BLOCK_LEN),
+        let length = match label {
+            Label::MasterSecret => MASTER_LEN,
+            Label::KeyExpansion => KEY_BLOCK_LEN,
         };
-        prf::<C>(secret, label, &nonces.map(Vec::as_slice).concat(), length)
+        prf::<C>(
+            secret,
+            label.text(),
+            &nonces.map(Vec::as_slice).concat(),
+            length,
+        )
     }
 
     /// The block has both keys and then both IVs, the client's first. The record layer refuses
@@ -136,12 +141,8 @@ impl<C: Crypto> Primitives for Bytes<C> {
     }
 
     fn finished(&self, master: &Secret, sender: Role, messages: &Vec<u8>) -> Vec<u8> {
-        let label = match sender {
-            Role::Client => "client finished",
-            Role::Server => "server finished",
-        };
         let digest = hash::<C>(SYMMETRIC, messages);
-        let tag = prf::<C>(master, label, &digest, FINISHED_LEN);
+        let tag = prf::<C>(master, Label::finished(sender), &digest, FINISHED_LEN);
         tag.expose().to_vec()
     }
 

@@ -13,6 +13,24 @@ pub enum Label {
     KeyExpansion,
 }
 
+impl Label {
+    /// Its text in the PRF.
+    pub fn text(self) -> &'static str {
+        match self {
+            Self::MasterSecret => "master secret",
+            Self::KeyExpansion => "key expansion",
+        }
+    }
+
+    /// The text with which the PRF gives the tag of this side's Finished.
+    pub fn finished(sender: Role) -> &'static str {
+        match sender {
+            Role::Client => "client finished",
+            Role::Server => "server finished",
+        }
+    }
+}
+
 /// The long-term public key in a valid chain.
 pub struct CertifiedKey<Value> {
     /// The scheme that it is for.

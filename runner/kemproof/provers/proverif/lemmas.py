@@ -15,17 +15,18 @@ def lemma_file(lemmas: Sequence[Lemma], requires: Sequence[str]) -> str:
 
 
 def conjunction(name: str, statements: Sequence[str]) -> tuple[str, str]:
-    """A macro that expands the others, so that the lemma has all of their queries."""
-    if not all(_MACRO.fullmatch(one.strip()) for one in statements):
-        raise ValueError("each statement must expand a macro")
-    body = "".join(f"  expand {one.strip()}.\n" for one in statements)
+    """A macro that holds each statement, so that the lemma has all of their queries."""
+    body = "".join(f"  {_declaration(one)}\n" for one in statements)
     return f"all_of_{name}()", f"def all_of_{name}() {{\n{body}}}\n"
+
+
+def _declaration(statement: str) -> str:
+    statement = statement.strip()
+    return f"{'expand' if _MACRO.fullmatch(statement) else 'query'} {statement}."
 
 
 def _lines(lemma: Lemma) -> Iterator[str]:
     note = " (false: there is an attack)" if lemma.expected is Verdict.ATTACK else ""
     yield from (f"(* {claim}{note} *)" for claim in lemma.claims)
     yield f"(* @lemma {lemma.name} *)"
-    statement = lemma.statement.strip()
-    keyword = "expand" if _MACRO.fullmatch(statement) else "query"
-    yield "\n".join(folded(f"{keyword} {statement}.", r"&&|\|\|", "  ")).lstrip()
+    yield "\n".join(folded(_declaration(lemma.statement), r"&&|\|\|", "  ")).lstrip()

@@ -105,6 +105,7 @@ pub struct Printer {
     model: Model,
     messages: Messages,
     actions: BTreeSet<(&'static str, usize)>,
+    defers_states: bool,
 }
 
 impl Printer {
@@ -117,6 +118,17 @@ impl Printer {
             model,
             messages: Messages::of(runs()),
             actions: actions.map(|fact| (fact.name, fact.terms.len())).collect(),
+            defers_states: false,
+        }
+    }
+
+    /// Has Tamarin trace no state back before a proof, nor a message that has a value of one. Each
+    /// state is then `no_precomp`, and a rule takes its random values with no sort, which adds no run.
+    pub fn deferring_states(self) -> Self {
+        let defers_states = true;
+        Self {
+            defers_states,
+            ..self
         }
     }
 

@@ -182,7 +182,9 @@ impl<'a> Rule<'a> {
     }
 
     fn premise(&self, name: &str, terms: &[Term]) -> Text {
-        let is_left = self.printer.model.no_precomp.contains(&name);
+        let is_state = self.naming.states.values().any(|state| state == name);
+        let is_left =
+            self.printer.model.no_precomp.contains(&name) || is_state && self.printer.defers_states;
         Ok(self.call(name, terms)? + if is_left { "[no_precomp]" } else { "" })
     }
 
@@ -257,6 +259,10 @@ impl<'a> Rule<'a> {
         let model = &self.printer.model;
         if model.public.contains(&variable.stem) {
             "$"
+        } else if self.printer.defers_states
+            && self.step.transition.takes.contains(&variable.into())
+        {
+            ""
         } else if model.fresh.contains(&variable.stem)
             || self.step.transition.random.contains(&variable.into())
         {
