@@ -43,8 +43,7 @@ def test_the_record_backs_the_44_cells_of_the_literature(checkout):
             fs_at, auth_at = (int(one) if one else None for one in later)
             where = {"protocol": "kemtls", "variant": variant, "role": role, "stage": stage}
             what = {"level": level, "fs_at": fs_at, "auth_at": auth_at}
-            provers = [one for one in sorted(PROVERS) if one != "easycrypt" or "sauth" in variant]
-            expected.append(where | what | {"proved_by": provers})
+            expected.append(where | what | {"proved_by": sorted(PROVERS)})
     assert len(expected) == 44
     printed = json.loads(checkout.run("table", "--json").text)
     assert printed.pop("computational") == ["easycrypt"]

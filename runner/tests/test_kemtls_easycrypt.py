@@ -9,7 +9,6 @@ from kemproof.engine.selection import Selection
 from kemproof.engine.workspace import Workspace
 from kemproof.provers import PROVERS
 from kemproof.provers.easycrypt import bounds, project, source
-from kemproof.provers.text import one_line
 from support import EASYCRYPT, ROOT, needs_easycrypt
 
 PROOFS = ROOT / "proofs/easycrypt"
@@ -43,7 +42,8 @@ def test_no_cell_is_proved_without_conformance():
 
 VARYING_BOUNDS = {
     "nonce_collision",
-    "(kem_error (attacked p0))",
+    "(kem_error (attacked pl))",
+    "`|guessing_loss pl.`branch|",
     "(mu setups event)",
     "(mu setups bad_setup)",
     "(mu setups kems_agree)",
@@ -53,8 +53,11 @@ VARYING_BOUNDS = {
 
 GOALS_OF_BYPHOARE = {
     "endings_orderly": ["1%r", "0%r"],
-    "hellos_repeat_rarely": ["nonce_collision"],
-    "rarely_fails": ["kem_error (attacked p0)"],
+    "hellos_never_repeat": ["0%r"],
+    "rarely_aborts": ["nonce_collision"],
+    "rarely_fails": ["kem_error (attacked pl)"],
+    "narrow_is_wide": ["`|guessing_loss pl.`branch|"],
+    "widening": ["1%r", "0%r"],
     "authentication_bound": ["mu setups bad_setup"],
     "match_bound": ["mu setups bad_setup"],
     "flips_add_up": ["1%r"],
@@ -137,22 +140,15 @@ def compile_beside_ours(folder, name):
 
 
 @needs_easycrypt
-def test_the_games_table_has_the_mutual_cells_too(checkout, tmp_path):
-    """The theorem does not cover these cells, so no run of the prover asks this."""
-    checkout.edit(
-        "claims/kemtls/easycrypt.toml", '"kemtls/sauth/*secrecy"', '"kemtls/*mutual/*/?/*"'
-    )
-    evidence = Workspace.open(checkout.folder / checkout.claims, PROVERS).evidence
-    conditions = [one.condition for one in evidence if one.condition and "mutual/" in one.claim]
-    assert len(conditions) == 62
-    stronger = "secrecy_in Mutual Server 3 3 = Wfs2"
-    lemmas = [
-        f"lemma cell{n} : {one} by cbv delta." for n, one in enumerate([*conditions, stronger])
+def test_a_cell_that_is_stronger_than_the_games_table_is_not_covered(tmp_path):
+    lines = [
+        "require import AllCore List Session Variants.",
+        "lemma claimed : secrecy_in Mutual Server 3 3 = Wfs1 by cbv delta.",
+        "lemma stronger : secrecy_in Mutual Server 3 3 = Wfs2 by cbv delta.",
     ]
-    lines = ["require import AllCore List Session Variants.", *lemmas]
-    (tmp_path / "Cells.ec").write_text("\n".join(map(one_line, lines)))
+    (tmp_path / "Cells.ec").write_text("\n".join(lines))
     done = compile_beside_ours(tmp_path, "Cells.ec")
-    assert f"line {len(lines)} " in done.stderr
+    assert "line 3 " in done.stderr
     assert "cannot close goals" in done.stderr
 
 

@@ -1,5 +1,5 @@
 (* Facts of probability: drawing a part of a sample again, the birthday bound, and averages. *)
-require import AllCore List Distr DList Finite RealSeries StdBigop StdOrder.
+require import AllCore List Distr DBool DList Finite RealSeries StdBigop StdOrder.
 require TotalProb.
 import Bigreal.BRA RealOrder MRat.
 
@@ -76,6 +76,36 @@ have := mulr_ge0 n%r (p_max (dmap d f)) _ (pmax_ge0 _); first exact/le_fromint.
 move: (n%r * p_max (dmap d f)) ((n * n)%r * p_max (dmap d f)) => once square.
 by move: (p_max (dmap d f)) (mu (dlist d n) _) (mu (d `*` dlist d n)); clear; smt().
 qed.
+
+(* ---- Distributions that are given by lists ---- *)
+
+op pairs (s : 'a list) (t : 'b list) = allpairs (fun a b => (a, b)) s t.
+
+lemma pairs_mem (s : 'a list) (t : 'b list) x : x \in pairs s t <=> x.`1 \in s /\ x.`2 \in t.
+proof. by rewrite allpairsP; split=> [[y [? [? ->]]] //|[? ?]]; exists x; rewrite /= -pairS. qed.
+
+lemma sum_pairs (s : 'a list) (t : 'b list) f :
+  big predT f (pairs s t) = big predT (fun a => big predT (fun b => f (a, b)) t) s.
+proof. exact big_allpairs. qed.
+
+lemma drat_pairs (s : 'a list) (t : 'b list) : drat s `*` drat t = drat (pairs s t).
+proof.
+apply eq_distr => -[a b]; rewrite dprod1E !dratE size_allpairs.
+have -> : count (pred1 (a, b)) (pairs s t) = count (pred1 a) s * count (pred1 b) t.
+- rewrite /pairs; elim: s => [|x s ih]; rewrite ?allpairs0l // allpairs_consl count_cat ih count_map /=.
+  rewrite /preim /pred1 /=; case: (x = a) => _ /=; first by rewrite b2i1; ring.
+  by rewrite count_pred0 b2i0.
+by rewrite !fromintM RField.invfM; ring.
+qed.
+
+lemma drat_map (s : 'a list) (f : 'a -> 'b) : dmap (drat s) f = drat (map f s).
+proof. by apply eq_distr => y; rewrite dmap1E dratE prratE count_map size_map. qed.
+
+lemma drat_range m n : drange m n = drat (range m n).
+proof. by rewrite /drange /duniform undup_id // range_uniq. qed.
+
+lemma drat_bools : {0,1} = drat [false; true].
+proof. by apply eq_distr => -[]; rewrite dbool1E dratE /pred1 /= b2i0 b2i1. qed.
 
 (* A procedure run on a random member of a list. *)
 abstract theory Average.

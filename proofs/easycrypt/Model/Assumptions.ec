@@ -1,6 +1,6 @@
-(* The assumptions on the primitives of KEMTLS. Common/SecurityGames.ec has the games. *)
+(* The assumptions on the primitives of KEMTLS. SecurityGames.ec and MultiKey.ec have the games. *)
 require import AllCore List Distr.
-require import Session Primitives.
+require import Session Primitives Variants MultiKey.
 require export SecurityGames.
 
 (* The branch of the proof that a reduction serves. Explicit names the role that checks a Finished. *)
@@ -22,21 +22,27 @@ clone Prf as ExtractPrf with
   op random_key <- fun (x : route * int) => random_secret (kem_of x.`1), op random_output <- random_key
   proof *.
 
+(* How many keys a route has at a depth of the key schedule. The two sessions that share ss_e may
+   differ in every other secret. Any session may get a ciphertext for a long-term key, each with its
+   own salt, and one may get it twice. *)
+op width (x : route * int) =
+  if kem_of x.`1 = Ephemeral then (if x.`2 < (if pdk then 1 else 3) then 1 else 2) else max_sessions + 1.
+
 (* HKDF-Extract keyed by its salt. *)
-clone Prf as ExtractDualPrf with
+clone MultiKeyPrf as ExtractDualPrf with
   type key <- key, type argument <- secret, type output <- key, type advice <- route * int,
-  op f <- extract, op random_key <- fun _ => random_key, op random_output <- random_key
+  op f <- extract, op random_key <- fun _ => random_key, op random_output <- random_key, op max_keys <- width
   proof *.
 
-clone Prf as ExpandPrf with
+clone MultiKeyPrf as ExpandPrf with
   type key <- key, type argument <- label * digest option, type output <- key, type advice <- route * int,
   op f <- fun (k : key) (x : label * digest option) => expand k x.`1 x.`2,
-  op random_key <- fun _ => random_key, op random_output <- random_key
+  op random_key <- fun _ => random_key, op random_output <- random_key, op max_keys <- width
   proof *.
 
-clone include MacSecurity with
+clone include MultiKeyMac with
   type key <- key, type text <- digest, type tag <- key, type advice <- route,
-  op random_key <- random_key, op mac <- mac
+  op random_key <- random_key, op mac <- mac, op max_keys <- max_sessions
   proof *.
 
 clone include HashSecurity with type text <- message list, type digest <- digest, op hash <- hash proof *.

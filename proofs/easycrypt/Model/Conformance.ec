@@ -104,11 +104,9 @@ type chain = party * pkey.
 op chain_of (c : knowledge) (u : party) : chain = (u, c.`directory u).
 
 (* The specification leaves it to its caller which chains are valid. Here a valid one binds a party
-   to its key, and names the peer if one is asked for. In the mutual variants, a session's own is
-   not valid. *)
+   to its key, and names the peer if one is asked for. That may be the session's own party. *)
 op is_valid_chain (c : knowledge) (own : party) (peer : party option) (it : chain) =
-  it.`2 = c.`directory it.`1 /\ is_party it.`1 /\ (peer = None \/ peer = Some it.`1) /\
-  (mutual => it.`1 <> own).
+  it.`2 = c.`directory it.`1 /\ is_party it.`1 /\ (peer = None \/ peer = Some it.`1).
 
 op certificate (it : chain) = Certificate it.`1 it.`2.
 

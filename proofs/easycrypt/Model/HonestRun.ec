@@ -3,7 +3,7 @@ require import AllCore List.
 require import Session Primitives Variants Kemtls.
 
 (* The client is session 0 and the server session 1. Party 0 owns the server. It owns the client
-   too, except with mutual authentication, where a session refuses its own party as peer. *)
+   too, except with mutual authentication. *)
 op number (r : role) = if r = Client then 0 else 1.
 op party_of (r : role) : party = if r = Client /\ mutual then 1 else 0.
 

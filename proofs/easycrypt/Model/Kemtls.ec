@@ -58,6 +58,9 @@ op kem_key (s : source) (t : message list) = key_in s (nth witness t (key_place 
 op kem_ciphertext (s : source) (t : message list) = ciphertext_in (nth witness t (ciphertext_place s)).
 op key_holder (s : source) (t : message list) = (certificate_in (nth witness t (key_place s))).`1.
 
+(* The key that the secret s is encapsulated to, and for a long-term key its party. *)
+op recipient (s : source) (t : message list) = (key_holder s t, kem_key s t).
+
 (* In what follows, `key i` is the key of stage i. *)
 op to_wire (key : int -> key) (place : int) (m : message) =
   if sealed_by place = 0 then Clear m else Sealed (seal (key (sealed_by place)) place m).
@@ -110,20 +113,18 @@ op stage_key (c : knowledge) (x : run) (i : int) =
 type public_values = {
   my_nonce      : nonce;
   my_share      : pkey;
-  my_ciphertext : kem -> pkey -> ciphertext;
+  my_ciphertext : kem -> party * pkey -> ciphertext;
   certified_key : party -> pkey;
 }.
 
 op public_values_of (c : knowledge) =
   {| my_nonce = nonce_of c.`own_coins;
      my_share = (ephemeral_pair c.`own_coins).`1;
-     my_ciphertext = fun k pk => (encapsulate k pk (coins_for k c.`own_coins)).`1;
+     my_ciphertext = fun k (to : party * pkey) => (encapsulate k to.`2 (coins_for k c.`own_coins)).`1;
      certified_key = c.`directory |}.
 
-(* A peer is the intended party, if there is one. With mutual authentication it is also another
-   party than the session's own: the specification has no such check, but the proof needs it. *)
-op may_be_peer (x : run) (v : party) =
-  0 <= v < max_parties /\ (x.`intended = None \/ x.`intended = Some v) /\ (mutual => v <> x.`owner).
+(* A peer is the intended party, if there is one. It may be the session's own. *)
+op may_be_peer (x : run) (v : party) = 0 <= v < max_parties /\ (x.`intended = None \/ x.`intended = Some v).
 
 op kem_message (sender : role) (ct : ciphertext) =
   if sender = Client then ClientKemCiphertext ct else ServerKemCiphertext ct.
@@ -132,14 +133,14 @@ op kem_message (sender : role) (ct : ciphertext) =
 op compose (me : public_values) (tag : key) (x : run) (k : kind) : message =
   with k = Hello =>
     let v = oget x.`intended in let pk = me.`certified_key v in
-    if pdk then PdkClientHello me.`my_nonce me.`my_share v pk (me.`my_ciphertext LongTerm pk) mutual
+    if pdk then PdkClientHello me.`my_nonce me.`my_share v pk (me.`my_ciphertext LongTerm (v, pk)) mutual
     else ClientHello me.`my_nonce me.`my_share
-  with k = Answer => ServerHello me.`my_nonce (me.`my_ciphertext Ephemeral (kem_key SsE x.`state))
+  with k = Answer => ServerHello me.`my_nonce (me.`my_ciphertext Ephemeral (recipient SsE x.`state))
   with k = Extensions => EncryptedExtensions
   with k = Request => CertificateRequest
   with k = Identity => Certificate x.`owner (me.`certified_key x.`owner)
   with k = Encapsulation =>
-    kem_message x.`role (me.`my_ciphertext LongTerm (kem_key (peer_source x.`role) x.`state))
+    kem_message x.`role (me.`my_ciphertext LongTerm (recipient (peer_source x.`role) x.`state))
   with k = Confirmation => Finished tag.
 
 (* The messages that it takes. A certificate is valid if it binds a party to that party's key. *)

@@ -1,6 +1,6 @@
 (* The primitives of KEMTLS, as arbitrary functions, and all the axioms of the proof: the two
    counts are positive, and sampling always ends. *)
-require import AllCore List Distr.
+require import AllCore List Distr RealFLub.
 require import Session.
 
 op max_parties, max_sessions : int.
@@ -41,6 +41,13 @@ op kem_fails (k : kem) (pair : pkey * skey) (coins : kem_coins) =
 (* The least delta for which the KEM is delta-correct. *)
 op kem_error (k : kem) =
   mu (keygen k `*` random_kem_coins k) (fun (x : _ * _) => kem_fails k x.`1 x.`2).
+
+(* The largest chance to guess a ciphertext for a long-term key before it is made. *)
+op ciphertext_guess =
+  flub (fun (pair : pkey * skey) =>
+    if pair \in keygen LongTerm
+    then p_max (dmap (random_kem_coins LongTerm) (fun coins => (encapsulate LongTerm pair.`1 coins).`1))
+    else 0%r).
 
 (* A PdkClientHello adds the server's certificate in place of its hash, ct_S, and whether a
    certificate follows. *)

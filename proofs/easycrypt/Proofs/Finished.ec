@@ -1,8 +1,7 @@
-(* A session that accepts its peer's Finished without a partner has taken a tag that no session
-   asked the key tree for. *)
+(* A session that accepts its peer's Finished without a partner has taken a tag that no session sent. *)
 require import AllCore List.
 require import Session Primitives Assumptions Variants Kemtls Simulator KeyTree Reductions.
-require import Invariant Partners TargetGuess KeyTreePaths ChallengeInjection.
+require import Invariant Partners TargetGuess ChallengeInjection.
 
 (* The place of the Finished that role c checks. *)
 op checked_place (c : role) = finished_place (opposite c).
@@ -24,15 +23,17 @@ op unpartnered (c : role) (t : int) (u : party) (g : books) =
   pid (session g t) = Some u /\ !((t, checks_at c, u) \in g.`preceded) /\
   forall m, !partners g t m (checks_at c).
 
+op is_deceived (c : role) (t : int) (g : books) = unpartnered c t (oget (pid (session g t))) g.
+
 op has_failed (c : role) (x : run) = x.`role <> c \/ (x.`status = Rejected /\
   size x.`state <= checked_place c).
 
 (* It is too late for that. pk is the key of u. *)
 op safe (c : role) (t : int) (u : party) (pk : pkey) (g : books) =
-  (collisions g <> [] \/ !authenticates c \/ is_own_peer g t u) \/
+  (collisions g <> [] \/ !authenticates c) \/
   (u \in g.`corrupted /\ (accepted g t (checks_at c) => (t, checks_at c, u) \in g.`preceded)) \/
   (live g t /\ has_failed c (session g t)) \/
-  (exists other, other <> pk /\ live g t /\ has_encapsulated LongTerm (session g t) other) \/
+  (exists other, other <> (u, pk) /\ live g t /\ has_encapsulated LongTerm (session g t) other) \/
   (exists m, partners g t m (checks_at c)).
 
 lemma grows_safe v c t u pk g h : in_order v g => in_order v h => grows g h => safe c t u pk g =>
@@ -40,7 +41,7 @@ lemma grows_safe v c t u pk g h : in_order v g => in_order v h => grows g h => s
 proof.
 move=> order order' growth
   [void|[[gone early]|[[alive over]|[[other [differs [alive sent]]]|[m [[acc [acc' same]] differ]]]]]].
-- left; case: void => [clash|[-> //|/(grows_own_peer g h _ _ growth) -> //]].
+- left; case: void => [clash|-> //].
   by left; move: clash; apply/contra/(grows_collisions v).
 - right; left; case: growth => _ [_ [_ [_ [corrupted [preceded late]]]]].
   by rewrite corrupted //= => /(late _ _ _ gone) [/early /preceded|].
@@ -57,8 +58,8 @@ qed.
 lemma checker_knows_peer v c t g : in_order v g => authenticates c => accepted g t (checks_at c) =>
   (session g t).`role = c =>
   checked_place c < size (session g t).`state /\
-  exists u, pid (session g t) = Some u /\ 0 <= u < max_parties /\ (mutual => (session g t).`owner <> u) /\
-    kem_key (peer_source c) (session g t).`state = v.`public_key LongTerm u.
+  exists u, pid (session g t) = Some u /\ 0 <= u < max_parties /\
+    recipient (peer_source c) (session g t).`state = (u, v.`public_key LongTerm u).
 proof.
 move=> order checks [alive [_ +]] role; rewrite (has_checked _ c checks (shape_of v g t order alive)) => long.
 have [# _ _ _ _ used before] := checking_stage c checks; have /= := known_peer v g t order alive.
@@ -70,10 +71,10 @@ lemma safe_not_unpartnered v c t u g : in_order v g => unpartnered c t u g =>
   !safe c t u (v.`public_key LongTerm u) g.
 proof.
 move=> order [checks [distinct [acc [role [peer [honest alone]]]]]].
-have [long [u' [+ [_ [another key]]]]] := checker_knows_peer v c t g order checks acc role.
+have [long [u' [+ [_ key]]]] := checker_knows_peer v c t g order checks acc role.
 rewrite peer /= => <<-.
-rewrite /safe distinct checks acc honest /has_failed /is_own_peer /has_encapsulated /= role key lezNgt long /=.
-by move: another alone; move: (partners g t) (session g t) (live g t); clear; smt().
+rewrite /safe distinct checks acc honest /has_failed /has_encapsulated /= role key lezNgt long /=.
+by move: alone; move: (partners g t) (session g t) (live g t); clear; smt().
 qed.
 
 lemma serve_session v c value g k q n : live (serve v c value g k q).`1 n =>
@@ -129,83 +130,29 @@ rewrite -/r => ->; rewrite nth_rcons place /= -cats1 take_size_cat // /tag /requ
 by rewrite -/(checked_place c) -place take_size; move: other; clear; smt().
 qed.
 
-lemma forging_plan p : is_plan p => forges p.`branch =>
-  attacked p = LongTerm /\ sender p = p.`target /\ holder p = p.`named.
-proof. smt(). qed.
-
-lemma deviates_safe v p pk value g : is_plan p => forges p.`branch => in_order v g =>
+lemma deviates_safe v p u pk value g : forges p.`branch => in_order v g =>
   before_finished (checker p.`branch) p.`target value g =>
-  deviates p pk g => safe (checker p.`branch) p.`target p.`named pk g.
+  deviates p u pk g => safe (checker p.`branch) p.`target u pk g.
 proof.
-move=> valid forging order; rewrite /deviates; have [# -> -> ->] /= := forging_plan p valid forging.
-move: (checker _) => c before [sent|[gone|own]]; [by do 3!right; left | | by left; rewrite own].
+move=> forging order; rewrite /deviates /misses; have [-> ->] /= := forging_plan p forging.
+move: (checker _) => c before [[to [wrong sent]]|gone].
+- by do 3!right; left; exists to; rewrite sent /=; move: wrong; clear; smt().
 case: (authenticates c) => [checks|never]; last by left; rewrite never.
 case: (accepted g p.`target (checks_at c)) => [[alive [_]]|early]; last by right; left; rewrite gone early.
 rewrite (has_checked _ c checks (shape_of v g _ order alive)) => /(before _ alive) /= other.
 by right; right; left; rewrite alive /=; left; move: other; case: (_ = c).
 qed.
 
-lemma same_place_same_value p w sk ct root r r' : rooted p ct r => rooted p ct r' => address p w r =
-  address p w r' =>
-  embedded_value p w sk ct root r = embedded_value p w sk ct root r'.
-proof.
-move=> one two place; rewrite /embedded_value one two /=.
-by rewrite (address_value _ _ _ _ (rooted_depends _ _ _ one))
-  (address_value _ _ _ _ (rooted_depends _ _ _ two)) place.
-qed.
-
-(* If the target's tag was asked for before, then it was by a session that sent it, after the same
-   messages. *)
-lemma asked_by_partner v p w sk ct root s :
-  let value = embedded_value p w sk ct root in let mine = last_request p s in let c = checker p.`branch in
-  attacked p = LongTerm => sound v s => collisions s.`ledger = [] =>
-  awaits_finished s.`ledger p.`target => (session s.`ledger p.`target).`role = c =>
-  before_finished c p.`target value s.`ledger => by_sender p mine =>
-  address p w mine \in tree_queries p w ct s.`log =>
-  exists m, live s.`ledger m /\ (session s.`ledger m).`role <> c /\
-    checked_place c < size (session s.`ledger m).`state /\
-    take (checked_place c + 1) (session s.`ledger m).`state = rcons mine.`seen (Finished (value mine)).
-proof.
-move=> value mine c kem [order logged] distinct [alive [place running]] role before sends.
-have root_mine : rooted p ct mine by left.
-case/queries_mem=> r [/logged [^ now [alive' [same _]] used] [root_r equal]].
-have [wanted [asker side]] : mine.`want = Tag (opposite c) /\ mine.`asker = p.`target /\ mine.`side = c.
-- by rewrite /mine /last_request /request.
-have wants : r.`want = Tag (opposite c).
-- have := address_leaf p w r; rewrite -equal address_leaf wanted /=.
-  by case: (r.`want) => //= sender; move: (opposite c); clear; smt().
-have messages : mine.`seen = r.`seen.
-- apply (same_hash v s.`ledger) => //; last by move: equal; rewrite /address /= => -[].
-  by rewrite /mine /last_request current_request alive /= place role.
-have source : in_play p r = in_play p mine.
-- have := address_size p w r (rooted_depends _ _ _ root_r).
-  rewrite -equal (address_size p w mine (rooted_depends _ _ _ root_mine)) wants wanted /=.
-  by move: (in_play p r) (in_play p mine); clear; smt().
-have [long other] : checked_place c < size (session s.`ledger r.`asker).`state /\
-  (session s.`ledger r.`asker).`role <> c.
-- have theirs : r.`side = (session s.`ledger r.`asker).`role by rewrite {1}same /request.
-  case: sends => _ [encapsulates is_sender]; move: used root_r.
-  rewrite wants /rooted /by_sender /by_holder source -encapsulates -is_sender asker side theirs /=.
-  move: place running role; rewrite /checked_place.
-  by move: finished_place (depends_on _ _) (holder_for _ _) (holder p) (received _ _)
-    (session s.`ledger); clear; smt().
-exists r.`asker; have := before _ alive' long; rewrite alive' other long /= -wants -same => sent.
-rewrite (take_nth witness) ?long; first by clear; smt().
-rewrite sent /value (same_place_same_value p w sk ct root _ _ root_mine root_r equal) messages.
-by congr; rewrite {2}same /request wants /checked_place.
-qed.
-
 (* The query at which the embedded machine stops. The real one checks the Finished. *)
-lemma at_finished v v' p w sk ct root border pk s k q guess :
-  let value = embedded_value p w sk ct root in let c = checker p.`branch in
-  is_plan p => forges p.`branch => sound v s => s.`delivered = None => stops p.`target s.`ledger q =>
-  before_finished c p.`target value s.`ledger =>
-  safe c p.`target p.`named pk (serve v border value s.`ledger k q).`1 \/
-  verdict p w ct root (advance v' border p.`target value s k q).`1 guess.
+lemma at_finished v v' p u value border pk s k q guess :
+  let c = checker p.`branch in
+  forges p.`branch => sound v s => s.`delivered = None => stops p.`target s.`ledger q =>
+  !deviates p u pk s.`ledger =>
+  safe c p.`target u pk (serve v border value s.`ledger k q).`1 \/
+  verdict p u value (advance v' border p.`target value s k q).`1 guess.
 proof.
-move=> value c valid forging ^ ok [order _] running ^ stopped
-  [is_send [input ^ waits [alive [place status]]]] before.
-have [# kem is_sender _] := forging_plan p valid forging.
+move=> c forging ^ ok [order _] running ^ stopped [is_send [input ^ waits [alive [place status]]]] on_plan.
+have [kem is_sender] := forging_plan p forging.
 have shape := shape_of v _ _ order alive.
 have may : may_send s.`ledger p.`target (input_of q).
 - by rewrite /may_send /= alive status input /=; move: shape status; clear; smt().
@@ -215,12 +162,7 @@ case: (collisions s.`ledger = [] /\ authenticates c /\ (session s.`ledger p.`tar
   by move: void; rewrite !negb_and => -[|[]] wrong; rewrite /safe /has_failed alive wrong.
 case=> distinct [checks role]; move: place; rewrite role => place.
 have [# first_stage _ _ length used _] := checking_stage c checks.
-have sends : by_sender p (last_request p s).
-- rewrite /by_sender /depends_on /in_play /source_for /last_request /request /= kem is_sender role used /=.
-  by rewrite used; clear; smt().
-have root_mine : rooted p ct (last_request p s) by left.
-have ok' := advance_sound v border p.`target value s k q ok.
-move: ok' order'; rewrite /advance /= running stopped /=; pose s' := mk_simulation _ _ _; move=> ok'.
+move: order'; rewrite /advance /= running stopped /=; pose s' := mk_simulation _ _ _.
 have -> : (serve v border value s.`ledger k q).`1 =
   record_step s.`ledger p.`target (reaction_to v value s.`ledger p.`target (input_of q)).
 - by rewrite {1}is_send /= may.
@@ -233,23 +175,27 @@ case: (from_wire (key_from value s.`ledger p.`target) (size (session s.`ledger p
   Some (Finished (value (last_request p s)))) => [genuine next order'|_ [rejects next] _]; last first.
 - left; right; right; left; rewrite live_after_step session_after_step //= alive /=.
   by right; rewrite /after_step /= rejects next place.
-case: (address p w (last_request p s) \in tree_queries p w ct s'.`log) => [asked|new].
-- have [m [alive' [other [long state]]]] :=
-    asked_by_partner v p w sk ct root s' kem ok' distinct waits role before sends asked.
-  move: alive' other long state;
-    rewrite /last_request /s' /= -/(last_request p s) -/c => alive' other long state.
+case: (was_sent s.`ledger p.`target (value (last_request p s))) => [[m [alive' [+ +]]]|new].
+- rewrite role place -/(checked_place c) => other state.
+  have long : checked_place c < size (session s.`ledger m).`state.
+  + have := size_take_le (checked_place c + 1) (session s.`ledger m).`state.
+    have := congr1 size _ _ state; rewrite size_rcons place size_take; first by clear; smt().
+    by rewrite -/(checked_place c); move: (checked_place c) (size _); clear; smt().
   have differ : p.`target <> m by apply/negP => same; move: other; rewrite -same role.
-  have whole : (last_request p s).`seen = (session s.`ledger p.`target).`state.
-  + by rewrite /last_request /request /= -/c -place take_size.
+  
   have := has_checked _ c checks (shape_of v _ p.`target order' _); first by rewrite live_after_step.
   rewrite session_after_step //= {2}/after_step /= next size_rcons place ltzS /= => staged.
   left; do 4!right; exists m.
   rewrite /partners /same_sid /accepted !live_after_step !session_after_step // differ alive alive' /=.
   rewrite staged first_stage (has_checked _ c checks (shape_of v _ m order alive')) long.
-  rewrite /sid /stage_messages /after_step /= length state next whole role (eq_sym c) other /=.
+  rewrite /sid /stage_messages /after_step /= length state next role (eq_sym c) other /=.
   by rewrite take_oversize // size_rcons place.
-right; rewrite /verdict /conclude /= forging /=.
+right; have /= [peer [named [_ sent]]] := awaiting_peer v _ _ order waits _; first by rewrite role.
+have [<<- honest] : peer = u /\ !(u \in s.`ledger.`corrupted).
+- move: on_plan; rewrite /deviates /misses kem is_sender alive /= negb_or negb_exists /= =>
+    -[/(_ (peer, v.`public_key LongTerm peer))].
+  by rewrite sent /=; clear; smt().
+rewrite /verdict /bet /on_course /says /is_attempt /peer_of /peer_corrupted forging kem /=.
 have -> : last_request p s' = last_request p s by reflexivity.
-rewrite new sends /s' /= waits genuine /get_as_Finished /= /value /embedded_value root_mine /=.
-by rewrite (address_value _ _ _ _ (rooted_depends _ _ _ root_mine)) /= /last_request /request.
+by rewrite /s' /= genuine /get_as_Finished /= waits role checks distinct named /= honest new.
 qed.

@@ -1,6 +1,6 @@
 (* From the paper's freshness and malicious acceptance to the cases of the proof. *)
 require import AllCore List.
-require import Session Primitives Assumptions Variants Kemtls Simulator KeyTree Reductions Bound.
+require import Sampling Session Primitives Assumptions Variants Kemtls Simulator KeyTree Reductions Bound.
 require import Invariant Partners TargetGuess Finished.
 
 lemma passive_covered v g : in_order v g => collisions g = [] => all_tests_passive g = covered false g.
@@ -100,12 +100,10 @@ op own_hello (g : books) (n : int) = nth witness (session g n).`state (hello_pla
 op repeated_hello (g : books) =
   exists m m', m <> m' /\ has_greeted g m /\ has_greeted g m' /\ own_hello g m = own_hello g m'.
 
-lemma repeated_nonce v g : in_order v g => repeated_hello g =>
-  exists m m', m <> m' /\ 0 <= m < max_sessions /\ 0 <= m' < max_sessions /\
-    v.`nonces m = v.`nonces m'.
+lemma hellos_differ v g : in_order v g => distinct_nonces v.`nonces => !repeated_hello g.
 proof.
-move=> ^ order [few _] [m m' [differ [[alive long] [[alive' long'] same]]]].
-exists m m'; rewrite differ /=; do 2!(split; first by move: alive alive' few; clear; smt()).
+move=> ^ order [few _] distinct; apply/negP => -[m m' [differ [[alive long] [[alive' long'] same]]]].
+apply/differ/(same_nonce v g) => //; first by move: alive few; clear; smt().
 have := own_nonce _ _ (own_messages_of v g m order alive) long.
 have := own_nonce _ _ (own_messages_of v g m' order alive') long'.
 by move: same; rewrite /own_hello /public_values_in /= => -> -> ->.
@@ -113,15 +111,15 @@ qed.
 
 lemma malicious_is_unpartnered v g : in_order v g => collisions g = [] => !repeated_hello g =>
   some_malicious_acceptance g =>
-  exists c t u, 0 <= t < max_sessions /\ 0 <= u < max_parties /\ unpartnered c t u g.
+  exists c t, 0 <= t < max_sessions /\ is_deceived c t g.
 proof.
 move=> ^ order [few _] distinct unique [t i [staged [j [due [+ [alone uncorrupted]]]]]].
 pose c := (session g t).`role.
 have [checks [->> earlier]] : authenticates c /\ j = checks_at c /\ i <= checks_at c.
 - by move: due; rewrite -/c; clear; smt().
 move=> ^ acc [alive _]; have [_ [u [peer [party _]]]] := checker_knows_peer v c t g order checks acc _ => //.
-exists c t u; split; first by move: alive few; clear; smt().
-move: uncorrupted; rewrite party /unpartnered /peer_corrupted_before checks distinct acc peer /= => -> /=.
+exists c t; split; first by move: alive few; clear; smt().
+move: uncorrupted; rewrite /is_deceived /unpartnered /peer_corrupted_before checks distinct acc peer /= => -> /=.
 split=> // m; move: alone; apply contra => -[same differ].
 have partner : partners g t m i by split=> //; apply (earlier_sid _ _ _ _ _ same); case: staged.
 exists m; split=> //; case: (replayable (session g t).`role i) => once; [by left | right => m' partner'].
@@ -139,11 +137,7 @@ op cases (wide : bool) : (kem * site) option list =
   map (fun s => Some (LongTerm, s)) (if wide then sites Implicit else []).
 
 lemma sites_uniq r : uniq (sites r).
-proof.
-rewrite /sites; case: (kem_of r = Ephemeral) => _; first by apply allpairs_uniq => //; apply range_uniq.
-rewrite /= cat_uniq map_inj_in_uniq // allpairs_uniq ?range_uniq //=.
-by apply/hasPn => s /allpairsP [x [_ [_ ->]]]; rewrite mapP.
-qed.
+proof. by rewrite /sites; case: (kem_of r = Ephemeral) => // _; apply allpairs_uniq => //; apply range_uniq. qed.
 
 lemma cases_uniq wide : uniq (cases wide).
 proof.
@@ -155,21 +149,11 @@ qed.
 lemma covered_case v wide t g : in_order v g => covered wide g => site_of g t \in cases wide.
 proof.
 move=> ^ order [few _] [_ each]; rewrite /site_of /cases /=.
-case: (exists i, is_tested g t i) => //= -[i ^ tested [[alive staged] _]].
-have origin : origins g t <> [] => 0 <= head witness (origins g t) < max_sessions.
-- by move/first_origin=> [alive' _]; move: alive' few; move: (head _ _); clear; smt().
-have peer : forall j, is_tested g t j => is_implicit (session g t).`role j =>
-  0 <= oget (pid (session g t)) < max_parties.
-- by move=> j [acc _] /(implicit_peer v g t j order acc) [_ [u [-> []]]].
-have host := owner_is_party v g t order alive.
-have long_term : forall s, wide => is_site Implicit s => Some (LongTerm, s) \in behead (cases wide).
-- by move=> s -> valid; rewrite /cases /= mem_cat; right; apply/mapP; exists s; rewrite sites_mem.
-have ephemeral : forall s, is_site Passive s => Some (Ephemeral, s) \in behead (cases wide).
-- by move=> s valid; rewrite /cases /= mem_cat; left; apply/mapP; exists s; rewrite sites_mem.
-have := each t 1; have := each t i tested; have := peer 1; have := peer i tested.
-move: long_term ephemeral origin host; rewrite /cases /is_guarded /=.
-move: (map _ (sites Passive) ++ _) (head _ _) (oget _) => listed first_ u long_term ephemeral.
-have := long_term (first_, (session g t).`owner, true); have := long_term (0, u, false).
-have := ephemeral (first_, 0, (session g t).`role = Server); rewrite /is_site /kem_of /=.
-by move: (is_tested g t 1) (is_revealed g t) (origins g t) (peer_corrupted g t) (session g t); clear; smt().
+case: (exists i, is_own_test g t i) => //= -[i own]; rewrite mem_cat.
+case: (!(pdk /\ is_own_test g t 1) /\ origins g t <> []) => /= [[_ /first_origin [alive _]]|otherwise].
+- left; apply/mapP; exists (head witness (origins g t), (session g t).`role = Server).
+  by rewrite sites_mem /is_site /kem_of /=; move: alive few; move: (head _ _); clear; smt().
+right; suff -> : wide by done.
+have := each t 1; have := each t i; move: own otherwise; rewrite /is_own_test /is_guarded /is_early_server /=.
+by move: (is_tested g t) (is_revealed g t) (origins g t) (peer_corrupted g t) (session g t); clear; smt().
 qed.

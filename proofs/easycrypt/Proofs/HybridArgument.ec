@@ -1,7 +1,7 @@
 (* The hybrid over the sessions and the guesses of a plan, as sums. `ends c` is the distribution of
    the final books and the attacker's guess, when Test is random for the sessions below c. *)
 require import AllCore List Distr StdBigop StdOrder.
-require import Session Primitives Assumptions Variants Kemtls Simulator KeyTree Reductions Bound.
+require import Sampling Session Primitives Assumptions Variants Kemtls Simulator KeyTree Reductions Bound.
 require import Invariant Partners TargetGuess Finished FixedGuess Freshness.
 import Bigreal.BRA RealOrder.
 
@@ -12,25 +12,18 @@ lemma sum_plans r (f : plan -> real) : big predT f (plans r) =
     f (plan_at r t s false false) + f (plan_at r t s false true) +
     f (plan_at r t s true false) + f (plan_at r t s true true)) (sites r)) 0 max_sessions.
 proof.
-rewrite big_flatten big_allpairs; apply eq_bigr => t _ /=; apply eq_bigr => s _ /=.
-by rewrite big_allpairs /= !big_consT !big_nil /= !big_consT !big_nil /=; ring.
+rewrite big_mapT sum_pairs; apply eq_bigr => t _ /=; rewrite sum_pairs; apply eq_bigr => s _ /=.
+by rewrite sum_pairs /(\o) !big_consT !big_nil /= !big_consT !big_nil /=; ring.
 qed.
 
-op guesses (r : route) =
-  if kem_of r = Ephemeral then session_pairs else if r = Implicit then implicit_guesses else session_peers.
+op guesses (r : route) = if kem_of r = Ephemeral then session_pairs else max_sessions%r.
 
 lemma sum_constant r x : bigi predT (fun _ => big predT (fun _ => x) (sites r)) 0 max_sessions =
   guesses r * x.
 proof.
-rewrite !Bigreal.sumr_const !count_predT /guesses /implicit_guesses /session_pairs /session_peers /sites.
-have sessions : size (range 0 max_sessions) = max_sessions by rewrite size_range;
-  smt(max_sessions_positive).
-have parties : size (range 0 max_parties) = max_parties by rewrite size_range;
-  smt(max_parties_positive).
-case: (kem_of r = Ephemeral) => _; first by rewrite size_allpairs sessions /= fromintM; ring.
-rewrite /= size_cat size_allpairs size_map sessions parties.
-by case: (r = Implicit); case: pdk => _ _ /=;
-  rewrite ?sessions ?range_geq //= ?fromintD ?fromintM; ring.
+rewrite !Bigreal.sumr_const !count_predT /guesses /session_pairs /sites.
+have sessions : size (range 0 max_sessions) = max_sessions by rewrite size_range; smt(max_sessions_positive).
+by case: (kem_of r = Ephemeral) => _; rewrite ?size_allpairs sessions //= fromintM; ring.
 qed.
 
 lemma count_plans r : (size (plans r))%r = 4%r * guesses r.
@@ -41,12 +34,8 @@ qed.
 
 lemma guesses_positive r : 0%r < guesses r.
 proof.
-have /lt_fromint sessions := max_sessions_positive;
-  have /lt_fromint parties := max_parties_positive.
-rewrite /guesses /implicit_guesses /session_pairs /session_peers.
-have more : 0%r < if pdk then 1%r + max_sessions%r else 1%r by move: sessions; clear; smt().
-case: (kem_of r = Ephemeral) => _; first by rewrite !mulr_gt0.
-by case: (r = Implicit) => _; rewrite !mulr_gt0.
+have /lt_fromint sessions := max_sessions_positive.
+by rewrite /guesses /session_pairs; case: (kem_of r = Ephemeral) => _; rewrite ?mulr_gt0.
 qed.
 
 (* The probability of an event, and how much more often the guess is true than false in it. *)
@@ -165,7 +154,7 @@ rewrite sumrB; apply eq_bigr => s _ /=;
   pose event := at_site (r <> PassiveOnly) t (Some (kem_of r, s)).
 have aims : forall f c, aim (plan_at r t s f c) = fun g b => (if event g then b else c) <> f.
 - move=> f c; apply fun_ext => g; apply fun_ext => b.
-  by rewrite /aim /bet /as_planned /attacked /plan_at /= secrecy /event /at_site; case: (s).
+  by rewrite /aim /counts /bet /as_planned /attacked /plan_at /= secrecy /event /at_site; case: (s).
 rewrite !aims !chance_bet ?lossless /border_of /plan_at /= secrecy /= b2i0 b2i1 /step_at -/event
   /bias /=.
 by ring.
@@ -218,19 +207,14 @@ by rewrite /mean; clear; do 12!(move: (chance _ _) => ?); smt().
 qed.
 
 local op unpartnered_at (c : int) (r : role) =
-  bigi predT (fun t => big predT (fun (s : site) => chance (ends c) (fun g _ => unpartnered r t s.`2 g))
-    (sites (Explicit r))) 0 max_sessions.
+  bigi predT (fun t => chance (ends c) (fun g _ => is_deceived r t g)) 0 max_sessions.
 
-local op some_unpartnered (r : role) (g : books) (_ : bool) =
-  exists t u, 0 <= t < max_sessions /\ 0 <= u < max_parties /\ unpartnered r t u g.
+local op some_unpartnered (r : role) (g : books) (_ : bool) = exists t, 0 <= t < max_sessions /\ is_deceived r t g.
 
 local lemma some_unpartnered_at_most c r : chance (ends c) (some_unpartnered r) <= unpartnered_at c r.
 proof.
-pose pairs := allpairs (fun t (s : site) => (t, s.`2)) (range 0 max_sessions) (sites (Explicit r)).
-have := mu_has_le (fun (x : ending) (y : int * int) => unpartnered r y.`1 y.`2 x.`1) (ends c) pairs.
-rewrite {2}/pairs big_allpairs; apply ler_trans; apply mu_le => x _ [t u [within [party is_unpartnered]]] /=.
-apply hasP; exists (t, u); split=> //; apply allpairsP; exists (t, (0, u, false)).
-by rewrite /= mem_range sites_mem /is_site /kem_of.
+apply (ler_trans _ _ _ _ (mu_has_le (fun (x : ending) t => is_deceived r t x.`1) (ends c) (range 0 max_sessions))).
+by apply mu_le => x _ [t [within deceived]] /=; apply hasP; exists t; rewrite mem_range.
 qed.
 
 local lemma wrong_at_most c : chance (ends c) (fun g _ => goes_wrong g) <=
@@ -241,29 +225,30 @@ apply (ler_trans (chance (ends c) (fun g b => (fun g _ => has_collision g \/ rep
   (fun g b => some_unpartnered Client g b \/ some_unpartnered Server g b) g b))).
 - apply (chance_le _ _ _ (orderly c)) => v g b order _ /= [-> //|malicious].
   case: (has_collision g) => //= /negbNE distinct; case: (repeated_hello g) => //= unique.
-  by have [[] t u found] := malicious_is_unpartnered v g order distinct unique malicious; [left | right];
-    exists t u.
+  by have [[] t found] := malicious_is_unpartnered v g order distinct unique malicious; [left | right];
+    exists t.
 apply/(ler_trans _ _ _ (chance_or _ _ _))/ler_add.
 - exact (chance_or (ends c) (fun g _ => has_collision g) (fun g _ => repeated_hello g)).
 apply/(ler_trans _ _ _ (chance_or _ _ _))/ler_add; first exact some_unpartnered_at_most.
 case: mutual => [_|one_sided]; first exact some_unpartnered_at_most.
-by rewrite /chance mu0_false // => x _ /=; apply/negP => -[t u [_ [_ [+ _]]]]; move: one_sided; clear; smt().
+by rewrite /chance mu0_false // => x _ /=; apply/negP => -[t [_ [+ _]]]; move: one_sided; clear; smt().
 qed.
 
-(* A union bound over the session that is unpartnered, its role and its peer. *)
+(* A union bound over the session that is unpartnered, and its role. *)
 lemma authentication_sum :
-  (forall c, chance (ends c) (fun g _ => repeated_hello g) <= nonce_collision) =>
-  mean ends (happens goes_wrong) <= mean ends (happens has_collision) + nonce_collision +
+  (forall c, chance (ends c) (fun g _ => repeated_hello g) = 0%r) =>
+  mean ends (happens goes_wrong) <= mean ends (happens has_collision) +
     (total ends (Explicit Client) + if mutual then total ends (Explicit Server) else 0%r) / 4%r.
 proof.
-move=> birthday.
+move=> never.
 have sum : forall r, total ends (Explicit r) = 2%r * (unpartnered_at 0 r + unpartnered_at max_sessions r).
 - move=> r; rewrite /total sum_plans /unpartnered_at /= sumrD mulr_sumr; apply eq_bigr => t _ /=.
-  rewrite sumrD mulr_sumr; apply eq_bigr => s _ /=.
-  by rewrite /aim /border_of /plan_at /forges /checker /get_as_Explicit /= b2i0 b2i1 /=; ring.
-have := wrong_at_most 0; have := wrong_at_most max_sessions; have := birthday 0;
-  have := birthday max_sessions.
-rewrite !sum /mean /happens /=; clear; do 4!(move: (unpartnered_at _ _) => ?); do 6!(move: (chance _ _) => ?); smt().
+  by rewrite /sites /kem_of /= big_seq1 /aim /counts /bet /border_of /plan_at /forges /checker /get_as_Explicit
+    /= b2i0 b2i1 /=; ring.
+have := wrong_at_most 0; have := wrong_at_most max_sessions; have := never 0;
+  have := never max_sessions.
+rewrite !sum /mean /happens /=; clear; do 4!(move: (unpartnered_at _ _) => ?); do 6!(move: (chance _ _) => ?);
+  smt().
 qed.
 
 end section.

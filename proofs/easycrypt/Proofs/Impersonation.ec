@@ -165,7 +165,8 @@ lemma third_test t x k : size t = stage_length 3 =>
   let g = {| (alone 3 t) with revealed = [(2, x)] |} in
   may_test g 0 3 /\ is_fresh_without_a_partner (record_test g 0 3 k).
 proof.
-move=> whole g; have two : forall n, live g n = (n = 0 \/ n = 1) by rewrite /live /g /alone /books_of /=; clear; smt().
+move=> whole g; have two : forall n, live g n = (n = 0 \/ n = 1) by rewrite /live /g /alone /books_of /=; clear;
+  smt().
 have [client server] : session g 0 = run_at Client 3 Accepted t /\ session g 1 = run_at Server 0 Running [].
 - by rewrite /session /g /alone /books_of.
 have only : forall n i, accepted g n i = (n = 0 /\ 1 <= i <= 3).
@@ -180,7 +181,8 @@ pose h := record_test g 0 3 k; have tested : forall n i, is_tested h n i = (n = 
 rewrite /is_fresh_without_a_partner /number /= tested /=; split.
 - move=> n i; rewrite tested => -[-> ->]; split; first by rewrite /is_revealed /name /h /record_test /g.
   exists 3; have -> : accepted h 0 3 = accepted g 0 3 by reflexivity.
-  have -> : secrecy (session h 0).`role 3 3 = Wfs2 by rewrite (_ : session h 0 = session g 0) // client; clear; smt().
+  have -> : secrecy (session h 0).`role 3 3 = Wfs2 by rewrite (_ : session h 0 = session g 0) // client; clear;
+    smt().
   by rewrite only /=; right; rewrite /peer_corrupted /h /record_test /g /alone /books_of /=; case: (pid _).
 have -> : passive h 0 3 = passive g 0 3 by reflexivity.
 apply/negP => -[m]; rewrite /contributive_partners /heard_hello_of /= two.
@@ -200,12 +202,14 @@ have [t [whole second]] := second_stage (keys, coins) opens parties.
 have /= [t' [whole' third]] := third_stage (keys, coins) t opens parties whole.
 pose k := key_of (context_of keys coins (alone 2 t) 0) (alone 2 t) 0 2.
 inline Challenger.test Challenger.reveal; wp; rnd predT; wp.
-call (make_moves (keys, coins) (record_reveal (alone 2 t) 0 2, forged_flight (public_keys keys) k Client (stage_length 2))
+call (make_moves (keys, coins) (record_reveal (alone 2 t) 0 2,
+  forged_flight (public_keys keys) k Client (stage_length 2))
   (moves_of Client (moves_to 3))); wp.
 call (make_moves (keys, coins) (two_sessions, forged_flight (public_keys keys) zero Client 0)
   (moves_of Client (moves_up_to 2))).
 call (open_both_opens room parties); skip => &1 [# <- <- -> ->] /= g -> /= h ->.
-rewrite second /number /= (_ : accepted (alone 2 t) 0 2) 1:/accepted 1:/live 1:/session 1:/alone 1:/books_of 1:/run_at //=.
+rewrite second /number /= (_ : accepted (alone 2 t) 0 2) 1:/accepted 1:/live 1:/session 1:/alone 1:/books_of
+  1:/run_at //=.
 split=> // _ h' ->; rewrite third random_key_lossless /predT /name /= => key _.
 have /= [-> ->] := third_test t' (sid (session (alone 2 t) 0) 2) key whole'; pose real_key := stage_key _ _ _.
 by have /= [_ ->] := third_test t' (sid (session (alone 2 t) 0) 2) real_key whole'.

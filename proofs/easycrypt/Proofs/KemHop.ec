@@ -1,29 +1,39 @@
-(* The machine with a challenge in it. With the real shared secret and with a random one, it is the
-   KEM's game (the paper's A2 and B2); with a random one it is also a user of the real key tree. *)
-require import AllCore List Distr FMap.
+(* The machine with one challenge in it. With the real shared secret and with a random one, it is the
+   KEM's game: the paper's A2 and B2. *)
+require import AllCore List Distr.
 require import Session Primitives Assumptions Variants Kemtls Simulator KeyTree Reductions.
-require import Sampling Invariant Partners TargetGuess SimulatorCorrectness KeyTreePaths RandomTree.
-import MRat.
+require import Sampling Invariant Partners TargetGuess SimulatorCorrectness ChallengeInjection.
 
-clone Average as OverPlans with type input <- bool, type t <- plan proof *.
+(* An average over a plan and one more guess. *)
+clone Average as OverPlans with type input <- bool, type t <- plan * int proof *.
 
 module Embedded (D : Driver) = {
-  proc main(real : bool, p : plan) : bool = {
-    var w, pair, coins, random, ct, root, guess;
-    w <$ random_world;
-    pair <$ keygen (attacked p);
+  proc run(p : plan, u : party, w : world, ct : ciphertext, root : secret) : bool = {
+    var value, guess;
+    value <- embedded_value (one_challenge p w u ct) root;
+    guess <@ Machine(D).play(
+      narrow_view p w u (pair_in w (attacked p) (holder p u)).`1 ct, border_of p, watched_of p, value);
+    return verdict p u value Simulation.now guess;
+  }
+
+  proc inside(real : bool, p : plan, u : party, w : world) : bool = {
+    var coins, random, sent, bit;
     coins <$ random_kem_coins (attacked p);
     random <$ random_secret (attacked p);
-    ct <- (encapsulate (attacked p) pair.`1 coins).`1;
-    root <- if real then (encapsulate (attacked p) pair.`1 coins).`2 else random;
-    guess <@ Machine(D).play(embedded_view p w pair.`1 ct, border_of p, watched_of p,
-      embedded_value p w pair.`2 ct root);
-    return verdict p w ct root Simulation.now guess;
+    sent <- encapsulate (attacked p) (pair_in w (attacked p) (holder p u)).`1 coins;
+    bit <@ run(p, u, w, sent.`1, if real then sent.`2 else random);
+    return bit;
+  }
+
+  proc main(real : bool, x : plan * party) : bool = {
+    var w, bit;
+    w <$ random_world;
+    bit <@ inside(real, x.`1, x.`2, w);
+    return bit;
   }
 }.
 
-lemma split_last (rs : request list) : rs <> [] =>
-  rs = rcons (take (size rs - 1) rs) (last witness rs).
+lemma split_last (rs : request list) : rs <> [] => rs = rcons (take (size rs - 1) rs) (last witness rs).
 proof.
 elim/last_ind: rs => // rs r _ _.
 by rewrite size_rcons last_rcons -cats1 /= take_size_cat // cats1.
@@ -33,221 +43,244 @@ lemma no_more (rs : request list) : size rs <= 0 => rs = [].
 proof. by rewrite -size_eq0; have := size_ge0 rs; clear; smt(). qed.
 
 lemma move_last (rs tail : request list) : rs <> [] =>
-  rs ++ tail = take (size rs - 1) rs ++ last witness rs :: tail /\
-    size (take (size rs - 1) rs) < size rs.
+  rs ++ tail = take (size rs - 1) rs ++ last witness rs :: tail /\ size (take (size rs - 1) rs) < size rs.
 proof. by move/split_last=> same; rewrite -cat_rcons -same /= {3}same size_rcons ltzS. qed.
 
-op has_received (g : books) (n : int) (ct : ciphertext) =
-  live g n /\ ciphertext_place SsE < size (session g n).`state /\
-    ct = kem_ciphertext SsE (session g n).`state.
+(* ---- The key oracle's memory ---- *)
 
-(* The key oracle's memory is right, and for an ephemeral key it holds the one ciphertext that the
-   holder will ever receive. *)
-op remembers (p : plan) (sk : skey) (g : books) (cache : (ciphertext * secret) option) (asked : bool) =
-  if cache = None then !asked
-  else (oget cache).`2 = decapsulate (attacked p) sk (oget cache).`1 /\
-       (attacked p = Ephemeral =>
-          has_received g (holder p) (oget cache).`1).
+op ciphertext_taken (p : plan) (x : run) = kem_ciphertext (taken p x.`role) x.`state.
 
-lemma grows_remembers p sk g h cache asked :
-  grows g h => remembers p sk g cache asked => remembers p sk h cache asked.
+op has_received (p : plan) (g : books) (n : int) (ct : ciphertext) =
+  let x = session g n in
+  live g n /\ ciphertext_place (taken p x.`role) < size x.`state /\ ct = ciphertext_taken p x.
+
+lemma grows_received p g h n ct : grows g h => has_received p g n ct =>
+  has_received p h n ct /\ (session h n).`owner = (session g n).`owner.
 proof.
-move=> growth; rewrite /remembers; case: (cache = None) => // _ [-> once] /= /once [alive [long ->]].
-have [alive' later] := grows_live g h _ growth alive.
-rewrite /has_received alive' /kem_ciphertext (continues_nth _ _ _ later long) /=.
+move=> growth [alive [long ->]]; have [alive' ^ later [-> [role _]]] := grows_live g h _ growth alive.
+rewrite /has_received /ciphertext_taken /= role alive' /kem_ciphertext (continues_nth _ _ _ later long) /=.
 exact (StdOrder.IntOrder.ltr_le_trans _ _ _ long (continues_size _ _ later)).
 qed.
 
-lemma holder_received v p g r : in_order v g => current g r => by_holder p r => attacked p = Ephemeral =>
-  has_received g (holder p) (received p r).
+lemma request_received v p g r : in_order v g => current g r => depends_on (taken p r.`side) r =>
+  has_received p g r.`asker (kem_ciphertext (taken p r.`side) r.`seen).
 proof.
-move=> order [alive [same due]] [/depends_span + [_ +]] kem.
-rewrite /received /in_play /source_for kem /holder_for /= => long <-.
-rewrite /has_received alive {2}same; have [_ ->] /= := request_messages g r.`asker _ _ long.
+move=> order [alive [same due]] /depends_span;
+  rewrite (_ : r.`side = (session g r.`asker).`role) 1:{1}same 1:/request //.
+move=> long; rewrite /has_received /ciphertext_taken /= alive.
+have [_] := request_messages g r.`asker _ _ long; rewrite -same => -> /=.
 exact (StdOrder.IntOrder.ltr_le_trans _ _ _ long (due_fits _ _ (shape_of v g _ order alive) due)).
 qed.
 
-lemma wanted_all_current v w s q : sound v s => all (current s.`ledger) (wanted w s q).
-proof. by case=> order _; apply/allP => r; apply (wanted_current v). qed.
+(* It holds ciphertexts that sessions have received, each once. An ephemeral key has one session. *)
+op remembers (p : plan) (g : books) (cache : (ciphertext * secret) list) =
+  uniq (unzip1 cache) /\
+  forall ct, ct \in unzip1 cache => exists n, has_received p g n ct /\ (attacked p = Ephemeral => n = receiver p).
 
-(* The checks that Use.main makes of a forgery's query always pass. *)
-lemma conclusion_checked v p w ct s guess : sound v s =>
-  let c = conclude p w ct s guess in let asked = tree_queries p w ct s.`log in
-  if c.`1 /\ forges p.`branch then
-    admissible p.`branch (c.`2 :: asked) /\ is_peer_tag p.`branch c.`2.`1
-  else true.
+lemma grows_remembers p g h cache : grows g h => remembers p g cache => remembers p h cache.
 proof.
-move=> [order logged] /=; rewrite /conclude /=; case: (forges p.`branch) => //= explicit.
-move=> [_ [[alive [place _]] [side ^ sends [depends [encapsulates _]]]]].
-have root_here : rooted p ct (last_request p s) by left.
-split.
-- apply (queries_admissible v p w ct s.`ledger (last_request p s :: s.`log) _ order);
-    last by rewrite queries_cons root_here.
-  move=> r /= [->|/logged [] //]; rewrite /last_request current_request alive /= place.
-  by rewrite -side /last_request /request.
-rewrite /is_peer_tag address_leaf address_size // /tag_depth.
-have := in_play_kem p (last_request p s); move: encapsulates; rewrite side; move: (in_play _ _) => source.
-by rewrite /last_request /request /attacked /=; move: explicit; move: (p.`branch) => route; clear; smt().
+move=> growth [distinct from]; split=> // ct /from [n [/(grows_received _ _ h _ _ growth) [got _] one]].
+by exists n.
+qed.
+
+lemma remembers_one_more v e u g r cache : let p = e.`plan_in in let ct =
+  kem_ciphertext (taken p r.`side) r.`seen in
+  in_order v g => current g r => remembers p g cache => needs_oracle e u r => !(ct \in unzip1 cache) =>
+  (attacked p = Ephemeral => cache = []) /\ forall ss, remembers p g ((ct, ss) :: cache).
+proof.
+move=> p ct order now [distinct from] [/(request_received v _ g _ order now) got [_ [holds _]]] new.
+have one : attacked p = Ephemeral => r.`asker = receiver p by move=> kem; move: holds;
+  rewrite /holder_for /holder kem.
+split=> [kem|ss]; last first.
+- by rewrite /remembers /= new distinct /= => ct' [->|/from //]; exists r.`asker; split; [apply got | apply one].
+clear distinct; case: cache new from => // entry rest new /(_ entry.`1 _) // [n [got' /(_ kem) ->>]].
+have other : ct <> entry.`1 by move: new => /= /negb_or [].
+by move: got got' other; rewrite (one kem) /ct /p => -[_ [_ ->]] [_ [_ ->]].
+qed.
+
+op is_right (k : kem) (sk : skey) (cache : (ciphertext * secret) list) (asked : bool) =
+  (asked => cache <> []) /\ forall ct, ct \in unzip1 cache => assoc cache ct = Some (decapsulate k sk ct).
+
+(* The reduction's world w lacks only the holder's key pair of w'. *)
+lemma value_is_embedded p u w pair w' ct root opened r : let e = one_challenge p w u ct in
+  with_pair (attacked p) (holder p u) w pair w' =>
+  (needs_oracle e u r => opened = decapsulate (attacked p) pair.`2 (kem_ciphertext (taken p r.`side) r.`seen)) =>
+  value_with e u root opened r = embedded_value (one_challenge p w' u ct) root r.
+proof.
+move=> e [_ [coins pairs]] right_; apply derive_ext => s depends /=.
+have -> : is_root (one_challenge p w' u ct) r s = is_root e r s by rewrite /is_root /e /one_challenge.
+move: right_ depends; rewrite /needs_oracle /real_secret /taken /e /one_challenge /= coins pairs.
+by move: (is_root _ r) (depends_on) (attacked p) (holder p u) (kem_key _ _) (kem_ciphertext) (pair_in w)
+  (coins_in w); clear; smt().
+qed.
+
+lemma oracle_answers p u w ct r : 0 <= u < parties p.`branch => needs_oracle (one_challenge p w u ct) u r =>
+  kem_ciphertext (taken p r.`side) r.`seen <> ct.
+proof.
+rewrite /needs_oracle /is_root /taken /holder_for /holder /parties -/(attacked p) /one_challenge /=.
+by move: (depends_on) (attacked p) (receiver p) (kem_ciphertext); clear; smt().
+qed.
+
+lemma same_narrow_view p u w pair w' ct : with_pair (attacked p) (holder p u) w pair w' =>
+  (pair_in w' (attacked p) (holder p u)) = pair /\ narrow_view p w u pair.`1 ct = narrow_view p w' u pair.`1 ct.
+proof.
+case=> nonces [coins pairs]; rewrite pairs /narrow_view /real_view /=.
+do !split; [apply fun_ext => n | apply fun_ext => k; apply fun_ext => h |
+  apply fun_ext => n; apply fun_ext => k; apply fun_ext => to | apply fun_ext => h];
+    rewrite ?nonces ?coins ?pairs //.
+- by case: (_ /\ _).
+by rewrite /holder; case: (attacked p) => //=; case: (h = u).
 qed.
 
 section.
 
-declare module D <: Driver {-Simulation, -Embedding, -KemOracle, -Tree, -Levels}.
+declare module D <: Driver {-Simulation, -Embedding, -KemOracle}.
 
-(* ---- The KEM ---- *)
-
-local lemma kem_key_oracle v p w sk0 ct root0 g rs0 : in_order v g =>
-  phoare [KemKeyOracle(KemOracle).fetch :
-    rs = rs0 /\ all (current g) rs0 /\ remembers p sk0 g Embedding.cache KemOracle.asked /\
-    (Embedding.plan, Embedding.world, Embedding.challenge, Embedding.root) = (p, w, ct, root0) /\
+local lemma one_value v p u w pair w' ct0 root0 g r0 :
+  0 <= u < parties p.`branch => with_pair (attacked p) (holder p u) w pair w' =>
+  phoare [KemKeyOracle(KemOracle).one :
+    r = r0 /\ in_order v g /\ current g r0 /\
+    remembers p g Embedding.cache /\ is_right (attacked p) pair.`2 Embedding.cache KemOracle.asked /\
+    (Embedding.at, Embedding.named, Embedding.root) = (one_challenge p w u ct0, u, root0) /\
     (KemOracle.kem, KemOracle.attack, KemOracle.sk, KemOracle.challenge) =
-      (attacked p, attack_on (attacked p), sk0, ct) ==>
-    res = map (embedded_value p w sk0 ct root0) rs0 /\
-      remembers p sk0 g Embedding.cache KemOracle.asked] = 1%r.
+      (attacked p, attack_on (attacked p), pair.`2, ct0) ==>
+    res = embedded_value (one_challenge p w' u ct0) root0 r0 /\
+    remembers p g Embedding.cache /\ is_right (attacked p) pair.`2 Embedding.cache KemOracle.asked] = 1%r.
 proof.
-move=> order; proc.
-while (all (current g) rs0 /\ remembers p sk0 g Embedding.cache KemOracle.asked /\
-    (Embedding.plan, Embedding.world, Embedding.challenge, Embedding.root) = (p, w, ct, root0) /\
+move=> party keyed; proc; inline *; wp; skip => &1 [#] ->> order now memory ^ right_ [once answers] !->> /=.
+have value : forall opened, (needs_oracle (one_challenge p w u ct0) u r0 =>
+    opened = decapsulate (attacked p) pair.`2 (kem_ciphertext (taken p r0.`side) r0.`seen)) =>
+  value_with (one_challenge p w u ct0) u root0 opened r0 = embedded_value (one_challenge p w' u ct0) root0 r0.
+- by move=> opened; have /= := value_is_embedded p u w pair w' ct0 root0 opened r0 keyed.
+have /= := remembers_one_more v (one_challenge p w u ct0) u g r0 Embedding.cache{1}.
+have -> : (one_challenge p w u ct0).`plan_in = p by rewrite /one_challenge.
+pose ct := kem_ciphertext _ _; move=> more.
+case: (needs_oracle (one_challenge p w u ct0) u r0 /\ !(ct \in unzip1 Embedding.cache{1})) =>
+  [[needs new]|known]; last first.
+- by rewrite memory right_ /=; apply value => needs; rewrite answers //; move: known; rewrite needs.
+have [first_ ->] := more order now memory needs new; rewrite (oracle_answers p u w ct0 r0 party needs) /=.
+rewrite ifT; first by move: first_ once; rewrite /attack_on; clear; smt().
+rewrite assoc_head /= value //= /is_right /= => ct' either; rewrite assoc_cons.
+by case: (ct' = ct) => [-> //|other]; apply answers; move: either; rewrite other.
+qed.
+
+local lemma all_values v p u w pair w' ct0 root0 g rs0 :
+  0 <= u < parties p.`branch => with_pair (attacked p) (holder p u) w pair w' =>
+  phoare [KemKeyOracle(KemOracle).fetch :
+    rs = rs0 /\ in_order v g /\ all (current g) rs0 /\
+    remembers p g Embedding.cache /\ is_right (attacked p) pair.`2 Embedding.cache KemOracle.asked /\
+    (Embedding.at, Embedding.named, Embedding.root) = (one_challenge p w u ct0, u, root0) /\
     (KemOracle.kem, KemOracle.attack, KemOracle.sk, KemOracle.challenge) =
-      (attacked p, attack_on (attacked p), sk0, ct) /\
-    exists tail, rs0 = rs ++ tail /\ values = map (embedded_value p w sk0 ct root0) tail) (size rs);
-      last first.
-- wp; skip => &1 [#] ->> -> -> !->> /=; split=> [|? ? rs values]; first by exists []; rewrite cats0.
-  by split=> [_|-> [-> [tail [-> ->]]] //]; apply no_more.
-move=> z; wp; exlim rs => left_over.
-call (: r = last witness left_over /\ current g r /\
-  remembers p sk0 g Embedding.cache KemOracle.asked /\
-    (Embedding.plan, Embedding.world, Embedding.challenge, Embedding.root) = (p, w, ct, root0) /\
+      (attacked p, attack_on (attacked p), pair.`2, ct0) ==>
+    res = map (embedded_value (one_challenge p w' u ct0) root0) rs0 /\
+    remembers p g Embedding.cache /\ is_right (attacked p) pair.`2 Embedding.cache KemOracle.asked] = 1%r.
+proof.
+move=> party keyed; proc.
+while (in_order v g /\ all (current g) rs0 /\
+    remembers p g Embedding.cache /\ is_right (attacked p) pair.`2 Embedding.cache KemOracle.asked /\
+    (Embedding.at, Embedding.named, Embedding.root) = (one_challenge p w u ct0, u, root0) /\
     (KemOracle.kem, KemOracle.attack, KemOracle.sk, KemOracle.challenge) =
-      (attacked p, attack_on (attacked p), sk0, ct) ==>
-    res = embedded_value p w sk0 ct root0 (last witness left_over) /\
-      remembers p sk0 g Embedding.cache KemOracle.asked).
-- proc; inline *; wp; skip => &1 [#] <- now memory !->> /=.
-  have := holder_received v p g r{1} order now; move: memory;
-    rewrite /embedded_value /rooted /remembers /attack_on.
-  move: (by_sender _ _) (by_holder _ _) (received _ _) (value_with _ _ _) (real_value _ _)
-    (attacked p).
-  rewrite /has_received; move: (live _ _) (ciphertext_place _) (kem_ciphertext _ _).
-  by clear; case: (Embedding.cache{1}) => /= /#.
-skip => &1 [#] ->> ^ /allP now -> -> !->> [tail [whole ->]] /(move_last _ tail) [moved shorter] <-
-  /=.
-split=> [|_ y cache asked [-> ->] /=]; first by apply now; rewrite whole moved mem_cat.
+      (attacked p, attack_on (attacked p), pair.`2, ct0) /\
+    exists tail, rs0 = rs ++ tail /\ values = map (embedded_value (one_challenge p w' u ct0) root0) tail) (size rs);
+  last first.
+- wp; skip => &1 [#] ->> -> -> -> -> !->> /=; split=> [|? ? rs values]; first by exists []; rewrite cats0.
+  by split=> [_|-> [-> [-> [tail [-> ->]]]] //]; apply no_more.
+move=> z; wp; exlim rs => left_over; call (one_value v p u w pair w' ct0 root0 g (last witness left_over) party
+  keyed).
+skip => &1 [#] ->> -> ^ /allP now -> -> -> !->> [tail [whole ->]] /(move_last _ tail) [moved shorter] <- /=.
+split=> [|_ y cache asked [#] -> -> -> /=]; first by apply now; rewrite whole moved mem_cat.
 by rewrite shorter /=; exists (last witness rs{1} :: tail); rewrite whole moved.
 qed.
 
-lemma kem_game r0 real0 &m :
-  Pr[Ind(KemReduction(D)).main(kem_of r0, attack_on (kem_of r0), real0, r0) @ &m : res] =
-  Pr[OverPlans.Rand(Embedded(D)).f(drat (plans r0), real0) @ &m : res].
+local lemma follows p0 u0 w0 pair w' ct0 root0 :
+  0 <= u0 < parties p0.`branch => with_pair (attacked p0) (holder p0 u0) w0 pair w' =>
+  equiv [KemReduction(D, KemOracle).follow ~ Embedded(D).run :
+    ={glob D} /\ arg{1} = (p0, u0, w0, pair.`1, ct0, root0) /\ arg{2} = (p0, u0, w', ct0, root0) /\
+      !KemOracle.asked{1} /\
+    (KemOracle.kem, KemOracle.attack, KemOracle.sk, KemOracle.challenge){1} =
+      (attacked p0, attack_on (attacked p0), pair.`2, ct0) ==> ={res}].
 proof.
-byequiv (: ={glob D} /\ arg{1} = (kem_of r0, attack_on (kem_of r0), real0, r0) /\
-  arg{2} = (drat (plans r0), real0) ==> ={res}) => //.
-proc; inline KemReduction(D, KemOracle).guess Embedded(D).main; swap {1} 10 -9;
-  swap {1} [14..15] -12.
-seq 3 4 : (={glob D} /\ Embedding.plan{1} = p{2} /\ Embedding.world{1} = w{2} /\ ={real} /\
+move=> party keyed; have [own same_view] := same_narrow_view p0 u0 w0 pair w' ct0 keyed.
+pose v := narrow_view p0 w' u0 pair.`1 ct0; pose f := embedded_value (one_challenge p0 w' u0 ct0) root0.
+proc; seq 6 2 : (={guess, Simulation.now} /\ (p, u){1} = (p0, u0) /\ (p, u, value){2} = (p0, u0, f) /\
+  sound v Simulation.now{1} /\ remembers p0 Simulation.now{1}.`ledger Embedding.cache{1} /\
+  is_right (attacked p0) pair.`2 Embedding.cache{1} KemOracle.asked{1} /\
+  (Embedding.at, Embedding.named, Embedding.root){1} = (one_challenge p0 w0 u0 ct0, u0, root0) /\
+  (KemOracle.kem, KemOracle.attack, KemOracle.sk, KemOracle.challenge){1} =
+    (attacked p0, attack_on (attacked p0), pair.`2, ct0)); last first.
+- if {1}; last first.
+  + skip => &1 &2 [#] !->> _ _ _ _ _ _ _ _ _ _; rewrite /verdict /bet /says /on_course.
+    by case: (forges p0.`branch) => //= _ ->.
+  exlim Simulation.now{1} => s; call {1} (one_value v p0 u0 w0 pair w' ct0 root0 s.`ledger (last_request p0 s)
+    party keyed).
+  by skip => &1 &2 [#] <<- ->> <<- !->> [-> _] -> -> !->> _ /attempt_is_current -> /= y cache asked [->].
+inline Simulator(D, KemKeyOracle(KemOracle)).play Machine(D).play; wp; sp.
+if; [by move=> &1 &2 [#] !->>; rewrite own same_view | |]; last first.
+- by skip => &1 &2 [#] !->> /=; rewrite sound_start /remembers /is_right /= => -> [#] -> -> -> ->.
+call (: ={Simulation.view, Simulation.border, Simulation.watched, Simulation.now} /\ Simulation.view{1} = v /\
+  Embedding.value{2} = f /\
+  sound v Simulation.now{1} /\ remembers p0 Simulation.now{1}.`ledger Embedding.cache{1} /\
+  is_right (attacked p0) pair.`2 Embedding.cache{1} KemOracle.asked{1} /\
+  (Embedding.at, Embedding.named, Embedding.root){1} = (one_challenge p0 w0 u0 ct0, u0, root0) /\
+  (KemOracle.kem, KemOracle.attack, KemOracle.sk, KemOracle.challenge){1} =
+    (attacked p0, attack_on (attacked p0), pair.`2, ct0)); last first.
+- by skip => &1 &2 [#] !->> /=; rewrite own same_view sound_start /remembers /is_right /= =>
+    -> [#] -> -> -> -> _ /= * /#.
+proc; wp; rnd; exlim Simulation.now{1}, (wanted Simulation.watched Simulation.now q){1} => s rs.
+call {1} (all_values v p0 u0 w0 pair w' ct0 root0 s.`ledger rs party keyed); wp; skip.
+move=> &1 &2 [#] !->> ^ ok [order _] memory -> !->> /=; rewrite order memory /=.
+split=> [|_ values cache asked [#] -> memory' -> k -> /=]; first by apply/allP => r; apply (wanted_current v).
+by rewrite -/f advance_lookup // advance_sound //= (grows_remembers _ _ _ _ (advance_grows _ _ _ _ _ _ _) memory').
+qed.
+
+local module Replaced = {
+  proc main(real : bool, x : plan * party) : bool = {
+    var w0, pair, w, bit;
+    w0 <$ random_world;
+    pair <$ keygen (attacked x.`1);
+    w <- inject_pair (attacked x.`1) (holder x.`1 x.`2) w0 pair;
+    bit <@ Embedded(D).inside(real, x.`1, x.`2, w);
+    return bit;
+  }
+}.
+
+lemma kem_game r0 b0 &m :
+  Pr[Ind(KemReduction(D)).main(kem_of r0, attack_on (kem_of r0), b0, r0) @ &m : res] =
+  Pr[OverPlans.Rand(Embedded(D)).f(random_plan r0 `*` drange 0 (parties r0), b0) @ &m : res].
+proof.
+pose guesses := random_plan r0 `*` drange 0 (parties r0).
+have <- : Pr[OverPlans.Rand(Replaced).f(guesses, b0) @ &m : res] =
+          Pr[OverPlans.Rand(Embedded(D)).f(guesses, b0) @ &m : res].
+- byequiv (: ={arg, glob D} /\ dt{1} = guesses ==> _) => //; proc.
+  call (: ={arg, glob D} /\ has_pair (attacked x{1}.`1) (holder x{1}.`1 x{1}.`2) ==> ={res}); last first.
+  + auto => &1 &2 [#] <- -> -> -> /= x ^ /guessed_mem [<- [valid party]] -> /=.
+    by have [] := plan_ends _ _ valid party.
+  proc; call (: ={arg, glob D} ==> ={res}); first by sim.
+  conseq (: _ ==> ={w}) => //; rndsem* {1} 0; rnd;
+    skip => &1 &2 [#] _ _ _ /pair_redrawn @/redraws @/dmap @/(\o) /= ->.
+  done.
+byequiv (: ={glob D} /\ arg{1} = (kem_of r0, attack_on (kem_of r0), b0, r0) /\ arg{2} = (guesses, b0) ==>
+  ={res}) => //.
+proc; inline KemReduction(D, KemOracle).guess Replaced.main Embedded(D).inside; wp.
+swap {1} 10 -9; swap {1} [14..15] -12.
+seq 3 4 : (={glob D, real} /\ x{1} = x0{2} /\ w{1} = w0{2} /\ w{1} \in random_world /\ x{1} \in guesses /\
+  kem{1} = attacked x{1}.`1 /\ attack{1} = attack_on (attacked x{1}.`1)).
+- auto => &1 &2 [#] -> -> -> -> -> -> -> @/guesses /= x ^ /guessed_mem [branch _] -> /= w -> /=.
+  by rewrite /attacked branch.
+seq 3 8 : (={glob D, pair, coins, random} /\ real{1} = real0{2} /\ (p, u){2} = x{1} /\
+  0 <= u{2} < parties p{2}.`branch /\
+  with_pair (attacked p{2}) (holder p{2} u{2}) w{1} pair{1} w1{2} /\
   kem{1} = attacked p{2} /\ attack{1} = attack_on (attacked p{2})).
-- by auto => /> p /supp_drat /plans_mem [<- _].
-seq 3 3 : (#pre /\ ={pair, coins, random}); first by auto => />.
-inline *; wp.
-call (: ={Simulation.view, Simulation.border, Simulation.watched, Simulation.now} /\
-  sound Simulation.view{1} Simulation.now{1} /\
-  remembers Embedding.plan{1} KemOracle.sk{1} Simulation.now{1}.`ledger Embedding.cache{1}
-    KemOracle.asked{1} /\
-  KemOracle.kem{1} = attacked Embedding.plan{1} /\
-    KemOracle.attack{1} = attack_on (attacked Embedding.plan{1}) /\
-  KemOracle.challenge{1} = Embedding.challenge{1} /\
-  Embedding.value{2} = (embedded_value Embedding.plan Embedding.world KemOracle.sk
-    Embedding.challenge Embedding.root){1}); last first.
-- by auto => &1 &2 [#] -> -> -> -> -> -> -> -> -> /=; rewrite sound_start /remembers /= =>
-    r1 r2 d1 a c s1 d2 s2 [#] -> _ ->.
-proc; wp; rnd.
-exlim Simulation.view{1}, Embedding.plan{1}, Embedding.world{1}, KemOracle.sk{1}, Embedding.challenge{1},
-  Embedding.root{1},
-  Simulation.now{1}, (wanted Simulation.watched Simulation.now q){1} => v p w sk ct root s rs.
-case @[ambient]: (in_order v s.`ledger) => order; last by exfalso => &1 &2 [#] !->> [].
-call {1} (kem_key_oracle v p w sk ct root s.`ledger rs order); wp; skip.
-move=> &1 &2 [#] !->> ok memory !->> /=.
-rewrite memory (wanted_all_current _ _ _ _ ok) /= => values cache asked [-> memory'] k -> /=;
-  rewrite advance_lookup // advance_sound //=.
-by apply (grows_remembers _ _ _ _ _ _ (advance_grows _ _ _ _ _ _ _)).
-qed.
-
-(* ---- The real tree ---- *)
-
-local lemma tree_key_oracle v p w sk ct root0 g rs0 log0 :
-  phoare [TreeKeyOracle(Guard(RealTree)).fetch :
-    rs = rs0 /\ in_order v g /\ all (current g) (rs0 ++ log0) /\
-      Tree.asked = tree_queries p w ct log0 /\
-    (Embedding.plan, Embedding.world, Embedding.challenge, Embedding.value, Tree.route, Tree.root) =
-      (p, w, ct, embedded_value p w sk ct witness, p.`branch, root0) ==>
-    res = map (embedded_value p w sk ct root0) rs0 /\
-      Tree.asked = tree_queries p w ct (rs0 ++ log0)] = 1%r.
-proof.
-proc.
-while (in_order v g /\ all (current g) (rs0 ++ log0) /\
-    (Embedding.plan, Embedding.world, Embedding.challenge, Embedding.value, Tree.route, Tree.root) =
-      (p, w, ct, embedded_value p w sk ct witness, p.`branch, root0) /\
-    exists tail, rs0 = rs ++ tail /\ values = map (embedded_value p w sk ct root0) tail /\
-      Tree.asked = tree_queries p w ct (tail ++ log0)) (size rs); last first.
-- wp; skip => &1 [#] ->> -> -> !->> /=; split=> [|asked rs values]; first by exists [];
-    rewrite cats0.
-  by split=> [_|-> [tail [-> [-> ->]]] //]; apply no_more.
-move=> z; inline *; wp; skip => &1 [#] ^ order -> ^ /allP now -> !->> /=.
-move=> [tail [whole [-> ->]]] /(move_last _ tail) [moved shorter] <-; rewrite shorter /=.
-pose r := last witness rs{1}; case: (rooted p ct r) => root; last first.
-- by exists (r :: tail); rewrite whole moved /= queries_cons /embedded_value root.
-have -> /= : admissible p.`branch (address p w r :: tree_queries p w ct (tail ++ log0)).
-- apply (queries_admissible v p w ct g (r :: (tail ++ log0)) _ order);
-    last by rewrite queries_cons root.
-  by move=> r' here; apply now; rewrite whole moved -catA mem_cat cat_cons here.
-exists (r :: tail); rewrite whole moved /= queries_cons root /= /embedded_value root /=.
-by rewrite address_value // (rooted_depends _ _ _ root).
-qed.
-
-lemma tree_game route &m :
-  Pr[WithRealTree(TreeUser(D)).main(route) @ &m : res] =
-  Pr[OverPlans.Rand(Embedded(D)).f(drat (plans route), false) @ &m : res].
-proof.
-byequiv (: ={glob D} /\ arg{1} = route /\ arg{2} = (drat (plans route), false) ==> ={res}) => //.
-proc; inline Use(TreeUser(D), RealTree).main Use(TreeUser(D), RealTree).attempt.
-inline TreeUser(D, Guard(RealTree)).main TreeUser(D, Guard(RealTree)).follow Embedded(D).main.
-swap {1} 1 11.
-seq 12 7 : (={glob D, pair, coins} /\ r0{1} = route /\ Tree.route{1} = route /\
-  p{2}.`branch = route /\ Tree.asked{1} = [] /\
-  chosen{1} = p{2} /\ Embedding.plan{1} = p{2} /\ Embedding.world{1} = w{2} /\
-    Tree.root{1} = random{2} /\ !real{2}).
-- auto => &1 &2 [#] -> -> -> -> /= p ^ /supp_drat /plans_mem [branch _] -> /= w -> /=.
-  by move=> pair -> /= coins ->; rewrite /attacked branch /=; split=> // _ random ->.
-seq 3 3 : (={guess, Simulation.now} /\ r0{1} = route /\ Tree.route{1} = route /\
-  p{2}.`branch = route /\ chosen{1} = p{2} /\
-  Embedding.world{1} = w{2} /\ Embedding.challenge{1} = ct{2} /\ Tree.root{1} = root{2} /\
-  sound Simulation.view{1} Simulation.now{2} /\
-    Tree.asked{1} = tree_queries p{2} w{2} ct{2} Simulation.now{2}.`log); last first.
-- inline *; wp; skip => &1 &2 [#] ->> ->> ->> ->> <<- ->> ->> ->> ->> ok ->> /=.
-  have /= := conclusion_checked _ p{2} w{2} ct{2} _ guess{2} ok; rewrite /verdict /=.
-  move: (conclude _ _ _ _ _) (tree_queries _ _ _ _) => c asked.
-  by move: (admissible _ _) (is_peer_tag _ _) (forges _) (finish _ _) (c.`2 \in asked); clear; smt().
-inline Simulator(D, TreeKeyOracle(Guard(RealTree))).play Machine(D).play; wp.
-exlim pair{1} => pair0.
-call (: ={Simulation.view, Simulation.border, Simulation.watched, Simulation.now} /\
-  sound Simulation.view{1} Simulation.now{1} /\
-  Tree.asked{1} = (tree_queries Embedding.plan Embedding.world Embedding.challenge
-    Simulation.now.`log){1} /\
-  Tree.route{1} = Embedding.plan{1}.`branch /\
-  Embedding.value{1} = (embedded_value Embedding.plan Embedding.world pair0.`2 Embedding.challenge
-    witness){1} /\
-  Embedding.value{2} = (embedded_value Embedding.plan Embedding.world pair0.`2 Embedding.challenge
-    Tree.root){1}); last first.
-- wp; skip => &1 &2 [#] ->> -> ->> ->> ->> ->> <<- !->> -> /=; rewrite sound_start /=.
-  by split=> // _ r1 r2 d1 a s1 d2 s2 [#] -> _ -> -> ->.
-proc; wp; rnd.
-exlim Simulation.view{1}, Embedding.plan{1}, Embedding.world{1}, Embedding.challenge{1},
-  Tree.root{1},
-  Simulation.now{1}, (wanted Simulation.watched Simulation.now q){1} => v p w ct root s rs.
-call {1} (tree_key_oracle v p w pair0.`2 ct root s.`ledger rs s.`log); wp; skip.
-move=> &1 &2 [#] !->> ^ ok [-> _] !->> /=.
-split=> [|_ values asked [-> ->] k -> /=]; first by apply/allP => r;
-  apply (sound_current _ _ _ _ _ ok).
-by rewrite advance_lookup // advance_sound // advance_log.
+- auto => &1 &2 [#] -> -> <- <- drawn /guessed_mem [<- [valid party]] -> -> /= pair -> /= coins -> /= random -> /=.
+  by have [_ within] := plan_ends _ _ valid party; rewrite -pairS party pair_injected.
+exlim p{2}, u{2}, w{1}, pair{1}, w1{2}, (encapsulate kem pair.`1 coins){1}, real{1}, random{1} =>
+  p u w pair w' sent is_real random.
+case @[ambient]: (0 <= u < parties p.`branch /\ with_pair (attacked p) (holder p u) w pair w') =>
+  [[party keyed]|otherwise];
+  last by exfalso => &1 &2 [#] <- <- <- <- <- _ _ _ _ _ _ _ _ _; move: otherwise; clear; smt().
+call (follows p u w pair w' sent.`1 (if is_real then sent.`2 else random) party keyed); wp; skip.
+have [own _] := same_narrow_view p u w pair w' sent.`1 keyed.
+by move=> &1 &2 [#] <- <- <- <- <- -> <- <- -> _ <- <- <- <- _ _ _ -> -> /=; rewrite own.
 qed.
 
 end section.

@@ -1,102 +1,152 @@
-(* Paths, and a table of random nodes of which one part is kept in a second table. *)
+(* A table of random nodes, of which a part is kept by an oracle that knows them by number. *)
 require import AllCore List FMap.
-require import Session Primitives Variants Assumptions KeyTree.
-
-lemma store_get (t : ('a, key) fmap) x y z :
-  (store t x y).[z] = if z = x /\ t.[x] = None then Some y else t.[z].
-proof. by rewrite /store domE; case: (t.[x] = None) => //=; rewrite get_setE. qed.
+require import Tables Session Primitives Variants Assumptions KeyTree.
 
 lemma nodes_mem d asked p :
   p \in nodes d asked <=> exists q, q \in asked /\ d < size q.`1 /\ p = take d q.`1.
-proof.
-elim: asked p => //= q older ih p.
-suff -> : (p \in if d < size q.`1 /\ !(take d q.`1 \in nodes d older)
-  then rcons (nodes d older) (take d q.`1) else nodes d older) <=>
-    (d < size q.`1 /\ p = take d q.`1) \/ p \in nodes d older.
-- rewrite ih; split=> [[?|[q' [known ?]]]|[q' [[->|known] ?]]];
-    [by exists q | by exists q'; rewrite known | by left | by right; exists q'].
-case: (d < size q.`1) => //= _; case: (take d q.`1 \in nodes d older) => /= [known|_];
-  last by rewrite mem_rcons.
-by split=> [->|[->|]].
-qed.
+proof. by rewrite firsts_mem; apply exists_eq => q /=; rewrite /node_at /#. qed.
 
-lemma nodes_uniq d asked : uniq (nodes d asked).
-proof. by elim: asked => //= q older ih; smt(rcons_uniq). qed.
+lemma nodes_cons d (q : path * digest) asked :
+  nodes d (q :: asked) = if d < size q.`1 then enter (nodes d asked) (take d q.`1) else nodes d asked.
+proof. by rewrite /nodes /= /node_at; case: (d < size q.`1). qed.
 
-lemma nodes_asked d (q : path * digest) asked : q \in asked => d < size q.`1 =>
-  take d q.`1 \in nodes d asked.
-proof. by move=> known long; apply nodes_mem; exists q. qed.
+lemma tag_keys_cons r (q : path * digest) asked :
+  tag_keys r (q :: asked) = if is_peer_tag r q.`1 then enter (tag_keys r asked) q.`1 else tag_keys r asked.
+proof. by rewrite /tag_keys /= /tag_key_at; case: (is_peer_tag r q.`1). qed.
 
-lemma asked_well_formed r (q : path * digest) asked : admissible r asked => q \in asked =>
-  well_formed q.`1.
-proof. by case=> /allP each _ /each. qed.
+lemma newest_well_formed r (q : path * digest) asked : admissible r (q :: asked) => well_formed r q.`1.
+proof. by case=> /(_ q _) // []. qed.
 
-lemma rank_ge0 d asked p : 0 <= rank d asked p.
-proof. exact index_ge0. qed.
+lemma entered_below (known : path list) p bound : size (enter known p) <= bound =>
+  0 <= index p (enter known p) < bound.
+proof. by have := index_mem p (enter known p); rewrite enter_mem index_ge0 /#. qed.
 
-lemma rank_below_width r d (q : path * digest) asked :
-  0 <= d < 6 => admissible r asked => q \in asked => d < size q.`1 => rank d asked q.`1 < width r d.
-proof.
-move=> level [_ /(_ d level) few] known /(nodes_asked d q asked known).
-by rewrite /rank -index_mem /#.
-qed.
-
-lemma walk_drop y (p : path) d : 0 <= d < size p =>
-  walk y (drop d p) = walk (follow y (nth witness p d)) (drop (d + 1) p).
-proof. by move=> within; rewrite (drop_nth witness). qed.
-
-(* The path goes through the j-th node at depth d. *)
-op through (d j : int) (asked : (path * digest) list) (p : path) =
-  take d p \in nodes d asked /\ rank d asked p = j.
-
-lemma through_later d j q asked p : through d j asked p => through d j (q :: asked) p.
-proof.
-rewrite /through /rank /= => -[known chosen].
-by case: (d < size q.`1 /\ !(take d q.`1 \in nodes d asked)) => // _;
-  rewrite -cats1 mem_cat index_cat known.
-qed.
-
-lemma through_same d j asked p p' : through d j asked p => through d j asked p' =>
-  take d p = take d p'.
-proof. by rewrite /through /rank; smt(nth_index). qed.
-
-(* `whole` is `rest`, but for the owned paths through one node, whose values are in `part`. *)
-op splits (owned : path -> bool) (slot : path -> 'x) (d j : int) asked
+(* `whole` is `rest`, but for the owned paths whose node is known. Those are in `part`, at a place
+   that has the number of the node. *)
+op splits (owned : path -> bool) (node : path -> path) (place : int -> path -> 'x) (known : path list)
     (whole rest : (path, key) fmap) (part : ('x, key) fmap) =
-  (forall p, whole.[p] = if owned p /\ through d j asked p then part.[slot p] else rest.[p]) /\
-  (forall p, owned p => !(take d p \in nodes d asked) => rest.[p] = None) /\
-  (size (nodes d asked) <= j => part = empty).
+  (forall p, whole.[p] = if owned p /\ node p \in known then part.[place (index (node p) known) p] else rest.[p]) /\
+  forall i p, owned p => size known <= i => part.[place i p] = None.
 
-lemma splits_empty owned (slot : path -> 'x) d j : splits owned slot d j [] empty empty empty.
-proof. by rewrite /splits /through /=; smt(emptyE). qed.
+lemma splits_empty owned node (place : int -> path -> 'x) : splits owned node place [] empty empty empty.
+proof. by rewrite /splits /=; smt(emptyE). qed.
 
-lemma splits_later owned (slot : path -> 'x) d j q asked whole rest part :
-  splits owned slot d j asked whole rest part => splits owned slot d j (q :: asked) whole rest part.
+lemma splits_enter owned node (place : int -> path -> 'x) known whole rest part n :
+  splits owned node place known whole rest part =>
+  (forall p, owned p => node p = n => !(n \in known) => rest.[p] = None) =>
+  splits owned node place (enter known n) whole rest part.
 proof.
-rewrite /splits /through /rank /=; case: (d < size q.`1 /\ !(take d q.`1 \in nodes d asked)) =>
-  // -[_].
-move: (nodes d asked) (take d q.`1) => ns n new [values [unset untouched]].
-split=> [p|]; last by rewrite size_rcons; split=> [p|/#]; rewrite mem_rcons /= /#.
-by rewrite values -cats1 mem_cat index_cat /= index_cons; smt(emptyE).
+case: (n \in known) => [old|^ new /enter_new [last_ longer] [values unset] /= free]; first by rewrite /enter old.
+split=> [p|/#]; rewrite values enter_mem; have := enter_index known n (node p).
+by have := unset (size known) p; have := free p; move: new last_; clear; smt().
 qed.
 
-lemma splits_inside owned (slot : path -> 'x) d j asked whole rest part p y :
-  splits owned slot d j asked whole rest part => owned p => through d j asked p =>
-  (forall p', owned p' => take d p' = take d p => slot p' = slot p => p' = p) =>
-  splits owned slot d j asked (store whole p y) rest (store part (slot p) y) /\
-  (store whole p y).[p] = (store part (slot p) y).[slot p].
+lemma splits_inside owned node (place : int -> path -> 'x) known whole rest part p y :
+  splits owned node place known whole rest part => owned p => node p \in known =>
+  (forall i j p', owned p' => place i p' = place j p => i = j /\ (node p' = node p => p' = p)) =>
+  let x = place (index (node p) known) p in
+  splits owned node place known (store whole p y) rest (store part x y) /\
+  (store whole p y).[p] = (store part x y).[x].
 proof.
-move=> [values [unset _]] mine on alone; split; last by rewrite !store_get values mine on.
-split=> [p'|]; last by rewrite /through /rank -index_mem in on; smt().
-by rewrite !store_get !values; have := through_same d j asked p' p; smt().
+move=> [values unset] mine on alone /=; split; last by rewrite !store_get values mine on.
+split=> [p'|i p' other late]; rewrite !store_get ?values.
+- have := alone (index (node p') known) (index (node p) known) p'.
+  have := nth_index witness (node p) known on; have := nth_index witness (node p') known.
+  by move: mine on; clear; smt().
+have := alone i (index (node p) known) p' other; have := unset i p' other late.
+by move: on late; rewrite -index_mem; clear; smt().
 qed.
 
-lemma splits_outside owned (slot : path -> 'x) d j asked whole rest part p y :
-  splits owned slot d j asked whole rest part =>
-  (owned p => take d p \in nodes d asked /\ rank d asked p <> j) =>
-  splits owned slot d j asked (store whole p y) (store rest p y) part /\
+lemma splits_outside owned node (place : int -> path -> 'x) known whole rest part p y :
+  splits owned node place known whole rest part => !(owned p /\ node p \in known) =>
+  splits owned node place known (store whole p y) (store rest p y) part /\
   (store whole p y).[p] = (store rest p y).[p].
 proof.
-move=> [values [unset untouched]] off; split; last by rewrite !store_get values /#.
-by split=> [p'|]; [|split=> // p']; rewrite !store_get ?values /#.
+move=> [values unset] off; split; last by rewrite !store_get values off.
+by split=> // p'; rewrite !store_get !values; move: off; clear; smt().
+qed.
+
+(* ---- The nodes at depth d are an oracle's keys ---- *)
+
+op as_keys (d : int) (asked : (path * digest) list) whole (rest : (path, key) fmap) keys =
+  splits predT idfun (fun i _ => i) (nodes d asked) whole rest keys /\
+  forall p, rest.[p] <> None => p \in unzip1 asked.
+
+lemma as_keys_empty d : as_keys d [] empty empty empty.
+proof. by split; [apply splits_empty | smt(emptyE)]. qed.
+
+lemma inner_number r d (q : path * digest) asked : 1 <= d < 6 => admissible r (q :: asked) => d < size q.`1 =>
+  0 <= index (take d q.`1) (nodes d (q :: asked)) < width (r, d).
+proof. by move=> level [_ [/(_ d level) + _]] long; rewrite nodes_cons long /=; apply entered_below. qed.
+
+lemma as_keys_inner r d (q : path * digest) asked whole rest keys y : 1 <= d < 6 =>
+  admissible r (q :: asked) => d < size q.`1 => as_keys d asked whole rest keys =>
+  let i = index (take d q.`1) (nodes d (q :: asked)) in
+  as_keys d (q :: asked) (store whole (take d q.`1) y) rest (store keys i y) /\
+  walk (oget (store whole (take d q.`1) y).[take d q.`1]) (drop d q.`1) =
+  walk (follow (oget (store keys i y).[i]) (nth witness q.`1 d)) (drop (d + 1) q.`1).
+proof.
+move=> level [leaves _] long [before short]; have := splits_enter _ _ _ _ _ _ _ (take d q.`1) before _.
+- move=> p _ @/idfun -> _; apply negbNE; apply/negP => /short /mapP [q' [old same]].
+  have [_] := leaves q' _; first by rewrite in_cons old.
+  by rewrite -same size_takel 1:/# nodes_cons long /= enter_mem.
+move=> entered; have /= [] := splits_inside _ _ _ _ _ _ _ (take d q.`1) y entered _ _ _ => //.
+- by rewrite enter_mem.
+rewrite /as_keys nodes_cons long /idfun /= => -> -> /=.
+by split=> [p /short ->|] //; rewrite (drop_nth witness) // /#.
+qed.
+
+lemma as_keys_leaf r d (q : path * digest) asked whole rest keys y :
+  admissible r (q :: asked) => !(d < size q.`1) => 0 <= d => as_keys d asked whole rest keys =>
+  as_keys d (q :: asked) (store whole (take d q.`1) y) (store rest (take d q.`1) y) keys /\
+  (store whole (take d q.`1) y).[take d q.`1] = (store rest (take d q.`1) y).[take d q.`1].
+proof.
+move=> [/(_ q _) // [_ leaf] _] shallow ge0_d [before short]; rewrite take_oversize 1:/#.
+have [] := splits_outside _ _ _ _ _ _ _ q.`1 y before _.
+- move: leaf; apply contra => -[_] @/idfun ^ /nodes_mem [q' [_ [long same]]].
+  have -> : size q.`1 = d by rewrite same size_takel /#.
+  by rewrite nodes_cons shallow.
+by rewrite /as_keys nodes_cons shallow /= => -> -> /= p; rewrite store_get; have := short p; clear; smt().
+qed.
+
+(* ---- Their children are its random outputs ---- *)
+
+op is_child (d : int) (p : path) = size p = d + 1.
+
+op as_outputs (d : int) asked whole (rest : (path, key) fmap) table =
+  splits (is_child d) (take d) (fun i p => (i, nth witness p d)) (nodes d asked) whole rest table /\
+  forall p, is_child d p => rest.[p] = None.
+
+lemma as_outputs_empty d : as_outputs d [] empty empty empty.
+proof. by split; [apply splits_empty | smt(emptyE)]. qed.
+
+lemma as_outputs_inner d (q : path * digest) asked whole rest table y : 0 <= d =>
+  d < size q.`1 => as_outputs d asked whole rest table =>
+  let x = (index (take d q.`1) (nodes d (q :: asked)), nth witness q.`1 d) in
+  as_outputs d (q :: asked) (store whole (take (d + 1) q.`1) y) rest (store table x y) /\
+  (store whole (take (d + 1) q.`1) y).[take (d + 1) q.`1] = (store table x y).[x].
+proof.
+move=> ge0_d long [before free].
+have last_link : nth witness (take (d + 1) q.`1) d = nth witness q.`1 d by rewrite nth_take /#.
+have shorter : take d (take (d + 1) q.`1) = take d q.`1 by rewrite take_take /#.
+have entered := splits_enter _ _ _ _ _ _ _ (take d q.`1) before _; first by move=> p /free.
+have /= := splits_inside _ _ _ _ _ _ _ (take (d + 1) q.`1) y entered _ _ _.
+- by rewrite /is_child size_takel /#.
+- by rewrite shorter enter_mem.
+- move=> i j p sized /= [-> +] /=; rewrite last_link shorter => back front.
+  by rewrite -(take_size p) sized !(take_nth witness) 1,2:/# front back.
+by rewrite /as_outputs nodes_cons long last_link shorter /= => -[-> ->].
+qed.
+
+lemma as_outputs_leaf d (q : path * digest) asked whole rest table y :
+  !(d < size q.`1) => as_outputs d asked whole rest table =>
+  as_outputs d (q :: asked) (store whole (take (d + 1) q.`1) y) (store rest (take d q.`1) y) table /\
+  walk (oget (store whole (take (d + 1) q.`1) y).[take (d + 1) q.`1]) (drop (d + 1) q.`1) =
+  walk (oget (store rest (take d q.`1) y).[take d q.`1]) (drop d q.`1).
+proof.
+move=> shallow [before free]; rewrite !take_oversize ?drop_oversize 1..4:/#.
+have other : !is_child d q.`1 by rewrite /is_child; move: shallow; clear; smt().
+have [] := splits_outside _ _ _ _ _ _ _ q.`1 y before _; first by rewrite other.
+rewrite /as_outputs nodes_cons shallow /= => -> -> /= p ^ child /free; rewrite store_get => ->.
+by move: other child; move: (is_child d); clear; smt().
 qed.

@@ -126,11 +126,12 @@ have key : nth witness (session g n).`state (key_place s) = nth witness (session
     clear; smt().
 rewrite (same_messages _ _ _ same); have [+ +] := request_messages g m (StageKey i) s inside.
 rewrite /shared_secret /context_of /request /stage_messages /= receives sends /= => -> ->.
-rewrite (own_ciphertext _ _ s theirs used sends fits) /public_values_for /public_values_of /=.
+rewrite (own_ciphertext _ _ s theirs used sends fits) /public_values_for /public_values_of /recipient /=.
 case: (s = SsE) => [->>|lasting].
 - have works : !ephemeral_fails (keys, coins) n m by have := good; rewrite /bad_setup /an_ephemeral_fails /#.
   have := own_share _ _ mine _ _; 1,2: by move: receives fit; clear; smt().
-  rewrite /kem_key key /public_values_for /public_values_of /= => ->; move: works; rewrite /ephemeral_fails /kem_for.
+  rewrite /kem_key key /public_values_for /public_values_of /= => ->; move: works;
+    rewrite /ephemeral_fails /kem_for.
   by rewrite (_ : n <> m) //; move: receives sends; clear; smt().
 have /= [certified] := own_certificate _ _ s theirs used lasting fit'; rewrite sends /= => -[party _].
 have /= [_] := own_certificate _ _ s mine used lasting fit; rewrite receives /= /key_holder key => <-.

@@ -1,6 +1,6 @@
 (* What the books say of transcripts, hellos and peers. *)
 require import AllCore List StdOrder.
-require import Session Primitives Assumptions Variants Kemtls Simulator KeyTree Reductions.
+require import Tables Session Primitives Assumptions Variants Kemtls Simulator KeyTree Reductions.
 require import Invariant.
 import IntOrder.
 
@@ -19,14 +19,7 @@ qed.
 
 lemma no_collision g : collisions g = [] <=>
   forall a b, a \in transcripts g => b \in transcripts g => hash a = hash b => a = b.
-proof.
-split=> [none a b ? ? same|distinct].
-- case: (a = b) => // differ; suff : (a, b) \in collisions g by rewrite none.
-  by rewrite mem_filter /collide /= differ same /=; apply allpairsP; exists (a, b).
-apply mem_eq0 => pair; rewrite mem_filter allpairsP /collide.
-apply/negP => -[[differ same] [ab [one [two is_pair]]]].
-by apply differ; move: same; rewrite is_pair /=; apply distinct.
-qed.
+proof. by rewrite /collisions no_collisions_in. qed.
 
 lemma grows_collisions v g h : in_order v h => grows g h => collisions h = [] => collisions g = [].
 proof.
@@ -108,12 +101,11 @@ qed.
 lemma known_peer v g n : in_order v g => live g n =>
   let x = session g n in let s = peer_source x.`role in
   is_used s => key_place s < size x.`state =>
-  exists u, pid x = Some u /\ 0 <= u < max_parties /\ (mutual => x.`owner <> u) /\
-    kem_key s x.`state = v.`public_key LongTerm u.
+  exists u, pid x = Some u /\ 0 <= u < max_parties /\ recipient s x.`state = (u, v.`public_key LongTerm u).
 proof.
 move=> order alive x s used long; exists (key_holder s x.`state).
 have /= := own_certificate _ x s (own_messages_of v g n order alive) used _ long; first by clear; smt().
-by rewrite /pid /= -/s used long /public_values_in /=; move: (kem_key _ _) (key_holder _ _); smt().
+by rewrite /pid /= -/s used long /public_values_in /recipient /=; move: (kem_key _ _) (key_holder _ _); smt().
 qed.
 
 lemma places_in_order s : 0 <= key_place s <= ciphertext_place s.
@@ -127,6 +119,9 @@ move=> long; have := places_in_order s; rewrite /request /kem_key /kem_ciphertex
 by move: long; move: (key_place s) (ciphertext_place s) (span w) => *; rewrite !nth_take //#.
 qed.
 
+lemma layer_range w : layer w = 0 \/ layer w = 1 \/ layer w = 2.
+proof. by case: w => /= /#. qed.
+
 lemma layer_span s w : is_used s => layer_of s <= layer w => ciphertext_place s < span w.
 proof. by case: w => /= /#. qed.
 
@@ -134,8 +129,7 @@ lemma implicit_peer v g n i : in_order v g => accepted g n i =>
   let x = session g n in let s = peer_source x.`role in
   is_implicit x.`role i =>
   ciphertext_place s < size x.`state /\
-  exists u, pid x = Some u /\ 0 <= u < max_parties /\ (mutual => x.`owner <> u) /\
-    kem_key s x.`state = v.`public_key LongTerm u.
+  exists u, pid x = Some u /\ 0 <= u < max_parties /\ recipient s x.`state = (u, v.`public_key LongTerm u).
 proof.
 move=> order [alive staged] x s [used above]; have /= inside := layer_span s (StageKey i) used above.
 have long := ltr_le_trans _ _ _ inside (stage_fits x i (shape_of v g n order alive) staged).
@@ -146,8 +140,54 @@ qed.
 lemma depends_span s r : depends_on s r => ciphertext_place s < span r.`want.
 proof. by case; apply layer_span. qed.
 
-lemma in_play_kem p r : kem_for (in_play p r) = attacked p.
-proof. smt(). qed.
+(* ---- The session that a Test counts against ---- *)
+
+lemma same_nonce v g n m : in_order v g => distinct_nonces v.`nonces => live g n => 0 <= m < max_sessions =>
+  v.`nonces m = v.`nonces n => m = n.
+proof.
+by move=> [few _] @/distinct_nonces /no_collisions_in distinct alive within; apply distinct;
+  rewrite mem_range //; move: few alive; clear; smt().
+qed.
+
+lemma charged_range nonces g n i : 0 <= n < max_sessions => 0 <= charged nonces g n i < max_sessions.
+proof.
+rewrite /charged; case: (is_early_server g n i) => // _.
+by case _: (FMap."_.[_]" _ _) => //= m /indexed [/mem_range].
+qed.
+
+lemma grows_charged v nonces g h n i : in_order v g => grows g h => accepted g n i =>
+  charged nonces h n i = charged nonces g n i.
+proof.
+move=> order growth [alive staged]; have [_ ^ later [_ [role _]]] := grows_live g h n growth alive.
+rewrite /charged /is_early_server role (continues_nth _ _ 0 later) //.
+by have := stage_fits _ i (shape_of v g n order alive) staged; clear; smt().
+qed.
+
+(* A covered Test that counts against t is one of t's own stages, which a server may share. *)
+lemma charged_to v wide g n i : in_order v g => distinct_nonces v.`nonces => covered wide g => is_tested g n i =>
+  let t = charged v.`nonces g n i in
+  is_own_test g t i /\
+  (n = t \/ (is_early_server g n i /\ (session g t).`role = Client /\
+             nth witness (session g n).`state 0 = nth witness (session g t).`state 0)).
+proof.
+move=> ^ order [few _] distinct [_ each] ^ tested [[alive staged] listed].
+case: (is_early_server g n i) => [^ shared [is_early server]|own];
+  last by rewrite /charged /is_own_test own /= tested.
+have /first_origin : origins g n <> [].
+- by have [_] := each n i tested; rewrite /is_guarded /= server; move: is_early; move: (origins g n); clear; smt().
+move: (head _ _) => m; have /= -> := heard_hello g n m; rewrite server /opposite /=.
+case=> alive' [^ client ->]; rewrite /hello_place /= => -[long [long' [same _]]].
+have -> : charged v.`nonces g n i = m.
+- have := own_nonce _ _ (own_messages_of v g m order alive').
+  rewrite /charged shared client /hello_place /public_values_in /= long' same /= => ->.
+  have [m' [-> [/mem_range within equal]]] /= := index_finds v.`nonces (range 0 max_sessions) m _.
+  + by rewrite mem_range; move: few alive'; clear; smt().
+  exact (same_nonce v g).
+rewrite /is_own_test /is_early_server client same /=; have length : stage_length i = 1 by move: is_early; clear;
+  smt().
+split; first by split=> //; have := shape_of v g m order alive'; move: staged is_early long'; clear; smt().
+by move: listed; rewrite /name /sid /stage_messages length !(take_nth witness 0) // !take0 same.
+qed.
 
 (* ---- The simulator when it does not stop ---- *)
 

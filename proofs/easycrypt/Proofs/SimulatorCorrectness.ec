@@ -18,13 +18,15 @@ module Machine (D : Driver) = {
   }
 
   proc play(v : view, c w : int, value : request -> key) : bool = {
-    var guess;
+    var guess <- false;
     view <- v;
     border <- c;
     watched <- w;
     Embedding.value <- value;
     now <- start;
-    guess <@ D(QueryOracle).guess(v.`public_key LongTerm);
+    if (distinct_nonces v.`nonces) {
+      guess <@ D(QueryOracle).guess(v.`public_key LongTerm);
+    }
     return guess;
   }
 }.
@@ -58,21 +60,26 @@ declare axiom D_ends (O <: QueryOracle {-D}) : islossless O.ask => islossless D(
 
 lemma machine_ends : islossless Machine(D).play.
 proof.
-proc; call (D_ends (<: Machine(D).QueryOracle) _); last by auto.
+proc; sp; if => //; call (D_ends (<: Machine(D).QueryOracle) _); last by auto.
 by proc; auto; rewrite random_key_lossless.
 qed.
 
-lemma machine_sound v0 : hoare [Machine(D).play : v = v0 ==> sound v0 Simulation.now].
+(* What every query keeps holds at the end. *)
+lemma machine_keeps v0 c0 w0 f (holds : simulation -> bool) : holds start =>
+  (forall s k q, distinct_nonces v0.`nonces => sound v0 s => holds s => holds (advance v0 c0 w0 f s k q).`1) =>
+  hoare [Machine(D).play : arg = (v0, c0, w0, f) ==> sound v0 Simulation.now /\ holds Simulation.now].
 proof.
-proc; call (: Simulation.view = v0 /\ sound v0 Simulation.now); last by auto => &1 -> /=;
-  apply sound_start.
-by proc; auto => &1 [-> before] k _ /=; apply advance_sound.
+move=> first_state step; proc; sp; if; last by skip => &1 [#] _ _ _ _ _ -> _ _ _ _ _; rewrite sound_start.
+call (: (Simulation.view, Simulation.border, Simulation.watched, Embedding.value) = (v0, c0, w0, f) /\
+  distinct_nonces v0.`nonces /\ sound v0 Simulation.now /\ holds Simulation.now).
+- by proc; auto => &1 [#] !->> distinct ok before k _ /=; rewrite distinct advance_sound // step.
+by skip => &1 [#] !->> -> /=; rewrite sound_start.
 qed.
 
 (* Two machines agree while `together` holds, and once they part `apart` holds for good. *)
 lemma machines_diverge v1 c1 w1 f1 v2 c2 w2 f2 (together : simulation -> bool) apart :
-  v1.`public_key LongTerm = v2.`public_key LongTerm => together start =>
-  (forall s k q, together s =>
+  v1.`nonces = v2.`nonces => v1.`public_key LongTerm = v2.`public_key LongTerm => together start =>
+  (forall s k q, distinct_nonces v2.`nonces => together s =>
      (advance v1 c1 w1 f1 s k q = advance v2 c2 w2 f2 s k q /\
        together (advance v2 c2 w2 f2 s k q).`1) \/
      apart (advance v1 c1 w1 f1 s k q).`1 (advance v2 c2 w2 f2 s k q).`1) =>
@@ -84,7 +91,13 @@ lemma machines_diverge v1 c1 w1 f1 v2 c2 w2 f2 (together : simulation -> bool) a
     (={res, Simulation.now} /\ together Simulation.now{2}) \/
       apart Simulation.now{1} Simulation.now{2}].
 proof.
-move=> directory first_state step parted stays1 stays2; proc.
+move=> nonces directory first_state steps parted stays1 stays2; proc.
+case @[ambient]: (distinct_nonces v2.`nonces) => distinct; last first.
+- rcondf {1} ^if; first by auto => />; rewrite nonces.
+  rcondf {2} ^if; first by auto => />.
+  by wp; skip => &1 &2 _ /=; left.
+rcondt {1} ^if; first by auto => />; rewrite nonces.
+rcondt {2} ^if; first by auto => />.
 call (: !together Simulation.now,
   ={Simulation.now} /\
   (Simulation.view, Simulation.border, Simulation.watched, Embedding.value){1} = (v1, c1, w1, f1) /\
@@ -94,7 +107,7 @@ call (: !together Simulation.now,
   (Simulation.view, Simulation.border, Simulation.watched, Embedding.value){2} = (v2, c2, w2, f2)).
 - exact D_ends.
 - proc; auto => /> &2 before k _.
-  by case: (step _ k q{2} before) => [[-> ->] //|^ /parted -> ->].
+  by case: (steps _ k q{2} distinct before) => [[-> ->] //|^ /parted -> ->].
 - move=> &2 _; proc; auto => /> &1 before _ _ _ _; rewrite random_key_lossless /= => k _ _.
   exact stays1.
 - move=> &1; proc; auto => /> &2 _ before _ _ _ _; rewrite random_key_lossless /= => k _ _.
@@ -152,13 +165,24 @@ move=> @/mirrors [#] -> -> -> -> running <- order;
 by rewrite /=; apply serve_in_order.
 qed.
 
-lemma game_is_mixed (A <: Attacker {-Challenger, -Simulation, -Embedding}) :
+lemma game_is_mixed (A <: Attacker {-Challenger, -Simulation, -Embedding}) : islossless A(Challenger).guess =>
   equiv [Play(A).main ~ Mixed(Front(A)).main :
     ={glob A} /\ arg{2} = b2i (!arg{1}) * max_sessions ==>
-      ={res} /\ Challenger.books{1} = Simulation.now{2}.`ledger].
+    if distinct_nonces Simulation.view{2}.`nonces then ={res} /\ Challenger.books{1} = Simulation.now{2}.`ledger
+    else !res{2} /\ Simulation.now{2} = start].
 proof.
-proc; inline *; wp.
-call (: mirrors Challenger.real{1} Challenger.keys{1} Challenger.coins{1} Challenger.books{1}
+move=> ends; proc; inline *; wp.
+seq 3 1 : (={glob A} /\ c{2} = b2i (!real{1}) * max_sessions /\ Challenger.real{1} = real{1} /\
+  w{2} = (Challenger.keys, Challenger.coins){1}).
+- conseq (: _ ==> w{2} = (Challenger.keys, Challenger.coins){1} /\ Challenger.real{1} = real{1});
+    first by move=> />.
+  rndsem* {1} 1; rnd; wp; skip => &1 &2 _; rewrite /random_world dprod_dlet /dmap /(\o) /=.
+  by case=> keys coins ->.
+case: (distinct_nonces (real_view w{2}).`nonces); last first.
+- rcondf {2} ^if; first by auto.
+  by call {1} ends; wp; skip => &1 &2 [_ ->].
+rcondt {2} ^if; first by auto.
+wp; call (: mirrors Challenger.real{1} Challenger.keys{1} Challenger.coins{1} Challenger.books{1}
   Simulation.view{2} Simulation.border{2} Simulation.watched{2} Embedding.value{2}
     Simulation.now{2}).
 - proc; inline *; wp; rnd {2}; wp; skip => &1 &2 [[#] -> -> -> before];
@@ -180,13 +204,11 @@ call (: mirrors Challenger.real{1} Challenger.keys{1} Challenger.coins{1} Challe
 - proc; inline *; wp; rnd; wp; skip => &1 &2 [[#] -> -> before] /= k -> /=.
   have /= [->] := mirrors_step _ _ _ _ _ _ _ _ _ k (Test n{2} i{2}) before.
   case: (may_test Challenger.books{1} n{2} i{2}) => //= -[[alive _] _].
-  have -> : (n{2} < b2i (!Challenger.real{1}) * max_sessions) = !Challenger.real{1}.
-  + by move: before => @/mirrors [#] _ _ _ _ _ _ [few _]; move: few alive; clear; smt().
+  pose t := charged _ _ _ _; have -> : (t < b2i (!Challenger.real{1}) * max_sessions) = !Challenger.real{1}.
+  + have : 0 <= n{2} < max_sessions => 0 <= t < max_sessions by apply charged_range.
+    by move: before => @/mirrors [#] _ _ _ _ _ _ [few _]; move: t few alive; clear; smt().
   by rewrite context_key; case: (Challenger.real{1}).
-wp; conseq (: _ ==> w{2} = (Challenger.keys, Challenger.coins){1} /\ Challenger.real{1} = real{1}).
-- move=> &1 &2 [-> ->] coins keys real w [-> ->] @/mirrors /=;
-    split=> [|_ r1 r2 a1 g a2 s [#] -> _ _ -> //].
-  by rewrite /start /= in_order_start /real_view /pair_in /public_keys.
-rndsem* {1} 1; rnd; wp; skip => &1 &2 _; rewrite /random_world dprod_dlet /dmap /(\o) /=.
-by case=> keys coins ->.
+wp; skip => &1 &2 [#] -> -> -> ->> distinct @/mirrors /=.
+split=> [|_ r1 r2 a1 g a2 s [#] -> _ _ ->]; last by rewrite distinct.
+by rewrite /start /= in_order_start /real_view /pair_in /public_keys.
 qed.

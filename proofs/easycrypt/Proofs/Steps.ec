@@ -19,7 +19,7 @@ op [smt_opaque] has_own_messages (me : public_values) (x : run) =
   (hello_place x.`role < size t => nonce_in (nth witness t (hello_place x.`role)) = me.`my_nonce) /\
   (forall s, is_used s => key_place s < size t => is_right_key me x s (nth witness t (key_place s))) /\
   (forall s, is_used s => x.`role = encapsulator s => ciphertext_place s < size t =>
-     kem_ciphertext s t = me.`my_ciphertext (kem_for s) (kem_key s t)).
+     kem_ciphertext s t = me.`my_ciphertext (kem_for s) (recipient s t)).
 
 op continues (x y : run) =
   y.`owner = x.`owner /\ y.`role = x.`role /\ y.`intended = x.`intended /\ x.`stage <= y.`stage /\
@@ -72,14 +72,14 @@ lemma added_fits me tag x m : has_shape x => may_add me tag x m =>
   (hello_place x.`role = k => nonce_in m = me.`my_nonce) /\
   (forall s, is_used s => key_place s = k => is_right_key me x s m) /\
   (forall s, is_used s => x.`role = encapsulator s => ciphertext_place s = k =>
-     ciphertext_in m = me.`my_ciphertext (kem_for s) (if key_place s =
-       k then key_in s m else kem_key s x.`state)).
+     ciphertext_in m = me.`my_ciphertext (kem_for s)
+       (if key_place s = k then ((certificate_in m).`1, key_in s m) else recipient s x.`state)).
 proof.
 move=> shape [waits]; have /= [within] := next_line x shape waits; clear shape.
 move: (author _) (kind_at _) (sealed_by _) => r what sealer line.
 case: (r = x.`role) => [own [peer ->]|other].
-- by case: what line => /= line; rewrite /kem_message; smt().
-by case: what line => /= line; rewrite /kem_message; smt().
+- by case: what line => /= line; rewrite /kem_message; move: recipient; smt().
+by case: what line => /= line; rewrite /kem_message; move: recipient; smt().
 qed.
 
 lemma keeping_keeps_own me (x y : run) : has_own_messages me x =>
@@ -103,8 +103,8 @@ split=> s used.
   by move: (key_place s) (is_right_key me x s); clear; smt().
 move=> mine; have := ciphertexts s used mine; have := ciphertexts' s used mine.
 have : key_place s <= ciphertext_place s by clear; smt().
-rewrite /kem_ciphertext /kem_key !nth_rcons ltzS.
-by move: (key_place s) (ciphertext_place s) (key_in s) ciphertext_in; clear; smt().
+rewrite /kem_ciphertext /recipient /key_holder /kem_key !nth_rcons ltzS.
+by move: (key_place s) (ciphertext_place s) (key_in s) ciphertext_in certificate_in; clear; smt().
 qed.
 
 lemma react_keeps_order me key tag x m :
@@ -203,5 +203,5 @@ qed.
 
 lemma own_ciphertext me (x : run) s : has_own_messages me x => is_used s => x.`role = encapsulator s =>
   ciphertext_place s < size x.`state =>
-  kem_ciphertext s x.`state = me.`my_ciphertext (kem_for s) (kem_key s x.`state).
+  kem_ciphertext s x.`state = me.`my_ciphertext (kem_for s) (recipient s x.`state).
 proof. by rewrite /has_own_messages /= => -[_ [_ /(_ s)]]. qed.

@@ -1,6 +1,6 @@
 (* The terms in which the theorems are stated. *)
 require import AllCore List Distr.
-require import Session Primitives Assumptions Variants Kemtls KeyTree.
+require import Session Primitives Assumptions Variants Kemtls KeyTree Plans Challenges.
 
 (* The advantages of the reductions, for each advice. *)
 type advantages = {
@@ -10,23 +10,32 @@ type advantages = {
   on_expand       : route * int -> real;
 }.
 
-(* What it costs to make the keys below one ss_e random: the paper's games A2 to A8. *)
-op ephemeral_loss (a : advantages) (r : route) =
-  let upper = a.`on_expand (r, 1) + a.`on_extract_dual (r, 2) in
-  kem_error Ephemeral + a.`on_kem r + a.`on_extract (r, 0) +
-  if pdk then 2%r * (upper + a.`on_expand (r, 3))
-  else upper + 2%r * (a.`on_expand (r, 3) + a.`on_extract_dual (r, 4) + a.`on_expand (r, 5)).
+(* The losses below take advantages against many keys at once. These are what those against one key
+   amount to. *)
+op from_single_keys (a : advantages) =
+  {| a with on_extract_dual = fun x => (width x)%r * a.`on_extract_dual x;
+            on_expand = fun x => (width x)%r * a.`on_expand x |}.
 
-(* What it costs to make the keys below one ss_S or ss_C random: the paper's games B2 to B6. *)
-op long_term_loss (a : advantages) (r : route) =
-  kem_error LongTerm + a.`on_kem r + a.`on_extract (r, 0) +
-  max_sessions%r * (a.`on_expand (r, 1) + a.`on_extract_dual (r, 2) + a.`on_expand (r, 3) +
-                    if pdk then a.`on_extract_dual (r, 4) + a.`on_expand (r, 5) else 0%r).
+(* What it costs to make the keys below one shared secret random: the paper's A3 to A8, or B3 to B6. *)
+op tree_loss (a : advantages) (r : route) =
+  a.`on_extract (r, 0) + a.`on_expand (r, 1) + a.`on_extract_dual (r, 2) + a.`on_expand (r, 3) +
+  if (if kem_of r = Ephemeral then pdk else !pdk) then 0%r
+  else a.`on_extract_dual (r, 4) + a.`on_expand (r, 5).
 
-(* The number of guesses on a passive route, on a route that forges, and on the route Implicit. *)
+(* The chance that some session is given a ciphertext that nobody has seen. *)
+op guessing_loss (r : route) = if kem_of r = Ephemeral then 0%r else max_sessions%r * ciphertext_guess.
+
 op session_pairs = 2%r * max_sessions%r * max_sessions%r.
-op session_peers = max_sessions%r * max_parties%r.
-op implicit_guesses = session_peers * (if pdk then 1%r + max_sessions%r else 1%r).
+
+(* The paper's case A: the target, its role, and the session whose hello it received are guessed. *)
+op ephemeral_loss (a : advantages) (r : route) =
+  session_pairs * (kem_error Ephemeral + a.`on_kem r + tree_loss a r).
+
+(* Its case B: the target is guessed, for the KEM its peer too, and for the rest whether there is an echo. *)
+op long_term_loss (a : advantages) (r : route) (forgery : real) =
+  max_sessions%r *
+  (max_parties%r * (kem_error LongTerm + a.`on_kem r + max_sessions%r * ciphertext_guess) +
+   (if mutual then 2%r else 1%r) * (tree_loss a r + forgery)).
 
 op nonce_collision = (max_sessions * max_sessions)%r * p_max random_nonce.
 
@@ -35,12 +44,9 @@ op match_loss =
   (max_sessions * max_sessions)%r * kem_error Ephemeral +
   (max_parties * max_sessions)%r * kem_error LongTerm + nonce_collision.
 
-op secrecy_loss (a : advantages) =
-  session_pairs * ephemeral_loss a Passive + implicit_guesses * long_term_loss a Implicit.
+op secrecy_loss (a : advantages) = ephemeral_loss a Passive + long_term_loss a Implicit 0%r.
 
-(* What it costs that a session of one role has a partner once it has checked Finished. *)
-op forgery_loss (a : advantages) (on_mac : route -> real) (r : role) =
-  session_peers * (long_term_loss a (Explicit r) + max_sessions%r * on_mac (Explicit r)).
-
+(* What it costs that a session has a partner once it has checked Finished. *)
 op authentication_loss (a : advantages) (on_mac : route -> real) =
-  nonce_collision + forgery_loss a on_mac Client + if mutual then forgery_loss a on_mac Server else 0%r.
+  long_term_loss a (Explicit Client) (on_mac (Explicit Client)) +
+  if mutual then long_term_loss a (Explicit Server) (on_mac (Explicit Server)) else 0%r.

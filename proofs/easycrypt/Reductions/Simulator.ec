@@ -1,7 +1,7 @@
 (* One simulator of the KEMTLS game, which every reduction runs. It keeps the challenger's books
    and holds no secret of the key schedule: it asks a key oracle for each key and MAC at its use. *)
-require import AllCore List Distr.
-require import Session Primitives Variants Kemtls.
+require import AllCore List Distr FMap.
+require import Tables Session Primitives Variants Kemtls.
 
 (* ---- The five oracles as one ---- *)
 
@@ -53,7 +53,7 @@ module Front (A : Attacker) (O : QueryOracle) = {
 type view = {
   nonces      : int -> nonce;
   public_key  : kem -> int -> pkey;
-  ciphertexts : int -> kem -> pkey -> ciphertext;
+  ciphertexts : int -> kem -> party * pkey -> ciphertext;
   secret_keys : party -> skey;
 }.
 
@@ -104,8 +104,18 @@ op key_from (value : request -> key) (g : books) (n i : int) =
 op reaction_to (v : view) (value : request -> key) (g : books) (n : int) (m : wire input) =
   react (public_values_in v n) (key_from value g n) (fun r => value (request g n (Tag r))) (session g n) m.
 
-(* Test answers the sessions below `border` with the random key, and the others with the real
-   one. *)
+op [opaque smt_opaque] distinct_nonces (nonces : int -> nonce) = collisions_in nonces (range 0 max_sessions) = [].
+
+op is_early_server (g : books) (n i : int) = early i /\ (session g n).`role = Server.
+
+(* The session that a Test counts against. Any number of servers may take one early stage, so that
+   counts against the client whose nonce its hello has. *)
+op [smt_opaque] charged (nonces : int -> nonce) (g : books) (n i : int) =
+  if is_early_server g n i
+  then odflt n (index_by nonces (range 0 max_sessions)).[nonce_in (nth witness (session g n).`state 0)]
+  else n.
+
+(* Test gives the random key if it counts against a session below `border`, and else the real one. *)
 op serve (v : view) (border : int) (value : request -> key) (g : books) (random : key) (q : query) =
   with q = NewSession u peer r =>
     if may_open g u then (open_session g u peer r, Opened (size g.`sessions)) else (g, Refused)
@@ -117,11 +127,12 @@ op serve (v : view) (border : int) (value : request -> key) (g : books) (random 
   with q = Corrupt u =>
     if is_party u then (record_corrupt g u, SecretKey (v.`secret_keys u)) else (g, Refused)
   with q = Test n i =>
-    let k = if n < border then random else value (request g n (StageKey i)) in
+    let k = if charged v.`nonces g n i < border then random else value (request g n (StageKey i)) in
     if may_test g n i then (record_test g n i k, Key k) else (g, Refused).
 
 (* ---- The simulator ----
-   It can stop for good where the session `watched` is about to check its peer's Finished. It
+   It does not start if two nonces collide. It can stop for good where the session `watched` is about to check
+     its peer's Finished. It
    then keeps the tag that was delivered. *)
 
 type simulation = { ledger : books; log : request list; delivered : key option }.
@@ -181,12 +192,14 @@ module Simulator (D : Driver) (V : KeyOracle) = {
   }
 
   proc play(v : view, c w : int) : bool = {
-    var guess;
+    var guess <- false;
     view <- v;
     border <- c;
     watched <- w;
     now <- start;
-    guess <@ D(QueryOracle).guess(v.`public_key LongTerm);
+    if (distinct_nonces v.`nonces) {
+      guess <@ D(QueryOracle).guess(v.`public_key LongTerm);
+    }
     return guess;
   }
 }.

@@ -3,6 +3,7 @@
 import argparse
 import re
 from collections.abc import Callable
+from fractions import Fraction
 from pathlib import Path
 
 from kemproof import __version__
@@ -12,6 +13,7 @@ from kemproof.cli import commands, init
 from kemproof.cli.mutants import mutants_command
 from kemproof.cli.setup import setup_command
 from kemproof.provers import PROVERS
+from kemproof.report import bound
 
 _STATUSES = (
     "exit status: 0 all as claimed, 1 a claim failed or the record is stale, 2 bad input,"
@@ -30,6 +32,13 @@ def _shard(text: str) -> tuple[int, int]:
     if not found or int(found[1]) > int(found[2]):
         raise argparse.ArgumentTypeError(f"expected I/N with I from 1 to N, not {text!r}")
     return int(found[1]), int(found[2])
+
+
+def _setting(text: str) -> tuple[str, Fraction | bool]:
+    try:
+        return bound.setting(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def _add_only(parser: argparse.ArgumentParser, what: str = "claims") -> None:
@@ -212,7 +221,15 @@ def command_parser() -> argparse.ArgumentParser:
         "explain", commands.explain_command, "show a claim, its verdicts and its attack"
     )
     explain.add_argument("id", metavar="ID", help="the id of a claim, a cell or a formula")
-    explain.add_argument("--full", action="store_true", help="with definitions and assumptions")
+    detail = explain.add_mutually_exclusive_group()
+    detail.add_argument("--full", action="store_true", help="with definitions and assumptions")
+    detail.add_argument(
+        "--set",
+        action="append",
+        type=_setting,
+        metavar="NAME=VALUE",
+        help="work out a computational claim's bound with this value, such as max_sessions=2^30",
+    )
     trace = command("trace", commands.trace_command, "find and show the trace for a claim")
     trace.add_argument("id", metavar="ID", help="a claim's id")
     tracers = [name for name, prover in PROVERS.items() if prover.finds_traces]

@@ -35,6 +35,7 @@ from kemproof.engine.workspace import BUNDLED, Workspace
 from kemproof.provers import PROVERS
 from kemproof.report.benchmarks.results import load_results
 from kemproof.report.binding import binding_json, binding_table
+from kemproof.report.bound import bounds
 from kemproof.report.brief import brief
 from kemproof.report.changes import changes_text, difference_lines
 from kemproof.report.command_line import command_line
@@ -199,7 +200,9 @@ def explain_command(args: Namespace) -> Exit:
     edited = {path for claim in claims for one in claim.evidence for path in workspace.edited(one)}
     if edited:
         say("\n".join([*edit_notice(sorted(edited), args.claims), ""]))
-    if args.full:
+    if args.set:
+        say(bounds(workspace, claims, dict(args.set)))
+    elif args.full:
         say(explanation(workspace, claims, args.claims))
     else:
         say(brief(workspace, args.id, claims, args.claims))

@@ -4,6 +4,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from fractions import Fraction
 from pathlib import Path
 
 from kemproof.base.digest import digest_of
@@ -53,6 +54,19 @@ class Found:
     """The one above it."""
     label: str = ""
     """A short name, if `lemma` is its text and no name."""
+
+
+@dataclass(frozen=True)
+class BoundCase:
+    """A bound on a probability, once some of its conditions are settled."""
+
+    flags: Mapping[str, bool]
+    factors: Mapping[str, Fraction]
+    """The bound is the sum of each of these terms times its factor."""
+
+
+class BoundError(InputError):
+    """A statement has no bound that can be worked out."""
 
 
 @dataclass(frozen=True)
@@ -238,6 +252,10 @@ class Prover(Language):
     def known_bugs(self, snapshot: Snapshot, evidence: Evidence, version: str) -> list[str]:
         """The soundness bugs of a version of the prover that could touch the verdict."""
         return []
+
+    def bound(self, evidence: Evidence, given: Mapping[str, Fraction | bool]) -> list[BoundCase]:
+        """The bound that the claim states, for these values of its names. Raises BoundError."""
+        raise BoundError(f"{self.name} proves no bounds")
 
     def read_trace(self, raw: str) -> Trace:
         """The moves in the prover's own text of a trace. Raises TraceError."""

@@ -2,14 +2,32 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from fractions import Fraction
 from pathlib import Path
 
 from kemproof.claims.conditions import Notation
 from kemproof.claims.types import Evidence, Limits
 from kemproof.engine.outcome import Outcome
-from kemproof.engine.prover import Context, Declaration, Found, Installation, Prover, RunError
+from kemproof.engine.prover import (
+    BoundCase,
+    Context,
+    Declaration,
+    Found,
+    Installation,
+    Prover,
+    RunError,
+)
 from kemproof.engine.snapshot import Snapshot
-from kemproof.provers.easycrypt import gate, install, keys, known_bugs, project, source, statements
+from kemproof.provers.easycrypt import (
+    formula,
+    gate,
+    install,
+    keys,
+    known_bugs,
+    project,
+    source,
+    statements,
+)
 from kemproof.provers.easycrypt.build import Build
 from kemproof.provers.easycrypt.gate import judge, refuse_the_librarys_names, statement_of
 
@@ -39,6 +57,9 @@ class EasyCrypt(Prover):
     def shown_statement(self, snapshot: Snapshot, evidence: Evidence) -> str:
         """A lemma in a section does not show its premises."""
         return statement_of(evidence)
+
+    def bound(self, evidence: Evidence, given: Mapping[str, Fraction | bool]) -> list[BoundCase]:
+        return formula.cases(statement_of(evidence), given)
 
     def find(self) -> Installation:
         return install.find()
