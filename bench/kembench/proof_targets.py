@@ -22,7 +22,7 @@ _CHECKOUT = Path(__file__).resolve().parents[2]
 _DEFAULT_TIER = ("tamarin", "proverif", "coq")
 _COMMANDS = {
     "tamarin": "make prove-tamarin",
-    "sauth": "make prove-tamarin VARIANT=sauth",
+    "sauth": "make prove-tamarin PROTOCOL=kemtls VARIANT=sauth",
     "prove": "make prove",
 }
 UNMEASURED = {
