@@ -226,7 +226,7 @@ def test_the_manual_has_the_count(name):
     coverage = coverage_of(Workspace.open(ROOT / f"claims/{name.lower()}.toml", PROVERS).files[0])
     fates = (Fate.BROKEN, Fate.HARMLESS, Fate.ARGUED)
     numbers = [len(coverage.mutants), *(len(coverage.having(fate)) for fate in fates)]
-    assert numbers[0] - sum(numbers[1:]) == {"BCNS15": 19}.get(name, 0)
+    assert numbers[0] - sum(numbers[1:]) == {"BCNS15": 2}.get(name, 0)
     row = " | ".join([name, *map(str, numbers)])
     assert f"| {row} |" in (ROOT / "docs/reference/mutants.md").read_text()
 
