@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 from fractions import Fraction
 
+from kemproof.base.text import in_columns
 from kemproof.claims.types import Claim
 from kemproof.engine.prover import BoundCase, BoundError
 from kemproof.engine.workspace import Workspace
@@ -56,8 +57,7 @@ def table(cases: list[BoundCase]) -> list[str]:
     words = {True: "true", False: "false", None: "either"}
     rows = [[name, *(words[case.flags.get(name)] for case in cases)] for name in flags]
     rows += [[term or "1", *(power(case.factors.get(term)) for case in cases)] for term in terms]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    return in_columns(rows)
 
 
 def power(factor: Fraction | None) -> str:

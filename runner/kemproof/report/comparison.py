@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import zip_longest
 
 from kemproof.base.errors import InputError
-from kemproof.base.text import did_you_mean
+from kemproof.base.text import did_you_mean, in_columns
 from kemproof.claims.cells import Cell
 from kemproof.claims.flights import Timing, read_flights
 from kemproof.claims.scale import Upgrade
@@ -110,9 +110,8 @@ def comparison_table(workspace: Workspace, names: Sequence[str]) -> list[str]:
             rows.append([role * (role != before), what, *texts])
             before = role
         rows.append([])
-    widths = [max(map(len, column)) + 2 for column in zip_longest(*rows, fillvalue="")]
     return [
-        *("".join(map(str.ljust, row, widths)).rstrip() for row in rows),
+        *in_columns(rows),
         *_LEGEND,
         f"From the record: no prover ran.  • its cells are recorded as proved   ? {UNRECORDED}",
         *workspace.unextracted,
