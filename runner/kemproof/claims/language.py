@@ -34,10 +34,7 @@ class Language(ABC):
         raise NotImplementedError
 
     def conjunction(self, name: str, statements: Sequence[str]) -> tuple[str, str]:
-        """What a lemma of this name states to say them all, and what must stand before it.
-
-        Raises ValueError for statements that cannot be joined.
-        """
+        """What a lemma of this name states to say them all, and what must stand before it."""
         return f" {self.notation.both} ".join(f"({one})" for one in statements), ""
 
     def insertion(self, statements: Mapping[str, str]) -> Insertion:

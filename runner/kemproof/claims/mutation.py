@@ -159,10 +159,7 @@ class _Reader:
                 raise table.error("claims", f"to share a lemma, `{one.claim}` {cause}")
         name = f"still_{name.replace('-', '_')}"
         statements = list(dict.fromkeys(str(one.statement) for one in evidence))
-        try:
-            statement, before = language.conjunction(name, statements)
-        except ValueError as error:
-            raise table.error("claims", f"to share a lemma, {error}") from error
+        statement, before = language.conjunction(name, statements)
         hint = table.text("hint", None if language.needs_statement else "")
         lemma = Lemma(name, statement, first.expected, (), hint, ())
         model = replace(
