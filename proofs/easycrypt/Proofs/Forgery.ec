@@ -11,6 +11,10 @@ op diverted r asked (answers : (path * digest, key) fmap) whole (rest : (path, k
   forall i h, (i, h) \in tagged =>
     exists p, (p, h) \in answers /\ p \in tag_keys r asked /\ index p (tag_keys r asked) = i.
 
+lemma tag_keys_cons r (q : path * digest) asked :
+  tag_keys r (q :: asked) = if is_peer_tag r q.`1 then enter (tag_keys r asked) q.`1 else tag_keys r asked.
+proof. by rewrite /tag_keys /= /tag_key_at; case: (is_peer_tag r q.`1). qed.
+
 lemma read_whole r (q : path * digest) asked : admissible r (q :: asked) =>
   take (height r) q.`1 = q.`1 /\ drop (height r) q.`1 = [].
 proof. by case/newest_well_formed=> -[_ short] _; rewrite take_oversize ?drop_oversize. qed.

@@ -61,7 +61,7 @@ have [ends same] := endings_exist (Front(A)) front_ends &m.
 have orderly := endings_orderly (Front(A)) front_ends ends &m same.
 have route : forall r, if forges r then
     total ends r <=
-    4%r * guesses r * (loss a r + (echoes r)%r * Pr[RandomTree.Hybrid(TreeUser(Front(A))).main(r,
+    4%r * guesses r * (loss a r + (echoes r)%r * Pr[KeyTree.Hybrid(TreeUser(Front(A))).main(r,
       height r) @ &m : res])
   else `|total ends r - 2%r * guesses r| <= 4%r * guesses r * loss a r.
 - by move=> r; apply (hops (Front(A)) front_ends a ends r &m).
