@@ -33,6 +33,8 @@ def factors(bound, **given):
         ("(q * n)%r * e + 1%r", {"e * n": 4, "": 1}),
         ("let g = fun x => Pr[G(B).main(Cca, x) @ &m : res] in g 1 + g 2", {"G(B) for Cca": 2}),
         ("`|Pr[G(B).main(true) @ &m : res] - Pr[G(B).main(false) @ &m : res]|", {"G(B)": 1}),
+        ("let x = e in q%r * x.`dual + e.`chaining", {"e.`dual": 4, "e.`chaining": 1}),
+        ("q%r * e /\\ forall x, small x => f x <= d", {"e": 4}),
     ],
 )
 def test_a_bound_is_a_sum_of_multiples(bound, expected):
@@ -57,6 +59,7 @@ def test_an_open_condition_gives_a_case_for_each_value():
         (f"{WINS} <= e / n%r", {}, "needs the value of `n`"),
         (f"{WINS} <= e / 0%r", {}, "cannot work out `0%r`"),
         (f"{WINS} <= e ^ 2", {}, "cannot work out `^`"),
+        (f"{WINS} <= n.`dual", {"n": Fraction(1)}, "cannot work out `n.`dual`"),
         (f"{WINS} <= n%r", {"n": True}, "must be a number"),
         (f"{WINS} <= if n then e else e", {"n": Fraction(1)}, "must be true or false"),
     ],

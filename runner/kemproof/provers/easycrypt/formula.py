@@ -1,7 +1,8 @@
 """Works out the bound of a statement `... <= BOUND` as a sum of multiples of its unknowns.
 
 It reads `forall`, premises, `let`, `fun`, `if`, tuples, arithmetic, comparisons and connectives.
-What it cannot know, such as a probability, stays in the sum under its own text.
+What it cannot know, such as a probability or a field of a record, stays in the sum under its own
+text. The bound may be followed by `/\\ forall ...`, which says something else.
 """
 
 import operator
@@ -85,6 +86,9 @@ class _Reader:
             return self.bound(syntax.after(nodes, ","), scope)
         if first == "let":
             return self.bound(*self._let(nodes, scope))
+        head = syntax.before(nodes, "forall")
+        if head != nodes and head[-1].token == "/\\" and syntax.after(head, "<="):
+            nodes = head[:-1]
         at = syntax.position(nodes, ("=>", "<="))
         premise = syntax.position(nodes, ("=>", "fun", "let"))
         if premise < len(nodes) and nodes[premise].token == "=>":
@@ -187,6 +191,10 @@ class _Reader:
             return values if len(values) > 1 else values[0]
         if node.token == "Pr[" or (node.token == "`|" and _is_distance(node.items)):
             return _Unknown(self._game(node if node.token == "Pr[" else node.items[0], scope))
+        if node.token.startswith(".`") and node.items:
+            record = self._operand(node.items[0], scope)
+            if isinstance(record, _Unknown):
+                return _Unknown(record.text + node.token)
         if node.token[0].isdigit():
             return {(): Fraction(node.token)}
         if node.token in ("true", "false"):
