@@ -77,8 +77,9 @@ def test_the_claims_are_the_formulas_of_the_literature(recorded):
 
 def test_the_record_backs_each_formula_in_both_directions(recorded):
     assert len(recorded) == 60
+    secrecy = ("initiator-key", "responder-key", "shared-key", "forward-secrecy")
     for formula in recorded:
-        covered = formula["property"] in ("initiator-key", "responder-key", "shared-key")
+        covered = formula["property"] in secrecy
         provers = ["coq", *(["easycrypt"] if covered else []), "proverif", "tamarin"]
         assert formula["proved_by"] == provers, formula
 

@@ -1,5 +1,6 @@
 """PQ-WireGuard's EasyCrypt proof. `make prove-easycrypt` checks it; these check what it leaves."""
 
+import re
 import subprocess
 
 import pytest
@@ -8,7 +9,7 @@ from kemproof.claims.types import Limits
 from kemproof.engine.workspace import Workspace
 from kemproof.provers import PROVERS
 from kemproof.provers.easycrypt import bounds, source
-from support import EASYCRYPT, ROOT, needs_easycrypt
+from support import EASYCRYPT, ROOT, Project, needs_easycrypt
 
 CLAIMS = "claims/pq-wireguard.toml"
 PROOFS = ROOT / "proofs/easycrypt/PqWireGuard"
@@ -41,6 +42,29 @@ def test_no_bound_of_a_phoare_rule_can_be_negative():
     assert [one for one in given if not one.evidently_non_negative] == []
 
 
+@pytest.mark.parametrize(
+    "claim", ["psk", "long-term", "forward-secrecy", "key-secrecy", "all-reasons"]
+)
+def test_the_docs_show_the_bound_that_is_proved(claim):
+    sizes = ("max_parties=2^10", "max_runs=2^20", "max_psks=2^10")
+    settings = [word for size in sizes for word in ("--set", size)]
+    ran = Project(ROOT, CLAIMS).run("explain", f"pq-wireguard/computational/{claim}", *settings)
+    lines = ran.text.split("\n\n")[1].splitlines()
+    proved = dict(re.split(r"\s{2,}", line.strip().removeprefix("e.`")) for line in lines)
+    page = (ROOT / "docs/protocols/pq-wireguard/easycrypt.md").read_text()
+    table = page[page.index("| term | `psk` |") :].split("\n\n")[0].splitlines()
+    head, _, *rows = ([cell.strip(" `") for cell in line.split("|")] for line in table)
+    column = head.index(claim)
+    assert proved == {row[1]: row[column] for row in rows if row[column] != "-"}
+
+
+def test_each_formula_of_secrecy_is_covered_in_every_setting(read_by):
+    covered = [one.claim.split("/")[3] for one in read_by if one.condition]
+    assert sorted(covered) == sorted(
+        4 * ["initiator-key", "responder-key", "shared-key", "forward-secrecy"]
+    )
+
+
 def complaint(folder, name, changed):
     for file, text in (TEXTS | changed).items():
         (folder / file.name).write_text(text)
@@ -51,8 +75,9 @@ def complaint(folder, name, changed):
 
 
 @needs_easycrypt
-def test_a_formula_that_claims_more_than_the_game_is_not_covered(read_by, tmp_path):
-    claim = "pq-wireguard/original/secret-psk/initiator-key/holds"
+@pytest.mark.parametrize("name", ["initiator-key", "forward-secrecy"])
+def test_a_formula_that_claims_more_than_the_game_is_not_covered(read_by, tmp_path, name):
+    claim = f"pq-wireguard/original/secret-psk/{name}/holds"
     (condition,) = (one.condition for one in read_by if one.claim == claim)
     stronger = condition.replace("c.`has_r_i", "c.`has_r_i /\\ c.`has_e")
     lines = [

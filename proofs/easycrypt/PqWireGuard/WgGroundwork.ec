@@ -2,7 +2,7 @@
    axioms can be met, and the game is not empty. *)
 require import AllCore List Distr StdOrder.
 require import WgPrimitives WgHandshake WgParties WgGame WgConformance WgHandshakes WgWitnesses.
-require WgConforming WgInstance WgHonestRun.
+require WgConforming WgInstance WgHonestRun WgBrokenAead.
 
 (* On any packets, each role sends, accepts and refuses as the specification's does. *)
 lemma original_secret_conforms : variant = (Original, true) => conforms original_secret_handshake.
@@ -32,14 +32,14 @@ qed.
 (* In either profile and role, an honest handshake reaches a Test that is fresh for the given reason,
    though every secret may leak that this reason does not need. *)
 lemma honest_run_is_fresh r real &m :
-  opens_what_is_sealed => 1 < max_parties => r <> ByAuthentication =>
+  opens_what_is_sealed => 1 < max_parties => !needs_forgery r =>
   !has (mem Script.leaks{m}) (spared r Script.tested{m}) => Script.expects{m} = predT =>
   1%r - (ephemeral_error + same_name) <= Pr[Secrecy(Eavesdropper).main([r], real) @ &m : res].
 proof. by move=> ? ? ? ? expects; apply WgHonestRun.honest_run => // s x; rewrite expects; case: real. qed.
 
 (* If the KDF is constant, an eavesdropper tells the keys from random, for each of those reasons. *)
 lemma constant_keys_are_told_from_random r constant &m :
-  opens_what_is_sealed => 1 < max_parties => r <> ByAuthentication => (forall c x o, kdf c x o = constant) =>
+  opens_what_is_sealed => 1 < max_parties => !needs_forgery r => (forall c x o, kdf c x o = constant) =>
   Script.leaks{m} = [] => Script.expects{m} = pred1 (Keys [constant; constant; constant]) =>
   1%r - (ephemeral_error + same_name) - mu1 random_key constant <=
   Pr[Secrecy(Eavesdropper).main([r], true) @ &m : res] - Pr[Secrecy(Eavesdropper).main([r], false) @ &m : res].
@@ -50,3 +50,15 @@ apply WgHonestRun.honest_run => //; first by rewrite unleaked hasPn.
 move=> s x; rewrite expects /keys_of; move: (view_of _ _) (shares_of _ _) => v z.
 by cbv delta; rewrite !broken.
 qed.
+
+(* With an AEAD that ignores its key, a run accepts with no partner, and its Test counts. *)
+lemma authentication_can_apply :
+  forall real &m, aead_ignores_keys => 1 < max_parties =>
+  1%r - (ephemeral_error + same_name) <= Pr[Secrecy(Impostor).main([ByAuthentication], real) @ &m : res].
+proof. exact WgBrokenAead.impostor_is_fresh. qed.
+
+(* If a secret can also be sent again to another key, a run accepts with a wrong partner. *)
+lemma binding_can_apply :
+  forall real &m, opens_what_is_sealed => aead_ignores_keys => secret_ignores_public_key => 2 < max_parties =>
+  1%r - (ephemeral_error + 2%r * same_name) <= Pr[Secrecy(Misbinder).main([ByBinding], real) @ &m : res].
+proof. exact WgBrokenAead.misbinder_is_fresh. qed.

@@ -1,6 +1,6 @@
 (* The assumptions on the primitives, as games. *)
-require import AllCore List Distr FMap.
-require import SecurityGames WgPrimitives WgHandshake WgParties WgPlans.
+require import AllCore List Distr.
+require import SecurityGames MultiKey WgPrimitives WgHandshake WgParties WgPlans.
 
 (* ---- IND-CCA of the long-term KEM, and IND-CPA of the ephemeral one ---- *)
 
@@ -65,52 +65,19 @@ clone Prf as DualPrf with
   op f <- used, op random_key <- fun _ => random_key, op random_output <- random_key
   proof *.
 
-(* The KDF keyed by chaining keys: a PRF under many independent keys. The attacker names them as it
-   likes, and each is drawn at its first use. *)
+(* The KDF keyed by chaining keys. The advice also has a depth of the key schedule. *)
 type link = input * output.
-type path = use * link list.
 
 op follow (c : key) (l : link) = kdf c l.`1 l.`2.
 
-op store (table : ('a, key) fmap) (x : 'a) (y : key) = if x \in table then table else table.[x <- y].
+(* At each depth a run has a key before it gets its packet, and one after. A hidden psk doubles that. *)
+op max_chaining_keys = 4 * (max_parties * max_runs).
 
-module type Functions = {
-  proc evaluate(handle : path, l : link) : key
-}.
-
-module type ChainAttacker (O : Functions) = {
-  proc guess(advice : advice) : bool
-}.
-
-module ChainOracle : Functions = {
-  var real : bool
-  var keys : (path, key) fmap
-  var table : (path * link, key) fmap
-
-  proc evaluate(handle : path, l : link) : key = {
-    var y;
-    y <$ random_key;
-    if (real) {
-      keys <- store keys handle y;
-      y <- follow (oget keys.[handle]) l;
-    } else {
-      table <- store table (handle, l) y;
-      y <- oget table.[handle, l];
-    }
-    return y;
-  }
-}.
-
-module ChainPrf (B : ChainAttacker) = {
-  proc main(real : bool, advice : advice) : bool = {
-    var guess;
-    ChainOracle.real <- real;
-    ChainOracle.keys <- empty;
-    ChainOracle.table <- empty;
-    guess <@ B(ChainOracle).guess(advice);
-    return guess;
-  }
-}.
+clone MultiKeyPrf as ChainPrf with
+  type key <- key, type argument <- link, type output <- key, type advice <- advice * int,
+  op f <- follow, op random_key <- fun _ => random_key, op random_output <- random_key,
+  op max_keys <- fun _ => max_chaining_keys
+  proof *.
 
 (* ---- Collisions in the first or second output of the KDF. The advantage is Pr[res]. ---- *)
 
@@ -131,35 +98,71 @@ module KdfCollision (B : Collider) = {
   }
 }.
 
-(* ---- Integrity of the AEAD: to seal nothing under a key of which one has seen no ciphertext, in
-   any number of tries. The key is drawn at the first. The advantage is Pr[res]. ---- *)
+(* ---- Collisions in the hash of the handshake and of names. A digest is sealed as it is, so `text_of`
+   loses nothing. The advantage is Pr[res]. ---- *)
 
-module type Verification = {
+op hashes_collide (pair : part list * part list) =
+  pair.`1 <> pair.`2 /\ text_of (hash pair.`1) = text_of (hash pair.`2).
+
+module type HashCollider = {
+  proc find(advice : bool) : part list * part list
+}.
+
+module HashCollision (B : HashCollider) = {
+  proc main(advice : bool) : bool = {
+    var pair;
+    pair <@ B.find(advice);
+    return hashes_collide pair;
+  }
+}.
+
+(* ---- One-time integrity of the AEAD, whose nonce is fixed: to seal nothing with new associated data, in
+   any number of tries, after at most one ciphertext. The key is drawn at its first use. The advantage is
+   Pr[res]. ---- *)
+
+module type Aead = {
+  proc seal(associated : digest) : sealed
   proc verify(associated : digest, tag : sealed) : bool
 }.
 
-module type Forger (O : Verification) = {
+module type Forger (O : Aead) = {
   proc forge(advice : advice) : unit
 }.
 
-module AeadOracle : Verification = {
+module AeadOracle : Aead = {
   var key : key option
+  var sealed_with : digest option
   var forged : bool
 
-  proc verify(associated : digest, tag : sealed) : bool = {
+  proc draw() : key = {
     var drawn;
     if (key = None) {
       drawn <$ random_key;
       key <- Some drawn;
     }
-    forged <- forged \/ tag = seal (oget key) associated None;
-    return forged;
+    return oget key;
+  }
+
+  (* A second query gets the first one's answer. *)
+  proc seal(associated : digest) : sealed = {
+    var k;
+    k <@ draw();
+    sealed_with <- Some (odflt associated sealed_with);
+    return seal k (oget sealed_with) None;
+  }
+
+  proc verify(associated : digest, tag : sealed) : bool = {
+    var k;
+    k <@ draw();
+    forged <- forged \/ (tag = seal k associated None /\ sealed_with <> Some associated);
+    return tag = seal k associated None;
   }
 }.
 
 module Forgery (B : Forger) = {
   proc main(advice : advice) : bool = {
     AeadOracle.key <- None;
+    AeadOracle.sealed_with <- None;
     AeadOracle.forged <- false;
     B(AeadOracle).forge(advice);
     return AeadOracle.forged;

@@ -1,8 +1,8 @@
-(* The failure formulas of the three properties of secrecy, in the words of the game. *)
+(* The failure formulas of the four properties of secrecy, in the words of the game. *)
 require import AllCore List.
 require import WgPrimitives WgHandshake WgParties WgGame.
 
-type property = [ InitiatorKey | ResponderKey | SharedKey ].
+type property = [ InitiatorKey | ResponderKey | SharedKey | ForwardSecrecy ].
 
 (* What the attacker has, of one handshake. *)
 type compromises = {
@@ -15,16 +15,17 @@ op fails (it : property) (c : compromises) =
   let x1 = c.`has_ssk_r \/ (c.`has_sigma_i /\ c.`has_r_i) in
   let x3 = c.`has_ssk_i \/ (c.`has_sigma_r /\ c.`has_r_r) in
   c.`has_psk /\ (it <> ResponderKey => x1) /\ (it <> InitiatorKey => x3) /\
-  (it = SharedKey => c.`has_esk \/ c.`has_e).
+  (it = SharedKey \/ it = ForwardSecrecy => c.`has_esk \/ c.`has_e).
 
 (* The tested run has an honest peer, and its keys are not revealed. For SharedKey, that peer has
-   the run's partner, and takes the run's host for its own peer. *)
+   the run's partner, and takes the run's host for its own peer. For ForwardSecrecy the run need have no
+   partner. No long-term secret may leak before it accepts, and it is enough that its own secret was safe then. *)
 op is_about (it : property) (s : secrets) (b : books) =
   let x = (oget b.`tested).`who in
   b.`tested <> None /\ !has (same_identifier s b) b.`revealed /\ get_as_Party x.`setting.`peer <> None /\
   if it = SharedKey
-  then oapp (fun y => x.`setting.`peer = Party (host y) /\ y.`setting.`peer = Party (host x)) false
-            (partner (same_identifier s b) (oget b.`tested))
+  then oapp (are_mutual x) false (partner (same_identifier s b) (oget b.`tested))
+  else if it = ForwardSecrecy then sent_is_secret (oget b.`tested).`leaked_before x
   else x.`role = if it = InitiatorKey then Initiator else Responder.
 
 (* A pre-shared key that is the default one, or the attacker's choice, counts as had. *)

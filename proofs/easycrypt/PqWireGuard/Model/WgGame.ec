@@ -34,6 +34,16 @@ op no_books =
 
 (* ---- Queries ---- *)
 
+op resolved (o : outputs) (q : query) =
+  with q = Initiate it c => Initiate it {| c with peer = resolved_peer o c.`peer |}
+  with q = Respond it c p latest => Respond it {| c with peer = resolved_peer o c.`peer |} p latest
+  with q = ReadResponse _ _ => q
+  with q = ReadConfirmation _ _ _ => q
+  with q = CookieKeys _ => q
+  with q = Reveal _ => q
+  with q = PublicKey _ => q
+  with q = Leak _ => q.
+
 op start (b : books) (x : session) = if x.`run \in runs /\ x.`run \notin b.`sessions then Some x else None.
 
 op session_if (b : books) (it : run) (condition : session -> bool) =
@@ -127,18 +137,32 @@ op ephemeral_is_secret (leaked : secret list) (x y : session) =
 op partner (same : session -> bool) (a : acceptance) =
   ohead (filter (fun (y : session) => y.`role <> a.`who.`role /\ same y) a.`keyed_before).
 
-(* The reasons why keys may be secret. The last one asks nothing of leaks after the acceptance: it
-   says that the run accepted without a partner while it could still authenticate its peer. *)
-type reason = [ ByPsk | BySentSecret | ByPartnersSecret | ByEphemeralSecret | ByAuthentication ].
+(* Each is a run of the other's peer. *)
+op are_mutual (x y : session) = x.`setting.`peer = Party (host y) /\ y.`setting.`peer = Party (host x).
 
-op all_reasons = [ByPsk; BySentSecret; ByPartnersSecret; ByEphemeralSecret; ByAuthentication].
+(* The reasons why keys may be secret. The last two ask nothing of leaks after the acceptance. They say
+   that the run accepted while it could still authenticate its peer: with no partner, or with a wrong one. *)
+type reason = [ ByPsk | BySentSecret | ByPartnersSecret | ByEphemeralSecret | ByAuthentication | ByBinding ].
+
+op needs_forgery (r : reason) =
+  with r = ByPsk => false
+  with r = BySentSecret => false
+  with r = ByPartnersSecret => false
+  with r = ByEphemeralSecret => false
+  with r = ByAuthentication => true
+  with r = ByBinding => true.
+
+op all_but_binding = [ByPsk; BySentSecret; ByPartnersSecret; ByEphemeralSecret; ByAuthentication].
+op all_reasons = rcons all_but_binding ByBinding.
 
 op [smt_opaque] applies (same : session -> bool) (leaked : secret list) (a : acceptance) (r : reason) =
   with r = ByPsk => psk_is_secret leaked a.`who
   with r = BySentSecret => sent_is_secret leaked a.`who
   with r = ByPartnersSecret => oapp (sent_is_secret leaked) false (partner same a)
   with r = ByEphemeralSecret => oapp (ephemeral_is_secret leaked a.`who) false (partner same a)
-  with r = ByAuthentication => partner same a = None /\ sent_is_secret a.`leaked_before a.`who.
+  with r = ByAuthentication => partner same a = None /\ sent_is_secret a.`leaked_before a.`who
+  with r = ByBinding =>
+    oapp (predC (are_mutual a.`who)) false (partner same a) /\ sent_is_secret a.`leaked_before a.`who.
 
 op same_identifier (s : secrets) (b : books) (y : session) =
   identifier s y = identifier s (oget b.`tested).`who.
@@ -166,6 +190,7 @@ module Challenger : Queries = {
 
   proc ask(q : query) : answer = {
     var success, answer;
+    q <- resolved (outputs_of secrets) q;
     success <- succeeds (outputs_of secrets) (keys_of secrets) books q;
     answer <- answer_to (outputs_of secrets) (keys_of secrets) books q success;
     books <- advance books q success;

@@ -58,6 +58,11 @@ op key_of_peer (o : outputs) (it : peer) =
   with it = Party u => o.`spk_of u
   with it = Registered key => key.
 
+(* A party's public key stands for that party, however the attacker names it. *)
+op resolved_peer (o : outputs) (it : peer) =
+  let owners = map Party (filter (fun u => o.`spk_of u = key_of_peer o it) parties) in
+  if it \in owners then it else head it owners.
+
 op [smt_opaque] view_of (o : outputs) (x : session) : view =
   let initiates = x.`role = Initiator in
   let own = o.`spk_of (host x) in

@@ -38,6 +38,8 @@ op later : text -> text -> bool.
 op seal : key -> digest -> text option -> sealed.
 op unseal : key -> digest -> sealed -> text option.
 
+op opens_what_is_sealed = forall k h t, unseal k h (seal k h (Some t)) = Some t.
+
 (* The inputs of the KDF have five different lengths, so no two are the same bytes. *)
 type input = [
   | Epk of ephemeral_pkey

@@ -125,6 +125,21 @@ lemma subject_is_given b q x y : in_order b => subject b q = Some x =>
   b.`sessions.[x.`run] = Some y => y.`received <> None => y = x.
 proof. by move=> order /(subject_is _ _ _ order) [_ [later _]] /later /#. qed.
 
+lemma subject_is_new b q x y : in_order b => subject b q = Some x => derives_keys q => y \in b.`keyed =>
+  y.`run <> x.`run.
+proof.
+move=> [sessions [keyed _]] + + /keyed [#] + + _; clear keyed.
+rewrite /derives_keys /get_as_Respond /get_as_ReadResponse; case: q => //= [it c p|it p].
+- by rewrite /start /=; clear => /#.
+by rewrite /session_if; case _: (b.`sessions.[it]) => //= z ^ /sessions [+ _]; clear => /#.
+qed.
+
+lemma one_keyed_session b x y : in_order b => x \in b.`keyed => y \in b.`keyed => x.`run = y.`run => x = y.
+proof. by move=> [_ [keyed _]] /keyed [+ _] /keyed [+ _]; clear => /#. qed.
+
+lemma stays_keyed b q success x : x \in b.`keyed => x \in (advance b q success).`keyed.
+proof. by rewrite /advance /= /#. qed.
+
 lemma stays_given b q success it y : in_order b => b.`sessions.[it] = Some y => y.`received <> None =>
   (advance b q success).`sessions.[it] = Some y.
 proof.
@@ -138,3 +153,38 @@ proof.
 move=> order; have := subject_is b q; rewrite order /may_succeed /advance /=.
 by case: (subject b q) => [_ /= -> //|x /= /(_ x _) // [_ [_ [_ [_ [+ _]]]]]]; smt(get_setE).
 qed.
+
+(* ---- The sessions so far: for each run, the one before its packet and the one after ---- *)
+
+type sessions = (run, session) fmap.
+
+op [smt_opaque] is_seen (m : sessions) (x : session) = may_be_run x /\ oapp (goes_on x) false m.[x.`run].
+
+op seen_in (m : sessions) =
+  allpairs (fun it waits => if waits then {| (oget m.[it]) with received = None |} else oget m.[it]) runs [true; false].
+
+lemma seen_is_listed m x : is_seen m x => x \in seen_in m.
+proof.
+move=> [[is_run _]]; case _: (m.[x.`run]) => //= y found later; apply/allpairsP; exists (x.`run, x <> y).
+by rewrite /= is_run found /=; move: later; rewrite /goes_on; clear; case: (x = y) => //= /#.
+qed.
+
+lemma subject_is_seen b q success : in_order b => subject b q <> None =>
+  is_seen (advance b q success).`sessions (oget (subject b q)).
+proof.
+move=> order; rewrite /is_seen /advance /=; case _: (subject b q) => //= x /(subject_is _ _ _ order) [-> _].
+by rewrite get_set_sameE.
+qed.
+
+lemma keyed_is_seen b x : in_order b => x \in b.`keyed => is_seen b.`sessions x.
+proof. by rewrite /is_seen => -[sessions [keyed _]] /keyed [^ /sessions [_ ->] ->]. qed.
+
+lemma stays_seen b q x : in_order b => is_seen b.`sessions x => is_seen (advance b q false).`sessions x.
+proof.
+rewrite /is_seen /advance /= => order [-> +]; case _: (subject b q) => //= y /(subject_is _ _ _ order) [_ [later _]].
+rewrite get_setE; case: (x.`run = y.`run) => // ->; case: (b.`sessions.[y.`run]) later => //= z /(_ z) /=.
+by rewrite /goes_on; clear => /#.
+qed.
+
+lemma sessions_ignore_success b q success : (advance b q success).`sessions = (advance b q false).`sessions.
+proof. by rewrite /advance. qed.

@@ -66,8 +66,9 @@ proof. by move=> opens [_]; cbv delta => ->; rewrite !opens. qed.
 (* ---- The books ---- *)
 
 op next (s : secrets) (it : books * answer) (q : query) =
-  let success = succeeds (outputs_of s) (keys_of s) it.`1 q in
-  (advance it.`1 q success, answer_to (outputs_of s) (keys_of s) it.`1 q success).
+  let asked = resolved (outputs_of s) q in
+  let success = succeeds (outputs_of s) (keys_of s) it.`1 asked in
+  (advance it.`1 asked success, answer_to (outputs_of s) (keys_of s) it.`1 asked success).
 
 op after_handshake (s : secrets) (it : profile) =
   let i1 = next s (no_books, Refused) (Initiate (run_of Initiator) (setting_for it 1)) in
@@ -84,9 +85,13 @@ op acceptance_of (s : secrets) (it : profile) (r : role) = {|
 op both_accepted (s : secrets) (it : profile) (b : books) =
   b.`tested = None /\ b.`revealed = [] /\ forall r, b.`accepted.[run_of r] = Some (acceptance_of s it r).
 
-lemma next_is s b a q x : subject b q = Some x => passes (view_of (outputs_of s) x) (keys_of s x) q =>
+lemma party_is_resolved o u : u \in parties => resolved_peer o (Party u) = Party u.
+proof. by move=> listed; rewrite /resolved_peer /= map_f // mem_filter. qed.
+
+lemma next_is s b a q x : resolved (outputs_of s) q = q =>
+  subject b q = Some x => passes (view_of (outputs_of s) x) (keys_of s x) q =>
   next s (b, a) q = (advance b q true, reply (view_of (outputs_of s) x) (keys_of s x) q).
-proof. by rewrite /next /succeeds /answer_to /= => -> /= ->. qed.
+proof. by rewrite /next /succeeds /answer_to /= => -> -> /= ->. qed.
 
 lemma runs_exist : 1 < max_parties => (0, 0) \in runs /\ (1, 0) \in runs.
 proof.
@@ -97,7 +102,7 @@ qed.
 lemma handshake_completes s it : opens_what_is_sealed => 1 < max_parties => goes_well s =>
   both_accepted s it (after_handshake s it) /\ (after_handshake s it).`leaked = [].
 proof.
-move=> opens /runs_exist [first_run second_run] well; have [#] i1 r1 i2 r3 := all_pass s it opens well.
+move=> opens ^ two /runs_exist [first_run second_run] well; have [#] i1 r1 i2 r3 := all_pass s it opens well.
 pose x := session_of s it Initiator; pose y := session_of s it Responder.
 have [#] run_x role_x run_y role_y : x.`run = (0, 0) /\ x.`role = Initiator /\ y.`run = (1, 0) /\ y.`role =
   Responder.
@@ -116,23 +121,25 @@ have s4 : subject b3 q4 = Some y.
     role_y.
   by rewrite /derives_keys /accepts_keys /get_as_Respond /get_as_ReadResponse /get_as_ReadConfirmation /no_books /=
     mem_set mem_empty.
+have [? ?] : resolved (outputs_of s) q1 = q1 /\ resolved (outputs_of s) q2 = q2.
+- by rewrite /q1 /q2 /setting_for /= !party_is_resolved // /parties mem_range /#.
 have n1 : next s (no_books, Refused) q1 = (b1, Sent (hello s it)).
-- by rewrite (next_is s _ _ q1 _ s1) // -sends_hello.
+- by rewrite (next_is s _ _ q1 _ _ s1) // -sends_hello.
 have n2 : next s (b1, Sent (hello s it)) q2 = (b2, Sent (response s it)).
-- by rewrite (next_is s _ _ q2 _ s2) /y has_whole_view has_shared_keys.
+- by rewrite (next_is s _ _ q2 _ _ s2) // /y has_whole_view has_shared_keys.
 have n3 : next s (b2, Sent (response s it)) q3 = (b3, Sent (confirmation s it)).
-- by rewrite (next_is s _ _ q3 _ s3) /x has_whole_view has_shared_keys.
+- by rewrite (next_is s _ _ q3 _ _ s3) // /x has_whole_view has_shared_keys.
 have -> : after_handshake s it = advance b3 q4 true.
 - have sent : forall p, packet_in (Sent p) = p by done.
   rewrite /after_handshake /run_of /= n1 /= sent n2 /= sent n3 /= sent.
-  by rewrite (next_is s _ _ q4 _ s4) // /y has_whole_view has_shared_keys.
+  by rewrite (next_is s _ _ q4 _ _ s4) // /y has_whole_view has_shared_keys.
 rewrite /advance s4 /b3 /advance s3 /b2 /advance s2 /b1 /advance s1 /q1 /q2 /q3 /q4 /both_accepted /no_books /=.
 rewrite /derives_keys /accepts_keys /get_as_Respond /get_as_ReadResponse /get_as_ReadConfirmation /get_as_Reveal.
 by rewrite /get_as_Leak /= run_x run_y /run_of /acceptance_of => -[] /=; rewrite !get_setE.
 qed.
 
 lemma test_is_fresh s it b r tested : 1 < max_parties => goes_well s => both_accepted s it b =>
-  r <> ByAuthentication => !has (mem b.`leaked) (spared r tested) => fresh [r] s (note_test b (run_of tested)).
+  !needs_forgery r => !has (mem b.`leaked) (spared r tested) => fresh [r] s (note_test b (run_of tested)).
 proof.
 rewrite /both_accepted => two well [#] _ unrevealed accepted secrecy; have [first_run second_run] := runs_exist two.
 have [#] first_party second_party first_psk : 0 \in parties /\ 1 \in parties /\ 0 \in range 0 max_psks.
@@ -151,14 +158,6 @@ by case: r secrecy => //=; rewrite ?found; case: (tested);
 qed.
 
 (* ---- The probabilities ---- *)
-
-lemma mu_two_secrets n m (event : key * key -> bool) : n \in all_secrets => m \in all_secrets => n <> m =>
-  mu setups (fun (s : secrets) => event (s n, s m)) = mu (random_key `*` random_key) event.
-proof.
-move=> ? ? differ; rewrite -(dmapE setups (fun (s : secrets) => (s n, s m))) -(redraw_two n m) //; congr.
-rewrite dprod_dlet dmap_dlet; apply eq_dlet => // k /=; rewrite dmap_dlet; apply eq_dlet => // l /=.
-by rewrite (dmap_comp _ _ setups) /(\o) /set /= (eq_sym m) differ /= dmap_cst 1:setups_lossless.
-qed.
 
 lemma mu_goes_well : 1 < max_parties => 1%r - (ephemeral_error + same_name) <= mu setups goes_well.
 proof.
@@ -185,7 +184,7 @@ qed.
 op is_expected (expects : answer -> bool) (real : bool) (k : schedule) =
   if real then expects (Keys (map k final_labels)) else forall keys, expects (Keys keys).
 
-lemma honest_run r b &m : opens_what_is_sealed => 1 < max_parties => r <> ByAuthentication =>
+lemma honest_run r b &m : opens_what_is_sealed => 1 < max_parties => !needs_forgery r =>
   !has (mem Script.leaks{m}) (spared r Script.tested{m}) =>
   (forall s x, is_expected Script.expects{m} b (keys_of s x)) =>
   1%r - (ephemeral_error + same_name) <= Pr[Secrecy(Eavesdropper).main([r], b) @ &m : res].

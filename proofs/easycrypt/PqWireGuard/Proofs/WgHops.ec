@@ -2,7 +2,8 @@
    hops make the sender's coins random, then the hidden secret, and then the tree below it. *)
 require import AllCore List Distr FMap.
 require import SecurityGames WgPrimitives WgHandshake WgParties WgPlans WgAssumptions.
-require import WgKeyTree WgSimulator WgReductions WgBound WgSetups WgPlaces WgRandomTree.
+require import WgKeyTree WgSimulator WgReductions WgBound WgSetups WgPlaces WgBooks WgWidth
+  WgRandomTree.
 
 op is_valid (p : plan) = all (mem all_secrets) (hidden_secrets p).
 
@@ -34,9 +35,9 @@ op at_step (p : plan) (j : job) (real : bool) (n : int) = {| hidden = p; job = j
 op hiding_loss (e : advantages) (p : plan) =
   if hides_sent p then sent_loss e else if hides_ephemeral p then ephemeral_loss e else tree_loss e.
 
-lemma sent_parts it u sigma : get_as_HideSent (HideSent it u sigma) = Some (it, u, sigma) by done.
+lemma sent_parts it u sigma wrong : get_as_HideSent (HideSent it u sigma wrong) = Some (it, u, sigma, wrong) by done.
 lemma ephemeral_parts i r : get_as_HideEphemeral (HideEphemeral i r) = Some (i, r) by done.
-lemma sent_is_not_ephemeral it u sigma : get_as_HideEphemeral (HideSent it u sigma) = None by done.
+lemma sent_is_not_ephemeral it u sigma wrong : get_as_HideEphemeral (HideSent it u sigma wrong) = None by done.
 lemma ephemeral_is_not_sent i r : get_as_HideSent (HideEphemeral i r) = None by done.
 lemma psk_is_not_sent n : get_as_HideSent (HidePsk n) = None by done.
 lemma psk_is_not_ephemeral n : get_as_HideEphemeral (HidePsk n) = None by done.
@@ -53,14 +54,21 @@ proof. by rewrite /has_own_r !allP /set /=; smt(mem_siblings). qed.
 
 section.
 
-declare module V <: KeyUser {-KnownKeys, -Embedding, -TreeLog, -Level, -ChainOracle, -DualPrf.Oracle,
-  -HedgePrf.Oracle, -LongTerm.KemOracle}.
+declare module V <: KeyUser {-KnownKeys, -Embedding, -TreeLog, -Guarded.Tree, -Guarded.Levels,
+  -ChainPrf.Oracles, -DualPrf.Oracle, -HedgePrf.Oracle, -LongTerm.KemOracle}.
 
 declare axiom V_ends (K <: KeyOracle {-V}) : islossless K.get => islossless K.test => islossless V(K).main.
 
 declare axiom V_keeps_apart (known : knowledge) :
   hoare [V(KnownKeys).main : arg.`2 = known /\ KnownKeys.asked = [] /\ KnownKeys.tested = [] ==>
     res => marks_apart (marks known KnownKeys.keys KnownKeys.asked) (marks known KnownKeys.keys KnownKeys.tested)].
+
+(* The places that V asks for are those of few sessions. *)
+declare axiom V_is_modest known ssk secret :
+  hoare [V(ByTree(RealPlaces)).main :
+    (Embedding.kn, Embedding.ssk, Guarded.Tree.root) = (known, ssk, secret) /\ TreeLog.asked = [] /\
+    TreeLog.tested = [] ==>
+    exists m, are_placed known ssk secret m (TreeLog.asked ++ TreeLog.tested)].
 
 local module Redrawn = {
   proc one(n : secret, a : advice) : bool = {
@@ -112,7 +120,7 @@ if; [by move=> |> | | by auto]; call same_user; auto => |> *.
 by rewrite /at_step /knowledge_of /= other.
 qed.
 
-local lemma real_hedge it u sigma j r n' &m : let p' = HideSent it u sigma in is_valid p' => n' <> 2 =>
+local lemma real_hedge it u sigma wrong j r n' &m : let p' = HideSent it u sigma wrong in is_valid p' => n' <> 2 =>
   Pr[Stage(V).main(at_step p' j r n') @ &m : res] =
   Pr[HedgePrf.Game(HedgeReduction(V)).main(true, at_step p' j r n') @ &m : res].
 proof.
@@ -190,7 +198,8 @@ rewrite random_key_lossless /at_step /knowledge_of /hidden_ssk /hides_sent /hide
 by move=> _ _; apply fun_ext => n /#.
 qed.
 
-local lemma long_term_challenge it u sigma j r (b : bool) &m : let p' = HideSent it u sigma in is_valid p' =>
+local lemma long_term_challenge it u sigma wrong j r (b : bool) &m :
+  let p' = HideSent it u sigma wrong in is_valid p' =>
   Pr[Stage(V).main(at_step p' j r (if b then 1 else 2)) @ &m : res] =
   Pr[LongTerm.Ind(LongTermReduction(V)).main((), Cca, b, at_step p' j r 0) @ &m : res].
 proof.
@@ -199,10 +208,10 @@ inline Stage(V).with_secrets LongTermReduction(V, LongTerm.KemOracle).guess; wp.
 seq 1 1 : (={glob V} /\ n{1} = Ssk u /\ a{1} = at_step p' j r (if b then 1 else 2) /\
            advice{2} = at_step p' j r 0 /\ attack{2} = Cca /\ real{2} = b /\ pair{2} = (public_key k{1}, k{1})).
 - by rnd (fun k => (public_key k, k)) snd; auto => |>; have := key_pairs_match public_key; smt().
-seq 9 17 : (={glob V} /\ a0{1} = at_step p' j r (if b then 1 else 2) /\ a{2} = at_step p' j r 0 /\
+seq 9 18 : (={glob V} /\ a0{1} = at_step p' j r (if b then 1 else 2) /\ a{2} = at_step p' j r 0 /\
             !result0{1} /\ !result{2} /\ s0{1} = set s{2} (Ssk u) LongTerm.KemOracle.sk{2} /\
             Embedding.kn{2} = knowledge_of p' s0{1} coins{1} /\ Embedding.secret{2} = secret{1} /\
-            Embedding.real{2} = r /\ LongTerm.KemOracle.attack{2} = Cca /\
+            Embedding.real{2} = r /\ Embedding.cache{2} = [] /\ LongTerm.KemOracle.attack{2} = Cca /\
             LongTerm.KemOracle.challenge{2} = Embedding.kn{2}.`given_ct).
 - swap{2} 14 -13; auto => |> &1 s _ coins _ secret _.
   rewrite /at_step /knowledge_of /p' /hides_sent /hides_ephemeral /recipient /coins_of /set /=.
@@ -212,10 +221,12 @@ if; last by auto => /#.
 inline *; wp.
 call (: KnownKeys.keys{1} = all_keys Embedding.kn{2} LongTerm.KemOracle.sk{2} Embedding.secret{2} /\
         KnownKeys.real{1} = Embedding.real{2} /\ LongTerm.KemOracle.attack{2} = Cca /\
-        LongTerm.KemOracle.challenge{2} = Embedding.kn{2}.`given_ct); first last; first last.
+        LongTerm.KemOracle.challenge{2} = Embedding.kn{2}.`given_ct /\
+        forall ct y, assoc Embedding.cache{2} ct = Some y => y = Some (decapsulate LongTerm.KemOracle.sk{2} ct));
+  first last; first last.
 - by auto => |> *; rewrite /at_step /hidden_ssk /p' /hides_sent /recipient /set.
-- by proc; inline *; auto => |> &2; rewrite /all_keys /opened_by /needs_decapsulation /#.
-by proc; inline *; auto => |> &2; rewrite /all_keys /opened_by /needs_decapsulation /#.
+- by proc; inline *; auto => |> &2; rewrite /all_keys /opened_by /needs_decapsulation; smt(assoc_cons).
+by proc; inline *; auto => |> &2; rewrite /all_keys /opened_by /needs_decapsulation; smt(assoc_cons).
 qed.
 
 local lemma ephemeral_challenge i r' j r (b : bool) &m : let p' = HideEphemeral i r' in is_valid p' =>
@@ -238,31 +249,26 @@ qed.
 
 (* ---- The tree ---- *)
 
-local lemma tree_gives it secret log : phoare [Guard(RealPaths).ask :
-  at = it /\ is_allowed it /\ DualPrf.Oracle.key = secret /\ TreeLog.asked = log ==>
-  res = key_in secret it /\ TreeLog.asked = it :: log] = 1%r.
-proof. by proc; inline *; auto => |>; rewrite /is_allowed; case: it => /= /#. qed.
-
-local lemma place_is_found x' l' known ssk secret log : phoare [ByTree(Guard(RealPaths)).find_place :
-  x = x' /\ l = l' /\ Embedding.kn = known /\ Embedding.ssk = ssk /\ DualPrf.Oracle.key = secret /\
+local lemma place_is_found x' l' known ssk secret log : phoare [ByTree(RealPlaces).find_place :
+  x = x' /\ l = l' /\ Embedding.kn = known /\ Embedding.ssk = ssk /\ Guarded.Tree.root = secret /\
   TreeLog.asked = log ==>
-  is_allowed res /\ key_in secret res = all_keys known ssk secret x' l' /\
+  key_in secret res = all_keys known ssk secret x' l' /\
   mark_in secret res = mark_of (slot_of known x') (all_keys known ssk secret x') l' /\
   forall at, at \in TreeLog.asked => at \in log \/ mark_in secret at = None] = 1%r.
 proof.
 pose v := view_known known x'; pose z := shares_known known (opened_by known ssk x') x'.
-have [allowed unmarked] := c6_is_placed secret v z (slot_of known x').
-have /= [#] ? ? ? := key_is_placed secret v z (slot_of known x') l'.
-proc; call (tree_gives (place_of_c6 v z (slot_of known x')) secret log); auto => |>.
-by move=> _ _ at [-> //|->]; rewrite ?unmarked.
+have [_ unmarked] := c6_is_placed secret v z (slot_of known x').
+have /= [#] _ ? ? := key_is_placed secret v z (slot_of known x') l'.
+proc; inline *; auto => |>.
+by move=> at [-> //|->]; rewrite ?unmarked.
 qed.
 
 local lemma on_the_tree p' j' r &m :
-  Pr[Stage(V).main(at_step p' j' r 2) @ &m : res] = Pr[RealTree(OnTree(V)).main(at_step p' j' r 0) @ &m : res].
+  Pr[Stage(V).main(at_step p' j' r 2) @ &m : res] = Pr[Unguarded(OnTree(V)).main(at_step p' j' r 0) @ &m : res].
 proof.
-byequiv => //; proc; inline Stage(V).with_secrets Use(OnTree(V), RealPaths).main OnTree(V, Guard(RealPaths)).main.
+byequiv => //; proc; inline Stage(V).with_secrets Logged(OnTree(V), RealPlaces).main OnTree(V, RealPlaces).main.
 seq 8 12 : (={glob V, s} /\ s0{1} = s{1} /\ a0{1} = at_step p' j' r 2 /\ p{2} = p' /\ j{2} = j' /\
-            !result0{1} /\ !result{2} /\ secret{1} = DualPrf.Oracle.key{2} /\
+            !result0{1} /\ !result{2} /\ secret{1} = Guarded.Tree.root{2} /\
             Embedding.kn{2} = knowledge_of p' s{1} coins{1} /\ Embedding.ssk{2} = hidden_ssk p' s{1} /\
             TreeLog.real{2} = r /\ TreeLog.asked{2} = [] /\ TreeLog.tested{2} = []).
 - swap{1} 6 -5; auto => |>.
@@ -272,41 +278,48 @@ inline WithKeys(V).main KnownKeys.start; wp; exlim Embedding.kn{2} => known.
 pose logs := fun secret keys (asked tested : request list) (seen tried : place list) =>
   all (fun at => mark_in secret at \in None :: marks known keys asked) seen /\
   map (mark_in secret) tried = marks known keys tested.
-have same : equiv [V(KnownKeys).main ~ V(ByTree(Guard(RealPaths))).main :
+have same : equiv [V(KnownKeys).main ~ V(ByTree(RealPlaces)).main :
   ={glob V, arg} /\ Embedding.kn{2} = known /\ KnownKeys.real{1} = TreeLog.real{2} /\
-  KnownKeys.keys{1} = all_keys known Embedding.ssk{2} DualPrf.Oracle.key{2} /\
-  logs DualPrf.Oracle.key{2} KnownKeys.keys{1} KnownKeys.asked{1} KnownKeys.tested{1}
+  KnownKeys.keys{1} = all_keys known Embedding.ssk{2} Guarded.Tree.root{2} /\
+  logs Guarded.Tree.root{2} KnownKeys.keys{1} KnownKeys.asked{1} KnownKeys.tested{1}
        TreeLog.asked{2} TreeLog.tested{2} ==>
-  ={res} /\ logs DualPrf.Oracle.key{2} KnownKeys.keys{1} KnownKeys.asked{1} KnownKeys.tested{1}
+  ={res} /\ logs Guarded.Tree.root{2} KnownKeys.keys{1} KnownKeys.asked{1} KnownKeys.tested{1}
                  TreeLog.asked{2} TreeLog.tested{2}].
 - proc (Embedding.kn{2} = known /\ KnownKeys.real{1} = TreeLog.real{2} /\
-        KnownKeys.keys{1} = all_keys known Embedding.ssk{2} DualPrf.Oracle.key{2} /\
-        logs DualPrf.Oracle.key{2} KnownKeys.keys{1} KnownKeys.asked{1} KnownKeys.tested{1}
+        KnownKeys.keys{1} = all_keys known Embedding.ssk{2} Guarded.Tree.root{2} /\
+        logs Guarded.Tree.root{2} KnownKeys.keys{1} KnownKeys.asked{1} KnownKeys.tested{1}
              TreeLog.asked{2} TreeLog.tested{2}) => //.
-  - proc; ecall{2} (tree_gives at{2} DualPrf.Oracle.key{2} TreeLog.asked{2}).
-    ecall{2} (place_is_found x{2} l{2} known Embedding.ssk{2} DualPrf.Oracle.key{2} TreeLog.asked{2}).
-    auto => &1 &2 [#] -> -> -> -> -> [seen tried] /= at log [#] -> <- marked inner /= y ? [-> ->] /=.
+  - proc; inline RealPlaces.ask; wp.
+    ecall{2} (place_is_found x{2} l{2} known Embedding.ssk{2} Guarded.Tree.root{2} TreeLog.asked{2}).
+    auto => &1 &2 [#] -> -> -> -> -> [seen tried] /= at log [#] <- marked inner /=.
     rewrite /logs tried /marks map_cat /= mem_cat /= marked /=; move: seen; rewrite !allP /marks /=.
     by move=> seen it /inner; rewrite mem_cat; have := seen it; clear => /#.
   proc; seq 0 1 : (={x, l} /\ Embedding.kn{2} = known /\ KnownKeys.real{1} = TreeLog.real{2} /\
-    KnownKeys.keys{1} = all_keys known Embedding.ssk{2} DualPrf.Oracle.key{2} /\
-    logs DualPrf.Oracle.key{2} KnownKeys.keys{1} KnownKeys.asked{1} ((x, l) :: KnownKeys.tested){1}
+    KnownKeys.keys{1} = all_keys known Embedding.ssk{2} Guarded.Tree.root{2} /\
+    logs Guarded.Tree.root{2} KnownKeys.keys{1} KnownKeys.asked{1} ((x, l) :: KnownKeys.tested){1}
          TreeLog.asked{2} (at :: TreeLog.tested){2} /\
-    is_allowed at{2} /\ key_in DualPrf.Oracle.key{2} at{2} = KnownKeys.keys{1} x{1} l{1}).
-  - ecall{2} (place_is_found x{2} l{2} known Embedding.ssk{2} DualPrf.Oracle.key{2} TreeLog.asked{2}).
-    auto => &1 &2 [#] -> -> -> -> -> [seen tried] /= at log [#] -> -> marked inner /=.
+    key_in Guarded.Tree.root{2} at{2} = KnownKeys.keys{1} x{1} l{1}).
+  - ecall{2} (place_is_found x{2} l{2} known Embedding.ssk{2} Guarded.Tree.root{2} TreeLog.asked{2}).
+    auto => &1 &2 [#] -> -> -> -> -> [seen tried] /= at log [#] -> marked inner /=.
     rewrite /logs /= tried marked {3}/marks /=; move: seen; rewrite !allP /=.
     by move=> seen; split=> // it /inner; have := seen it; clear => /#.
-  inline *; sp; if{2}; auto => |> &1 &2; rewrite /is_allowed /get_as_Inside /get_as_Outside.
-  - by rewrite random_key_lossless; case: (at{2}) => /= [y _ <- //|path _ -> <-].
-  by move=> *; smt().
+  by inline *; auto => |> &1 &2 _ ->.
 call (: ={glob V, arg} /\ arg{1}.`2 = known /\ Embedding.kn{2} = known /\ KnownKeys.real{1} = TreeLog.real{2} /\
-        KnownKeys.keys{1} = all_keys known Embedding.ssk{2} DualPrf.Oracle.key{2} /\
+        KnownKeys.keys{1} = all_keys known Embedding.ssk{2} Guarded.Tree.root{2} /\
         KnownKeys.asked{1} = [] /\ KnownKeys.tested{1} = [] /\ TreeLog.asked{2} = [] /\ TreeLog.tested{2} = [] ==>
         ={res} /\ (res{1} => kept_apart TreeLog.asked{2} TreeLog.tested{2})); last by auto => |> /#.
 conseq same (V_keeps_apart known) _; first by move=> |>.
 move=> &1 &2 _ result result' asked tested seen tried [[-> [covered <-]] apart] /= /apart.
 exact places_apart.
+qed.
+
+local lemma tree_is_small a : hoare [OnTree(V, RealPlaces).main :
+  TreeLog.asked = [] /\ TreeLog.tested = [] ==> are_admissible a (TreeLog.asked ++ TreeLog.tested)].
+proof.
+proc; seq 5 : (#pre); first by auto.
+if; last by auto => |> *; apply (placed_are_admissible a witness witness witness empty []).
+ecall (V_is_modest Embedding.kn Embedding.ssk Guarded.Tree.root); auto => |> &1 _ asked tested m.
+exact placed_are_admissible.
 qed.
 
 lemma hiding_bound (e : advantages) p j &m : is_valid p =>
@@ -320,8 +333,8 @@ lemma hiding_bound (e : advantages) p j &m : is_valid p =>
        Pr[CpaOnSuccess(EphemeralReduction(V)).main(false, a) @ &m : res]| <= e.`ephemeral) =>
   (forall a, `|Pr[DualPrf.Game(DualReduction(OnTree(V))).main(true, a) @ &m : res] -
                Pr[DualPrf.Game(DualReduction(OnTree(V))).main(false, a) @ &m : res]| <= e.`dual) =>
-  (forall a, `|Pr[ChainPrf(ChainReduction(OnTree(V))).main(true, a) @ &m : res] -
-               Pr[ChainPrf(ChainReduction(OnTree(V))).main(false, a) @ &m : res]| <= e.`chaining) =>
+  (forall a, `|Pr[ChainPrf.MultiGame(ChainReduction(OnTree(V))).main(true, a) @ &m : res] -
+               Pr[ChainPrf.MultiGame(ChainReduction(OnTree(V))).main(false, a) @ &m : res]| <= e.`chaining) =>
   `|Pr[Stage(V).main(at_step p j true 0) @ &m : res] - Pr[Stage(V).main(at_step p j false 0) @ &m : res]| <=
   hiding_loss e p.
 proof.
@@ -329,19 +342,21 @@ move=> valid on_sent on_ephemeral on_dual on_chain.
 have tree : `|Pr[Stage(V).main(at_step p j true 2) @ &m : res] -
               Pr[Stage(V).main(at_step p j false 2) @ &m : res]| <= 2%r * (e.`dual + 7%r * e.`chaining).
 - rewrite (on_the_tree p j true &m) (on_the_tree p j false &m).
-  have := tree_bound (OnTree(V)) _ _ _ (at_step p j true 0) &m on_dual on_chain; last by rewrite /at_step.
+  have := tree_bound (OnTree(V)) _ tree_is_small _ _ (at_step p j true 0) &m on_dual on_chain;
+    last by rewrite /at_step.
   move=> T ask_ends test_ends; islossless; rewrite ?random_key_lossless ?setups_lossless //.
   by apply (V_ends (ByTree(T))); islossless.
 suff : forall r, `|Pr[Stage(V).main(at_step p j r 0) @ &m : res] - Pr[Stage(V).main(at_step p j r 2) @ &m : res]| <=
   if hides_sent p then 2%r * e.`hedging + e.`long_term else if hides_ephemeral p then e.`ephemeral else 0%r.
 - by move=> each; move: (each true) (each false) tree; rewrite /hiding_loss /sent_loss /ephemeral_loss /tree_loss;
     clear => /#.
-clear on_dual on_chain tree; case: p valid on_sent on_ephemeral => [i|it u sigma|i r'];
+clear on_dual on_chain tree; case: p valid on_sent on_ephemeral => [i|it u sigma wrong|i r'];
   rewrite /hides_sent /hides_ephemeral /= => valid.
 - by move=> r; rewrite (coins_unused _ j r &m) // (random_psk i j r &m).
-- move=> on r; move: (on (at_step (HideSent it u sigma) j r 0)) (on (at_step (HideSent it u sigma) j r 1)).
-  rewrite -(long_term_challenge it u sigma j r true &m) // -(long_term_challenge it u sigma j r false &m) //=.
-  rewrite -(real_hedge it u sigma j r 0 &m) // -(real_hedge it u sigma j r 1 &m) //.
+- move=> on r; move: (on (at_step (HideSent it u sigma wrong) j r 0)) (on (at_step (HideSent it u sigma wrong) j r 1)).
+  rewrite -(long_term_challenge it u sigma wrong j r true &m) //
+    -(long_term_challenge it u sigma wrong j r false &m) //=.
+  rewrite -(real_hedge it u sigma wrong j r 0 &m) // -(real_hedge it u sigma wrong j r 1 &m) //.
   by rewrite (random_hedge _ j r &m); clear => /#.
 move=> on r; have := on (at_step (HideEphemeral i r') j r 0).
 rewrite -(ephemeral_challenge i r' j r true &m) // -(ephemeral_challenge i r' j r false &m) //=.

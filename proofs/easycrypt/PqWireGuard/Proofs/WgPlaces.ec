@@ -3,6 +3,22 @@
 require import AllCore List.
 require import WgPrimitives WgHandshake WgParties WgPlans WgAssumptions WgKeyTree WgSimulator.
 
+op walk (secret : key) (p : path) = foldl follow (used secret p.`1) p.`2.
+
+op last_output (p : path) = last (oget (get_as_MixedInto p.`1)).`3 (unzip2 p.`2).
+
+(* What may leave the tree: a gate key, any output but a chaining key, tk_i, and the C6 of a hidden
+   pre-shared key, which leads to its second use. *)
+op is_leaf (p : path) =
+  get_as_GateFor p.`1 <> None \/ last_output p <> First \/ count (pred1 Nothing) (unzip1 p.`2) = 2 \/
+  (size p.`2 = 1 /\ get_as_Ct2 (head witness p.`2).`1 <> None).
+
+op ends_at_first_leaf (u : use) (above below : link list) =
+  with below = [] => is_leaf (u, above)
+  with below = l :: rest => !is_leaf (u, above) /\ ends_at_first_leaf u (rcons above l) rest.
+
+op well_formed (p : path) = size p.`2 < height /\ ends_at_first_leaf p.`1 [] p.`2.
+
 op key_in (secret : key) (at : place) =
   with at = Outside y => y
   with at = Inside p => walk secret p.

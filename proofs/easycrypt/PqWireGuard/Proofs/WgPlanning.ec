@@ -5,17 +5,38 @@ require import WgPrimitives WgHandshake WgParties WgGame WgPlans WgAssumptions W
 require import WgSetups WgBooks WgHops.
 import RealOrder.
 
+op [smt_opaque] senders =
+  allpairs (fun it (x : _ * _) => (it, x.`1, x.`2)) runs (allpairs (fun u sigma => (u, sigma)) parties [true; false]).
+
+op wrong_partners (r : reason) = if r = ByBinding then map Some runs else [None].
+
 op [smt_opaque] plans (r : reason) =
   if r = ByPsk then map HidePsk (range 0 max_psks)
   else if r = ByEphemeralSecret then allpairs HideEphemeral runs runs
-  else allpairs (fun it (x : _ * _) => HideSent it x.`1 x.`2) runs
-                (allpairs (fun u sigma => (u, sigma)) parties [true; false]).
+  else allpairs (fun (x : _ * _ * _) wrong => HideSent x.`1 x.`2 x.`3 wrong) senders (wrong_partners r).
+
+op uses_long_term (r : reason) = r <> ByPsk /\ r <> ByEphemeralSecret.
 
 op by_tau (s : secrets) (b : books) = same_tau (keys_of s) (oget b.`tested).`who.
 
+op is_spoilt (s : secrets) (b : books) = has_repeat s \/ (b.`tested <> None /\ lookalikes s b <> []).
+
+(* The tested run has a wrong partner, and yet no forgery of a one-time key: that partner's tag has the
+   associated data that the run checks, or a second partner has used the key too. *)
+op [smt_opaque] is_unbound (s : secrets) (b : books) =
+  let a = oget b.`tested in
+  let y = oget (partner (same_identifier s b) a) in
+  b.`tested <> None /\ applies (same_identifier s b) b.`leaked a ByBinding /\
+  (sent_data (view_of (outputs_of s) y) (keys_of s y) =
+    checked_data (view_of (outputs_of s) a.`who) (keys_of s a.`who) \/
+   exists z, z \in a.`keyed_before /\ z.`role <> a.`who.`role /\ same_identifier s b z /\ z <> y).
+
+op is_unusable (r : reason) (s : secrets) (b : books) = is_spoilt s b \/ (r = ByBinding /\ is_unbound s b).
+
 op [smt_opaque] usable_plan (j : job) (s : secrets) (b : books) =
   let p = oget (fitting_plan j (by_tau s b) b) in
-  if suits p s /\ (j.`reason = ByAuthentication \/ !has_failed (real_knowledge p s) b)
+  if suits p s /\ (needs_forgery j.`reason \/ !has_failed (real_knowledge p s) b) /\
+     (j.`reason = ByBinding => !is_unusable ByBinding s b)
   then fitting_plan j (by_tau s b) b else None.
 
 module FromSource : Queries = {
@@ -93,15 +114,17 @@ lemma same_keys s x y l : identifier s x = identifier s y => get_as_GateKey l = 
   keys_of s y l.
 proof. by rewrite /keys_of /derive /mixed_before /identifier => -> ->. qed.
 
-lemma sent_plan_fits s b x leaked : in_order b => x \in b.`keyed => sent_is_secret leaked x =>
-  let p = sent_plan leaked x in
-  p \in plans BySentSecret /\ !has (mem (hidden_secrets p)) leaked /\
-  !is_off_plan (real_knowledge p s) x /\ (!has_repeat s => suits p s).
+lemma sent_plan_fits s b x leaked wrong : in_order b => x \in b.`keyed => sent_is_secret leaked x =>
+  let p = sent_plan leaked x wrong in
+  (forall r, uses_long_term r => wrong \in wrong_partners r => p \in plans r) /\
+  !has (mem (hidden_secrets p)) leaked /\ !is_off_plan (real_knowledge p s) x /\ (!has_repeat s => suits p s).
 proof.
 move=> [sessions [keyed _]] /keyed [#] /sessions [_ [is_run _]] _.
 rewrite /sent_is_secret /sent_plan /get_as_Party; case _: (x.`setting.`peer) => //= u peer other [ssk hedged].
 do !split.
-- rewrite /plans /=; apply/allpairsP; exists (x.`run, (u, is_secret leaked (Sigma (host x)))).
+- rewrite /plans /uses_long_term => r [-> ->] listed /=; apply/allpairsP.
+  exists ((x.`run, u, is_secret leaked (Sigma (host x))), wrong); rewrite /= listed /=.
+  apply/allpairsP; exists (x.`run, (u, is_secret leaked (Sigma (host x)))).
   rewrite /= is_run /=; apply/allpairsP; exists (u, is_secret leaked (Sigma (host x))).
   by case: ssk; rewrite mem_all_secrets /= => -> _ /=; case: (is_secret _ _).
 - by rewrite hasP; move: ssk hedged; rewrite /is_secret /host /#.
@@ -113,14 +136,14 @@ by exists (R it) (R x.`run); rewrite !mem_all_secrets.
 qed.
 
 op is_good (s : secrets) (b : books) (r : reason) (p : plan) =
-  p \in plans r /\ suits p s /\ (r = ByAuthentication \/ !has_failed (real_knowledge p s) b).
+  p \in plans r /\ suits p s /\ (needs_forgery r \/ !has_failed (real_knowledge p s) b).
 
 lemma sent_plan_is_good s b x : in_order b => !has_repeat s => x \in b.`keyed => sent_is_secret b.`leaked x =>
-  is_good s b BySentSecret (sent_plan b.`leaked x).
+  is_good s b BySentSecret (sent_plan b.`leaked x None).
 proof.
 move=> order distinct is_keyed secret.
-have /= [#] listed unleaked on suited := sent_plan_fits s b x _ order is_keyed secret.
-rewrite /is_good listed suited //= failedE // negb_or; split; first by rewrite /real_knowledge /knowledge_of.
+have /= [#] listed unleaked on suited := sent_plan_fits s b x _ None order is_keyed secret.
+rewrite /is_good listed // suited //= failedE // negb_or; split; first by rewrite /real_knowledge /knowledge_of.
 apply/negP => -[it y] [found off].
 have : y.`run = x.`run.
 - move: off; rewrite /is_off_plan /uses_hidden_ephemeral /real_knowledge /knowledge_of /sent_plan.
@@ -161,13 +184,15 @@ move: (oget b.`tested) is_keyed before => a is_keyed before found; case: (j.`rea
 - by case: (partner _ _) found => //= y /(_ y) /= [/before ? _]; apply (sent_plan_is_good s b y).
 - case: (partner _ _) found => //= y /(_ y) /= [#] /before ? other same; rewrite /ephemeral_is_secret.
   by case: (a.`who.`role = Initiator) => side [? ?]; apply ephemeral_plan_is_good => //; smt().
-move=> [_ secret]; have /= [#] listed _ _ suited := sent_plan_fits s b _ _ order is_keyed secret.
-by split=> //; rewrite suited.
+- move=> [_ secret]; have /= [#] listed _ _ suited := sent_plan_fits s b _ _ None order is_keyed secret.
+  by rewrite /is_good listed // suited.
+case: (partner _ _) found => //= y /(_ y) /= [/before keyed_y _] [_ secret].
+have /= [#] listed _ _ suited := sent_plan_fits s b _ _ (Some y.`run) order is_keyed secret.
+rewrite /is_good suited //= listed // /wrong_partners /= map_f.
+by case: order => sessions [/(_ y keyed_y) [/sessions [_ []]]].
 qed.
 
 (* ---- From the game to the planned game ---- *)
-
-op is_spoilt (s : secrets) (b : books) = has_repeat s \/ (b.`tested <> None /\ lookalikes s b <> []).
 
 op first_reason (reasons : reason list) (s : secrets) (b : books) =
   ohead (filter (applies (same_identifier s b) b.`leaked (oget b.`tested)) reasons).
@@ -180,14 +205,21 @@ rewrite has_count -size_filter (: lookalikes s b = filter (is_lookalike s b) (co
 by case: (List.filter _ _) => //=; smt(size_ge0).
 qed.
 
-lemma fresh_is_planned j s b : in_order b => !is_spoilt s b =>
+lemma tau_tells s b y : !is_spoilt s b => b.`tested <> None => y \in compared b =>
+  by_tau s b y = same_identifier s b y.
+proof.
+rewrite /is_spoilt has_lookalike negb_or => -[_ +] is_tested among; rewrite is_tested /= hasPn => /(_ y among).
+by have := same_keys s y (oget b.`tested).`who Tau; rewrite /is_lookalike /by_tau /same_tau /same_identifier /#.
+qed.
+
+lemma fresh_is_planned j s b : in_order b => !is_unusable j.`reason s b =>
   (fresh j.`reasons s b /\ first_reason j.`reasons s b = Some j.`reason) =
   oapp (mem (plans j.`reason)) false (usable_plan j s b).
 proof.
-move=> order; rewrite /is_spoilt has_lookalike negb_or => -[distinct alike].
-rewrite /usable_plan (same_plan j _ (same_identifier s b)) /=.
-- move=> is_tested y among; move: alike; rewrite is_tested /= hasPn => /(_ y among).
-  by have := same_keys s y (oget b.`tested).`who Tau; rewrite /is_lookalike /by_tau /same_tau /same_identifier /#.
+move=> order usable; have : !is_spoilt s b by apply: contra usable => ?; left.
+move=> ^ unspoilt; rewrite {1}/is_spoilt negb_or => -[distinct _].
+rewrite /usable_plan (same_plan j _ (same_identifier s b)) /=; first by move=> ? y ?; apply tau_tells.
+rewrite (: (j.`reason = ByBinding => !is_unusable ByBinding s b) = true) /=; first by rewrite eqT => <-.
 have -> : (fresh j.`reasons s b /\ first_reason j.`reasons s b = Some j.`reason) =
           (fitting_plan j (same_identifier s b) b <> None).
 - rewrite /fresh /first_reason /fitting_plan /= (hasP _ j.`reasons).
@@ -206,8 +238,8 @@ op was_misled (s : secrets) (b : books) =
 lemma stays_misled s b q success : was_misled s (advance b q success) = was_misled s b.
 proof. done. qed.
 
-lemma misled_is_spoilt s b : was_misled s b => is_spoilt s b.
-proof. by rewrite /was_misled /is_spoilt has_lookalike /compared /= has_cat => -[-> ->]. qed.
+lemma misled_is_spoilt r s b : was_misled s b => is_unusable r s b.
+proof. by rewrite /was_misled /is_unusable /is_spoilt has_lookalike /compared /= has_cat => -[-> ->]. qed.
 
 lemma source_has_the_keys j s b : b.`tested <> None => !was_misled s b =>
   map (keys_of s (source j (by_tau s b) (oget b.`tested))) final_labels =
@@ -271,9 +303,9 @@ lemma planned_distance j' b &m :
   `|Pr[Planned(A).main(j', b) @ &m : oapp (mem (plans j'.`reason)) false res] -
     Pr[Secrecy(A).main(j'.`reasons, b) @ &m :
          res /\ first_reason j'.`reasons Challenger.secrets Challenger.books = Some j'.`reason]| <=
-  Pr[Secrecy(A).main(j'.`reasons, b) @ &m : is_spoilt Challenger.secrets Challenger.books].
+  Pr[Secrecy(A).main(j'.`reasons, b) @ &m : is_unusable j'.`reason Challenger.secrets Challenger.books].
 proof.
-byequiv : (is_spoilt Challenger.secrets Challenger.books) => //; proc.
+byequiv : (is_unusable j'.`reason Challenger.secrets Challenger.books) => //; proc.
 call (: was_misled Challenger.secrets Challenger.books,
         ={glob Challenger} /\ in_order Challenger.books{2},
         was_misled Challenger.secrets{1} Challenger.books{1}).

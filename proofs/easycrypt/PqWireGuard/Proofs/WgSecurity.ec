@@ -1,8 +1,8 @@
 (* The sum over the plans and the reasons, and what a failure of the ephemeral KEM costs. *)
 require import AllCore List Distr StdBigop StdOrder.
 require import SecurityGames WgPrimitives WgHandshake WgParties WgGame WgPlans WgAssumptions WgKeyTree.
-require import WgSimulator WgReductions WgBound WgSetups WgPlaces WgHops WgSimulation WgPlanning WgTesting
-  WgForging.
+require import WgSimulator WgReductions WgBound WgSetups WgPlaces WgBooks WgHops WgSimulation WgPlanning WgTesting
+  WgTags WgForging WgBinding WgSessions WgWidth WgRandomTree.
 import Bigreal.BRA RealOrder.
 
 (* `gap xs` is the distance between two probabilities that an outcome is among xs. *)
@@ -15,14 +15,13 @@ have := ih _; first by move=> y ?; apply each; right.
 by rewrite (adds x xs) big_consT; have /= := each x; move: (gap _) (gap _) (big _ _ _); clear => /#.
 qed.
 
-op uses_long_term (r : reason) = r <> ByPsk /\ r <> ByEphemeralSecret.
-
 lemma size_plans r : (size (plans r))%r = plan_count r.
 proof.
 rewrite /plans /plan_count /all_runs; case: (r = ByPsk) => _.
 - by rewrite size_map size_range; smt(counts_positive).
-case: (r = ByEphemeralSecret) => _; rewrite size_allpairs size_runs; first by rewrite fromintM.
-by rewrite size_allpairs size_parties /= !fromintM; ring.
+case: (r = ByEphemeralSecret) => _; rewrite size_allpairs; first by rewrite size_runs fromintM.
+rewrite /senders size_allpairs size_runs size_allpairs size_parties /wrong_partners /=.
+by case: (r = ByBinding) => _; rewrite ?size_map ?size_runs /= !fromintM; ring.
 qed.
 
 lemma listed_plan r p : p \in plans r =>
@@ -31,15 +30,18 @@ proof.
 rewrite /plans /is_valid /hides_sent /hides_ephemeral /uses_long_term;
   case: (r = ByPsk) => [-> /mapP [n] [? ->]|_] /=.
 - by rewrite mem_all_secrets.
-case: (r = ByEphemeralSecret) => _ /allpairsP [[it x]] /= [#] is_run + -> /=; first by rewrite !mem_all_secrets.
+case: (r = ByEphemeralSecret) => _ /allpairsP [[z w]] /= [#] + listed -> /=.
+- by rewrite !mem_all_secrets /= listed.
+move=> /allpairsP [[it x]] /= [#] is_run + -> /=.
 move=> /allpairsP [[u sigma]] /= [#] ? _ -> /=; rewrite !mem_all_secrets; case: sigma => //=.
 by move: is_run; rewrite /runs => /allpairsP [[v n]] /= [#] ? _ ->.
 qed.
 
 section.
 
-declare module A <: Attacker {-Challenger, -Simulation, -Deception, -KnownKeys, -Embedding, -TreeLog, -Level,
-  -HedgePrf.Oracle, -LongTerm.KemOracle, -DualPrf.Oracle, -ChainOracle, -AeadOracle}.
+declare module A <: Attacker {-Challenger, -Simulation, -Deception, -KnownKeys, -Embedding, -TreeLog,
+  -Guarded.Tree, -Guarded.Levels, -HedgePrf.Oracle, -LongTerm.KemOracle, -DualPrf.Oracle, -ChainPrf.Oracles,
+  -AeadOracle}.
 
 declare axiom A_ends (O <: Queries {-A}) : islossless O.ask => islossless O.test => islossless A(O).guess.
 
@@ -47,9 +49,9 @@ local lemma simulator_ends (K <: KeyOracle {-Simulator(A)}) :
   islossless K.get => islossless K.test => islossless Simulator(A, K).main.
 proof.
 move=> get_ll test_ll; proc; sp; if.
-- by call (impersonator_ends A A_ends K (ByTestedKey(K)) get_ll _) => //; islossless.
+- by call (impersonator_ends A A_ends K (ByTestedKey(K)) get_ll _ _) => //; islossless.
 inline Distinguisher(A, K).main; wp; call (fetch_ends K get_ll).
-by call (A_ends (Testing(K)) (ask_ends K get_ll) (testing_ends K get_ll test_ll)).
+by call (A_ends (Testing(K)) (testing_asks K get_ll) (testing_ends K get_ll test_ll)).
 qed.
 
 local lemma simulator_keeps_apart known :
@@ -58,6 +60,33 @@ local lemma simulator_keeps_apart known :
 proof.
 proc; sp; if; first by call (impersonator_keeps_apart A A_ends known).
 by call (distinguisher_keeps_apart A A_ends known).
+qed.
+
+local lemma simulator_is_modest known ssk secret :
+  hoare [Simulator(A, ByTree(RealPlaces)).main :
+    (Embedding.kn, Embedding.ssk, Guarded.Tree.root) = (known, ssk, secret) /\ TreeLog.asked = [] /\
+    TreeLog.tested = [] ==>
+    exists m, are_placed known ssk secret m (TreeLog.asked ++ TreeLog.tested)].
+proof.
+have places : forall m m' ats, (forall x, is_seen m x => is_seen m' x) =>
+  are_placed known ssk secret m ats => are_placed known ssk secret m' ats.
+- by move=> m m' ats more placed at /placed [x l] [/more ? ?]; exists x l.
+have found : forall m, hoare [ByTree(RealPlaces).find_place :
+  is_seen m x /\ (Embedding.kn, Embedding.ssk, Guarded.Tree.root) = (known, ssk, secret) /\
+  are_placed known ssk secret m (TreeLog.asked ++ TreeLog.tested) ==>
+  are_placed known ssk secret m (res :: (TreeLog.asked ++ TreeLog.tested))].
+- move=> m; proc; inline *; auto => |> &1 seen placed at /= [->|[->|/placed //]].
+  - by exists x{1} (Some l{1}).
+  by exists x{1} None.
+conseq (few_sessions A (ByTree(RealPlaces))
+  (fun (g : _ * bool * _ * _ * _ * _) m =>
+     (g.`4, g.`5, g.`6) = (known, ssk, secret) /\ are_placed known ssk secret m (g.`1 ++ g.`3)) _ _ _) => /=.
+- by move=> |>.
+- by move=> &1 _ asked tested [m] [_ ?]; exists m.
+- by move=> g m m' /places more [-> /more].
+- by move=> m; proc; inline RealPlaces.ask; wp; call (found m); auto.
+move=> m; proc; inline RealPlaces.test; auto; call (found m); auto => |> &1 _ _ at asked placed _ _ it among.
+by apply placed; move: among; rewrite /= !mem_cat /=; clear => /#.
 qed.
 
 local lemma planned_adds j b p ps &m : Pr[Planned(A).main(j, b) @ &m : oapp (mem (p :: ps)) false res] =
@@ -97,6 +126,19 @@ pose fits := applies _ _ _; have := first_applies fits rs.
 by case: (filter fits rs) => //= r ? /(_ r).
 qed.
 
+local lemma unusable_bound (e : advantages) rs r b &m :
+  Pr[KdfCollision(ToCollision(A)).main(b) @ &m : res] <= e.`collision =>
+  (r = ByBinding => opens_what_is_sealed /\ Pr[HashCollision(ToHash(A)).main(b) @ &m : res] <= e.`hashing) =>
+  Pr[Secrecy(A).main(rs, b) @ &m : is_unusable r Challenger.secrets Challenger.books] <= clash_loss e r.
+proof.
+move=> on_kdf; have spoilt : Pr[Secrecy(A).main(rs, b) @ &m : is_spoilt Challenger.secrets Challenger.books] <=
+  repetition + e.`collision.
+- by apply (ler_trans _ _ _ (spoilt_bound A A_ends rs b &m)); rewrite /repetition size_all_secrets /= ler_add2l.
+rewrite /is_unusable /clash_loss; case: (r = ByBinding) => //= _ [opens on_hash].
+rewrite Pr[mu_or]; apply/ler_naddr/ler_add => //; first by rewrite oppr_le0 Pr[mu_ge0].
+by apply/(ler_trans _ _ _ (unbound_bound A rs b &m opens))/ler_add2l.
+qed.
+
 lemma secrecy_bound (e : advantages) rs &m :
   (has uses_long_term rs => forall a,
      `|Pr[HedgePrf.Game(ToHedge(A)).main(true, a) @ &m : res] -
@@ -106,15 +148,17 @@ lemma secrecy_bound (e : advantages) rs &m :
   (ByEphemeralSecret \in rs => forall a,
      `|Pr[CpaOnSuccess(ToEphemeral(A)).main(true, a) @ &m : res] -
        Pr[CpaOnSuccess(ToEphemeral(A)).main(false, a) @ &m : res]| <= e.`ephemeral) =>
-  (ByAuthentication \in rs => forall a, Pr[Forgery(ToAead(A)).main(a) @ &m : res] <= e.`forgery) =>
+  (has needs_forgery rs => forall a, Pr[Forgery(ToAead(A)).main(a) @ &m : res] <= e.`forgery) =>
+  (ByBinding \in rs =>
+     opens_what_is_sealed /\ forall b, Pr[HashCollision(ToHash(A)).main(b) @ &m : res] <= e.`hashing) =>
   (forall a, `|Pr[DualPrf.Game(ToDual(A)).main(true, a) @ &m : res] -
                Pr[DualPrf.Game(ToDual(A)).main(false, a) @ &m : res]| <= e.`dual) =>
-  (forall a, `|Pr[ChainPrf(ToChain(A)).main(true, a) @ &m : res] -
-               Pr[ChainPrf(ToChain(A)).main(false, a) @ &m : res]| <= e.`chaining) =>
+  (forall a, `|Pr[ChainPrf.MultiGame(ToChain(A)).main(true, a) @ &m : res] -
+               Pr[ChainPrf.MultiGame(ToChain(A)).main(false, a) @ &m : res]| <= e.`chaining) =>
   (forall b, Pr[KdfCollision(ToCollision(A)).main(b) @ &m : res] <= e.`collision) =>
   `|Pr[Secrecy(A).main(rs, true) @ &m : res] - Pr[Secrecy(A).main(rs, false) @ &m : res]| <= big predT (loss e) rs.
 proof.
-move=> on_sent on_ephemeral on_aead on_dual on_chain on_kdf;
+move=> on_sent on_ephemeral on_aead on_hash on_dual on_chain on_kdf;
   rewrite (some_reason rs true &m) (some_reason rs false &m).
 apply (sum_of_gaps (fun others =>
   Pr[Secrecy(A).main(rs, true) @ &m : res /\ oapp (mem others) false
@@ -127,23 +171,23 @@ apply (sum_of_gaps (fun others =>
   by case: (first_reason _ _ _).
 - by move=> r others; rewrite (reasons_add rs true r others &m) (reasons_add rs false r others &m);
     case: (r \in others) => _; ring.
-move=> r among; pose job := fun b => {| reasons = rs; reason = r; bit = b /\ r = ByAuthentication |}.
+move=> r among; pose job := fun b => {| reasons = rs; reason = r; bit = b /\ needs_forgery r |}.
 have near : forall b,
   `|Pr[Planned(A).main(job b, b) @ &m : oapp (mem (plans r)) false res] -
     Pr[Secrecy(A).main(rs, b) @ &m : res /\ oapp (mem [r]) false
       (first_reason rs Challenger.secrets Challenger.books)]| <=
-  repetition + e.`collision.
-- move=> b; have := planned_distance A A_ends (job b) b &m; have := spoilt_bound A A_ends rs b &m; have := on_kdf b.
-  rewrite /repetition size_all_secrets /job /=.
+  clash_loss e r.
+- move=> b; have := planned_distance A A_ends (job b) b &m; rewrite /job /=.
   rewrite (: Pr[Secrecy(A).main(rs, b) @ &m : res /\ first_reason rs Challenger.secrets Challenger.books = Some r] =
              Pr[Secrecy(A).main(rs, b) @ &m : res /\
                oapp (mem [r]) false (first_reason rs Challenger.secrets Challenger.books)]).
   - by rewrite Pr[mu_eq] // => &1; case: (first_reason _ _ _).
-  by move=> collision spoilt distance; apply/(ler_trans _ _ _ distance)/(ler_trans _ _ _ spoilt)/ler_add2l.
+  by move=> distance; apply/(ler_trans _ _ _ distance)/(unusable_bound e rs r b &m (on_kdf b)) => ->>;
+    have [-> ->] := on_hash among.
 suff : `|Pr[Planned(A).main(job true, true) @ &m : oapp (mem (plans r)) false res] -
          Pr[Planned(A).main(job false, false) @ &m : oapp (mem (plans r)) false res]| <=
            plan_count r * plan_loss e r.
-- by move: (near true) (near false); rewrite /loss; move: (plan_count r * _) repetition; clear => /#.
+- by move: (near true) (near false); rewrite /loss; move: (plan_count r * _) (clash_loss e r); clear => /#.
 rewrite -size_plans -count_predT -Bigreal.sumr_const.
 apply (sum_of_gaps (fun ps => Pr[Planned(A).main(job true, true) @ &m : oapp (mem ps) false res] -
                               Pr[Planned(A).main(job false, false) @ &m : oapp (mem ps) false res])) => /=.
@@ -157,19 +201,21 @@ have single : forall b, Pr[Planned(A).main(job b, b) @ &m : oapp (mem [p]) false
                           case: (res{1}).
 have hiding : forall j, `|Pr[Stage(Simulator(A)).main(at_step p j true 0) @ &m : res] -
                           Pr[Stage(Simulator(A)).main(at_step p j false 0) @ &m : res]| <= hiding_loss e p.
-- move=> j; apply (hiding_bound (Simulator(A)) simulator_ends simulator_keeps_apart e p j &m valid _ _ on_dual
-    on_chain).
+- move=> j; apply (hiding_bound (Simulator(A)) simulator_ends simulator_keeps_apart simulator_is_modest e p j &m
+    valid _ _ on_dual on_chain).
   - by rewrite sent => ?; apply/on_sent/hasP; exists r.
   by rewrite ephemeral => is_r; apply on_ephemeral; rewrite -is_r.
 rewrite !single; move: hiding; rewrite /hiding_loss sent ephemeral /uses_long_term.
-case: (r = ByAuthentication) => [is_r|secrecy] hiding; last first.
+case (needs_forgery r) => [is_r|secrecy] hiding; last first.
 - rewrite (distinguisher_is_planned A A_ends _ p true &m) // (distinguisher_is_planned A A_ends _ p false &m) //.
   by move: (hiding (job false)); rewrite /job secrecy; case: (r) secrecy.
 have each : forall b, 0%r <= Pr[Planned(A).main(job b, b) @ &m : res = Some p] <= plan_loss e r.
-- move=> b; rewrite Pr[mu_ge0] /=; have := on_aead _ (at_step p (job b) false 0); first by rewrite -is_r.
-  have := impersonator_is_planned A A_ends (job b) p &m _ _; [done | by rewrite sent is_r |].
+- move=> b; rewrite Pr[mu_ge0] /=; have := on_aead _ (at_step p (job b) false 0); first by apply/hasP; exists r.
+  have := impersonator_is_planned A A_ends (job b) p &m _ _; [done | by rewrite sent; case: (r) is_r |].
   have := random_key_is_forged A A_ends (job b) p &m _; first done.
-  by move: (hiding (job b)); rewrite /job is_r /=; move: (sent_loss e); clear => /#.
+  move: (hiding (job b)); have [#] -> -> : (r <> ByPsk /\ r <> ByEphemeralSecret) = true /\
+    plan_loss e r = sent_loss e + e.`forgery by case: (r) is_r.
+  by rewrite /job is_r /=; move: (sent_loss e); clear => /#.
 by move: (each true) (each false); move: (plan_loss e r); clear => /#.
 qed.
 

@@ -45,6 +45,24 @@ move=> /redraw {2}<- /redraw again; apply eq_dlet => // k /=.
 by rewrite -{2}again (dmap_dlet random_key); apply eq_dlet => // l /=; rewrite (dmap_comp _ _ setups).
 qed.
 
+lemma mu_two_secrets n m (event : key * key -> bool) : n \in all_secrets => m \in all_secrets => n <> m =>
+  mu setups (fun (s : secrets) => event (s n, s m)) = mu (random_key `*` random_key) event.
+proof.
+move=> ? ? differ; rewrite -(dmapE setups (fun (s : secrets) => (s n, s m))) -(redraw_two n m) //; congr.
+rewrite dprod_dlet dmap_dlet; apply eq_dlet => // k /=; rewrite dmap_dlet; apply eq_dlet => // l /=.
+by rewrite (dmap_comp _ _ setups) /(\o) /set /= (eq_sym m) differ /= dmap_cst 1:setups_lossless.
+qed.
+
+lemma mu_three_secrets l n m (event : key * (key * key) -> bool) :
+  l \in all_secrets => n \in all_secrets => m \in all_secrets => uniq [l; n; m] =>
+  mu setups (fun (s : secrets) => event (s l, (s n, s m))) = mu (random_key `*` (random_key `*` random_key)) event.
+proof.
+move=> /redraw {1}<- ? ? /=; rewrite negb_or !(eq_sym l) => [#] other another differ.
+rewrite dprod_dlet !dletE; apply RealSeries.eq_sum => k /=; congr.
+rewrite (dmapE setups) -/(dmap _ (fun x => (k, x))) (dmapE (_ `*` _)) -(mu_two_secrets n m) //.
+by apply mu_eq => s; rewrite /(\o) /set /= other another.
+qed.
+
 op [smt_opaque] has_repeat (s : secrets) = exists n m, n \in all_secrets /\ m \in all_secrets /\ n <> m /\ s n =
   s m.
 

@@ -83,6 +83,16 @@ proof. by conseq (ask_ends KnownKeys get_ends) (ask_gives known f b q' log). qed
 lemma plan_is_known p s : (real_knowledge p s).`plan = p.
 proof. by rewrite /real_knowledge /knowledge_of. qed.
 
+lemma resolved_agrees p s q : resolved (outputs_known (real_knowledge p s)) q = resolved (outputs_of s) q.
+proof.
+have keys : (outputs_known (real_knowledge p s)).`spk_of = (outputs_of s).`spk_of.
+- apply fun_ext => u; rewrite /outputs_known /outputs_of /outputs_with /real_knowledge /knowledge_of.
+  by rewrite /hides_sent /recipient /=; case: p => /= /#.
+suff peers : forall it, resolved_peer (outputs_known (real_knowledge p s)) it = resolved_peer (outputs_of s) it.
+- by case: q => //= *; rewrite peers.
+by case=> *; rewrite /resolved_peer /= keys.
+qed.
+
 lemma view_agrees p s x : may_be_run x => !is_off_plan (real_knowledge p s) x =>
   view_known (real_knowledge p s) x = view_of (outputs_of s) x.
 proof.

@@ -8,9 +8,9 @@ lemma source_learnt j f a keys :
 proof. by rewrite /source (same_partner _ (same_tau f a.`who)) // => y among; rewrite learn_taus /= ?among. qed.
 
 lemma plan_learnt j f b keys :
-  fitting_plan j (same_tau (learn f (taus (compared b)) keys) (oget b.`tested).`who) b =
+  fitting_plan j (same_tau (learn f (taus (compared_at_the_end b)) keys) (oget b.`tested).`who) b =
   fitting_plan j (same_tau f (oget b.`tested).`who) b.
-proof. by apply same_plan => _ y among; rewrite learn_taus. qed.
+proof. by apply same_plan => is_tested y among; rewrite /compared_at_the_end is_tested learn_taus. qed.
 
 lemma source_is j same a : source j same a = a.`who \/
   (source j same a \in a.`keyed_before /\ same (source j same a)).
@@ -38,18 +38,20 @@ apply (compared_agree p s b) => //; rewrite /compared /= mem_cat.
 by case: (source_is j (by_tau s b) (oget b.`tested)) => [|[]] ->.
 qed.
 
-lemma plan_agrees j p s b : j.`reason <> ByAuthentication => suits p s => in_order b =>
+lemma plan_agrees j p s b : !needs_forgery j.`reason => suits p s => in_order b =>
   !has_failed (real_knowledge p s) b =>
   (usable_plan j s b = Some p) = (fitting_plan j (same_tau (real_keys p s) (oget b.`tested).`who) b = Some p).
 proof.
 move=> secrecy suited order on; rewrite (same_plan j _ (by_tau s b)).
 - by move=> ? y ?; rewrite /by_tau /same_tau !(compared_agree p s b).
-by rewrite /usable_plan secrecy /=; move: (fitting_plan _ _ _) suited on => found; clear => /#.
+have other : j.`reason <> ByBinding by case: (j.`reason) secrecy.
+by rewrite /usable_plan secrecy other /=; move: (fitting_plan _ _ _) suited on => found; clear => /#.
 qed.
 
 lemma usable_is j s b p : usable_plan j s b = Some p =>
   fitting_plan j (by_tau s b) b = Some p /\ suits p s /\
-  (j.`reason = ByAuthentication \/ !has_failed (real_knowledge p s) b).
+  (needs_forgery j.`reason \/ !has_failed (real_knowledge p s) b) /\
+  (j.`reason = ByBinding => !is_unusable ByBinding s b).
 proof. by rewrite /usable_plan /=; case: (fitting_plan _ _ _) => //= found /#. qed.
 
 (* ---- What the key oracle is asked ---- *)
@@ -74,7 +76,7 @@ qed.
 lemma taus_reveal_nothing b asked xs : only_revealed b asked => only_revealed b (asked ++ taus xs).
 proof. by move=> before y o; rewrite mem_cat mem_taus /=; apply before. qed.
 
-lemma source_is_hidden j kn same b : j.`reason <> ByAuthentication => fitting_plan j same b = Some kn.`plan =>
+lemma source_is_hidden j kn same b : !needs_forgery j.`reason => fitting_plan j same b = Some kn.`plan =>
   slot_of kn (source j same (oget b.`tested)) <> Nowhere.
 proof.
 move=> secrecy /fitting_is [#] _ _; move: (oget b.`tested) => a.
@@ -87,7 +89,7 @@ case: (j.`reason) secrecy => //=; rewrite /sent_plan /psk_is_secret /=.
 by case: (a.`who.`role).
 qed.
 
-lemma tests_are_apart j kn keys b asked : j.`reason <> ByAuthentication => only_revealed b asked =>
+lemma tests_are_apart j kn keys b asked : !needs_forgery j.`reason => only_revealed b asked =>
   fitting_plan j (same_tau keys (oget b.`tested).`who) b = Some kn.`plan =>
   marks_apart (marks kn keys asked) (marks kn keys (tested_requests j keys b)).
 proof.
@@ -102,6 +104,9 @@ have unasked : forall o, !(Some (slot_of kn x, keys x Tau, Final o) \in marks kn
 by rewrite /marks_apart {1 3}/marks /requests /final_labels /rev /mark_of /= hidden /= !unasked.
 qed.
 
+lemma testing_asks (K <: KeyOracle) : islossless K.get => islossless Testing(K).ask.
+proof. by move=> get_ll; proc; call (ask_ends K get_ll). qed.
+
 lemma testing_ends (K <: KeyOracle) : islossless K.get => islossless K.test => islossless Testing(K).test.
 proof. by move=> get_ll test_ll; have fetch_ll := fetch_ends K get_ll; islossless. qed.
 
@@ -112,14 +117,15 @@ declare module A <: Attacker {-Challenger, -Simulation, -Deception, -KnownKeys}.
 declare axiom A_ends (O <: Queries {-A}) : islossless O.ask => islossless O.test => islossless A(O).guess.
 
 lemma distinguisher_keeps_apart known : hoare [Distinguisher(A, KnownKeys).main :
-  Simulation.kn = known /\ Simulation.job.`reason <> ByAuthentication /\ Simulation.books = no_books /\
+  Simulation.kn = known /\ !needs_forgery Simulation.job.`reason /\ Simulation.books = no_books /\
   KnownKeys.asked = [] /\ KnownKeys.tested = [] ==>
   res => marks_apart (marks known KnownKeys.keys KnownKeys.asked) (marks known KnownKeys.keys KnownKeys.tested)].
 proof.
-proc; ecall (fetch_gives KnownKeys.keys (taus (compared Simulation.books)) witness KnownKeys.asked).
+proc; ecall (fetch_gives KnownKeys.keys (taus (compared_at_the_end Simulation.books)) witness KnownKeys.asked).
 call (: only_revealed Simulation.books KnownKeys.asked /\
         KnownKeys.tested = tested_requests Simulation.job KnownKeys.keys Simulation.books).
-- proc*; ecall (ask_gives Simulation.kn KnownKeys.keys Simulation.books q KnownKeys.asked).
+- proc; ecall (ask_gives Simulation.kn KnownKeys.keys Simulation.books (resolved (outputs_known Simulation.kn) q)
+    KnownKeys.asked).
   by auto => |> &1; apply ask_only_reveals.
 - proc; sp; if => //; inline KnownKeys.test; auto.
   ecall (fetch_gives KnownKeys.keys (taus (a.`who :: a.`keyed_before)) witness KnownKeys.asked).
@@ -129,7 +135,7 @@ auto => |> &1 secrecy; split=> [//|_ _ asked b guess revealed _ _].
 by rewrite plan_learnt; apply/tests_are_apart/taus_reveal_nothing.
 qed.
 
-lemma distinguisher_is_planned j' p b &m : j'.`reason <> ByAuthentication =>
+lemma distinguisher_is_planned j' p b &m : !needs_forgery j'.`reason =>
   Pr[Planned(A).main(j', b) @ &m : res = Some p] = Pr[Stage(Simulator(A)).main(at_step p j' b 0) @ &m : res].
 proof.
 move=> secrecy; byequiv => //; proc; inline Stage(Simulator(A)).with_secrets; wp.
@@ -144,7 +150,7 @@ exlim s0{2} => s'; if{2}; last first.
 inline WithKeys(Simulator(A)).main KnownKeys.start Simulator(A, KnownKeys).main.
 rcondf{2} ^if; first by auto => |>; rewrite /at_step.
 inline Distinguisher(A, KnownKeys).main; wp.
-ecall{2} (fetches KnownKeys.keys{2} (taus (compared Simulation.books{2})) witness KnownKeys.asked{2}).
+ecall{2} (fetches KnownKeys.keys{2} (taus (compared_at_the_end Simulation.books{2})) witness KnownKeys.asked{2}).
 pose known := real_knowledge p s'.
 have both_ask : forall books q, in_order books => has_failed known books =>
   forall o keys, in_order (advance books q (succeeds o keys books q)) /\
@@ -156,16 +162,18 @@ call (: in_order Simulation.books /\ has_failed known Simulation.books,
         KnownKeys.keys{2} = real_keys p s' /\ KnownKeys.real{2} = Challenger.real{1},
         in_order Challenger.books{1} /\ has_failed known Challenger.books{1}).
 - exact A_ends.
-- proc*; ecall{2} (asks known (real_keys p s') Simulation.books{2} q{2} KnownKeys.asked{2}).
-  inline *; auto => &1 &2 [#] _ -> -> -> order -> suited -> -> -> /= ? ? ? [#] -> -> _; rewrite suited /=.
+- proc; ecall{2} (asks known (real_keys p s') Simulation.books{2} (resolved (outputs_of s') q{2}) KnownKeys.asked{2}).
+  auto => &1 &2 [#] _ -> -> -> order -> suited -> -> -> /=; rewrite (resolved_agrees p s') /=.
+  move: (resolved _ q{2}) => asked ? ? ? [#] -> -> _; rewrite suited /=.
   rewrite !advance_in_order ?succeeds_may //= !(failure_ignores_success _ _ _ (succeeds _ _ _ _)).
-  case: (has_failed known (advance Simulation.books{2} q{2} false)) => //= on.
-  by have /= [-> ->] := step_agrees p s' _ q{2} suited order on.
+  case: (has_failed known (advance Simulation.books{2} asked false)) => //= on.
+  by have /= [-> ->] := step_agrees p s' _ asked suited order on.
 - by move=> &2 [? ?]; proc; auto => |> &1 order failed; apply both_ask.
-- move=> &1; conseq (ask_ends KnownKeys get_ends)
+- move=> &1; conseq (testing_asks KnownKeys get_ends)
     (: in_order Simulation.books /\ has_failed known Simulation.books ==>
     in_order Simulation.books /\ has_failed known Simulation.books) => //.
-  proc*; ecall (ask_gives Simulation.kn KnownKeys.keys Simulation.books q KnownKeys.asked).
+  proc; ecall (ask_gives Simulation.kn KnownKeys.keys Simulation.books (resolved (outputs_known Simulation.kn) q)
+    KnownKeys.asked).
   by auto => |> &2 order failed; apply both_ask.
 - proc; sp; if; [by move=> |> | | by auto => |> /#]; inline KnownKeys.test; auto.
   ecall{2} (fetches KnownKeys.keys{2} (taus (a{2}.`who :: a{2}.`keyed_before)) witness KnownKeys.asked{2}).

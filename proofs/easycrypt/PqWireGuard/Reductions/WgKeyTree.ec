@@ -1,26 +1,35 @@
-(* The key schedule below one hidden secret, as a tree of calls to the KDF, and the reductions that
-   make it random, one level at a time. Nothing here knows of sessions. *)
-require import AllCore List Distr FMap.
+(* The key schedule below one hidden secret, as an instance of PrfTree.ec, and the reductions to the KDF. *)
+require import AllCore List Distr.
 require import WgPrimitives WgHandshake WgPlans WgAssumptions.
+require PrfTree.
 
-op walk (secret : key) (p : path) = foldl follow (used secret p.`1) p.`2.
+(* A use of the hidden secret, and the calls of the KDF that follow it. *)
+type path = use * link list.
 
-op last_output (p : path) = last (oget (get_as_MixedInto p.`1)).`3 (unzip2 p.`2).
+type edge = [ Root of use | Link of link ].
 
-(* What may leave the tree: a gate key, any output but a chaining key, tk_i, and the C6 of a hidden
-   pre-shared key, which leads to its second use. *)
-op is_leaf (p : path) =
-  get_as_GateFor p.`1 <> None \/ last_output p <> First \/ count (pred1 Nothing) (unzip1 p.`2) = 2 \/
-  (size p.`2 = 1 /\ get_as_Ct2 (head witness p.`2).`1 <> None).
+op edges (p : path) = Root p.`1 :: map Link p.`2.
 
-op ends_at_first_leaf (u : use) (above below : link list) =
-  with below = [] => is_leaf (u, above)
-  with below = l :: rest => !is_leaf (u, above) /\ ends_at_first_leaf u (rcons above l) rest.
+op use_of (es : edge list) = oget (get_as_Root (head witness es)).
+
+op descend (parent : key) (e : edge) = oapp (follow parent) parent (get_as_Link e).
 
 (* Seven calls follow the one that mixes in shk1. *)
-op height = 7.
+op height = 8.
 
-op well_formed (p : path) = size p.`2 <= height /\ ends_at_first_leaf p.`1 [] p.`2.
+op has_one_root (es : edge list) =
+  es <> [] /\ get_as_Root (head witness es) <> None /\ all (fun e => get_as_Link e <> None) (behead es).
+
+(* A run has twelve keys and C6, before it gets its packet and after. *)
+op max_queries = 26 * (max_parties * max_runs).
+
+clone PrfTree.GuardedTree as Guarded with
+  type key <- key, type secret <- key, type context <- unit, type link <- edge, type route <- advice,
+  op random_key <- random_key, op random_root <- fun _ => random_key,
+  op sprout <- fun secret es => used secret (use_of es), op follow <- descend, op finish <- fun _ (leaf : key) => leaf,
+  op well_formed <- fun _ es => has_one_root es /\ size es <= height, op max_height <- height,
+  op width <- fun _ => max_chaining_keys, op is_modest <- fun _ _ => true, op max_queries <- max_queries
+  proof *.
 
 (* ---- A user of the tree ----
    It asks for keys, and tests others, which are then real or random. It succeeds only if each
@@ -37,10 +46,6 @@ module type TreeUser (T : Tree) = {
   proc main(p : plan, j : job) : bool
 }.
 
-module type Paths = {
-  proc key_at(p : path) : key
-}.
-
 module TreeLog = {
   var real : bool
   var asked, tested : place list
@@ -49,11 +54,26 @@ module TreeLog = {
 op kept_apart (asked tested : place list) =
   uniq tested /\ all (fun at => get_as_Inside at <> None /\ !(at \in asked)) tested.
 
-module Guard (S : Paths) : Tree = {
+module Logged (U : TreeUser) (T : Tree) = {
+  proc main(a : advice) : bool = {
+    var guess;
+    TreeLog.real <- a.`real;
+    TreeLog.asked <- [];
+    TreeLog.tested <- [];
+    guess <@ U(T).main(a.`hidden, a.`job);
+    return guess /\ kept_apart TreeLog.asked TreeLog.tested;
+  }
+}.
+
+op query_at (at : place) = (edges (oget (get_as_Inside at)), ()).
+
+module Places (S : Guarded.Schedule) = {
+  import var TreeLog
+
   proc look(at : place) : key = {
     var y <- oget (get_as_Outside at);
-    if (oapp well_formed false (get_as_Inside at)) {
-      y <@ S.key_at(oget (get_as_Inside at));
+    if (get_as_Inside at <> None) {
+      y <@ S.ask(query_at at);
     }
     return y;
   }
@@ -61,83 +81,53 @@ module Guard (S : Paths) : Tree = {
   proc ask(at : place) : key = {
     var y;
     y <@ look(at);
-    TreeLog.asked <- at :: TreeLog.asked;
+    asked <- at :: asked;
     return y;
   }
 
+  (* If the guard refuses a tested key, that is random with either bit. *)
   proc test(at : place) : key = {
-    var y;
-    if (TreeLog.real /\ oapp well_formed true (get_as_Inside at)) {
-      y <@ look(at);
-    } else {
-      y <$ random_key;
-    }
-    TreeLog.tested <- at :: TreeLog.tested;
+    var new, y, random;
+    new <@ S.is_new(query_at at);
+    y <@ look(at);
+    random <$ random_key;
+    y <- if real /\ (new \/ get_as_Inside at = None \/ at \in asked ++ tested) then y else random;
+    tested <- at :: tested;
     return y;
   }
 }.
 
-module Use (U : TreeUser) (S : Paths) = {
-  proc main(a : advice) : bool = {
-    var guess;
-    TreeLog.real <- a.`real;
-    TreeLog.asked <- [];
-    TreeLog.tested <- [];
-    guess <@ U(Guard(S)).main(a.`hidden, a.`job);
-    return guess /\ kept_apart TreeLog.asked TreeLog.tested;
-  }
-}.
+module AsUser (U : TreeUser) (S : Guarded.Schedule) = Logged(U, Places(S)).
 
 (* ---- The reduction to the dual PRF, whose key is the hidden secret ---- *)
 
-module BelowSecret (O : DualPrf.Function) : Paths = {
-  proc key_at(p : path) : key = {
+module BelowSecret (O : DualPrf.Function) : Guarded.Source = {
+  proc value(q : edge list * unit) : key = {
     var y;
-    y <@ O.evaluate(p.`1);
-    return foldl follow y p.`2;
+    y <@ O.evaluate(use_of q.`1);
+    return Guarded.walk y (drop 1 q.`1);
   }
 }.
 
 module DualReduction (U : TreeUser) (O : DualPrf.Function) = {
   proc guess(a : advice) : bool = {
     var guess;
-    guess <@ Use(U, BelowSecret(O)).main(a);
+    guess <@ Guarded.Use(AsUser(U), BelowSecret(O)).main(a);
     return guess;
   }
 }.
 
-(* ---- The reduction to the PRF, whose keys are the inner nodes at the depth `step` ----
-   The leaves down to that depth are random. *)
+(* ---- The reduction to the PRF, whose keys are the inner nodes at one depth ---- *)
 
-module Level = {
-  var depth : int
-  var leaves : (path, key) fmap
-}.
-
-module BelowLevel (O : Functions) : Paths = {
-  proc key_at(p : path) : key = {
+module ByKdf (O : ChainPrf.Functions) = {
+  proc child(i : int, e : edge) : key = {
     var y;
-    if (size p.`2 <= Level.depth) {
-      y <$ random_key;
-      Level.leaves <- store Level.leaves p y;
-      y <- oget Level.leaves.[p];
-    } else {
-      y <@ O.evaluate((p.`1, take Level.depth p.`2), nth witness p.`2 Level.depth);
-      y <- foldl follow y (drop (Level.depth + 1) p.`2);
-    }
+    y <@ O.evaluate(i, oget (get_as_Link e));
     return y;
   }
 }.
 
-module ChainReduction (U : TreeUser) (O : Functions) = {
-  proc guess(a : advice) : bool = {
-    var guess;
-    Level.depth <- a.`step;
-    Level.leaves <- empty;
-    guess <@ Use(U, BelowLevel(O)).main(a);
-    return guess;
-  }
-}.
+module ChainReduction (U : TreeUser) (O : ChainPrf.Functions) = Guarded.OneLevel(AsUser(U), ByKdf(O)).
 
 (* ---- Where a session's key lies ---- *)
 

@@ -3,14 +3,15 @@
 require import AllCore List FMap.
 require import WgPrimitives WgHandshake WgParties WgGame.
 
-(* HideSent has the run that encapsulates, its peer, and whether sigma hedges the coins, or else r.
-   HideEphemeral has the initiator and the responder. *)
-type plan = [ HidePsk of int | HideSent of run & party & bool | HideEphemeral of run & run ].
+(* HideSent has the run that encapsulates, its peer, and whether sigma hedges the coins, or else r. For
+   ByBinding it also has the sender's wrong partner. HideEphemeral has the initiator and the responder. *)
+type plan = [ HidePsk of int | HideSent of run & party & bool & run option | HideEphemeral of run & run ].
 
 op hides_sent (p : plan) = get_as_HideSent p <> None.
 op sender (p : plan) = (oget (get_as_HideSent p)).`1.
 op recipient (p : plan) = (oget (get_as_HideSent p)).`2.
 op by_sigma (p : plan) = (oget (get_as_HideSent p)).`3.
+op wrong_partner (p : plan) = (oget (get_as_HideSent p)).`4.
 
 op hides_ephemeral (p : plan) = get_as_HideEphemeral p <> None.
 op initiator (p : plan) = (oget (get_as_HideEphemeral p)).`1.
@@ -18,7 +19,7 @@ op responder (p : plan) = (oget (get_as_HideEphemeral p)).`2.
 
 op hidden_secrets (p : plan) =
   with p = HidePsk n => [Psk n]
-  with p = HideSent it u sigma => [Ssk u; if sigma then Sigma it.`1 else R it]
+  with p = HideSent it u sigma _ => [Ssk u; if sigma then Sigma it.`1 else R it]
   with p = HideEphemeral i r => [Esk i; E r].
 
 (* The other runs whose coins are hedged by a hidden sigma. *)
@@ -127,20 +128,21 @@ op has_own_r (p : plan) (s : secrets) = all (fun it => s (R it) <> s (R (sender 
 
 (* ---- The plan that fits ---- *)
 
-op sent_plan (leaked : secret list) (x : session) =
-  HideSent x.`run (oget (get_as_Party x.`setting.`peer)) (is_secret leaked (Sigma (host x))).
+op sent_plan (leaked : secret list) (x : session) (wrong : run option) =
+  HideSent x.`run (oget (get_as_Party x.`setting.`peer)) (is_secret leaked (Sigma (host x))) wrong.
 
 op [smt_opaque] plan_for (same : session -> bool) (leaked : secret list) (a : acceptance) (r : reason) =
   with r = ByPsk => HidePsk (oget (get_as_Configured a.`who.`setting.`link_key))
-  with r = BySentSecret => sent_plan leaked a.`who
-  with r = ByPartnersSecret => sent_plan leaked (oget (partner same a))
+  with r = BySentSecret => sent_plan leaked a.`who None
+  with r = ByPartnersSecret => sent_plan leaked (oget (partner same a)) None
   with r = ByEphemeralSecret =>
     if a.`who.`role = Initiator then HideEphemeral a.`who.`run (oget (partner same a)).`run
     else HideEphemeral (oget (partner same a)).`run a.`who.`run
-  with r = ByAuthentication => sent_plan a.`leaked_before a.`who.
+  with r = ByAuthentication => sent_plan a.`leaked_before a.`who None
+  with r = ByBinding => sent_plan a.`leaked_before a.`who (Some (oget (partner same a)).`run).
 
-(* A reduction serves the Tests to which `reason` is the first of `reasons` that applies. One that
-   serves ByAuthentication answers the Test by `bit`. *)
+(* A reduction serves the Tests to which `reason` is the first of `reasons` that applies. If that
+   reason needs a forgery, it answers the Test by `bit`. *)
 type job = { reasons : reason list; reason : reason; bit : bool }.
 
 op [smt_opaque] fitting_plan (j : job) (same : session -> bool) (b : books) =

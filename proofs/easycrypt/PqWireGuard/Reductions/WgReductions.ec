@@ -36,7 +36,7 @@ op all_keys (kn : knowledge) (ssk secret : key) (x : session) = keys_known kn (o
 
 op hidden_value (p : plan) (s : secrets) (coins : key) =
   with p = HidePsk n => s (Psk n)
-  with p = HideSent _ u _ => (encapsulate (public_key (s (Ssk u))) coins).`2
+  with p = HideSent _ u _ _ => (encapsulate (public_key (s (Ssk u))) coins).`2
   with p = HideEphemeral i r => (encapsulate_ephemeral (ephemeral_key (s (Esk i))) (s (E r))).`2.
 
 (* With the coins and the secret of the game itself. *)
@@ -88,6 +88,7 @@ module Embedding = {
   var kn : knowledge
   var ssk, secret : key
   var real : bool
+  var cache : (ciphertext * key option) list
 }.
 
 module ByDecapsulation (O : LongTerm.Decapsulation) : KeyOracle = {
@@ -96,7 +97,11 @@ module ByDecapsulation (O : LongTerm.Decapsulation) : KeyOracle = {
   proc get(x : session, l : label) : key = {
     var opened <- None;
     if (needs_decapsulation kn x) {
-      opened <@ O.decapsulate(received_ct x);
+      if (assoc cache (received_ct x) = None) {
+        opened <@ O.decapsulate(received_ct x);
+        cache <- (received_ct x, opened) :: cache;
+      }
+      opened <- oget (assoc cache (received_ct x));
     }
     return keys_known kn opened secret x l;
   }
@@ -119,6 +124,7 @@ module LongTermReduction (V : KeyUser) (O : LongTerm.Decapsulation) = {
     Embedding.kn <- {| (knowledge_of a.`hidden s witness) with given_spk = pk; given_ct = ct |};
     Embedding.secret <- ss;
     Embedding.real <- a.`real;
+    Embedding.cache <- [];
     if (has_own_r a.`hidden s) {
       result <@ V(ByDecapsulation(O)).main(a.`job, Embedding.kn);
     }
@@ -191,8 +197,15 @@ module ToLongTerm (A : Attacker) = LongTermReduction(Simulator(A)).
 module ToEphemeral (A : Attacker) = EphemeralReduction(Simulator(A)).
 module ToDual (A : Attacker) = DualReduction(OnTree(Simulator(A))).
 module ToChain (A : Attacker) = ChainReduction(OnTree(Simulator(A))).
+module ToOneChainingKey (A : Attacker) = ChainPrf.OneKey(ToChain(A)).
 
-module ByVerification (O : Verification) : Checker = {
+module ByAead (O : Aead) : Checker = {
+  proc seal(x : session, l : label, associated : digest) : sealed = {
+    var tag;
+    tag <@ O.seal(associated);
+    return tag;
+  }
+
   proc check(x : session, l : label, associated : digest, tag : sealed) : bool = {
     var valid;
     valid <@ O.verify(associated, tag);
@@ -200,7 +213,7 @@ module ByVerification (O : Verification) : Checker = {
   }
 }.
 
-module ToAead (A : Attacker) (O : Verification) = {
+module ToAead (A : Attacker) (O : Aead) = {
   proc forge(a : advice) : unit = {
     var s, result;
     s <$ setups;
@@ -208,7 +221,7 @@ module ToAead (A : Attacker) (O : Verification) = {
     Simulation.kn <- real_knowledge a.`hidden s;
     Simulation.books <- no_books;
     KnownKeys.start(real_keys a.`hidden s, false);
-    result <@ Impersonator(A, KnownKeys, ByVerification(O)).main();
+    result <@ Impersonator(A, KnownKeys, ByAead(O)).main();
   }
 }.
 
@@ -232,5 +245,30 @@ module ToCollision (A : Attacker) = {
     return clash first_key first_key
       (zip (identifier secrets (head witness (lookalikes secrets books)))
            (identifier secrets (oget books.`tested).`who));
+  }
+}.
+
+(* What a session hashes, from its last tag back to the two public keys. *)
+op hashed (v : view) (k : schedule) =
+  let to_h2 = [Digest (hash [Key first_key; Identifier]); Spk v.`spk_r] in
+  let to_h5 = [Digest (h4 v k); Sealed (sealed_time v k)] in
+  let to_h6 = [Digest (hash to_h5); Public (Ct2 v.`ct2)] in [
+    [Digest (h9 v k); Sealed (if v.`side = Initiator then (as_response v.`incoming).`5 else zero v k)];
+    [Digest (hash to_h6); Key (k Tau)]; to_h6; to_h5; [Digest (h3 v); Sealed (ltk v k)];
+    [Digest (hash to_h2); Public (Epk v.`epk)]; to_h2; [Spk v.`spk_i]
+  ].
+
+(* The places where the tested session and its partner have a collision. *)
+op [smt_opaque] hash_collisions (s : secrets) (b : books) =
+  let x = (oget b.`tested).`who in
+  let y = oget (partner (same_identifier s b) (oget b.`tested)) in
+  filter hashes_collide
+    (zip (hashed (view_of (outputs_of s) x) (keys_of s x)) (hashed (view_of (outputs_of s) y) (keys_of s y))).
+
+module ToHash (A : Attacker) = {
+  proc find(test_bit : bool) : part list * part list = {
+    var guess;
+    guess <@ Secrecy(A).main([], test_bit);
+    return head witness (hash_collisions Challenger.secrets Challenger.books);
   }
 }.

@@ -77,7 +77,11 @@ module Common (K : KeyOracle) = {
 module Testing (K : KeyOracle) : Queries = {
   import var Simulation
 
-  proc ask = Common(K).ask
+  proc ask(q : query) : answer = {
+    var answer;
+    answer <@ Common(K).ask(resolved (outputs_known kn) q);
+    return answer;
+  }
 
   proc test(it : run) : answer = {
     var a, keys, x, tk_i, tk_r, exported;
@@ -99,24 +103,33 @@ module Testing (K : KeyOracle) : Queries = {
 (* The sessions that are compared with the tested one. *)
 op compared (b : books) = (oget b.`tested).`who :: (oget b.`tested).`keyed_before ++ b.`revealed.
 
+op compared_at_the_end (b : books) = if b.`tested = None then [] else compared b.
+
 module Distinguisher (A : Attacker) (K : KeyOracle) = {
   import var Simulation
 
   proc main() : bool = {
     var guess, keys;
     guess <@ A(Testing(K)).guess();
-    keys <@ Common(K).fetch(taus (compared books), witness);
+    keys <@ Common(K).fetch(taus (compared_at_the_end books), witness);
     return guess /\ !has_failed kn books /\
       fitting_plan job (same_tau keys (oget books.`tested).`who) books = Some kn.`plan;
   }
 }.
 
-(* ---- For authentication: the plan's sender has another oracle check its peer's tag ----
-   The simulation stops when a tag passes, so the books are those before the acceptance. *)
+(* ---- For authentication: another oracle holds the key of the tag that the plan's sender checks ----
+   It checks that tag, and seals the one of the wrong partner. The simulation stops when a new tag passes. *)
 
 module type Checker = {
+  proc seal(x : session, l : label, associated : digest) : sealed
   proc check(x : session, l : label, associated : digest, tag : sealed) : bool
 }.
+
+(* The key and the associated data of the tag that a role checks, and of the one that it sends. *)
+op checked_label (r : role) = if r = Initiator then Kappa9 else Kappa10.
+op sent_label (r : role) = if r = Initiator then Kappa10 else Kappa9.
+op checked_data (v : view) (k : schedule) = if v.`side = Initiator then h9 v k else h10 v k.
+op sent_data (v : view) (k : schedule) = if v.`side = Initiator then h10 v k else h9 v k.
 
 op is_final_check (kn : knowledge) (b : books) (q : query) =
   hides_sent kn.`plan /\ accepts_keys q /\ subject b q <> None /\ (oget (subject b q)).`run = sender kn.`plan.
@@ -130,39 +143,81 @@ op claimed_tag (v : view) (k : schedule) (q : query) =
   oapp (fun (it : _ * _ * _) => (h10 v k, (as_confirmation it.`2).`3)) (h9 v k, (as_response v.`incoming).`5)
        (get_as_ReadConfirmation q).
 
+(* The wrong partner, if its keys depend on the hidden secret. *)
+op [smt_opaque] is_heard (kn : knowledge) (x : session) =
+  hides_sent kn.`plan /\ wrong_partner kn.`plan = Some x.`run /\ x.`run <> sender kn.`plan /\
+  slot_of kn x <> Nowhere.
+
+op uses_heard_tag (kn : knowledge) (b : books) (q : query) =
+  subject b q <> None /\ is_heard kn (oget (subject b q)) /\ (derives_keys q \/ accepts_keys q).
+
+(* The checks and the reply of a run that has its own tag, but not that tag's key. *)
+op labels_but_sent (r : role) = checked_label r :: Tau :: hello_labels.
+
+op passes_with (own : sealed) (v : view) (k : schedule) (q : query) =
+  if derives_keys q then passes v k q
+  else passes_but_for_tag v k q /\
+       (claimed_tag v k q).`2 = seal (k Kappa10) (hash [Digest (h9 v k); Sealed own]) None.
+
+op packet_with (own : sealed) (v : view) (k : schedule) =
+  if v.`side = Initiator then stamp k Responder (InitConf v.`own_sid (as_response v.`incoming).`1 own)
+  else stamp k Initiator (RespHello v.`own_sid (as_hello v.`incoming).`1 v.`ct2 v.`ct3 own).
+
+(* `heard` is the wrong partner's associated data and tag. *)
 module Deception = {
   var victim : session option
+  var heard : (digest * sealed) option
   var tested_key : key option
 }.
 
-module Checking (K : KeyOracle) (C : Checker) : Queries = {
+module Checking (K : KeyOracle) (C : Checker) = {
   import var Simulation Deception
 
   proc final_check(q : query) : unit = {
     var x, v, keys, claimed;
-    var success <- false;
+    var valid <- false;
     x <- oget (subject books q);
     v <- view_known kn x;
     keys <@ Common(K).fetch(requests x (behead (check_labels q)), witness);
+    claimed <- claimed_tag v (keys x) q;
     if (passes_but_for_tag v (keys x) q) {
-      claimed <- claimed_tag v (keys x) q;
-      success <@ C.check(x, head witness (check_labels q), claimed.`1, claimed.`2);
+      valid <@ C.check(x, checked_label x.`role, claimed.`1, claimed.`2);
     }
-    if (success) {
-      victim <- Some x;
+    victim <- if valid /\ omap fst heard <> Some claimed.`1 then Some x else None;
+    books <- advance books q false;
+  }
+
+  proc heard_step(q : query) : answer = {
+    var x, v, keys, success, own;
+    x <- oget (subject books q);
+    v <- view_known kn x;
+    keys <@ Common(K).fetch(requests x (labels_but_sent x.`role), witness);
+    success <- passes_with (oget heard).`2 v (keys x) q;
+    if (success /\ derives_keys q /\ heard = None) {
+      own <@ C.seal(x, sent_label x.`role, sent_data v (keys x));
+      heard <- Some (sent_data v (keys x), own);
+    }
+    books <- advance books q success;
+    return if !success then Refused
+           else if derives_keys q then Sent (packet_with (oget heard).`2 v (keys x)) else Accepted;
+  }
+
+  proc step(q : query) : answer = {
+    var answer <- Refused;
+    if (is_final_check kn books q) {
+      final_check(q);
+    } elif (uses_heard_tag kn books q) {
+      answer <@ heard_step(q);
     } else {
-      books <- advance books q false;
+      answer <@ Common(K).ask(q);
     }
+    return answer;
   }
 
   proc ask(q : query) : answer = {
     var answer <- Refused;
     if (victim = None) {
-      if (is_final_check kn books q) {
-        final_check(q);
-      } else {
-        answer <@ Common(K).ask(q);
-      }
+      answer <@ step(resolved (outputs_known kn) q);
     }
     return answer;
   }
@@ -183,8 +238,13 @@ module Checking (K : KeyOracle) (C : Checker) : Queries = {
   }
 }.
 
-op has_no_partner (keys : session -> schedule) (x : session) (keyed : session list) =
-  !has (fun (y : session) => y.`role <> x.`role /\ same_tau keys x y) keyed.
+(* Only the wrong partner of the plan is a partner of x, and it is heard only if it is one. *)
+op is_alone (kn : knowledge) (keys : session -> schedule) (x : session) (keyed : session list) =
+  all (fun (y : session) =>
+         if y.`role <> x.`role /\ same_tau keys x y then wrong_partner kn.`plan = Some y.`run else !is_heard kn y)
+      keyed.
+
+op victim_and_others (victim : session option) (b : books) = if victim = None then [] else oget victim :: b.`keyed.
 
 module Impersonator (A : Attacker) (K : KeyOracle) (C : Checker) = {
   import var Simulation Deception
@@ -192,23 +252,36 @@ module Impersonator (A : Attacker) (K : KeyOracle) (C : Checker) = {
   proc main() : bool = {
     var guess, keys;
     victim <- None;
+    heard <- None;
     guess <@ A(Checking(K, C)).guess();
-    keys <@ Common(K).fetch(taus (oget victim :: books.`keyed), witness);
-    return victim <> None /\ has_no_partner keys (oget victim) books.`keyed;
+    keys <@ Common(K).fetch(taus (victim_and_others victim books), witness);
+    return victim <> None /\ is_alone kn keys (oget victim) books.`keyed;
   }
 }.
 
-(* It checks tags under the tested key. *)
-module ByTestedKey (K : KeyOracle) : Checker = {
+(* It seals and checks under one key, which it tests at its first use. *)
+module ByTestedKey (K : KeyOracle) = {
   import var Deception
 
-  proc check(x : session, l : label, associated : digest, tag : sealed) : bool = {
+  proc draw(x : session, l : label) : key = {
     var key;
     if (tested_key = None) {
       key <@ K.test(x, l);
       tested_key <- Some key;
     }
-    return tag = seal (oget tested_key) associated None;
+    return oget tested_key;
+  }
+
+  proc seal(x : session, l : label, associated : digest) : sealed = {
+    var key;
+    key <@ draw(x, l);
+    return seal key associated None;
+  }
+
+  proc check(x : session, l : label, associated : digest, tag : sealed) : bool = {
+    var key;
+    key <@ draw(x, l);
+    return tag = seal key associated None;
   }
 }.
 
@@ -219,7 +292,7 @@ module Simulator (A : Attacker) (K : KeyOracle) = {
     Simulation.kn <- kn;
     Simulation.books <- no_books;
     Deception.tested_key <- None;
-    if (j.`reason = ByAuthentication) {
+    if (needs_forgery j.`reason) {
       result <@ Impersonator(A, K, ByTestedKey(K)).main();
     } else {
       result <@ Distinguisher(A, K).main();
