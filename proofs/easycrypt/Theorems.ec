@@ -1,5 +1,6 @@
-(* The multi-stage security of KEMTLS. Each theorem holds for each variant and any number of Test
-   queries. Bound.ec spells out the losses, and the docs explain them. *)
+(* The multi-stage security of KEMTLS. In one game, sessions run any variants on the same keys, fall back, and
+   decline to authenticate. Each theorem holds for any number of Test queries. Bound.ec spells out
+   the losses, and the docs explain them. *)
 require import AllCore.
 require import Primitives Assumptions Variants Kemtls Authentication Simulator KeyTree Reductions Bound Counters.
 require Security Matching QueryCounts.
@@ -74,7 +75,7 @@ lemma kemtls_authentication &m :
         Pr[ExpandPrf.Game(ToExpand(A)).main(false, x) @ &m : res]| |} in
   Pr[MultiStage(A).main() @ &m : authentication_fails Challenger.keys Challenger.coins Challenger.books] <=
     Pr[Collision(ToHash(A)).main() @ &m : res] + nonce_collision +
-    authentication_loss a (fun r => max_sessions%r * Pr[EufCma(ToMac(A)).main(r) @ &m : res]) + match_loss.
+    authentication_loss a (fun r => (2 * max_sessions)%r * Pr[EufCma(ToMac(A)).main(r) @ &m : res]) + match_loss.
 proof.
 have := Security.single_key_bounds A A_ends &m; rewrite /from_single_keys /= => -[_ [_ [malicious _]]].
 apply (StdOrder.RealOrder.ler_trans _ _ _ (Matching.authentication_bound A &m)).
@@ -98,7 +99,7 @@ lemma kemtls_multi_stage &m :
         Pr[ExpandPrf.Game(ToExpand(A)).main(false, x) @ &m : res]| |} in
   `|Pr[MultiStage(A).main() @ &m : res] - 1%r / 2%r| <=
     Pr[Collision(ToHash(A)).main() @ &m : res] + nonce_collision + secrecy_loss a +
-    authentication_loss a (fun r => max_sessions%r * Pr[EufCma(ToMac(A)).main(r) @ &m : res]).
+    authentication_loss a (fun r => (2 * max_sessions)%r * Pr[EufCma(ToMac(A)).main(r) @ &m : res]).
 proof. by have := Security.single_key_bounds A A_ends &m; rewrite /from_single_keys /= => -[_ [_ []]]. qed.
 
 (* The same, if HKDF and HMAC are secure with many keys at once. *)
@@ -132,23 +133,23 @@ lemma kem_queries :
     Calls.count <= if kem_of route = Ephemeral then 1 else max_sessions].
 proof. by move=> A O route; apply (QueryCounts.decapsulations A O). qed.
 
-(* Each reduction to HKDF or HMAC makes at most ten queries for each session. *)
+(* Each reduction to HKDF or HMAC makes at most eleven queries for each session. *)
 lemma key_schedule_queries :
   forall (A <: Attacker {-Tree, -Calls}),
   (forall (O <: ExtractPrf.Function {-Tree, -Calls}),
-     hoare [ToExtract(A, CountedExtract(O)).guess : Calls.count = 0 ==> Calls.count <= 10 * max_sessions]) /\
+     hoare [ToExtract(A, CountedExtract(O)).guess : Calls.count = 0 ==> Calls.count <= 11 * max_sessions]) /\
   (forall (O <: ExtractDualPrf.Function {-Tree, -Calls}),
-     hoare [ToExtractDual(A, CountedDual(O)).guess : Calls.count = 0 ==> Calls.count <= 10 * max_sessions]) /\
+     hoare [ToExtractDual(A, CountedDual(O)).guess : Calls.count = 0 ==> Calls.count <= 11 * max_sessions]) /\
   (forall (O <: ExpandPrf.Function {-Tree, -Calls}),
-     hoare [ToExpand(A, CountedExpand(O)).guess : Calls.count = 0 ==> Calls.count <= 10 * max_sessions]) /\
+     hoare [ToExpand(A, CountedExpand(O)).guess : Calls.count = 0 ==> Calls.count <= 11 * max_sessions]) /\
   (forall (O <: Tagging {-Tree, -Calls}),
-     hoare [ToMac(A, CountedMac(O)).forge : Calls.count = 0 ==> Calls.count <= 10 * max_sessions]) /\
+     hoare [ToMac(A, CountedMac(O)).forge : Calls.count = 0 ==> Calls.count <= 11 * max_sessions]) /\
   (forall (O <: ExtractDualPrf.Functions {-Tree, -Calls}),
-     hoare [ToExtractDuals(A, CountedDuals(O)).guess : Calls.count = 0 ==> Calls.count <= 10 * max_sessions]) /\
+     hoare [ToExtractDuals(A, CountedDuals(O)).guess : Calls.count = 0 ==> Calls.count <= 11 * max_sessions]) /\
   (forall (O <: ExpandPrf.Functions {-Tree, -Calls}),
-     hoare [ToExpands(A, CountedExpands(O)).guess : Calls.count = 0 ==> Calls.count <= 10 * max_sessions]) /\
+     hoare [ToExpands(A, CountedExpands(O)).guess : Calls.count = 0 ==> Calls.count <= 11 * max_sessions]) /\
   (forall (O <: Taggings {-Tree, -Calls}),
-     hoare [ToMacs(A, CountedMacs(O)).forge : Calls.count = 0 ==> Calls.count <= 10 * max_sessions]).
+     hoare [ToMacs(A, CountedMacs(O)).forge : Calls.count = 0 ==> Calls.count <= 11 * max_sessions]).
 proof.
 move=> A; do !split; move=> O.
 - exact (QueryCounts.extracts (TreeUser(Front(A))) O).

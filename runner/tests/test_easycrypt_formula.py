@@ -88,20 +88,27 @@ def test_a_factor_is_rounded_up():
     assert shown == ["1023", "2^10", "2^10.1", "2^61.6", "2^-2"]
 
 
-@pytest.mark.parametrize("claim", ["multi-stage", "multi-key"])
+@pytest.mark.parametrize("claim", ["multi-stage", "multi-key", "multi-user"])
 def test_the_docs_show_the_bound_that_is_proved(checkout, claim):
     ran = checkout.run("explain", f"kemtls/computational/{claim}", *AT_SCALE)
     rows = [re.split(r"\s{2,}", line.strip()) for line in ran.text.split("\n\n")[1].splitlines()]
-    assert [row[0] for row in rows[:2]] == ["pdk", "mutual"]
-    assert len(rows) == 13
+    assert rows[0] == ["fallback", "false", "true"]
+    assert len(rows) == 12
     docs = (ROOT / "docs/protocols/kemtls/easycrypt.md").read_text()
-    for term, *columns in rows[2:]:
+    for term, *columns in rows[1:]:
         assert f"| `{term}` | {' | '.join(columns)} |" in docs
 
 
-@pytest.mark.parametrize("pdk", [False, True])
-@pytest.mark.parametrize(("runs", "parties"), [(1, 1), (2**30, 1), (1, 2**30), (2**30, 2**30)])
-def test_no_factor_is_above_the_papers(pdk, runs, parties):
+@pytest.mark.parametrize(
+    ("runs", "parties", "fallback", "ratio"),
+    [
+        (2**30, 2**30, False, 1),
+        (2**10, 2**30, False, 1),
+        (2**30, 2**30, True, 2),
+        (2**30, 1, False, Fraction(134, 100)),
+    ],
+)
+def test_no_factor_is_further_above_the_papers_than_the_docs_say(runs, parties, fallback, ratio):
     """Theorem B.6, where an advantage against a KEM is half of ours."""
     case_a, case_b = 6 * runs * runs, 6 * runs * parties
     paper = {
@@ -117,8 +124,8 @@ def test_no_factor_is_above_the_papers(pdk, runs, parties):
     workspace = Workspace.open(ROOT / "claims/kemtls.toml", PROVERS)
     (evidence,) = workspace.claim("kemtls/computational/multi-stage").evidence
     given = {"max_sessions": Fraction(runs), "max_parties": Fraction(parties)}
-    (case,) = formula.cases(evidence.statement, given | {"pdk": pdk, "mutual": False})
-    assert [term for term, most in paper.items() if case.factors[term] > most] == []
+    (case,) = formula.cases(evidence.statement, given | {"fallback": fallback})
+    assert [term for term, most in paper.items() if case.factors[term] > ratio * most] == []
 
 
 @pytest.mark.parametrize(

@@ -46,7 +46,7 @@ VARYING_BOUNDS = {
     "`|guessing_loss pl.`branch|",
     "(mu setups event)",
     "(mu setups bad_setup)",
-    "(mu setups kems_agree)",
+    "(mu setups good)",
     "(1%r - mu1 random_key zero)",
 }
 """The bounds that are not plain numbers. None reads a variable of a program."""
@@ -56,17 +56,15 @@ GOALS_OF_BYPHOARE = {
     "hellos_never_repeat": ["0%r"],
     "rarely_aborts": ["nonce_collision"],
     "rarely_fails": ["kem_error (attacked pl)"],
-    "narrow_is_wide": ["`|guessing_loss pl.`branch|"],
+    "near_narrow": ["`|guessing_loss pl.`branch|"],
     "widening": ["1%r", "0%r"],
+    "all_peers": ["1%r"],
     "authentication_bound": ["mu setups bad_setup"],
     "match_bound": ["mu setups bad_setup"],
     "flips_add_up": ["1%r"],
-    "when_kems_agree": ["mu setups kems_agree"],
+    "on_good_setups": ["mu setups good"],
     "match_is_broken": ["1%r"],
-    "active_test_is_fresh": ["1%r"],
     "constant_key_is_spotted": ["1%r - mu1 random_key zero / 2%r"],
-    "server_is_impersonated": ["1%r"],
-    "client_is_impersonated": ["1%r"],
 }
 """`byphoare` takes its bound from the goal. These are what EasyCrypt shows after each."""
 
@@ -143,24 +141,10 @@ def compile_beside_ours(folder, name):
 def test_a_cell_that_is_stronger_than_the_games_table_is_not_covered(tmp_path):
     lines = [
         "require import AllCore List Session Variants.",
-        "lemma claimed : secrecy_in Mutual Server 3 3 = Wfs1 by cbv delta.",
-        "lemma stronger : secrecy_in Mutual Server 3 3 = Wfs2 by cbv delta.",
+        "lemma claimed : secrecy_in Mutual Server 4 4 = Wfs1 by cbv delta.",
+        "lemma stronger : secrecy_in Mutual Server 4 4 = Wfs2 by cbv delta.",
     ]
     (tmp_path / "Cells.ec").write_text("\n".join(lines))
     done = compile_beside_ours(tmp_path, "Cells.ec")
-    assert "line 3 " in done.stderr
-    assert "cannot close goals" in done.stderr
-
-
-@needs_easycrypt
-def test_the_variant_that_a_conformance_proof_assumes_does_not_outlast_it(tmp_path):
-    """Each is a hint for computation within a section, and must not remain one after it."""
-    lines = [
-        "require import AllCore Variants Conforming.",
-        "lemma is_one : variant = Sauth \\/ variant = Mutual \\/ is_pdk variant by case: variant.",
-        "lemma is_known : variant = Sauth \\/ variant = PdkMutual by cbv delta.",
-    ]
-    (tmp_path / "Leak.ec").write_text("\n".join(lines))
-    done = compile_beside_ours(tmp_path, "Leak.ec")
     assert "line 3 " in done.stderr
     assert "cannot close goals" in done.stderr

@@ -107,3 +107,16 @@ def test_a_specification_that_differs_does_not_conform(tmp_path, old, new, note)
     assert f"in step I2 of the original-secret initiator, {note}" in source.failure_note(
         TEXTS[proof], failed
     )
+
+
+@needs_easycrypt
+def test_the_setting_that_a_conformance_proof_assumes_does_not_outlast_it(tmp_path):
+    """Each is a hint for computation within a section, and must not remain one after it."""
+    lines = [
+        "require import AllCore WgPrimitives WgHandshake WgGame WgConformance WgConforming.",
+        "lemma is_one : variant.`1 = Original \\/ variant.`1 = Repaired by case: (variant.`1).",
+        "lemma is_known : variant = (Original, true) \\/ variant = (Repaired, false) by cbv delta.",
+    ]
+    said = complaint(tmp_path, "Leak.ec", {PROOFS / "Leak.ec": "\n".join(lines)})
+    assert "line 3 " in said
+    assert "cannot close goals" in said

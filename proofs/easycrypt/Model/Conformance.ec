@@ -1,12 +1,14 @@
 (* What it means for the protocol to conform to the specification. Each side is a function from the
    messages that a session is given to what it does, and the two functions must be equal. *)
 require import AllCore List.
-require import Session Primitives Variants Kemtls HonestRun.
+require import Session Primitives Variants Kemtls.
 
-(* One thing that a session does. An accepted stage has a number, a session identifier and a key. *)
+(* One thing that a session does. A fallback says whether the offer announced a certificate. An accepted
+   stage has a number, a session identifier and a key. *)
 type observation = [
   | Sent of wire
   | TookPeer of party
+  | FellBack of bool
   | CheckedFinished
   | AcceptedStage of int & ident & key
   | Exported of key
@@ -19,26 +21,56 @@ type behaviour = wire list -> observation list.
 op [opaque] perform (first : observation) (rest : behaviour) : behaviour =
   fun given => first :: rest given.
 
+(* ---- The kinds of party ---- *)
+
+type party_kind = [
+  | AnonymousClient | CertifiedClient | AnonymousPdkClient | CertifiedPdkClient
+  | ServerThatNeverAsks | ServerThatAsks | ServerThatInsists
+].
+
+op role_of (k : party_kind) =
+  if k = ServerThatNeverAsks \/ k = ServerThatAsks \/ k = ServerThatInsists then Server else Client.
+
+op holds_chain (k : party_kind) = k = AnonymousPdkClient \/ k = CertifiedPdkClient.
+op is_certified (k : party_kind) = k = CertifiedClient \/ k = CertifiedPdkClient.
+
+op demand_of (k : party_kind) =
+  if k = ServerThatAsks then Optional else if k = ServerThatInsists then Required else Off.
+
+op config_of (k : party_kind) (peer : party) =
+  {| cached = if holds_chain k then Some peer else None; has_certificate = is_certified k; wants = demand_of k |}.
+
+(* As in the specification, a client means to reach one server, and a server takes any client. *)
+op new_run (k : party_kind) (own peer : party) : run =
+  {| owner = own; intended = if role_of k = Client then Some peer else None; role = role_of k;
+     stage = 0; status = Running; state = initial (config_of k peer) |}.
+
 (* ---- The protocol's side ---- *)
 
 (* What has been observed, and the session after it. *)
 type history = observation list * run.
 
-(* The specification numbers the stages as the table does. *)
+(* The specification numbers the stages as the table does, so this undoes `stage_in`. *)
 op acceptance (c : knowledge) (y : run) =
-  let i = y.`stage in
-  if i = exporter_stage then Exported (stage_key c y i)
-  else AcceptedStage (if exporter_stage < i then i - 1 else i) (sid y i) (stage_key c y i).
+  let i = y.`stage in let f = flow_in y in
+  if i = exporter_stage f then Exported (stage_key c y i)
+  else AcceptedStage (if pdk f /\ i < 5 then i else i - 1) (sid y i) (stage_key c y i).
 
-(* A session takes its peer when the peer's certificate enters its transcript. *)
-op observe (c : knowledge) (x : run) (r : (message list, wire) reaction) : history =
+(* How many long-term keys of peers the transcript holds. A client that falls back has a second. *)
+op peers_taken (x : run) =
+  count (fun s => has_recipient s (messages x)) (if x.`role = Client then [SsP; SsS] else [SsC]).
+
+(* A client learns of a fallback from the server's hello, and the server decides on it. *)
+op has_fallen_back (x : run) =
+  if x.`role = Client then falls_back (flow_in x) else (flow_in x).`offers /\ !x.`state.`has_early.
+
+op observe (c : knowledge) (x : run) (r : (state, wire) reaction) : history =
   let y = after_step x r in
-  let peer = peer_source x.`role in
   let accepts = r.`outcome = Accepted in
-  ((if is_used peer /\ size x.`state <= key_place peer < size y.`state then [TookPeer (oget (pid y))]
-    else []) ++
+  ((if peers_taken x < peers_taken y then [TookPeer (oget (pid y y.`stage))] else []) ++
+   (if has_fallen_back y /\ !has_fallen_back x then [FellBack (flow_in y).`announces] else []) ++
    map Sent r.`output ++
-   (if accepts /\ y.`stage = checks_at x.`role then [CheckedFinished] else []) ++
+   (if accepts /\ y.`stage = checks_at y then [CheckedFinished] else []) ++
    (if accepts then [acceptance c y] else []) ++
    (if r.`outcome = Rejected then [Refused] else []),
    y).
@@ -46,9 +78,9 @@ op observe (c : knowledge) (x : run) (r : (message list, wire) reaction) : histo
 (* One Send, in a game with no Test. *)
 op send_query (c : knowledge) (x : run) (m : wire input) = observe c x (step c (stage_key c x) x m).
 
-op has_ended (x : run) = x.`status = Rejected \/ stages <= x.`stage.
+op has_ended (x : run) = x.`status = Rejected \/ last_stage x <= x.`stage.
 
-op waits (x : run) = !has_ended x /\ x.`status = Running /\ author (size x.`state) <> x.`role.
+op waits (x : run) = !has_ended x /\ x.`status = Running /\ author x <> x.`role.
 
 (* A paused session is continued, and one whose turn it is sends. *)
 op own_step (c : knowledge) (h : history) : history =
@@ -57,8 +89,10 @@ op own_step (c : knowledge) (h : history) : history =
   else let later = send_query c x (if x.`status = Accepted then Continue else Init) in
     (h.`1 ++ later.`1, later.`2).
 
-(* Each such step adds a message or ends a pause. *)
-op own_steps (c : knowledge) (h : history) = iter (size script + stages) (own_step c) h.
+op [opaque] own_steps_up_to (n : int) (c : knowledge) (h : history) = iter n (own_step c) h.
+
+(* Each such step sends a message or ends a pause, and a session has at most 10 of the one and 8 of the other. *)
+op own_steps (c : knowledge) (h : history) = own_steps_up_to 18 c h.
 
 op on_messages (c : knowledge) (x : run) (given : wire list) : observation list =
   with given = [] => []
@@ -71,13 +105,8 @@ op [opaque] from_now (c : knowledge) (x : run) : behaviour = on_messages c x.
 op after (c : knowledge) (h : history) : behaviour =
   let all = own_steps c h in foldr perform (from_now c all.`2) all.`1.
 
-op new_run (r : role) (own : party) (peer : party option) : run =
-  {| owner = own; intended = peer; role = r; stage = 0; status = Running; state = [] |}.
-
-(* As in the specification, a client means to reach one server, and a server takes any client. *)
-op behaviour_of (r : role) (c : knowledge) (own peer : party) : behaviour =
-  if r = Client then after c (send_query c (new_run r own (Some peer)) Init)
-  else from_now c (new_run r own None).
+op behaviour_of (k : party_kind) (c : knowledge) (own peer : party) : behaviour =
+  let x = new_run k own peer in if role_of k = Client then after c (send_query c x Init) else from_now c x.
 
 (* ---- The specification's side: the words of Generated/Handshakes.ec ---- *)
 
@@ -85,6 +114,9 @@ op [opaque] complete : behaviour = fun _ => [].
 
 op [opaque] provided (checks : bool) (rest : behaviour) : behaviour =
   if checks then rest else perform Refused complete.
+
+op [opaque] either (checks : bool) (rest otherwise : behaviour) : behaviour =
+  if checks then rest else otherwise.
 
 (* `under` is the key, or None in the clear. `place` counts the messages before this one. *)
 op on_wire (under : key option) (place : int) (m : message) =
@@ -105,12 +137,14 @@ op chain_of (c : knowledge) (u : party) : chain = (u, c.`directory u).
 
 (* The specification leaves it to its caller which chains are valid. Here a valid one binds a party
    to its key, and names the peer if one is asked for. That may be the session's own party. *)
-op is_valid_chain (c : knowledge) (own : party) (peer : party option) (it : chain) =
+op is_valid_chain (c : knowledge) (peer : party option) (it : chain) =
   it.`2 = c.`directory it.`1 /\ is_party it.`1 /\ (peer = None \/ peer = Some it.`1).
 
 op certificate (it : chain) = Certificate it.`1 it.`2.
 
-op pdk_client_hello n pk (it : chain) ct early = PdkClientHello n pk it.`1 it.`2 ct early.
+op pdk_client_hello suite n pk (it : chain) ct early =
+  PdkClientHello n pk
+    {| cached_certificate = it; early_ciphertext = ct; names_suite = suite; early_certificate = early |}.
 
 op took_peer (it : chain) = TookPeer it.`1.
 
@@ -121,18 +155,36 @@ op tag_in (m : message) = oget (get_as_Finished m).
 (* It takes the session's keys and coins, its own party, and the server that a client means. *)
 type program = knowledge -> party -> party -> behaviour.
 
-op implements (r : role) (p : program) = forall c own peer, behaviour_of r c own peer = p c own peer.
+(* With any keys and coins, the role does what the program does. The specification's clients fall back. *)
+op conforms_as (k : party_kind) (p : program) =
+  (holds_chain k => fallback) => forall c own peer, behaviour_of k c own peer = p c own peer.
 
-op is_last_stage (o : observation) =
-  omap (fun (it : _ * _ * _) => it.`1) (get_as_AcceptedStage o) = Some (stages - 1).
+(* The flows of the complete handshakes that a kind of party can have. *)
+op allows (k : party_kind) (f : flow) =
+  (f.`announces => f.`offers) /\ (!f.`offers => f.`declines) /\ (f.`asks => !pdk f) /\ (f.`answers => f.`asks) /\
+  if role_of k = Client then
+    f.`offers = holds_chain k /\ f.`announces = (holds_chain k /\ is_certified k) /\ (f.`answers => is_certified k)
+  else
+    demand_of k <> (if mutual f then Off else Required) /\ (!pdk f => f.`asks = (demand_of k <> Off)).
 
-op [opaque] reaches_the_end (b : behaviour) = exists given, has is_last_stage (b given).
+(* The session accepts its last stage, with messages that have this flow. *)
+op ends (f : flow) (o : observation) =
+  omap (fun (it : _ * ident * _) => (it.`1, flow_of it.`2.`2)) (get_as_AcceptedStage o) =
+  Some (if pdk f then 5 else 6, f).
 
-(* Some messages pass all of the program's checks, as party 0 with the peer 1. *)
-op can_complete (p : program) =
-  opens_what_is_sealed => 1 < max_parties => forall c, reaches_the_end (p c 0 1).
+op [opaque] reaches (f : flow) (b : behaviour) = exists given, has (ends f) (b given).
 
-(* There is a program for each role. With any keys and coins, the role does what its program does. *)
-op conforms (handshake : (role * program) list) =
-  Client \in unzip1 handshake /\ Server \in unzip1 handshake /\
-  all (fun (it : _ * _) => implements it.`1 it.`2 /\ can_complete it.`2) handshake.
+(* Some messages pass all checks on the way there, for party 0 with the peer 1. *)
+op can_complete (p : program) (f : flow) =
+  opens_what_is_sealed => 1 < max_parties => forall c, reaches f (p c 0 1).
+
+(* Each handshake runs a variant from the start, or falls back, or has a request that is declined. *)
+op declines_request (f : flow) = f.`asks /\ !f.`answers.
+op runs (v : variant) (f : flow) = variant_of f = v /\ !falls_back f /\ !declines_request f.
+
+(* Some client and some server allow such a handshake. Each kind that allows one does what its program does
+   on any messages, whichever handshake they belong to, and that program can complete this one. *)
+op conforms (programs : party_kind -> program) (such : flow -> bool) =
+  (forall r, exists k f, role_of k = r /\ such f /\ allows k f) /\
+  forall k f, such f => allows k f =>
+    (forall c own peer, behaviour_of k c own peer = programs k c own peer) /\ can_complete (programs k) f.

@@ -5,7 +5,7 @@ require import AllCore List.
 require import Session Primitives Variants Kemtls.
 
 op same_keys keys coins (g : books) (n m i : int) =
-  forall j, 1 <= j <= i =>
+  forall j, j <= i => accepted g n j => accepted g m j =>
   key_of (context_of keys coins g n) g n j = key_of (context_of keys coins g m) g m j.
 
 op opposite_roles (g : books) (n m i : int) =
@@ -15,8 +15,8 @@ op same_cid (g : books) (n m i : int) =
   cid (session g n) i <> None /\ cid (session g n) i = cid (session g m) i.
 
 op right_peer (g : books) (n m i : int) =
-  forall j a, 1 <= j <= i => authenticated_at (session g n).`role j = Some a => a <= i =>
-  pid (session g n) = Some (session g m).`owner.
+  forall j a, 1 <= j <= i => authenticated_at (session g n) j = Some a => a <= i =>
+  pid (session g n) j = Some (session g m).`owner.
 
 op distinct_stages (g : books) =
   forall n m i j, accepted g n i => accepted g m j => sid (session g n) i = sid (session g m) j =>

@@ -7,6 +7,11 @@ op max_parties, max_sessions : int.
 axiom max_parties_positive : 0 < max_parties.
 axiom max_sessions_positive : 0 < max_sessions.
 
+(* Whether a client goes on when its pre-distributed key is declined, as the specification's does. It is
+   left open, so each theorem holds either way. Such a client has begun two handshakes. *)
+op fallback : bool.
+op max_handshakes = (if fallback then 2 else 1) * max_sessions.
+
 (* A string of one hash length: a secret of the key schedule, or a MAC. *)
 type key.
 op zero : key.
@@ -49,15 +54,24 @@ op ciphertext_guess =
     then p_max (dmap (random_kem_coins LongTerm) (fun coins => (encapsulate LongTerm pair.`1 coins).`1))
     else 0%r).
 
-(* A PdkClientHello adds the server's certificate in place of its hash, ct_S, and whether a
-   certificate follows. *)
+(* The offer of a pre-distributed key. It has the server's certificate in place of its hash. *)
+type offer = {
+  cached_certificate : party * pkey;
+  early_ciphertext   : ciphertext;
+  names_suite        : bool;  (* it says which suite stage 1 has, as an honest one does *)
+  early_certificate  : bool;  (* the client's certificate follows *)
+}.
+
+(* A PdkServerHello takes the offer. *)
 type message = [
   | ClientHello of nonce & pkey
-  | PdkClientHello of nonce & pkey & party & pkey & ciphertext & bool
+  | PdkClientHello of nonce & pkey & offer
   | ServerHello of nonce & ciphertext
+  | PdkServerHello of nonce & ciphertext
   | EncryptedExtensions
-  | CertificateRequest
+  | CertificateRequest of bool  (* whether it names the KEM of the client's certificate *)
   | Certificate of party & pkey
+  | EmptyCertificate
   | ClientKemCiphertext of ciphertext
   | ServerKemCiphertext of ciphertext
   | Finished of key
@@ -90,5 +104,8 @@ op mac : key -> digest -> key.
 type sealed.
 op seal : key -> int -> message -> sealed.
 op unseal : key -> int -> sealed -> message option.
+
+(* A premise of the honest runs, and of no theorem about security. *)
+op opens_what_is_sealed = forall k n m, unseal k n (seal k n m) = Some m.
 
 type wire = [ Clear of message | Sealed of sealed ].

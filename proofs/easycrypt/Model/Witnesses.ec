@@ -2,57 +2,105 @@
 require import AllCore List.
 require import Session Primitives Variants Kemtls HonestRun.
 
+(* The scenario that an attacker plays. Nothing writes it, so a theorem for any memory holds for any scenario. *)
+module Chosen = { var scenario : scenario }.
+
+(* `base` is the number of the client's session. *)
 module Network (O : Queries) = {
-  proc open_both() : unit = {
-    O.new_session(party_of Client, Some (party_of Server), Client);
-    O.new_session(party_of Server, None, Server);
+  proc open_both(sc : scenario) : unit = {
+    O.new_session(party_of sc Client, intended_by sc Client, Client, config_for sc Client);
+    O.new_session(party_of sc Server, intended_by sc Server, Server, config_for sc Server);
   }
 
-  proc make(moves : (role * action) list, pending : wire list) : unit = {
+  proc make(base : int, moves : action list) : unit = {
     var m, answer;
     while (moves <> []) {
       m <- head witness moves;
-      answer <@ O.send(number m.`1, input_for m.`2 pending);
-      pending <- still_pending m.`2 pending ++ oapp fst [] answer;
+      answer <@ O.send(base + number m.`mover, m.`given);
+      if (m.`is_relayed) {
+        O.send(base + number (opposite m.`mover), Deliver (head witness (oapp fst [] answer)));
+      }
       moves <- behead moves;
     }
   }
+
+  (* Opens two sessions, and passes on their messages until both have accepted stage i. *)
+  proc relay(base : int, sc : scenario, i : int) : unit = {
+    open_both(sc);
+    make(base, moves_up_to (flow_for sc) (pass_on (flow_for sc)) i);
+  }
+
+  proc test_last_stage(base : int, sc : scenario) : unit = {
+    relay(base, sc, stages (flow_for sc));
+    O.test(base + number Client, stages (flow_for sc));
+  }
 }.
 
-(* Relays one handshake, and tests each stage as soon as both sessions have accepted it. *)
+(* ---- Honest runs ---- *)
+
+(* Relays one handshake, and tests each stage of the client as soon as the server has had its messages. *)
 module (TestsEveryStage : Attacker) (O : Queries) = {
   proc guess(directory : party -> pkey) : bool = {
+    var f <- flow_for Chosen.scenario;
     var i <- 0;
-    Network(O).open_both();
-    while (i < stages) {
+    Network(O).open_both(Chosen.scenario);
+    while (i < stages f) {
       i <- i + 1;
-      Network(O).make(moves_to i, []);
+      Network(O).make(0, moves_to f (pass_on f) i);
       O.test(number Client, i);
     }
     return true;
   }
 }.
 
-(* Each stage of both sessions is tested and has a contributive partner, and the attacker has
-   neither spoilt a Test nor won by a malicious acceptance. *)
-op every_stage_is_tested_and_fresh (g : books) =
+(* Both sessions have the flow f and its variant. Each stage that they share is tested and has a contributive partner,
+   and the client's early stage is tested after a fallback too. The attacker has neither spoilt a Test nor won by a
+   malicious acceptance. *)
+op every_stage_is_tested_and_fresh (f : flow) (g : books) =
   all_tests_fresh g /\ !some_malicious_acceptance g /\
-  forall i, 1 <= i <= stages =>
+  (forall r, flow_in (session g (number r)) = f /\ variant_in (session g (number r)) = variant_of f) /\
+  (f.`offers => is_tested g (number Client) 1) /\
+  forall i, first_shared f <= i <= stages f =>
     is_tested g (number Client) i /\ is_tested g (number Server) i /\
     contributive_partners g (number Client) (number Server) i.
 
 (* Relays one handshake, and tests its last stage alone. *)
 module (TestsTheLastStage : Attacker) (O : Queries) = {
   proc guess(directory : party -> pkey) : bool = {
-    Network(O).open_both();
-    Network(O).make(all_moves, []);
-    O.test(number Client, stages);
+    Network(O).test_last_stage(0, Chosen.scenario);
     return true;
   }
 }.
 
-op is_fresh_in_the_narrower_games (g : books) =
-  is_tested g (number Client) stages /\ all_tests_passive g /\ all_tests_weakly_fresh g.
+op is_fresh_in_the_narrower_games (f : flow) (g : books) =
+  is_tested g (number Client) (stages f) /\ all_tests_passive g /\ all_tests_weakly_fresh g.
+
+(* A scenario with the flow f, in which party 0 serves party 1. To fall back, the client holds the wrong certificate. *)
+op scenario_for (f : flow) =
+  let c = {| cached = if f.`offers then Some (b2i f.`declines) else None;
+             has_certificate = f.`announces \/ f.`answers;
+             wants = if f.`declines /\ !f.`asks then Off else Optional |} in
+  {| client_party = 1; server_party = 0; client_config = c; server_config = c |}.
+
+(* Relays one handshake for each flow, all with the same server, and tests the last stage of each. *)
+module (RunsEveryFlow : Attacker) (O : Queries) = {
+  proc guess(directory : party -> pkey) : bool = {
+    var k <- 0;
+    while (k < size flows) {
+      Network(O).test_last_stage(2 * k, scenario_for (nth witness flows k));
+      k <- k + 1;
+    }
+    return true;
+  }
+}.
+
+(* A server's session of party u has the flow f, and its last stage is tested and has a partner. *)
+op has_served (g : books) (u : party) (f : flow) =
+  exists n m, let x = session g n in
+    x.`owner = u /\ x.`role = Server /\ flow_in x = f /\ partners g n m (stages f) /\ is_tested g n (stages f).
+
+op has_served_every_flow (u : party) (g : books) =
+  all_tests_fresh g /\ all (has_served g u) flows /\ forall v, exists f, variant_of f = v /\ has_served g u f.
 
 (* ---- Broken primitives ---- *)
 
@@ -63,8 +111,7 @@ op secrets_never_agree =
 
 module (RelaysTheFirstStage : Attacker) (O : Queries) = {
   proc guess(directory : party -> pkey) : bool = {
-    Network(O).open_both();
-    Network(O).make(moves_to 1, []);
+    Network(O).relay(0, Chosen.scenario, first_shared (flow_for Chosen.scenario));
     return true;
   }
 }.
@@ -76,63 +123,61 @@ op tags_are_constant = forall k h, mac k h = zero.
 module (SpotsTheConstant : Attacker) (O : Queries) = {
   proc guess(directory : party -> pkey) : bool = {
     var answer;
-    Network(O).open_both();
-    Network(O).make(moves_to 1, []);
-    answer <@ O.test(number Client, 1);
+    Network(O).relay(0, Chosen.scenario, first_shared (flow_for Chosen.scenario));
+    answer <@ O.test(number Client, first_shared (flow_for Chosen.scenario));
     return answer = Some zero;
   }
 }.
 
-(* A message that claims to come from its author, and is made with no secret. *)
-op forged (directory : party -> pkey) (place : int) =
-  let guessed =
-    {| my_nonce = witness; my_share = witness; my_ciphertext = fun _ _ => witness;
-       certified_key = directory |} in
-  compose guessed zero (session two_sessions (number (author place))) (kind_at place).
+(* Public values that are made with no secret. *)
+op made_up (directory : party -> pkey) =
+  {| my_nonce = witness; my_share = witness; my_ciphertext = fun _ _ => witness; certified_key = directory |}.
 
-(* All that the victim expects to read from this place on, sealed under the key k. *)
-op forged_flight (directory : party -> pkey) (k : key) (victim : role) (start : int) =
-  map (fun place => to_wire (fun _ => k) place (forged directory place))
-    (filter (fun place => author place <> victim) (range start (size script))).
+op forgery (sc : scenario) (directory : party -> pkey) =
+  {| scenario = sc; flow = flow_for sc; values = fun _ => made_up directory; tags = fun _ => zero |}.
 
-op moves_of (r : role) (moves : (role * action) list) = filter (fun (m : _ * _) => m.`1 = r) moves.
+(* The victim sends line k, or is given it as made up and sealed under this key. *)
+op forge (sc : scenario) (directory : party -> pkey) (key : key) (victim : role) (k : int) =
+  if (line (flow_for sc) k).`1 = victim then [give victim Init]
+  else if is_dropped (flow_for sc) k then []
+  else [give victim (Deliver (wire_for (forgery sc directory) key k))].
 
-(* Plays the other role's part towards the victim, and corrupts nobody. *)
+(* Plays the other role's part towards the victim up to stage i, and corrupts nobody. *)
 module Impostor (O : Queries) = {
-  proc deceive(victim : role, directory : party -> pkey) : unit = {
-    Network(O).open_both();
-    Network(O).make(moves_of victim all_moves, forged_flight directory zero victim 0);
+  proc deceive(victim : role, directory : party -> pkey, i : int) : unit = {
+    Network(O).open_both(Chosen.scenario);
+    Network(O).make(0, moves_up_to (flow_for Chosen.scenario) (forge Chosen.scenario directory zero victim) i);
   }
 }.
 
 module (ImpersonatesServer : Attacker) (O : Queries) = {
   proc guess(directory : party -> pkey) : bool = {
-    Impostor(O).deceive(Client, directory);
+    Impostor(O).deceive(Client, directory, stages (flow_for Chosen.scenario));
     return true;
   }
 }.
 
 module (ImpersonatesClient : Attacker) (O : Queries) = {
   proc guess(directory : party -> pkey) : bool = {
-    Impostor(O).deceive(Server, directory);
+    Impostor(O).deceive(Server, directory, stages (flow_for Chosen.scenario));
     return true;
   }
 }.
 
 (* ---- An active attacker, against any primitives ---- *)
 
-(* Answers the client itself, reveals stage 2 in order to seal a certificate, and tests stage 3. *)
+(* Answers the client itself, reveals a stage in order to seal a certificate, and tests the next. *)
 module (PosesAsServer : Attacker) (O : Queries) = {
   proc guess(directory : party -> pkey) : bool = {
+    var f <- flow_for Chosen.scenario;
     var k;
-    Network(O).open_both();
-    Network(O).make(moves_of Client (moves_up_to 2), forged_flight directory zero Client 0);
-    k <@ O.reveal(number Client, 2);
-    Network(O).make(moves_of Client (moves_to 3), forged_flight directory (oget k) Client (stage_length 2));
-    O.test(number Client, 3);
+    Impostor(O).deceive(Client, directory, implicit_stage f - 1);
+    k <@ O.reveal(number Client, implicit_stage f - 1);
+    Network(O).make(0, moves_to f (forge Chosen.scenario directory (oget k) Client) (implicit_stage f));
+    O.test(number Client, implicit_stage f);
     return true;
   }
 }.
 
-op is_fresh_without_a_partner (g : books) =
-  is_tested g (number Client) 3 /\ all_tests_fresh g /\ !passive g (number Client) 3.
+op is_fresh_without_a_partner (f : flow) (g : books) =
+  is_tested g (number Client) (implicit_stage f) /\ all_tests_fresh g /\ !passive g (number Client) (implicit_stage f).

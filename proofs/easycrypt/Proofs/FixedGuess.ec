@@ -8,7 +8,7 @@ import RealOrder.
 
 (* What a plan asks of the real game. *)
 op counts (p : plan) (g : books) =
-  if forges p.`branch then is_deceived (checker p.`branch) p.`target g else as_planned p g.
+  if forges p.`branch then is_deceived p g else as_planned p g.
 
 op aim (p : plan) (g : books) (guess : bool) = bet p (counts p g) (forges p.`branch \/ guess).
 
@@ -17,10 +17,10 @@ op aim_at (p : plan) (u : party) (g : books) (guess : bool) =
 
 lemma counted_peer v p g : in_order v g => counts p g => 0 <= peer_of p g < parties p.`branch.
 proof.
-move=> order; rewrite /counts; case: (forges p.`branch) => [/forging_plan [kem _] [checks [_ [acc [role _]]]]|_].
-- have [_ [u [named [party _]]]] := checker_knows_peer v _ _ _ order checks acc role.
-  by rewrite /peer_of /parties -/(attacked p) kem named.
-by move=> /(planned_linked v _ _ order) [s] @/is_linked /= [# _ _ _ _ _ _ -> ->].
+move=> order; rewrite /counts; case: (forges p.`branch) =>
+  [/forging_plan [kem _] /(deceived_is_not_safe v _ _ order kem)|_].
+- by rewrite /parties -/(attacked p) kem => -[].
+by move=> /(planned_linked v _ _ order) [s] @/is_linked /= [# _ _ _ _ _ -> ->].
 qed.
 
 lemma pair_is_generated k h : has_pair k h => dmap random_world (fun w => pair_in w k h) = keygen k.
@@ -65,21 +65,18 @@ local lemma forgery_injected p u pk w v' value : forges p.`branch => imitates p 
     aim_at p u Simulation.now{1}.`ledger res{1} => verdict p u value Simulation.now{2} res{2}].
 proof.
 move=> explicit [^ alike [nonces [keys [key _]]] same]; rewrite /watched_of explicit /=.
-have [kem _] := forging_plan p explicit; pose c := checker p.`branch; pose v := real_view w.
+have [kem _] := forging_plan p explicit;  pose v := real_view w.
 pose together := fun s => sound v s /\ s.`delivered = None /\ !deviates p u pk s.`ledger /\
-  before_finished c p.`target value s.`ledger.
+  before_finished (target p) value s.`ledger.
 pose apart := fun s t => sound v s /\ (t.`delivered <> None \/ deviates p u pk t.`ledger) /\
-  (safe c p.`target u pk s.`ledger \/ verdict p u value t true).
-conseq (machines_diverge D D_ends v (border_of p) nobody (real_value w) v' (border_of p) p.`target
+  (safe p u pk s.`ledger \/ verdict p u value t true).
+conseq (machines_diverge D D_ends v (border_of p) nobody (real_value w) v' (border_of p) (target p)
   value together apart nonces _ _ _ _ _ _).
-- move=> &1 &2 _ guess1 guess2 s t ending; rewrite /aim_at /bet /counts /peer_of /is_deceived explicit kem /= -/c.
-  case=> + peer; rewrite peer => is_unpartnered.
-  case: ending => [[[_ ->>] [[order _] [_ [_ before]]]]|[[order _] [_ [is_safe|wins]]]].
-  + case: is_unpartnered => checks [_ [^ acc [alive _] [role _]]].
-    have [long _] := checker_knows_peer v c _ _ order checks acc role.
-    by have := before _ alive long; rewrite role.
-  + have := safe_not_unpartnered v _ _ _ _ order is_unpartnered.
-    by move: key; rewrite /holder kem keys /= => ->; rewrite is_safe.
+- move=> &1 &2 _ guess1 guess2 s t ending; rewrite /aim_at /bet /counts explicit /= => -[deceived peer].
+  case: ending => [[[_ ->>] [_ [_ [_ before]]]]|[[order _] [_ [is_safe|wins]]]].
+  + by case: deceived => _ [/before /= [->]].
+  + have [_] := deceived_is_not_safe v _ _ order kem deceived.
+    by move: key; rewrite /holder kem keys peer /= => ->; rewrite is_safe.
   by move: wins; rewrite /verdict /says explicit.
 - by rewrite keys.
 - by rewrite /together !sound_start starts_on_plan /start /before_finished /live /no_books /= /#.
@@ -90,14 +87,14 @@ conseq (machines_diverge D D_ends v (border_of p) nobody (real_value w) v' (bord
   move=> after; have ledger_is : (advance v (border_of p) nobody value s k q).`1.`ledger =
     (serve v (border_of p) value s.`ledger k q).`1.
   + by rewrite (advance_serves _ _ _ _ _ _ _ running (never_stops _ _)).
-  case: (stops p.`target s.`ledger q) => [stopped|goes].
+  case: (stops (target p) s.`ledger q) => [stopped|goes].
   + right; split; first exact after.
     split; first by rewrite /advance /= running stopped.
     by rewrite ledger_is; apply (at_finished v v' p u value _ pk s k q true explicit ok running stopped on_plan).
-  have still := serve_before_finished v (border_of p) value c p.`target _ k q order goes before.
-  have := deviates_safe v p u pk value _ explicit (serve_in_order v (border_of p) value _ k q order) still.
+  have still := serve_before_finished v (border_of p) value (target p) _ k q order goes before.
+  have := deviates_safe p u pk value _ explicit still.
   move: still; rewrite -ledger_is => still is_safe.
-  have -> : advance v' (border_of p) p.`target value s k q = advance v' (border_of p) nobody value s k q.
+  have -> : advance v' (border_of p) (target p) value s k q = advance v' (border_of p) nobody value s k q.
   + by rewrite (advance_serves _ _ _ _ _ _ _ running goes) (advance_serves _ _ _ _ _ _ _ running (never_stops _ _)).
   rewrite /together /apart after /=.
   have [<-|[/is_safe -> -> //]] := resembling_advance p u pk v v' (border_of p) nobody value s k q alike order.
@@ -107,7 +104,7 @@ conseq (machines_diverge D D_ends v (border_of p) nobody (real_value w) v' (bord
 - move=> s t k q [^ ok [order _] [parted either]].
   have ^ after [order' _] := advance_sound v (border_of p) nobody (real_value w) s k q ok.
   rewrite /apart after parted /=; case: either => [is_safe|-> //]; left.
-  exact (grows_safe v _ _ _ _ _ _ order order' (advance_grows _ _ _ _ _ _ _) is_safe).
+  exact (grows_safe v _ _ _ _ _ order order' (advance_grows _ _ _ _ _ _ _) is_safe).
 move=> s t k q ^ before [ok [parted either]]; case: (t.`delivered = None) => [running|stopped];
   last by rewrite /advance /= stopped.
 move: parted either; rewrite {1}/verdict /bet /says explicit running /= => lost is_safe.
@@ -121,7 +118,7 @@ local module Injected = {
     var w, coins, w', guess;
     w <$ random_world;
     coins <$ random_kem_coins (attacked p);
-    w' <- inject_coins (attacked p) (sender p) w coins;
+    w' <- inject_coins (drawn p) (sender p) w coins;
     fails <- kem_fails (attacked p) (pair_in w (attacked p) (holder p u)) coins;
     guess <@ Machine(D).play(real_view w', border_of p, nobody, real_value w');
     return aim_at p u Simulation.now.`ledger guess;
@@ -136,7 +133,7 @@ move=> valid party; have [within _] := plan_ends pl ul valid party; byequiv => /
 seq 1 3 : (={glob D} /\ w{1} = w'{2} /\ c{1} = border_of pl /\ (p, u){2} = (pl, ul)); last first.
 - by call (: ={arg, glob D} ==> ={res, Simulation.now}); [sim | auto].
 rndsem* {2} 0; rnd; skip => &1 &2 [#] -> -> -> -> /=.
-by have @/redraws @/dmap @/(\o) -> := coins_redrawn (attacked pl) _ within.
+by have @/redraws @/dmap @/(\o) -> := coins_redrawn (drawn pl) _ within.
 qed.
 
 local lemma rarely_fails pl ul &m : is_plan pl => 0 <= ul < parties pl.`branch =>
@@ -163,12 +160,12 @@ pose sent := fun w => encapsulate (attacked pl) (pair w).`1.
 seq 4 14 : (={glob D} /\ (p, u){1} = (pl, ul) /\ (p0, u0){2} = (pl, ul) /\
   (!Injected.fails{1} =>
    imitates pl ul (pair w1{2}).`1 w'{1} (narrow_view pl w1{2} ul (pair w1{2}).`1 ct{2}) value{2})).
-- wp; rnd {2}; auto => &1 &2 [#] -> -> -> -> -> /= w ^ drawn -> /= x -> /=.
+- wp; rnd {2}; auto => &1 &2 [#] -> -> -> -> -> /= w ^ sampled -> /= x -> /=.
   rewrite random_secret_lossless /= => _ _ correct;
-    have injected := coins_injected (attacked pl) _ w x within drawn.
+    have injected := coins_injected pl w x within sampled.
   rewrite /imitates /pair /=; split; first by have /= := injected_view pl ul w x _ injected.
   move=> g r.
-  by have /= := injected_value (real_view (inject_coins (attacked pl) (sender pl) w x)) pl ul w x _ g r party
+  by have /= := injected_value (real_view (inject_coins (drawn pl) (sender pl) w x)) pl ul w x _ g r party
     injected correct.
 exlim w'{1}, w1{2}, ct{2}, value{2} => w' w ct value.
 case @[ambient]: (imitates pl ul (pair w).`1 w' (narrow_view pl w ul (pair w).`1 ct) value) => alike; last first.

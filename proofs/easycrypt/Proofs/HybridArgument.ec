@@ -1,5 +1,5 @@
-(* The hybrid over the sessions and the guesses of a plan, as sums. `ends c` is the distribution of
-   the final books and the attacker's guess, when Test is random for the sessions below c. *)
+(* The hybrid over the handshakes and the guesses of a plan, as sums. `ends c` is the distribution of
+   the final books and the attacker's guess, when Test is random for the handshakes below c. *)
 require import AllCore List Distr StdBigop StdOrder.
 require import Sampling Session Primitives Assumptions Variants Kemtls Simulator KeyTree Reductions Bound.
 require import Invariant Partners TargetGuess Finished FixedGuess Freshness.
@@ -7,23 +7,28 @@ import Bigreal.BRA RealOrder.
 
 type ending = books * bool.
 
+lemma max_handshakes_positive : 0 < max_handshakes.
+proof. smt(max_sessions_positive). qed.
+
 lemma sum_plans r (f : plan -> real) : big predT f (plans r) =
   bigi predT (fun t => big predT (fun s =>
     f (plan_at r t s false false) + f (plan_at r t s false true) +
-    f (plan_at r t s true false) + f (plan_at r t s true true)) (sites r)) 0 max_sessions.
+    f (plan_at r t s true false) + f (plan_at r t s true true)) (sites r)) 0 max_handshakes.
 proof.
 rewrite big_mapT sum_pairs; apply eq_bigr => t _ /=; rewrite sum_pairs; apply eq_bigr => s _ /=.
 by rewrite sum_pairs /(\o) !big_consT !big_nil /= !big_consT !big_nil /=; ring.
 qed.
 
-op guesses (r : route) = if kem_of r = Ephemeral then session_pairs else max_sessions%r.
+op guesses (r : route) = if kem_of r = Ephemeral then session_pairs else max_handshakes%r.
 
-lemma sum_constant r x : bigi predT (fun _ => big predT (fun _ => x) (sites r)) 0 max_sessions =
+lemma sum_constant r x : bigi predT (fun _ => big predT (fun _ => x) (sites r)) 0 max_handshakes =
   guesses r * x.
 proof.
 rewrite !Bigreal.sumr_const !count_predT /guesses /session_pairs /sites.
-have sessions : size (range 0 max_sessions) = max_sessions by rewrite size_range; smt(max_sessions_positive).
-by case: (kem_of r = Ephemeral) => _; rewrite ?size_allpairs sessions //= fromintM; ring.
+have [sessions handshakes] : size (range 0 max_sessions) = max_sessions /\ size (range 0 max_handshakes) =
+  max_handshakes.
+- by rewrite !size_range; smt(max_sessions_positive).
+by case: (kem_of r = Ephemeral) => _; rewrite handshakes ?size_allpairs ?sessions //= fromintM; ring.
 qed.
 
 lemma count_plans r : (size (plans r))%r = 4%r * guesses r.
@@ -34,7 +39,7 @@ qed.
 
 lemma guesses_positive r : 0%r < guesses r.
 proof.
-have /lt_fromint sessions := max_sessions_positive.
+have /lt_fromint sessions := max_sessions_positive; have /lt_fromint handshakes := max_handshakes_positive.
 by rewrite /guesses /session_pairs; case: (kem_of r = Ephemeral) => _; rewrite ?mulr_gt0.
 qed.
 
@@ -125,7 +130,7 @@ op step_at (ends : int -> ending distr) (wide : bool) (t : int) (place : (kem * 
 (* An event of the game, given the test bit and the coin. *)
 op mean (ends : int -> ending distr) (event : bool -> bool -> books -> bool -> bool) =
   (chance (ends 0) (event true true) + chance (ends 0) (event true false) +
-   chance (ends max_sessions) (event false true) + chance (ends max_sessions) (event false false)) /
+   chance (ends max_handshakes) (event false true) + chance (ends max_handshakes) (event false false)) /
      4%r.
 
 op guessed (counts : books -> bool) (real coin : bool) (g : books) (guess : bool) =
@@ -146,7 +151,7 @@ proof. by case: (orderly c). qed.
 
 local lemma total_secrecy r : !forges r => total ends r - 2%r * guesses r =
   bigi predT (fun t => big predT (fun s => step_at ends (r <> PassiveOnly) t (Some (kem_of r, s)))
-    (sites r)) 0 max_sessions.
+    (sites r)) 0 max_handshakes.
 proof.
 move=> secrecy; rewrite /total sum_plans (RField.mulrC 2%r) -sum_constant sumrB;
   apply eq_bigr => t _ /=.
@@ -170,14 +175,14 @@ lemma secrecy_sum wide :
 proof.
 move=> untested; rewrite !total_secrecy //.
 have -> : mean ends (guessed (covered wide)) - 1%r / 2%r =
-  (bias (ends 0) (covered wide) - bias (ends max_sessions) (covered wide)) / 4%r.
+  (bias (ends 0) (covered wide) - bias (ends max_handshakes) (covered wide)) / 4%r.
 - have bets : forall real coin, guessed (covered wide) real coin =
     fun g b => (if covered wide g then b else coin = real) <> !real.
   + move=> real coin; apply fun_ext => g; apply fun_ext => b; rewrite /guessed.
     by case: (covered wide g); case: real; case: coin; case: b.
   by rewrite /mean !bets !chance_bet ?lossless /bias /=; field.
 congr; rewrite (telescoping_sum (fun c => bias (ends c) (covered wide))) 1:IntOrder.ltrW
-  1:max_sessions_positive /=.
+  1:max_handshakes_positive /=.
 have steps : forall t, bias (ends t) (covered wide) - bias (ends (t + 1)) (covered wide) =
   big predT (step_at ends wide t) (cases wide).
 - move=> t; rewrite !(bias_cases _ (fun g => site_of g t) (cases wide) (orderly _) (cases_uniq wide)
@@ -201,54 +206,42 @@ move=> same; have close : forall c real coin,
   `|chance (ends c) (e real coin) - chance (ends c) (e' real coin)| <=
     chance (ends c) (happens bad real coin).
 - by move=> c real coin; apply (chance_close _ _ _ bad (orderly c)) => v g b; apply same.
-have := close 0 true true; have := close 0 true false; have := close max_sessions false true;
-  have := close max_sessions false false.
+have := close 0 true true; have := close 0 true false; have := close max_handshakes false true;
+  have := close max_handshakes false false.
 by rewrite /mean; clear; do 12!(move: (chance _ _) => ?); smt().
 qed.
 
-local op unpartnered_at (c : int) (r : role) =
-  bigi predT (fun t => chance (ends c) (fun g _ => is_deceived r t g)) 0 max_sessions.
-
-local op some_unpartnered (r : role) (g : books) (_ : bool) = exists t, 0 <= t < max_sessions /\ is_deceived r t g.
-
-local lemma some_unpartnered_at_most c r : chance (ends c) (some_unpartnered r) <= unpartnered_at c r.
-proof.
-apply (ler_trans _ _ _ _ (mu_has_le (fun (x : ending) t => is_deceived r t x.`1) (ends c) (range 0 max_sessions))).
-by apply mu_le => x _ [t [within deceived]] /=; apply hasP; exists t; rewrite mem_range.
-qed.
+local op unpartnered_at (c : int) = bigi predT (fun h => chance (ends c) (fun g _ => is_deceived_in h g)) 0
+  max_handshakes.
 
 local lemma wrong_at_most c : chance (ends c) (fun g _ => goes_wrong g) <=
-  chance (ends c) (fun g _ => has_collision g) + chance (ends c) (fun g _ => repeated_hello g) +
-  (unpartnered_at c Client + if mutual then unpartnered_at c Server else 0%r).
+  chance (ends c) (fun g _ => has_collision g) + chance (ends c) (fun g _ => repeated_hello g) + unpartnered_at c.
 proof.
 apply (ler_trans (chance (ends c) (fun g b => (fun g _ => has_collision g \/ repeated_hello g) g b \/
-  (fun g b => some_unpartnered Client g b \/ some_unpartnered Server g b) g b))).
+  (fun g _ => has (fun h => is_deceived_in h g) (range 0 max_handshakes)) g b))).
 - apply (chance_le _ _ _ (orderly c)) => v g b order _ /= [-> //|malicious].
   case: (has_collision g) => //= /negbNE distinct; case: (repeated_hello g) => //= unique.
-  by have [[] t found] := malicious_is_unpartnered v g order distinct unique malicious; [left | right];
-    exists t.
+  by have [h found] := malicious_is_unpartnered v g order distinct unique malicious; apply hasP; exists h;
+    rewrite mem_range.
 apply/(ler_trans _ _ _ (chance_or _ _ _))/ler_add.
 - exact (chance_or (ends c) (fun g _ => has_collision g) (fun g _ => repeated_hello g)).
-apply/(ler_trans _ _ _ (chance_or _ _ _))/ler_add; first exact some_unpartnered_at_most.
-case: mutual => [_|one_sided]; first exact some_unpartnered_at_most.
-by rewrite /chance mu0_false // => x _ /=; apply/negP => -[t [_ [+ _]]]; move: one_sided; clear; smt().
+exact (mu_has_le (fun (x : ending) h => is_deceived_in h x.`1) (ends c) (range 0 max_handshakes)).
 qed.
 
-(* A union bound over the session that is unpartnered, and its role. *)
+(* A union bound over the handshake that is unpartnered. *)
 lemma authentication_sum :
   (forall c, chance (ends c) (fun g _ => repeated_hello g) = 0%r) =>
-  mean ends (happens goes_wrong) <= mean ends (happens has_collision) +
-    (total ends (Explicit Client) + if mutual then total ends (Explicit Server) else 0%r) / 4%r.
+  mean ends (happens goes_wrong) <= mean ends (happens has_collision) + total ends Explicit / 4%r.
 proof.
-move=> never.
-have sum : forall r, total ends (Explicit r) = 2%r * (unpartnered_at 0 r + unpartnered_at max_sessions r).
-- move=> r; rewrite /total sum_plans /unpartnered_at /= sumrD mulr_sumr; apply eq_bigr => t _ /=.
-  by rewrite /sites /kem_of /= big_seq1 /aim /counts /bet /border_of /plan_at /forges /checker /get_as_Explicit
-    /= b2i0 b2i1 /=; ring.
-have := wrong_at_most 0; have := wrong_at_most max_sessions; have := never 0;
-  have := never max_sessions.
-rewrite !sum /mean /happens /=; clear; do 4!(move: (unpartnered_at _ _) => ?); do 6!(move: (chance _ _) => ?);
-  smt().
+move=> never; have sum : total ends Explicit = 2%r * (unpartnered_at 0 + unpartnered_at max_handshakes).
+- rewrite /total sum_plans /unpartnered_at /= sumrD mulr_sumr; apply eq_bigr => h _ /=.
+  have aims : forall f c, aim (plan_at Explicit h (0, false) f c) = fun g _ => is_deceived_in h g.
+  + move=> f c; apply fun_ext => g; apply fun_ext => b;
+      rewrite /aim /counts /bet /is_deceived_in /is_deceived /is_checker.
+    by rewrite /peer_of /attacked /target /again /plan_at /forges /get_as_Explicit.
+  by rewrite /sites /kem_of /= big_seq1 /= !aims /border_of /plan_at /forges /get_as_Explicit /= b2i0 b2i1 /=; ring.
+have := wrong_at_most 0; have := wrong_at_most max_handshakes; have := never 0; have := never max_handshakes.
+by rewrite sum /mean /happens /=; clear; do 2!(move: (unpartnered_at _) => ?); do 6!(move: (chance _ _) => ?); smt().
 qed.
 
 end section.

@@ -1,9 +1,9 @@
-(* Primitives that meet all axioms, and the premises of the honest run. They are not secure. *)
+(* Primitives that meet all axioms, and the premises of the honest runs. They are not secure. *)
 require import AllCore List Distr DBool.
 require Primitives.
 
 clone Primitives as Toy with
-  op max_parties = 2, op max_sessions = 2,
+  op max_parties = 2, op max_sessions = 18, op fallback = true,
   type key <- bool, op zero = false, op random_key = {0,1},
   type nonce <- bool, op random_nonce = {0,1},
   type pkey <- bool, type skey <- bool, type ciphertext <- bool, type kem_coins <- bool,

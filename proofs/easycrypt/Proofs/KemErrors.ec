@@ -1,6 +1,6 @@
 (* How likely the challenger is to draw keys and coins on which a KEM fails. *)
 require import AllCore List Distr DList StdOrder.
-require import Session Primitives Variants Kemtls HonestRun.
+require import Session Primitives Variants Kemtls.
 import RealOrder.
 
 lemma one_entry (d : 'a distr) n i : is_lossless d => 0 <= i < n =>
@@ -59,17 +59,23 @@ qed.
 lemma pairs_are_generated : dmap session_coins ephemeral_pair = keygen Ephemeral.
 proof.
 rewrite (second_of _ _ (fun (p : _ * _) => p.`1)) 1:random_nonce_lossless.
-by rewrite (first_of _ _ (fun x => x)) ?dmap_id // dprod_ll !random_kem_coins_lossless.
+by rewrite (first_of _ _ (fun x => x)) ?dmap_id // !dprod_ll !random_kem_coins_lossless.
 qed.
 
-lemma kem_coins_are_random k : dmap session_coins (coins_for k) = random_kem_coins k.
+lemma kem_coins_are_random (d : draw) : dmap session_coins (coins_for d) = random_kem_coins d.`1.
 proof.
-pose pick := fun (p : kem_coins * kem_coins) => if k = Ephemeral then p.`1 else p.`2.
+pose later := fun (p : kem_coins * kem_coins) => if d.`2 then p.`2 else p.`1.
+pose pick := fun (p : kem_coins * _) => if d.`1 = Ephemeral then p.`1 else later p.`2.
 rewrite (second_of _ _ (fun (p : _ * _) => pick p.`2)) 1:random_nonce_lossless.
-rewrite second_of 1:keygen_lossless /pick; case: (k) => /=.
-- by rewrite (first_of _ _ (fun x => x)) ?dmap_id // random_kem_coins_lossless.
-by rewrite (second_of _ _ (fun x => x)) ?dmap_id // random_kem_coins_lossless.
+rewrite second_of 1:keygen_lossless /pick; case: (d.`1) => /=.
+- by rewrite (first_of _ _ (fun x => x)) ?dmap_id // dprod_ll random_kem_coins_lossless.
+rewrite second_of 1:random_kem_coins_lossless /later; case: (d.`2) => _ /=.
+- by rewrite (second_of _ _ (fun x => x)) ?dmap_id // random_kem_coins_lossless.
+by rewrite (first_of _ _ (fun x => x)) ?dmap_id // random_kem_coins_lossless.
 qed.
+
+(* What the challenger draws at Setup. *)
+type setup = (pkey * skey) list * coins list.
 
 op setups : setup distr = dlist (keygen LongTerm) max_parties `*` dlist session_coins max_sessions.
 
@@ -79,25 +85,25 @@ proof. by rewrite dprod_ll !dlist_ll ?keygen_lossless ?session_coins_lossless. q
 (* Session m encapsulates to the ephemeral key of session n, or to the long-term key of party u. *)
 op ephemeral_fails (s : setup) (n m : int) =
   n <> m /\
-  kem_fails Ephemeral (ephemeral_pair (nth witness s.`2 n)) (coins_for Ephemeral (nth witness s.`2 m)).
+  kem_fails Ephemeral (ephemeral_pair (nth witness s.`2 n)) (coins_for (Ephemeral, false) (nth witness s.`2 m)).
 
-op long_term_fails (s : setup) (u m : int) =
-  kem_fails LongTerm (nth witness s.`1 u) (coins_for LongTerm (nth witness s.`2 m)).
+op long_term_fails (s : setup) (u m : int) (again : bool) =
+  kem_fails LongTerm (nth witness s.`1 u) (coins_for (LongTerm, again) (nth witness s.`2 m)).
 
 lemma mu_ephemeral_fails n m : 0 <= n < max_sessions => 0 <= m < max_sessions =>
   mu setups (fun s => ephemeral_fails s n m) <= kem_error Ephemeral.
 proof.
 move=> ? ?; rewrite /ephemeral_fails; case: (n = m) => /= [_|?]; first by rewrite mu0 ge0_mu.
-rewrite /kem_error -pairs_are_generated -kem_coins_are_random dmap_dprod.
+rewrite /kem_error -pairs_are_generated -(kem_coins_are_random (Ephemeral, false)) dmap_dprod.
 rewrite -(two_entries session_coins max_sessions n m) // 1:session_coins_lossless.
 rewrite dmap_comp -(second_of (dlist (keygen LongTerm) max_parties)) 1:dlist_ll 1:keygen_lossless.
 by rewrite dmapE.
 qed.
 
-lemma mu_long_term_fails u m : 0 <= u < max_parties => 0 <= m < max_sessions =>
-  mu setups (fun s => long_term_fails s u m) <= kem_error LongTerm.
+lemma mu_long_term_fails u m again : 0 <= u < max_parties => 0 <= m < max_sessions =>
+  mu setups (fun s => long_term_fails s u m again) <= kem_error LongTerm.
 proof.
-move=> ? ?; rewrite /kem_error -kem_coins_are_random.
+move=> ? ?; rewrite /kem_error -(kem_coins_are_random (LongTerm, again)).
 rewrite -(one_entry session_coins max_sessions m) // 1:session_coins_lossless dmap_comp.
 rewrite -(one_entry (keygen LongTerm) max_parties u) // 1:keygen_lossless.
 by rewrite dmap_dprod dmapE.
@@ -106,21 +112,6 @@ qed.
 lemma mu_either (d : 'a distr) p q a b :
   mu d p <= a => mu d q <= b => mu d (fun x => p x \/ q x) <= a + b.
 proof. by have := mu_or d p q; have := ge0_mu d (predI p q); rewrite /predU /#. qed.
-
-lemma mu_kems_disagree : 2 <= max_sessions => (mutual => 2 <= max_parties) =>
-  mu setups (fun s => !kems_agree s) <=
-  kem_error Ephemeral + kem_error LongTerm + (if mutual then kem_error LongTerm else 0%r).
-proof.
-move=> room parties; have party := max_parties_positive.
-have ephemeral := mu_ephemeral_fails 0 1 _ _; 1,2: smt().
-have server := mu_long_term_fails 0 0 _ _; 1,2: smt().
-have client :
-  mu setups (fun s => mutual /\ long_term_fails s 1 1) <= if mutual then kem_error LongTerm else 0%r.
-- by case: mutual parties => /= [?|]; [apply mu_long_term_fails => /# | rewrite mu0].
-apply (ler_trans _ _ _ _ (mu_either _ _ _ _ _ (mu_either _ _ _ _ _ ephemeral server) client)).
-apply mu_le => s _; rewrite /kems_agree /ephemeral_fails /long_term_fails /coins_of /long_term_pair.
-by rewrite /party_of /number /=; case: mutual => _ /=; rewrite !negb_and ?orbA.
-qed.
 
 (* An event of the setup is no more likely once an attacker has played. *)
 lemma pr_setup (A <: Attacker {-Challenger}) (event : setup -> bool) :

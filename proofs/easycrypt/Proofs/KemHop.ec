@@ -48,28 +48,30 @@ proof. by move/split_last=> same; rewrite -cat_rcons -same /= {3}same size_rcons
 
 (* ---- The key oracle's memory ---- *)
 
-op ciphertext_taken (p : plan) (x : run) = kem_ciphertext (taken p x.`role) x.`state.
+op source_taken (p : plan) (x : run) =
+  if attacked p = Ephemeral then SsE else if x.`role = Client then SsC else if x.`state.`has_early then SsP else SsS.
+
+op ciphertext_taken (p : plan) (x : run) = kem_ciphertext (source_taken p x) (messages x).
 
 op has_received (p : plan) (g : books) (n : int) (ct : ciphertext) =
   let x = session g n in
-  live g n /\ ciphertext_place (taken p x.`role) < size x.`state /\ ct = ciphertext_taken p x.
+  live g n /\ has_ciphertext (source_taken p x) (messages x) /\ ct = ciphertext_taken p x.
 
 lemma grows_received p g h n ct : grows g h => has_received p g n ct =>
   has_received p h n ct /\ (session h n).`owner = (session g n).`owner.
 proof.
-move=> growth [alive [long ->]]; have [alive' ^ later [-> [role _]]] := grows_live g h _ growth alive.
-rewrite /has_received /ciphertext_taken /= role alive' /kem_ciphertext (continues_nth _ _ _ later long) /=.
-exact (StdOrder.IntOrder.ltr_le_trans _ _ _ long (continues_size _ _ later)).
+move=> growth [alive [held ->]]; have [alive' [-> [role [_ [_ [prefix [early_ _]]]]]]] := grows_live g h _ growth alive.
+rewrite /has_received /ciphertext_taken /= alive' (_ : source_taken p (session h n) = source_taken p (session g n)).
+- by rewrite /source_taken role early_ //; move: held; move: (source_taken _ _); clear; smt().
+by have [-> [-> _]] := prefix_ciphertext _ _ _ prefix held.
 qed.
 
-lemma request_received v p g r : in_order v g => current g r => depends_on (taken p r.`side) r =>
-  has_received p g r.`asker (kem_ciphertext (taken p r.`side) r.`seen).
+lemma request_received v p g r : in_order v g => current g r => depends_on (taken p r) r =>
+  has_received p g r.`asker (kem_ciphertext (taken p r) r.`seen).
 proof.
-move=> order [alive [same due]] /depends_span;
-  rewrite (_ : r.`side = (session g r.`asker).`role) 1:{1}same 1:/request //.
-move=> long; rewrite /has_received /ciphertext_taken /= alive.
-have [_] := request_messages g r.`asker _ _ long; rewrite -same => -> /=.
-exact (StdOrder.IntOrder.ltr_le_trans _ _ _ long (due_fits _ _ (shape_of v g _ order alive) due)).
+move=> order ^ now [alive _] /(request_messages v g r _ order now) /= [# side _ held -> _ _ early_ late].
+suff source : source_taken p (session g r.`asker) = taken p r by rewrite /has_received /ciphertext_taken /= source.
+by move: side early_ late; move: (session g _); clear; smt().
 qed.
 
 (* It holds ciphertexts that sessions have received, each once. An ephemeral key has one session. *)
@@ -84,7 +86,7 @@ by exists n.
 qed.
 
 lemma remembers_one_more v e u g r cache : let p = e.`plan_in in let ct =
-  kem_ciphertext (taken p r.`side) r.`seen in
+  kem_ciphertext (taken p r) r.`seen in
   in_order v g => current g r => remembers p g cache => needs_oracle e u r => !(ct \in unzip1 cache) =>
   (attacked p = Ephemeral => cache = []) /\ forall ss, remembers p g ((ct, ss) :: cache).
 proof.
@@ -104,18 +106,19 @@ op is_right (k : kem) (sk : skey) (cache : (ciphertext * secret) list) (asked : 
 (* The reduction's world w lacks only the holder's key pair of w'. *)
 lemma value_is_embedded p u w pair w' ct root opened r : let e = one_challenge p w u ct in
   with_pair (attacked p) (holder p u) w pair w' =>
-  (needs_oracle e u r => opened = decapsulate (attacked p) pair.`2 (kem_ciphertext (taken p r.`side) r.`seen)) =>
+  (needs_oracle e u r => opened = decapsulate (attacked p) pair.`2 (kem_ciphertext (taken p r) r.`seen)) =>
   value_with e u root opened r = embedded_value (one_challenge p w' u ct) root r.
 proof.
 move=> e [_ [coins pairs]] right_; apply derive_ext => s depends /=.
 have -> : is_root (one_challenge p w' u ct) r s = is_root e r s by rewrite /is_root /e /one_challenge.
-move: right_ depends; rewrite /needs_oracle /real_secret /taken /e /one_challenge /= coins pairs.
-by move: (is_root _ r) (depends_on) (attacked p) (holder p u) (kem_key _ _) (kem_ciphertext) (pair_in w)
+have [input _] := depends; move: right_ depends input;
+  rewrite /needs_oracle /real_secret /taken /e /one_challenge /= coins pairs.
+by move: (is_root _ r) (depends_on) (attacked p) (holder p u) (recipient _ _) (kem_ciphertext) (pair_in w)
   (coins_in w); clear; smt().
 qed.
 
 lemma oracle_answers p u w ct r : 0 <= u < parties p.`branch => needs_oracle (one_challenge p w u ct) u r =>
-  kem_ciphertext (taken p r.`side) r.`seen <> ct.
+  kem_ciphertext (taken p r) r.`seen <> ct.
 proof.
 rewrite /needs_oracle /is_root /taken /holder_for /holder /parties -/(attacked p) /one_challenge /=.
 by move: (depends_on) (attacked p) (receiver p) (kem_ciphertext); clear; smt().
@@ -126,7 +129,7 @@ lemma same_narrow_view p u w pair w' ct : with_pair (attacked p) (holder p u) w 
 proof.
 case=> nonces [coins pairs]; rewrite pairs /narrow_view /real_view /=.
 do !split; [apply fun_ext => n | apply fun_ext => k; apply fun_ext => h |
-  apply fun_ext => n; apply fun_ext => k; apply fun_ext => to | apply fun_ext => h];
+  apply fun_ext => n; apply fun_ext => d; apply fun_ext => to | apply fun_ext => h];
     rewrite ?nonces ?coins ?pairs //.
 - by case: (_ /\ _).
 by rewrite /holder; case: (attacked p) => //=; case: (h = u).
@@ -149,7 +152,7 @@ local lemma one_value v p u w pair w' ct0 root0 g r0 :
 proof.
 move=> party keyed; proc; inline *; wp; skip => &1 [#] ->> order now memory ^ right_ [once answers] !->> /=.
 have value : forall opened, (needs_oracle (one_challenge p w u ct0) u r0 =>
-    opened = decapsulate (attacked p) pair.`2 (kem_ciphertext (taken p r0.`side) r0.`seen)) =>
+    opened = decapsulate (attacked p) pair.`2 (kem_ciphertext (taken p r0) r0.`seen)) =>
   value_with (one_challenge p w u ct0) u root0 opened r0 = embedded_value (one_challenge p w' u ct0) root0 r0.
 - by move=> opened; have /= := value_is_embedded p u w pair w' ct0 root0 opened r0 keyed.
 have /= := remembers_one_more v (one_challenge p w u ct0) u g r0 Embedding.cache{1}.
@@ -230,7 +233,8 @@ proc; wp; rnd; exlim Simulation.now{1}, (wanted Simulation.watched Simulation.no
 call {1} (all_values v p0 u0 w0 pair w' ct0 root0 s.`ledger rs party keyed); wp; skip.
 move=> &1 &2 [#] !->> ^ ok [order _] memory -> !->> /=; rewrite order memory /=.
 split=> [|_ values cache asked [#] -> memory' -> k -> /=]; first by apply/allP => r; apply (wanted_current v).
-by rewrite -/f advance_lookup // advance_sound //= (grows_remembers _ _ _ _ (advance_grows _ _ _ _ _ _ _) memory').
+by rewrite -/f (advance_lookup _ _ _ _ _ _ _ ok) (advance_sound _ _ _ _ _ _ _ ok) /=
+  (grows_remembers _ _ _ _ (advance_grows _ _ _ _ _ _ _) memory').
 qed.
 
 local module Replaced = {

@@ -1,174 +1,217 @@
-(* What one move of the network does to one of the two sessions, whatever its transcript. *)
-require import AllCore List StdOrder.
-require import Session Primitives Variants Kemtls HonestRun MessageOrder.
-import IntOrder.
+(* What the attacker's moves do to two sessions that follow an exchange, whatever keys have been tested. *)
+require import AllCore List.
+require import Session Primitives Variants Kemtls HonestRun MessageOrder Steps HonestMessages.
 
 type tested = ((int * ident) * key) list.
 
-op enough_parties = mutual => 2 <= max_parties.
+(* ---- Send, as a function ---- *)
 
-op knows (s : setup) (r : role) : knowledge =
-  {| directory = public_keys s.`1; own_key = (long_term_pair s r).`2; own_coins = coins_of s r |}.
+op keys_used (c : knowledge) (tests : tested) (x : run) (i : int) =
+  if internal (sid x i) then odflt (stage_key c x i) (assoc tests (i, sid x i)) else stage_key c x i.
 
-abbrev me s r = public_values_of (knows s r).
+(* The session after Send, and its output. *)
+op [opaque smt_opaque] after_send (c : knowledge) (tests : tested) (x : run) (m : wire input) =
+  let r = step c (keys_used c tests x) x m in if is_ready x m then (after_step x r, r.`output) else (x, []).
 
-op run_at (r : role) (i : int) (st : status) (t : message list) : run =
-  {| owner = party_of r; intended = if r = Client then Some (party_of Server) else None; role = r;
-     stage = i; status = st; state = t |}.
+(* The two sessions. *)
+type world = role -> run.
 
-op status_at (i : int) (t : message list) = if size t = stage_length i then Accepted else Running.
+op update (w : world) (r : role) (x : run) : world = fun r' => if r' = r then x else w r'.
 
-(* A session on its way to stage i, or paused there. *)
-op heading r i t = run_at r (i - 1 + b2i (size t = stage_length i)) (status_at i t) t.
+op after_move (cs : role -> knowledge) (tests : tested) (w : world) (m : action) : world =
+  let r = m.`mover in let sent = after_send (cs r) tests (w r) m.`given in
+  let v = update w r sent.`1 in let other = opposite r in
+  if m.`is_relayed then update v other (after_send (cs other) tests (v other) (Deliver (head witness sent.`2))).`1
+  else v.
 
-op books_of (c v : run) (tests : tested) =
-  {| sessions = [c; v]; revealed = []; tests = tests; corrupted = []; preceded = [] |}.
+op after_moves cs tests (w : world) (moves : action list) = foldl (after_move cs tests) w moves.
 
-(* The session x has the role r, and y the other. *)
-op [opaque] facing r x y tests (pending : wire list) : world =
-  (if r = Client then books_of x y tests else books_of y x tests, pending).
+(* ---- One session ---- *)
 
-op [opaque] keys_used (s : setup) (tests : tested) (r : role) (t : message list) (i : int) =
-  let own = stage_key (knows s r) (run_at r 0 Running t) i in
-  if internal i then odflt own (assoc tests (i, (stage_label i, take (stage_length i) t))) else own.
+op is_paused (f : flow) (r : role) (i k : int) = k = lines_to f i /\ starts_at f r <= i.
 
-op tag_due s r t = finished_tag (shared_secret (knows s r) r t) (author (size t)) t.
+(* A session after k lines, on its way to stage i or paused there. *)
+op heading (h : exchange) (r : role) (i k : int) =
+  run_at h r k (if is_paused h.`flow r i k then i else if starts_at h.`flow r < i then i - 1 else 0)
+    (if is_paused h.`flow r i k then Accepted else Running).
 
-(* ---- The stages ---- *)
+op paused (h : exchange) (i : int) (r : role) = heading h r i (lines_to h.`flow i).
 
-lemma lengths_grow i j : 1 <= i <= j => j <= stages => 0 < stage_length i <= stage_length j.
+(* Line k is sent on the way to stage i. *)
+op leads_to (f : flow) (i k : int) = 1 <= i <= stages f /\ lines_to f (i - 1) <= k < lines_to f i.
+
+lemma lines_grow f i j : is_regular f => 0 <= i <= j => j <= stages f => 0 <= lines_to f i <= lines_to f j.
 proof. smt(). qed.
 
-lemma lengths_within i : 1 <= i <= stages => 0 <= length_before i <= stage_length i <= message_count.
-proof. by have := lengths_grow (i - 1) i; have := lengths_grow i stages; rewrite /length_before /#. qed.
-
-(* ---- One move ---- *)
-
-lemma facing_sym r x y tests p : facing r x y tests p = facing (opposite r) y x tests p.
-proof. by rewrite /facing /opposite; case: r. qed.
-
-lemma facing_session r x y tests p : session (facing r x y tests p).`1 (number r) = x.
-proof. by rewrite /facing /session /books_of /number; case: r. qed.
-
-lemma facing_context (s : setup) r i st t y tests p :
-  context_of s.`1 s.`2 (facing r (run_at r i st t) y tests p).`1 (number r) = knows s r.
-proof. by rewrite /context_of facing_session /run_at. qed.
-
-lemma at_the_start r p : (two_sessions, p) = facing r (heading r 1 []) (heading (opposite r) 1 []) [] p.
+lemma line_exists h i k : is_sound h => leads_to h.`flow i k => 0 <= k < size (lines h.`flow).
 proof.
-have empty : 0 <> stage_length 1 by smt().
-by rewrite /facing /heading /status_at /= empty /two_sessions /open_session /no_books /opposite; case: r.
+move=> ^ /sizes [-> _] /sound_regular regular; rewrite /leads_to.
+have := lines_grow _ (i - 1) i regular; have := lines_grow _ i (stages h.`flow) regular.
+by move: (lines_to h.`flow) (stages h.`flow); clear; smt().
 qed.
 
-lemma answer_at s r i st t y tests p a :
-  answer_to s (facing r (run_at r i st t) y tests p) (r, a) =
-  react (me s r) (keys_used s tests r t) (fun sender => finished_tag (shared_secret (knows s r) r t) sender t)
-    (run_at r i st t) (input_for a p).
+lemma transcript_at h r k : is_sound h => 0 <= k <= lines_to h.`flow (stages h.`flow) =>
+  size (state_at h r k).`transcript = length_at h.`flow r k /\
+  flow_of (state_at h r k).`transcript = known (length_at h.`flow r k) h.`flow.
 proof.
-rewrite /answer_to /= facing_context facing_session /step /=; congr; [|by rewrite /run_at|by rewrite /facing].
-apply fun_ext => k; rewrite /keys_used /key_of /key_in_use /name facing_session /facing.
-by case: (r = Client) => _; rewrite /stage_key /sid /stage_messages /run_at /books_of.
+move=> ^ sound /sizes [_ whole] within; rewrite /state_at /= flow_so_far //= size_takel // whole.
+by move: (h.`flow) within; clear; smt().
 qed.
 
-(* With the move a, the session of role r sends this, and then heads for stage j with the transcript t'. *)
-op does s r i t y tests p a (sent : wire list) j t' =
-  let w = facing r (heading r i t) y tests p in
-  (heading r i t).`stage = j - 1 /\
-  answer_to s w (r, a) = {| next = t'; output = sent; outcome = status_at j t' |} /\
-  after_move s w (r, a) = facing r (heading r j t') y tests (still_pending a p ++ sent).
-
-lemma proceeds s r i t y tests p a sent j t' :
-  j <= stages => j = i + b2i (a = Resume) => (size t = stage_length i) = (a = Resume) =>
-  answer_to s (facing r (heading r i t) y tests p) (r, a) = proceed (heading r i t) t' sent =>
-  does s r i t y tests p a sent j t'.
+(* The session goes on to k' lines and heads for stage j: by one more line, or as it is resumed. *)
+lemma proceeds h r i k j k' sent : is_sound h =>
+  (leads_to h.`flow i k /\ j = i /\ k' = k + 1) \/
+  (is_paused h.`flow r i k /\ i < stages h.`flow /\ j = i + 1 /\ k' = k) =>
+  let x = heading h r i k in
+  x.`stage < last_stage x /\ after_step x (proceed x (state_at h r k') sent) = heading h r j k'.
 proof.
-move=> last next paused.
-have before : (heading r i t).`stage = j - 1 by rewrite /heading /run_at /= paused /#.
-rewrite /does /after_move /proceed before /= -/(status_at j t') => -> /=.
-have pending : (facing r (heading r i t) y tests p).`2 = p by rewrite /facing.
-rewrite pending ifT.
-- rewrite /may_send facing_session /= before; split; first by rewrite /facing /live /books_of; case: (r).
-  by rewrite /heading /run_at /status_at paused; case: (a) => /= /#.
-have after :
-  after_step (heading r i t) {| next = t'; output = sent; outcome = status_at j t' |} = heading r j t'.
-- by rewrite /after_step before /heading /run_at /status_at /=; case: (size t' = _).
-by rewrite /record_step facing_session after /facing /books_of /number; case: (r) => /=; rewrite /put.
+move=> ^ sound /sound_regular regular goes /=.
+have [within within'] : 0 <= k <= lines_to h.`flow (stages h.`flow) /\ 0 <= k' <= lines_to h.`flow (stages h.`flow).
+- by move: (h.`flow) regular goes; clear; smt().
+have [_ before] := transcript_at h r k sound within; have [long after] := transcript_at h r k' sound within'.
+rewrite /last_stage /after_step /proceed /next_stage /first_stage /heading /run_at /= before long after /state_at /=.
+by move: (h.`flow) regular goes; clear; move=> f regular []; case: r; smt().
 qed.
 
-lemma resumes s r i t y tests p : i < stages => size t = stage_length i =>
-  does s r i t y tests p Resume [] (i + 1) t.
+(* Continue, whether or not the session has stage i. *)
+lemma resumes h c tests r i : is_sound h => 0 <= i < stages h.`flow =>
+  (after_send c tests (paused h i r) Continue).`1 = heading h r (i + 1) (lines_to h.`flow i).
 proof.
-move=> ? paused; apply proceeds; rewrite ?paused //; first smt().
-by rewrite /heading answer_at /react /status_at paused /run_at.
+move=> sound within; rewrite /after_send /is_ready /step /react /paused /=; pose k := lines_to _ i.
+case: (is_paused h.`flow r i k) => stopped.
+- have [-> ->] : (heading h r i k).`status = Accepted /\ (heading h r i k).`state = state_at h r k.
+  + by rewrite /heading /run_at stopped.
+  by have /= [-> ->] := proceeds h r i k (i + 1) k [] sound _; first by right; case: within.
+rewrite {3 4}/heading /run_at stopped /= /heading stopped /=.
+by congr; move: stopped within; rewrite /k; move: (h.`flow); clear; smt().
 qed.
 
-op next_message (me : public_values) (tag : key) (t : message list) =
-  compose me tag (run_at (author (size t)) 0 Running t) (kind_at (size t)).
+lemma is_running h r i k : leads_to h.`flow i k => (heading h r i k).`status = Running.
+proof. by case=> _ [_ /StdOrder.IntOrder.ltr_eqF short]; rewrite /heading /run_at /is_paused short. qed.
 
-lemma sends s r i t y tests p : enough_parties => 1 <= i <= stages => size t < stage_length i =>
-  author (size t) = r =>
-  let m = next_message (me s r) (tag_due s r t) t in
-  does s r i t y tests p Prompt [to_wire (keys_used s tests r t) (size t) m] i (rcons t m).
+(* If line k is a Finished, it holds the MAC that the session works out. *)
+op expects_tag (h : exchange) (c : knowledge) (r : role) (k : int) =
+  let l = line h.`flow k in let t = (state_at h r k).`transcript in
+  l.`2 = Confirmation => finished_tag (shared_secret c r t) l.`1 t = h.`tags l.`1.
+
+op key_for_line (h : exchange) c tests r i k = keys_used c tests (heading h r i k) (line h.`flow k).`3.
+
+lemma sealed_at h r i k : is_sound h => leads_to h.`flow i k => (line h.`flow k).`3 <> 0 => !is_dropped h.`flow k =>
+  size (state_at h r k).`transcript = k - b2i (drops h.`flow).
 proof.
-move=> parties range /ltr_eqF running turn /=; apply proceeds; rewrite ?running //; first smt().
-rewrite /heading answer_at /react /status_at running /next_message /tag_due /=.
-pose x := run_at r (i - 1 + b2i false) Running t.
-have -> : lacks_peer x = false.
-- have := script_at 0 _; first smt().
-  by have := max_parties_positive; rewrite /lacks_peer /may_be_peer /x /run_at /party_of /= /#.
-by rewrite /x /run_at /= turn /=; case: (kind_at _).
+move=> sound /(line_exists _ _ _ sound) ^ within /(line_at _ _ sound) @/describes /= [# _ _ _ _ at] sealed read.
+have [client [server _]] := at sealed read; have [long _] := sizes h sound.
+by have [-> _] := transcript_at h r k sound _; [rewrite -long; case: within => -> /ltzW | case: r].
 qed.
 
-(* The message is composed with any public values that have the true directory. *)
-lemma valid_message s r other tag tag' i t t' : enough_parties => 0 <= size t < message_count =>
-  size t' = size t => author (size t) = opposite r => other.`certified_key = (me s r).`certified_key =>
-  (kind_at (size t) = Confirmation => tag = tag') =>
-  is_valid (me s r) tag (run_at r i Running t) (next_message other tag' t') (kind_at (size t)).
+(* The author of line k sends it. *)
+lemma sends h c tests r i k : is_sound h => h.`values r = public_values_of c => leads_to h.`flow i k =>
+  (line h.`flow k).`1 = r => expects_tag h c r k =>
+  let sent = after_send c tests (heading h r i k) Init in
+  sent.`1 = heading h r i (k + 1) /\
+  (!is_dropped h.`flow k => sent.`2 = [wire_for h (key_for_line h c tests r i k) k]).
 proof.
-move=> parties /script_at place; rewrite /next_message => -> turn directory; move: place; rewrite turn.
-case: (kind_at _) => //=; rewrite /run_at /= ?directory.
-- move=> place; have -> : r = Server by smt().
-  by rewrite /opposite /=; case: pdk.
-- move=> place; rewrite /certificate_in /may_be_peer /party_of /opposite /=.
-  have : r = Server => mutual by smt().
-  by have := max_parties_positive; move: parties; rewrite /enough_parties; case: (r) => /= /#.
-by rewrite /kem_message; case: (opposite r = Client).
+move=> sound mine leads turn tag; have within := line_exists h i k sound leads; pose x := heading h r i k.
+have [# role_ state_] : x.`role = r /\ x.`state = state_at h r k by rewrite /x /heading /run_at.
+have := follows_line h r x.`stage x.`status k sound within _.
+- by have @/describes /= [# _ _ + _ _] := line_at h k sound within; rewrite turn; case: (is_dropped _ _) => // ->.
+rewrite /follows (_ : run_at h r k x.`stage x.`status = x) 1:/x 1:/heading 1:/run_at //= turn /=.
+case=> due [entered [peer composed]].
+rewrite /after_send /is_ready /step /react /= (is_running h r i k leads) /= due role_ turn peer -mine /= state_.
+have -> : forall own, (line h.`flow k).`2 <> Confirmation \/ own = h.`tags r =>
+  compose (h.`values r) own x (line h.`flow k).`2 = message_for h (line h.`flow k).
+- by rewrite -composed => own [|-> //]; case: (line _ _).`2.
+- by move: tag; rewrite /expects_tag /= turn; case: (_ = Confirmation).
+rewrite entered; pose sent := [_]; have /= [-> ->] /= := proceeds h r i k i (k + 1) sent sound _; first by left.
+move=> read; rewrite /proceed /sent /to_wire /wire_for /= due state_; case: ((line h.`flow k).`3 = 0) => // sealed.
+by rewrite (sealed_at h r i k).
 qed.
 
-lemma reads s r i t y tests p w other tag t' :
-  enough_parties => 1 <= i <= stages => size t < stage_length i =>
-  size t' = size t => author (size t) = opposite r => other.`certified_key = (me s r).`certified_key =>
-  (kind_at (size t) = Confirmation => tag_due s r t = tag) =>
-  from_wire (keys_used s tests r t) (size t) (Deliver w) = Some (next_message other tag t') =>
-  does s r i t y tests (w :: p) Forward [] i (rcons t (next_message other tag t')).
+(* The other session takes it. *)
+lemma reads h c tests r i k key : is_sound h => h.`values r = public_values_of c => leads_to h.`flow i k =>
+  (line h.`flow k).`1 <> r => !is_dropped h.`flow k => expects_tag h c r k =>
+  ((line h.`flow k).`3 <> 0 => opens_what_is_sealed /\ key = key_for_line h c tests r i k) =>
+  (after_send c tests (heading h r i k) (Deliver (wire_for h key k))).`1 = heading h r i (k + 1).
 proof.
-move=> parties range ^ short /ltr_eqF running same turn directory tags opened.
-have := valid_message s r other _ _ (i - 1 + b2i false) t t' parties _ same turn directory tags.
-- by have := lengths_within i range; rewrite size_ge0 /#.
-move=> valid; apply proceeds; rewrite ?running //; first smt().
-have others : author (size t) <> r by rewrite turn /opposite; case: (r).
-move: valid; rewrite /heading answer_at /react /status_at running /tag_due /run_at /=.
-by rewrite others opened /= => ->.
+move=> sound mine leads turn read tag opens; have within := line_exists h i k sound leads; pose x := heading h r i k.
+have [# role_ state_] : x.`role = r /\ x.`state = state_at h r k by rewrite /x /heading /run_at.
+have := follows_line h r x.`stage x.`status k sound within _; first by rewrite read.
+rewrite /follows (_ : run_at h r k x.`stage x.`status = x) 1:/x 1:/heading 1:/run_at //= turn /=.
+case=> due [entered valid].
+rewrite /after_send /is_ready /step /react /= (is_running h r i k leads) /= due role_ turn -mine /= state_.
+have -> /= : from_wire (keys_used c tests x) x (Deliver (wire_for h key k)) = Some (message_for h (line h.`flow k)).
+- rewrite /from_wire /wire_for /= due state_; move: (message_for _ _) => m.
+  case: ((line h.`flow k).`3 = 0) => [_|^ sealed /opens [opened ->]].
+  + by rewrite /get_as_Deliver /= /get_as_Clear.
+  by rewrite (sealed_at h r i k) // /get_as_Deliver /= /get_as_Sealed /= opened.
+have -> /= : forall own, (line h.`flow k).`2 <> Confirmation \/ own = h.`tags (line h.`flow k).`1 =>
+  is_valid (h.`values r) own x (message_for h (line h.`flow k)) (line h.`flow k).`2.
+- by move=> own [|-> //]; move: valid; case: (line _ _).`2.
+- by move: tag; rewrite /expects_tag /=; case: (_ = Confirmation).
+by rewrite entered; have /= [-> ->] /= := proceeds h r i k i (k + 1) [] sound _; first by left.
 qed.
 
-lemma opened_wire key place m : sealed_by place = 0 \/ opens_what_is_sealed =>
-  from_wire key place (Deliver (to_wire key place m)) = Some m.
+(* The server need not see a line that is dropped. *)
+lemma skips h i k : is_dropped h.`flow k => leads_to h.`flow i k => is_regular h.`flow =>
+  heading h Server i (k + 1) = heading h Server i k.
 proof.
-rewrite /from_wire /to_wire; case: (sealed_by place = 0) => _ /=; first by cbv delta.
-by move=> /(_ (key (sealed_by place)) place m) <-; cbv delta.
+rewrite /heading /run_at /state_at /=; move: (h.`flow) => f ? ? ?.
+by have -> : length_at f Server (k + 1) = length_at f Server k; smt().
 qed.
 
-(* ---- Many moves ---- *)
+(* The key that a session uses for stage i, once it has the messages. *)
+op key_at (h : exchange) (c : knowledge) (tests : tested) (r : role) (i : int) =
+  let own = traffic_key (shared_secret c r (messages_to h i)) i (messages_to h i) in
+  if internal (sid_of h i) then odflt own (assoc tests (i, sid_of h i)) else own.
 
-lemma after_both s w earlier later :
-  after_moves s w (earlier ++ later) = after_moves s (after_moves s w earlier) later.
-proof. exact foldl_cat. qed.
+lemma keys_used_at h c tests r j k i : is_sound h => 1 <= i <= stages h.`flow => lines_to h.`flow i <= k =>
+  keys_used c tests (heading h r j k) i = key_at h c tests r i.
+proof. by move=> ? ? ?; rewrite /keys_used /stage_key /heading /= sid_at // stage_messages_at // /run_at. qed.
 
-lemma along (holds : int -> world -> bool) s moves a b w : a <= b =>
-  (forall k v, a <= k < b => holds k v => holds (k + 1) (after_moves s v (moves k))) =>
-  holds a w => holds b (after_moves s w (flatten (map moves (range a b)))).
+(* ---- From stage to stage ---- *)
+
+(* The sessions that take part are on their way to stage i, and the others have not moved. *)
+op progress_of (h : exchange) (active : role -> bool) (i k : int) : world =
+  fun r => if active r then heading h r i k else paused h 0 r.
+
+op reached (h : exchange) (active : role -> bool) (i : int) = progress_of h active i (lines_to h.`flow i).
+
+lemma along cs tests (w : int -> world) moves a b : a <= b =>
+  (forall k, a <= k < b => after_moves cs tests (w k) (moves k) = w (k + 1)) =>
+  after_moves cs tests (w a) (flatten (map moves (range a b))) = w b.
 proof.
-move=> + + start; have -> : b = a + (b - a) by ring.
-move: (b - a) => n; rewrite lez_addl; elim: n => [|n ? ih each]; first by rewrite range_geq.
-by rewrite addzA rangeSr 1:/# map_rcons flatten_rcons after_both each 1:/# ih /#.
+have -> : b = a + (b - a) by ring.
+move: (b - a) => n; rewrite lez_addl; elim: n => [|n positive ih each]; first by rewrite range_geq.
+rewrite addzA rangeSr 1:lez_addl // map_rcons flatten_rcons /after_moves foldl_cat -!/(after_moves _ _ _ _).
+by rewrite ih => [k within|]; apply each; [move: within | move: positive]; clear; smt().
+qed.
+
+(* Moves that take the sessions from line to line take them from stage to stage. *)
+lemma next_stage h cs tests active for_line i : is_sound h => 0 <= i < stages h.`flow =>
+  (forall k, leads_to h.`flow (i + 1) k =>
+     after_moves cs tests (progress_of h active (i + 1) k) (for_line k) = progress_of h active (i + 1) (k + 1)) =>
+  after_moves cs tests (reached h active i) (moves_to h.`flow for_line (i + 1)) = reached h active (i + 1).
+proof.
+move=> ^ sound /sound_regular regular within each.
+pose w := progress_of h active (i + 1).
+rewrite /reached -/w -(along cs tests w for_line (lines_to h.`flow i) (lines_to h.`flow (i + 1))).
+- by have [] // := lines_grow _ i (i + 1) regular _ _; move: within; clear; smt().
+- by move=> k ?; apply each; split=> //; move: within; clear; smt().
+rewrite /w /moves_to /after_moves /=; congr; apply fun_ext => r.
+have idle : forall c r, (after_send c tests (paused h 0 r) Continue).`1 = paused h 0 r.
+- move=> c r'; have running : !is_paused h.`flow r' 0 (lines_to h.`flow 0) by move: (h.`flow); clear; smt().
+  by rewrite /after_send /is_ready /paused /heading running /run_at.
+rewrite /after_move /give /update /progress_of /= -!/(paused h i _).
+by case: r => /=; [case: (active Client) | case: (active Server)] => _; rewrite ?idle ?resumes.
+qed.
+
+lemma up_to_stage h cs tests active for_line j : is_sound h => 0 <= j <= stages h.`flow =>
+  (forall i k, i <= j => leads_to h.`flow i k =>
+     after_moves cs tests (progress_of h active i k) (for_line k) = progress_of h active i (k + 1)) =>
+  after_moves cs tests (paused h 0) (moves_up_to h.`flow for_line j) = reached h active j.
+proof.
+move=> sound [? last_] each; have -> : paused h 0 = reached h active 0.
+- by apply fun_ext => r; rewrite /reached /progress_of /paused.
+apply (along cs tests (reached h active)) => //= i within.
+by apply next_stage => // [|k]; [|apply each]; move: within last_; clear; smt().
 qed.

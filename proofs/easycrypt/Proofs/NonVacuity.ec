@@ -1,288 +1,270 @@
 (* What the attackers of Witnesses achieve by relaying messages. *)
 require import AllCore List Distr DBool DList StdOrder.
-require import Session Primitives Variants Kemtls HonestRun Match Witnesses NetworkStep.
-require import HonestRunCorrectness KemErrors.
+require import Session Primitives Variants Kemtls HonestRun Match Witnesses KemErrors.
+require import HonestMessages NetworkStep NetworkQueries HonestRunCorrectness.
 import RealOrder.
 
-(* ---- The network ---- *)
+lemma mu_at_least (good : setup -> bool) p : mu setups (fun s => !good s) <= p => 1%r - p <= mu setups good.
+proof. by have := mu_not setups good; rewrite setups_lossless /predC /#. qed.
 
-lemma open_both_opens : 2 <= max_sessions => enough_parties =>
-  phoare [Network(Challenger).open_both :
-    Challenger.books = no_books ==> Challenger.books = two_sessions] = 1%r.
+(* ---- Every stage ---- *)
+
+(* Each stage of the client up to i is tested. *)
+op is_tested_up_to (h : exchange) (i : int) (tests : tested) =
+  forall j, starts_at h.`flow Client <= j <= i => (j, sid_of h j) \in unzip1 tests.
+
+lemma all_tested h tests : is_sound h => is_tested_up_to h (stages h.`flow) tests =>
+  every_stage_is_tested_and_fresh h.`flow (placed (with_tests no_books tests) (paused h (stages h.`flow))).
 proof.
-move=> room parties; have owners : forall r, is_party (party_of r) by have := max_parties_positive; smt().
-proc; inline *; wp; skip => &hr -> /=; rewrite /may_open !owners /two_sessions /open_session /no_books /=.
-by have [-> ->] : 0 < max_sessions /\ 1 < max_sessions by smt().
+move=> sound every; pose g := with_tests no_books tests.
+have within : first_shared h.`flow <= stages h.`flow <= stages h.`flow by move: (h.`flow); clear; smt().
+have [none listed] : g.`sessions = [] /\ g.`tests = tests by rewrite /g /with_tests /no_books.
+have at : number = fun r => place_of g r by rewrite none.
+rewrite /every_stage_is_tested_and_fresh (paused_is_partnered g h _ sound none within).
+rewrite (undisturbed_is_fresh _ (stays_undisturbed _ tests h _ sound within no_books_undisturbed)) at /=.
+split=> [r|].
+- by rewrite placed_session /variant_in; have [_ ->] := paused_flow h (stages h.`flow) r sound.
+split=> [offered|i shared].
+- have early_ : starts_at h.`flow Client <= 1 <= stages h.`flow by move: (h.`flow) offered; clear; smt().
+  by rewrite paused_tested // listed; apply every.
+have has : forall r, starts_at h.`flow r <= i <= stages h.`flow by move: (h.`flow) shared; clear; smt().
+rewrite !(paused_tested g h _ _ i sound (has _) (lezz _)) listed (every i (has Client)) /=.
+exact (partners_contribute _ _ _ _ (paused_partners g h _ Client i sound shared (lezz _))).
 qed.
 
-lemma make_moves (s : setup) (w : world) script :
-  phoare [Network(Challenger).make :
-    (Challenger.keys, Challenger.coins) = s /\ (Challenger.books, pending) = w /\ moves = script ==>
-    Challenger.books = (after_moves s w script).`1] = 1%r.
-proof.
-proc; while ((Challenger.keys, Challenger.coins) = s /\
-             after_moves s (Challenger.books, pending) moves = after_moves s w script) (size moves).
-- move=> z; inline *; auto => &hr [# <- <- + <-].
-  case: (moves{hr}) => // m later _; rewrite /after_moves /=; move: (foldl _) => rest.
-  rewrite /after_move /answer_to /=.
-  have -> : size later < 1 + size later by smt().
-  by case: (may_send _ _ _) => /=; rewrite ?cats0.
-auto => &hr [# <- <- <-] /= g later pending; split; first smt(size_ge0 size_eq0).
-by move=> -> <-.
-qed.
-
-(* ---- The books while both sessions are paused at stage i ---- *)
-
-abbrev messages_of s i = transcript s (stage_length i).
-
-op paused s i tests =
-  books_of (run_at Client i Accepted (messages_of s i)) (run_at Server i Accepted (messages_of s i)) tests.
-
-op honest_name s k = (k, (stage_label k, messages_of s k)).
-
-lemma paused_books s i tests : 1 <= i <= stages =>
-  together s i (stage_length i) tests = (paused s i tests, []).
-proof. by move=> ?; rewrite /together /facing /heading /status_at size_transcript 1:/# /b2i. qed.
-
-lemma paused_session s i tests n : live (paused s i tests) n =>
-  session (paused s i tests) n = run_at (if n = 0 then Client else Server) i Accepted (messages_of s i).
-proof. by rewrite /live /session /paused /books_of /= /#. qed.
-
-lemma paused_live s i tests n : live (paused s i tests) n = (n = 0 \/ n = 1).
-proof. by rewrite /live /paused /books_of /= /#. qed.
-
-lemma paused_accepted s i tests n k :
-  accepted (paused s i tests) n k = ((n = 0 \/ n = 1) /\ 1 <= k <= i).
-proof. by rewrite /accepted; have := paused_session s i tests n; rewrite paused_live /#. qed.
-
-lemma paused_sid s i tests n k : i <= stages => accepted (paused s i tests) n k =>
-  sid (session (paused s i tests) n) k = (stage_label k, messages_of s k).
-proof.
-move=> ? ^ [alive _]; rewrite paused_accepted paused_session // /sid /stage_messages /run_at /= => -[_ ?].
-by rewrite take_transcript //; have := lengths_grow k i; smt().
-qed.
-
-lemma paused_partners s i tests n m k : i <= stages =>
-  partners (paused s i tests) n m k = ((n = 0 \/ n = 1) /\ m = 1 - n /\ 1 <= k <= i).
-proof.
-move=> last_; have := paused_sid s i tests n k last_; have := paused_sid s i tests m k last_.
-have := paused_session s i tests n; have := paused_session s i tests m.
-rewrite /partners /same_sid !paused_accepted !paused_live.
-by move: (session _ n) (session _ m) (messages_of s i) (messages_of s k) => x y t t' /#.
-qed.
-
-lemma partners_contribute g n m k : partners g n m k => contributive_partners g n m k.
-proof. by case=> -[[_ +] [[alive +] same]] other; rewrite /contributive_partners /cid /= same => -> ->. qed.
-
-lemma paused_is_fresh s i tests : i <= stages => all_tests_fresh (paused s i tests).
-proof.
-move=> ? n k [done_ _]; split; first by rewrite /is_revealed /paused /books_of.
-exists k; rewrite done_ /=.
-have : passive (paused s i tests) n k.
-- exists (1 - n); left; apply partners_contribute.
-  by move: done_; rewrite paused_partners // paused_accepted /#.
-have nobody : (paused s i tests).`corrupted = [] by rewrite /paused /books_of.
-by move=> heard; case: (secrecy _ _ _); rewrite /= heard //= /peer_corrupted nobody; case: (pid _).
-qed.
-
-lemma paused_is_partnered s i tests : i <= stages => !some_malicious_acceptance (paused s i tests).
-proof.
-move=> ?; apply/negP => -[n k [? [j [# due + alone _]]]]; rewrite paused_accepted => ?; apply alone.
-have ? : k <= j by move: (session _ n).`role due => r /#.
-exists (1 - n); rewrite paused_partners //; split; first smt().
-by right=> m; rewrite paused_partners /#.
-qed.
-
-lemma paused_may_test s i tests : 1 <= i <= stages => !(honest_name s i \in unzip1 tests) =>
-  may_test (paused s i tests) 0 i /\ name (paused s i tests) 0 i = honest_name s i.
-proof.
-move=> [? ?] untested; have done_ : accepted (paused s i tests) 0 i by rewrite paused_accepted.
-have named : name (paused s i tests) 0 i = honest_name s i by rewrite /name paused_sid.
-rewrite /may_test /is_tested named done_ {1}/paused /books_of /= untested /=.
-by move=> _ m [_ [[alive _] _]]; rewrite paused_session // /has_moved_on /run_at.
-qed.
-
-(* ---- The honest run ---- *)
-
-op tested_up_to s i (g : books) =
-  g = (before_stage s (i + 1) g.`tests).`1 /\
-  forall k, honest_name s k \in unzip1 g.`tests <=> 1 <= k <= i.
-
-lemma nothing_pending s i tests : ((before_stage s i tests).`1, []) = before_stage s i tests.
-proof. by rewrite /before_stage /together /facing. qed.
-
-lemma test_next s i g : can_reach s (i + 1) => tested_up_to s i g =>
-  let h = (after_moves s (g, []) (moves_to (i + 1))).`1 in
-  may_test h 0 (i + 1) /\ forall k, tested_up_to s (i + 1) (record_test h 0 (i + 1) k).
-proof.
-move=> ^ reach [_ [range _]] []; move: (g.`tests) => tests -> so_far; rewrite nothing_pending next_stage //.
-have [may named] := paused_may_test s (i + 1) tests range _; first by rewrite so_far /#.
-rewrite paused_books //= may /= => k; rewrite /tested_up_to before_next 1:/# paused_books //=.
-rewrite /record_test named /paused /books_of /= => j.
-by rewrite so_far /honest_name; move: range; clear; smt().
-qed.
-
-lemma all_tested s g : tested_up_to s stages g => every_stage_is_tested_and_fresh g.
-proof.
-case; move: (g.`tests) => tests; rewrite before_next 1:/# paused_books 1:/# /= => -> every.
-rewrite /every_stage_is_tested_and_fresh paused_is_fresh // paused_is_partnered // /number /= => i range.
-rewrite partners_contribute 1:paused_partners // /is_tested /name !paused_sid ?paused_accepted //= range.
-by move/every: range; rewrite /paused /books_of /honest_name /= => ->.
-qed.
-
-lemma relays_and_tests (s : setup) :
-  opens_what_is_sealed => 2 <= max_sessions => enough_parties => kems_agree s =>
+lemma relays_and_tests (s : setup) h : 2 <= max_sessions => can_reach s 0 h (stages h.`flow) =>
   phoare [TestsEveryStage(Challenger).guess :
-    (Challenger.keys, Challenger.coins) = s /\ Challenger.books = no_books ==>
-    every_stage_is_tested_and_fresh Challenger.books] = 1%r.
+    (Challenger.keys, Challenger.coins) = s /\ Challenger.books = no_books /\ Chosen.scenario = h.`scenario ==>
+    every_stage_is_tested_and_fresh h.`flow Challenger.books] = 1%r.
 proof.
-move=> opens room parties agree; proc.
-while ((Challenger.keys, Challenger.coins) = s /\ 0 <= i <= stages /\ tested_up_to s i Challenger.books)
-      (stages - i).
-- move=> z; exlim Challenger.books, i => g j; inline Challenger.test; wp; rnd predT; wp.
-  call (make_moves s (g, []) (moves_to (j + 1))); auto => &hr [# <- <- same ? _ so_far ? <-] /=.
-  rewrite {1}same /= => h ->; rewrite random_key_lossless /= => k _.
-  have /= [may next] := test_next s j g _ so_far; first by rewrite /can_reach parties opens agree /#.
-  by rewrite /number /= may same !next /#.
-call (open_both_opens room parties); auto => &hr [same ->] /= g ->; split.
-- have untested : two_sessions.`tests = [] by rewrite /two_sessions /open_session /no_books.
-  by rewrite same /= /tested_up_to untested /= before_first /#.
-move=> h i; split=> [/#|? [# _ ? ?]].
-by rewrite (_ : i = stages) 1:/#; apply all_tested.
+move=> room ^ able [[^ sound [_ [flows_ _]] _] [[? _] _]]; proc.
+while (exists tests, (Challenger.keys, Challenger.coins) = s /\ f = h.`flow /\ 0 <= i <= stages f /\
+         Challenger.books = placed (with_tests no_books tests) (paused h i) /\ is_tested_up_to h i tests)
+      (stages f - i); last first.
+- call (open_both_opens no_books h sound room); auto => &hr [# -> -> ->] /= _ ->; rewrite -flows_; split.
+  + by exists []; split=> //; split=> //; move: (h); clear; smt().
+  move=> g i; split=> [_|? [tests [# _ _ ? ->]]]; first by clear; smt().
+  by rewrite (_ : i = stages h.`flow) 1:/#; apply all_tested.
+move=> z; elim* => tests; exlim i => j; pose g := with_tests no_books tests.
+have [none listed] : g.`sessions = [] /\ g.`tests = tests by rewrite /g /with_tests /no_books.
+call (test_tests (placed g (paused h (j + 1))) (place_of g Client) (j + 1)).
+call (make_moves s g (paused h j) h.`scenario (moves_to h.`flow (pass_on h.`flow) (j + 1)) _ (paused_owners h j)).
+- by rewrite /g /with_tests /no_books.
+auto => &hr [# <- -> -> positive _ -> so_far short <-]; rewrite none /= => _ ->.
+rewrite -{1}(all_reached h j) (next_stage h _ _ _ _ j sound); first by rewrite positive short.
+- by move=> k; apply (passes_on s 0 h _ _ _ k able); rewrite -ltzE.
+rewrite all_reached /=.
+move=> _ [k ->]; split; last by clear; smt().
+have within : 0 <= j + 1 <= stages h.`flow by move: positive short; clear; smt().
+have := paused_test g h (j + 1) k sound within _; first by left.
+rewrite none /= => -[tests' [-> more]].
+exists tests'; rewrite within /g /with_tests /= => i has; rewrite more listed.
+by have := so_far i; move: has; move: (starts_at h.`flow Client) (sid_of h); clear; smt().
 qed.
 
-lemma when_kems_agree (A <: Attacker {-Challenger}) (event : books -> bool) real &m :
-  2 <= max_sessions => enough_parties =>
-  (forall (s : setup), kems_agree s =>
-     phoare [A(Challenger).guess :
-       (Challenger.keys, Challenger.coins) = s /\ Challenger.books = no_books ==> event Challenger.books] = 1%r) =>
-  1%r - (kem_error Ephemeral + kem_error LongTerm + (if mutual then kem_error LongTerm else 0%r)) <=
-  Pr[Play(A).main(real) @ &m : event Challenger.books].
+lemma honest_run_is_fresh sc real &m :
+  Chosen.scenario{m} = sc => is_viable sc => opens_what_is_sealed => 2 <= max_sessions =>
+  1%r - failure (flow_for sc) <=
+  Pr[Play(TestsEveryStage).main(real) @ &m : every_stage_is_tested_and_fresh (flow_for sc) Challenger.books].
 proof.
-move=> room parties succeeds; apply (ler_trans (mu setups kems_agree)).
-- have := mu_kems_disagree room parties; have := mu_not setups kems_agree.
-  by rewrite setups_lossless /predC /#.
-byphoare => //; proc; sp 1.
-seq 2 : (kems_agree (Challenger.keys, Challenger.coins)) (mu setups kems_agree) 1%r _ 0%r => //.
-- by rndsem* 0; rnd kems_agree; skip => &hr _ /=; rewrite /setups dprod_dlet; split=> [|_ []] //; apply lerr.
-exlim Challenger.keys, Challenger.coins => keys coins.
-conseq (: _ ==> _ : = 1%r); case @[ambient]: (kems_agree (keys, coins)) => agree.
-- by call (succeeds (keys, coins) agree); auto.
-by exfalso => &hr [# <- <-].
+move=> chosen viable opens room; apply (ler_trans _ _ _ (mu_at_least _ _ (mu_kems_disagree 0 sc viable _ room))) => //.
+apply (on_good_setups TestsEveryStage _ (every_stage_is_tested_and_fresh (flow_for sc)) sc real &m chosen) => s agree.
+have [h [# <<- <- honest]] := honest_exchange s 0 sc viable.
+by conseq (relays_and_tests s h room (can_reach_last s 0 h honest opens agree)).
 qed.
 
-lemma honest_run_is_fresh real &m : opens_what_is_sealed => 2 <= max_sessions => enough_parties =>
-  1%r - (kem_error Ephemeral + kem_error LongTerm + (if mutual then kem_error LongTerm else 0%r)) <=
-  Pr[Play(TestsEveryStage).main(real) @ &m : every_stage_is_tested_and_fresh Challenger.books].
+(* ---- The last stage ---- *)
+
+lemma tests_last_stage (s : setup) (g : books) sc0 :
+  is_viable sc0 => opens_what_is_sealed => kems_agree (size g.`sessions) sc0 s => g.`corrupted = [] =>
+  size g.`sessions + 2 <= max_sessions =>
+  phoare [Network(Challenger).test_last_stage :
+    (Challenger.keys, Challenger.coins) = s /\ Challenger.books = g /\ arg = (size g.`sessions, sc0) ==>
+    exists h, is_sound h /\ h.`scenario = sc0 /\ has_tested g h (stages h.`flow) Challenger.books] = 1%r.
 proof.
-move=> opens room parties.
-apply (when_kems_agree TestsEveryStage every_stage_is_tested_and_fresh real &m room parties) => s.
-exact (relays_and_tests s).
+move=> viable opens agree nobody room.
+have [h [# <<- flows_ honest]] := honest_exchange s (size g.`sessions) sc0 viable.
+have ^ able [[sound _] [within _]] := can_reach_last s _ h honest opens agree.
+proc; call (test_tests (placed g (paused h (stages h.`flow))) (place_of g Client) (stages h.`flow)).
+call (relay_relays s g h (stages h.`flow) nobody room able); skip => &hr [# -> -> -> ->] /=.
+by rewrite -flows_ /= => _ -> /= _ [k ->]; exists h; rewrite sound paused_test.
 qed.
 
-(* ---- The narrower games ---- *)
+lemma last_is_late f r : starts_at f r <= stages f /\ first_shared f <= stages f /\ !early (stages f).
+proof. smt(). qed.
 
-lemma whole_run s : enough_parties => opens_what_is_sealed => kems_agree s =>
-  after_moves s (two_sessions, []) all_moves = (paused s stages [], []).
+lemma last_test h g : is_sound h => has_tested no_books h (stages h.`flow) g =>
+  is_fresh_in_the_narrower_games h.`flow g.
 proof.
-move=> parties opens agree; have some : 1 <= stages by clear; smt().
-rewrite -paused_books // -before_next // -(before_first s) /all_moves /moves_up_to.
-apply (along (fun i w => w = before_stage s i [])) => //= [/#|i w within ->].
-by rewrite next_stage ?before_next // /can_reach ?parties ?opens ?agree /#.
-qed.
-
-lemma last_test s k : let g = paused s stages [] in
-  may_test g 0 stages /\ is_fresh_in_the_narrower_games (record_test g 0 stages k).
-proof.
-have some : 1 <= stages by smt().
-simplify; have [-> named] /= := paused_may_test s stages [] _ _ => //.
-have -> : record_test (paused s stages []) 0 stages k = paused s stages [(honest_name s stages, k)].
-- by rewrite /record_test named /paused /books_of.
-pose g := paused s stages _.
-have each : forall n i, is_tested g n i => !is_revealed g n i /\ !early i /\ passive g n i.
-- move=> n i [done_ listed]; split; first by rewrite /is_revealed /g /paused /books_of.
-  have last_ : i = stages by move: listed; rewrite /name /g /paused /books_of /honest_name /=; clear; smt().
-  split; first by move: last_; clear; smt().
-  exists (1 - n); left; apply partners_contribute.
-  by move: done_; rewrite paused_partners // paused_accepted; clear; smt().
-split; first by rewrite /is_tested /name paused_sid ?paused_accepted // /g /paused /books_of /number.
-split=> // n i /each [-> [late heard]] /=.
-have : secrecy (session g n).`role i i <> NoFs by move: late; move: (session g n).`role; clear; smt().
+move=> sound [tests [books_ only]]; have [# has shared late] := last_is_late h.`flow Client.
+have [hidden [_ partnered]] : is_undisturbed g by rewrite books_ stays_undisturbed // no_books_undisturbed.
+have each : all_tests_passive g.
+- move=> n i [done_ listed]; rewrite /is_revealed hidden /=.
+  have own : g.`tests = tests by rewrite books_ /placed /with_tests.
+  have ->> : i = stages h.`flow by move: listed; rewrite own only /name /no_books /=; clear; smt().
+  by have := partnered n _ done_; rewrite late /= => -[m /partners_are_passive].
+split.
+- have := paused_tested (with_tests no_books tests) h (stages h.`flow) Client (stages h.`flow) sound _ _ => //.
+  by rewrite -books_ /with_tests /= only has /no_books /= => ->.
+split=> // n i /each [-> [later heard]] /=.
+have : secrecy (session g n) i i <> NoFs.
+- by rewrite /secrecy; move: (variant_in _) (session g n).`role later; clear; smt().
 by case: (secrecy _ _ _); rewrite /= ?heard.
 qed.
 
-lemma last_stage_is_fresh real &m : opens_what_is_sealed => 2 <= max_sessions => enough_parties =>
-  1%r - (kem_error Ephemeral + kem_error LongTerm + (if mutual then kem_error LongTerm else 0%r)) <=
-  Pr[Play(TestsTheLastStage).main(real) @ &m : is_fresh_in_the_narrower_games Challenger.books].
+lemma last_stage_is_fresh sc real &m :
+  Chosen.scenario{m} = sc => is_viable sc => opens_what_is_sealed => 2 <= max_sessions =>
+  1%r - failure (flow_for sc) <=
+  Pr[Play(TestsTheLastStage).main(real) @ &m : is_fresh_in_the_narrower_games (flow_for sc) Challenger.books].
 proof.
-move=> opens room parties.
-apply (when_kems_agree TestsTheLastStage is_fresh_in_the_narrower_games real &m room parties) => s agree.
-proc; inline Challenger.test; wp; rnd predT; wp; call (make_moves s (two_sessions, []) all_moves).
-call (open_both_opens room parties); skip => &1 [[-> ->] _] /= g -> /= h ->.
-rewrite random_key_lossless whole_run // /number /predT /= => k _.
-have /= [-> ->] := last_test s k; pose key := stage_key _ _ _.
-by have /= [_ ->] := last_test s key.
+move=> chosen viable opens room; apply (ler_trans _ _ _ (mu_at_least _ _ (mu_kems_disagree 0 sc viable _ room))) => //.
+apply (on_good_setups TestsTheLastStage _ (is_fresh_in_the_narrower_games (flow_for sc)) sc real &m chosen) => s agree.
+proc; call (tests_last_stage s no_books sc viable opens agree _ room) => //; skip => &hr [# -> -> -> _] /=.
+split; first by rewrite /no_books.
+by move=> _ g [h [^ sound [_ [+ _]] [<-]]] => <-; apply (last_test h g sound).
+qed.
+
+(* ---- Every flow, with one server ---- *)
+
+(* So `flows` has no entry too many, and viable scenarios exist. *)
+lemma flow_is_played f : f \in flows => fallback => 2 <= max_parties =>
+  is_viable (scenario_for f) /\ flow_for (scenario_for f) = f.
+proof. by rewrite /flows /=; do 8?case; move=> ->; cbv delta; smt(). qed.
+
+(* One more handshake leaves the earlier ones as they are. *)
+lemma serves_one_more g h g' : is_sound h => has_tested g h (stages h.`flow) g' => is_undisturbed g =>
+  is_undisturbed g' /\ size g'.`sessions = size g.`sessions + 2 /\ has_served g' h.`scenario.`server_party h.`flow /\
+  forall u f, has_served g u f => has_served g' u f.
+proof.
+move=> sound [tests [-> more]] calm; have [# has shared _] := last_is_late h.`flow Client.
+have [has' _] := last_is_late h.`flow Server.
+rewrite stays_undisturbed //=; split; first by rewrite /placed /= size_cat.
+split=> [|u f [n m /= [# owner role_ flows_ partner [_ listed]]]].
+- pose before := with_tests g tests; exists (place_of before Server) (place_of before Client).
+  rewrite /= placed_session (paused_partners before h _ Server _ sound _ (lezz _)); first by rewrite shared.
+  rewrite (paused_tested _ h _ _ _ sound _ (lezz _)); first by rewrite has'.
+  have [_ -> //] := paused_flow h (stages h.`flow) Server sound.
+  by rewrite /before /with_tests /= more has /paused /heading /run_at.
+have [^ still [[done_ _] _] same] := partners_stay g (paused h (stages h.`flow)) tests n m _ partner.
+by exists n m; rewrite /= /is_tested /name same still done_ /placed /with_tests /= more listed.
+qed.
+
+op all_kems_agree (n : int) (s : setup) =
+  forall k, 0 <= k < n => kems_agree (2 * k) (scenario_for (nth witness flows k)) s.
+
+lemma mu_some_kem_disagrees n : fallback => 2 <= max_parties => 0 <= n => n <= size flows => 2 * n <= max_sessions =>
+  mu setups (fun s => !all_kems_agree n s) <= n%r * (kem_error Ephemeral + 2%r * kem_error LongTerm).
+proof.
+move=> falls parties; elim: n => [_ _|n positive ih listed room]; first by rewrite mu0_false // => s _ /= k /#.
+have [viable _] := flow_is_played (nth witness flows n) _ falls parties; first by apply mem_nth; rewrite ltzE.
+have := mu_either _ _ _ _ _ (ih _ _) (mu_kems_disagree (2 * n) _ viable _ _);
+  1..4: by move: (size flows) positive listed room; clear; smt().
+pose p := mu _ _; move=> sum; apply (ler_trans p); last first.
+- have : 0%r <= kem_error LongTerm by apply ge0_mu.
+  by move: sum; rewrite /failure fromintD; move: (p) (mutual _) (kem_error _) (kem_error _); clear; smt().
+apply mu_le => s _ /=; apply contraR; rewrite negb_or /= => -[earlier last_] k within.
+by case: (k = n) => [-> //|?]; apply earlier => /#.
+qed.
+
+lemma runs_every_flow (s : setup) : opens_what_is_sealed => fallback => 2 <= max_parties =>
+  2 * size flows <= max_sessions => all_kems_agree (size flows) s =>
+  phoare [RunsEveryFlow(Challenger).guess :
+    (Challenger.keys, Challenger.coins) = s /\ Challenger.books = no_books ==>
+    has_served_every_flow 0 Challenger.books] = 1%r.
+proof.
+move=> opens falls parties room agree; proc.
+pose so_far := fun k (g : books) => 0 <= k <= size flows /\ is_undisturbed g /\ size g.`sessions = 2 * k /\
+  forall j, 0 <= j < k => has_served g 0 (nth witness flows j).
+while ((Challenger.keys, Challenger.coins) = s /\ so_far k Challenger.books) (size flows - k); last first.
+- auto => &hr [-> ->] /=; split.
+  + by rewrite /so_far no_books_undisturbed size_ge0 /no_books /= => j; rewrite lez_lt_asym.
+  move=> g k; split=> [_|]; first by move: (size flows); clear; smt().
+  move=> /lezNgt ended [_ [calm [_ served]]].
+  have every : all (has_served g 0) flows.
+  + by apply/(all_nthP _ _ witness) => j within; apply served; move: (size flows) ended within; clear; smt().
+  rewrite /has_served_every_flow (undisturbed_is_fresh g calm) every /= => v.
+  have /hasP [f [listed found]] : has (fun f => variant_of f = v) flows by case: v; cbv delta.
+  by exists f; move/allP: every => ->.
+move=> z; exlim Challenger.books, k => g j; case @[ambient]: (so_far j g /\ j < size flows); last first.
+- by move=> stuck; exfalso => &hr [# <- <- _ holds short _]; apply stuck.
+case=> -[[positive _] [^ calm [_ [nobody _]] [count served]]] short.
+have [viable flows_] := flow_is_played (nth witness flows j) _ falls parties; first exact mem_nth.
+wp; call (tests_last_stage s g _ viable opens _ nobody _).
+- by rewrite count; apply agree.
+- by rewrite count; move: (size flows) short room; clear; smt().
+skip => &hr [# <- <- -> _ _ <-]; rewrite count /= => g' [h [^ sound [_ [own _]] [played tested_]]].
+have [# calm' count' + kept] := serves_one_more g h g' sound tested_ calm; rewrite own played flows_ => new.
+split; last by move: (size flows); clear; smt().
+split; first by move: (size flows) positive short; clear; smt().
+rewrite calm' count' count /=; split=> [|i within]; first by ring.
+case: (i = j) => [->|other]; first by move: new; rewrite /scenario_for.
+by apply/kept/served; move: within other; clear; smt().
+qed.
+
+lemma every_flow_is_served real &m : opens_what_is_sealed => fallback => 2 <= max_parties => 18 <= max_sessions =>
+  1%r - 9%r * (kem_error Ephemeral + 2%r * kem_error LongTerm) <=
+  Pr[Play(RunsEveryFlow).main(real) @ &m : has_served_every_flow 0 Challenger.books].
+proof.
+move=> opens falls parties room; have nine : size flows = 9 by done.
+apply (ler_trans _ _ _ (mu_at_least _ _ (mu_some_kem_disagrees 9 falls parties _ _ room))) => //.
+apply (on_good_setups RunsEveryFlow _ (has_served_every_flow 0) Chosen.scenario{m} real &m) => // s agree.
+by conseq (runs_every_flow s opens falls parties _ _); rewrite ?nine.
 qed.
 
 (* ---- A KEM that always fails ---- *)
 
-lemma first_keys_differ (s : setup) : secrets_never_agree =>
-  stage_key (knows s Client) (run_at Client 1 Accepted (messages_of s 1)) 1 <>
-  stage_key (knows s Server) (run_at Server 1 Accepted (messages_of s 1)) 1.
+lemma first_keys_differ (s : setup) h : secrets_never_agree => is_honest s 0 h =>
+  key_at h (knows s 0 h.`scenario Client) [] Client (first_shared h.`flow) <>
+  key_at h (knows s 0 h.`scenario Server) [] Server (first_shared h.`flow).
 proof.
-case=> fails [extracts expands]; pose src := if pdk then SsS else SsE.
-have [# used before known layer] :
-  is_used src /\ key_place src < stage_length 1 /\ ciphertext_place src < stage_length 1 /\ stage_layer 1 = 0.
-- by rewrite /src; clear; smt().
-have taken : forall ss, input ss 0 = ss src by rewrite /src /input; clear; smt().
-rewrite /stage_key /stage_messages /run_at /= take_transcript; first by clear; smt().
-rewrite /traffic_key layer /secret_at /salt_at /= !taken; apply/negP => /expands /extracts.
-have [key _] := honest_public_key s src _ used before.
-rewrite /shared_secret /= key honest_ciphertext //.
-have := fails (kem_for src) (pair_for s src) (coins_for (kem_for src) (coins_of s (encapsulator src))).
-rewrite /kem_fails /encapsulated /pair_for /knows /src /encapsulator /opposite /=.
-by case: pdk => _ /=; rewrite // eq_sym.
+case=> fails [extracts expands] ^ honest [sound _]; pose src := if pdk h.`flow then SsP else SsE.
+have [# used ? layer taken] : is_input h.`flow src /\ first_shared h.`flow <= stages h.`flow /\
+  stage_layer h.`flow (first_shared h.`flow) = 0 /\ forall ss, input h.`flow ss 0 = ss src.
+- by rewrite /src; move: (h.`flow); clear; smt().
+rewrite /key_at /= !assoc_nil /= !key_so_far // layer /secret_at /salt_at /= !taken.
+apply/negP => /expands /extracts; have /= := secrets_differ s 0 h src honest used.
+by rewrite /fails_for /= fails eqT.
 qed.
 
-lemma match_is_broken real &m : secrets_never_agree => 2 <= max_sessions => enough_parties =>
+lemma first_mismatch (s : setup) h : secrets_never_agree => is_honest s 0 h =>
+  !sessions_match s.`1 s.`2 (placed no_books (paused h (first_shared h.`flow))).
+proof.
+move=> broken ^ honest [sound _]; pose i := first_shared h.`flow.
+have [positive last_] : 1 <= i /\ i <= stages h.`flow by rewrite /i; move: (h.`flow); clear; smt().
+have [^ same [client [server _]] _] := paused_partners no_books h i Client i sound _ last_; first by rewrite /i.
+have apart : place_of no_books Client <> place_of no_books (opposite Client) by cbv delta.
+apply/negP => -[/(_ _ _ i apart same) [/(_ i (lezz i) client server) + _] _].
+rewrite !placed_keys !(placed_context s _ _ h.`scenario) 1,2:paused_owners /paused.
+have within : 1 <= i <= stages h.`flow by rewrite positive last_.
+rewrite !(keys_used_at h _ _ _ i _ i sound within (lezz _)) /no_books /opposite /=.
+exact (first_keys_differ s h broken honest).
+qed.
+
+lemma match_is_broken sc real &m :
+  Chosen.scenario{m} = sc => is_viable sc => secrets_never_agree => 2 <= max_sessions =>
   Pr[MatchGame(RelaysTheFirstStage).main(real) @ &m : res] = 1%r.
 proof.
-move=> broken room parties; have some : 1 <= stages by clear; smt().
-byphoare => //; proc; inline Play(RelaysTheFirstStage).main RelaysTheFirstStage(Challenger).guess; wp.
-seq 6 : true 1%r 1%r 0%r 0%r (Challenger.books = no_books) => //; first by auto.
+move=> chosen viable broken room; byphoare (: Chosen.scenario = sc ==> _) => //; proc.
+inline Play(RelaysTheFirstStage).main RelaysTheFirstStage(Challenger).guess; wp.
+seq 6 : true 1%r 1%r 0%r 0%r (Challenger.books = no_books /\ Chosen.scenario = sc) => //; first by auto.
 - by auto; rewrite -!/(is_lossless _) !dlist_ll ?keygen_lossless ?session_coins_lossless.
 exlim Challenger.keys, Challenger.coins => keys coins.
-call (make_moves (keys, coins) (two_sessions, []) (moves_to 1)); call (open_both_opens room parties).
-skip => &1 [# <- <- ->] /= g -> /= h ->.
-rewrite -(before_first (keys, coins)) next_stage // paused_books //=; pose g' := paused _ _ _.
-have [same _] : partners g' 0 1 1 by rewrite paused_partners.
-apply/negP => -[/(_ 0 1 1 _ same) // [/(_ 1 _) // + _] _].
-have := first_keys_differ (keys, coins) broken.
-have key : forall r, key_of (context_of keys coins g' (number r)) g' (number r) 1 =
-  stage_key (knows (keys, coins) r) (run_at r 1 Accepted (messages_of (keys, coins) 1)) 1.
-- move=> r; have own : session g' (number r) = run_at r 1 Accepted (messages_of (keys, coins) 1).
-  + by rewrite paused_session ?paused_live /number; case: r.
-  have untested : forall x, assoc g'.`tests x = None by move=> x; rewrite /g' /paused /books_of /= assoc_nil.
-  by rewrite /key_of /key_in_use /context_of untested own /= /knows /run_at /long_term_pair /coins_of.
-by rewrite -!key /number.
+have [h [# <<- flows_ honest]] := honest_exchange (keys, coins) 0 sc viable.
+call (relay_relays (keys, coins) no_books h _ _ room (can_reach_first _ 0 h honest)).
+skip => &hr [# <- <- -> ->]; rewrite -flows_ /=; split=> [|_ _ ->]; first by rewrite /no_books.
+exact (first_mismatch (keys, coins)).
 qed.
 
 (* ---- A constant key ---- *)
 
-lemma constant_stage_key c x i : keys_are_constant => stage_key c x i = zero.
-proof. by move=> constant; rewrite /stage_key /traffic_key /= constant. qed.
-
-lemma first_test s k : enough_parties =>
-  let g = (after_moves s (two_sessions, []) (moves_to 1)).`1 in
-  may_test g 0 1 /\ all_tests_fresh (record_test g 0 1 k) /\
-  !some_malicious_acceptance (record_test g 0 1 k).
+lemma first_test h k : is_sound h =>
+  let i = first_shared h.`flow in let g = placed no_books (paused h i) in
+  may_test g 0 i /\ all_tests_fresh (record_test g 0 i k) /\ !some_malicious_acceptance (record_test g 0 i k).
 proof.
-move=> parties; have some : 1 <= stages by smt().
-rewrite -(before_first s) next_stage // paused_books //=.
-have [-> _] /= := paused_may_test s 1 [] _ _ => //.
-have -> : record_test (paused s 1 []) 0 1 k = paused s 1 [(name (paused s 1 []) 0 1, k)].
-- by rewrite /record_test /paused /books_of.
-by rewrite paused_is_fresh // paused_is_partnered.
+move=> sound /=; have [? ?] : starts_at h.`flow Client <= first_shared h.`flow <= stages h.`flow.
+- by move: (h.`flow); clear; smt().
+rewrite (paused_may_test no_books) // placed_test paused_is_partnered //; first by rewrite /with_tests /no_books.
+by rewrite undisturbed_is_fresh // stays_undisturbed // no_books_undisturbed.
 qed.
 
 module Comparison = {
@@ -294,23 +276,26 @@ module Comparison = {
   }
 }.
 
-lemma constant_key_is_spotted &m : keys_are_constant => 2 <= max_sessions => enough_parties =>
+lemma constant_key_is_spotted sc &m :
+  Chosen.scenario{m} = sc => is_viable sc => keys_are_constant => 2 <= max_sessions =>
   Pr[MultiStage(SpotsTheConstant).main() @ &m : res] = 1%r - mu1 random_key zero / 2%r.
 proof.
-move=> constant room parties.
+move=> chosen viable constant room.
 have -> : Pr[MultiStage(SpotsTheConstant).main() @ &m : res] = Pr[Comparison.main() @ &m : res].
-- byequiv => //; proc; inline Secrecy(SpotsTheConstant).main Play(SpotsTheConstant).main.
-  inline SpotsTheConstant(Challenger).guess Challenger.test; wp; rnd; wp.
-  seq 10 1 : (counts{1} = all_tests_fresh /\ ={real} /\ Challenger.real{1} = real{2} /\
-              Challenger.books{1} = two_sessions).
-  + call {1} (open_both_opens room parties); wp; rnd {1}; rnd {1}; wp; rnd {1}; rnd; auto => />.
+- byequiv (: Chosen.scenario{1} = sc ==> _) => //; proc.
+  inline Secrecy(SpotsTheConstant).main Play(SpotsTheConstant).main SpotsTheConstant(Challenger).guess Challenger.test.
+  wp; rnd; wp.
+  seq 9 1 : (counts{1} = all_tests_fresh /\ ={real} /\ Challenger.real{1} = real{2} /\
+             Challenger.books{1} = no_books /\ Chosen.scenario{1} = sc).
+  + wp; rnd {1}; rnd {1}; wp; rnd {1}; rnd; auto => />.
     by rewrite !dlist_ll ?keygen_lossless ?session_coins_lossless.
   exlim Challenger.keys{1}, Challenger.coins{1} => keys coins.
-  call {1} (make_moves (keys, coins) (two_sessions, []) (moves_to 1)); skip.
-  move=> &1 &2 [# <- <- -> -> -> ->] /= g -> k ^ _ -> /=.
+  have [h [# <<- flows_ ^ honest [sound _]]] := honest_exchange (keys, coins) 0 sc viable.
+  call {1} (relay_relays (keys, coins) no_books h _ _ room (can_reach_first _ 0 h honest)).
+  skip => &1 &2 [# <- <- -> -> -> -> ->]; rewrite -flows_ /=; split; first by rewrite /no_books.
+  move=> _ _ -> k ^ _ -> /=.
   rewrite (constant_stage_key _ _ _ constant) /number /=.
-  have /= [# -> -> ->] := first_test (keys, coins) k parties.
-  have /= [# _ -> ->] := first_test (keys, coins) zero parties.
+  have /= [# -> -> ->] := first_test h k sound; have /= [# _ -> ->] := first_test h zero sound.
   by case: (real{2}) => //=; rewrite neqF.
 byphoare => //; proc.
 seq 1 : real (1%r / 2%r) 1%r (1%r / 2%r) (1%r - mu1 random_key zero) => //.

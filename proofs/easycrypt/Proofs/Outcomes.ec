@@ -2,7 +2,7 @@
 require import AllCore List Distr DBool DList StdBigop StdOrder.
 require import Session Primitives Assumptions Variants Kemtls Simulator KeyTree Reductions Bound.
 require import Tables Sampling Invariant Partners SimulatorCorrectness Freshness HybridArgument.
-require Reflection.
+require KemErrors Reflection.
 import Bigreal.BRA RealOrder.
 
 op has_charge (v : view) (t : int) (g : books) = exists n i, is_tested g n i /\ charged v.`nonces g n i = t.
@@ -13,7 +13,7 @@ lemma serve_untested v t value g k q :
 proof.
 case: q => //= n i; case: (may_test g n i) => // -[acc _]; case: (charged v.`nonces g n i = t) => [mine|other].
 - right; have tested : forall key, has_charge v t (record_test g n i key).
-  + by move=> key; exists n i; have [-> _] /= := test_recorded g n i key acc; apply mine.
+  + by move=> key; exists n i; have [-> _] /= := test_recorded g n i key acc; rewrite test_keeps_charges.
   by rewrite !tested.
 left; move: other; move: (charged _ _ _ _) => m other.
 by rewrite (_ : (m < t + 1) = (m < t)) //; move: other; clear; smt().
@@ -33,11 +33,7 @@ proof.
 apply (ler_trans (mu random_world (fun (w : world) => !uniq (map nonce_of w.`2)))).
 - by apply mu_le => w /repeated_in_world /contra.
 rewrite (dprodEr _ _ (fun s => !uniq (map nonce_of s))) dlist_ll 1:keygen_lossless /= /nonce_collision.
-suff <- : dmap session_coins nonce_of = random_nonce by apply/birthday/IntOrder.ltrW/max_sessions_positive.
-apply eq_distr => x; rewrite dmapE (dprodEl _ _ (pred1 x)).
-suff -> : is_lossless (keygen Ephemeral `*` (random_kem_coins Ephemeral `*` random_kem_coins
-  LongTerm)) by done.
-by rewrite !dprod_ll keygen_lossless !random_kem_coins_lossless.
+by rewrite -KemErrors.nonces_are_random; apply/birthday/IntOrder.ltrW/max_sessions_positive.
 qed.
 
 section.
@@ -117,7 +113,7 @@ split=> // _ b b' s s' [[[-> ->] _] //|[distinct [[order _] [[order' _] [@/teste
 have never : forall g b, in_order v g => has_charge v t g => !event g b.
 - move=> g guess orderly [n i [some mine]]; apply/negP => /untested [cover].
   have /= [+ _] := charged_to v wide g n i orderly distinct cover some; rewrite mine => own.
-  by rewrite /site_of (_ : exists i, is_own_test g t i) /=; [exists i | case: (_ /\ _)].
+  by rewrite /site_of /= (_ : exists i, is_own_test g t i) /=; [exists i | case: (_ /\ _)].
 by rewrite !never.
 qed.
 
@@ -146,10 +142,10 @@ qed.
 (* The simulator is the game, unless nonces collide. *)
 local lemma play_is_mixed real (event : books -> bool -> bool) &m :
   let played = Pr[Play(A).main(real) @ &m : event Challenger.books res] in
-  let mixed = Pr[Mixed(Front(A)).main(b2i (!real) * max_sessions) @ &m : event Simulation.now.`ledger res] in
+  let mixed = Pr[Mixed(Front(A)).main(b2i (!real) * max_handshakes) @ &m : event Simulation.now.`ledger res] in
   `|played - mixed| <= nonce_collision /\ (!event no_books false => mixed <= played).
 proof.
-pose c := b2i (!real) * max_sessions; move=> played mixed; have rare := rarely_aborts c &m.
+pose c := b2i (!real) * max_handshakes; move=> played mixed; have rare := rarely_aborts c &m.
 pose both := Pr[Mixed(Front(A)).main(c) @ &m : event Simulation.now.`ledger res /\
   distinct_nonces Simulation.view.`nonces].
 pose lost := Pr[Mixed(Front(A)).main(c) @ &m : event Simulation.now.`ledger res /\
@@ -205,7 +201,7 @@ have -> : Pr[Secrecy(A).main(counts) @ &m : event Challenger.books res] =
 rewrite (Bits.total_prob Given [(true, true); (true, false); (false, true); (false, false)]).
 - by split=> // -[[] []]; rewrite supp_dprod /= !supp_dbool.
 have given : forall real coin, let played = Pr[Given.main((counts, event), (real, coin)) @ &m : res] in
-  let mixed = chance (ends (b2i (!real) * max_sessions)) (fun g b => event g (guessed counts real coin g b)) in
+  let mixed = chance (ends (b2i (!real) * max_handshakes)) (fun g b => event g (guessed counts real coin g b)) in
   `|played - mixed| <= nonce_collision /\ ((forall b, !event no_books b) => mixed <= played).
 - move=> real coin; rewrite same /=.
   have -> : Pr[Given.main((counts, event), (real, coin)) @ &m : res] =

@@ -70,11 +70,14 @@ qed.
 end section.
 
 (* The guard passes on at most max_queries queries, and each leads to at most one of the oracle. *)
-op within_budget (count : int) (asked : (path * digest) list) = count <= size asked <= max_queries.
+op [smt_opaque] within_budget (count : int) (asked : (path * digest) list) = count <= size asked <= max_queries.
 
-lemma one_more r q asked count : admissible r (q :: asked) => within_budget count asked =>
-  within_budget count (q :: asked) /\ within_budget (count + 1) (q :: asked).
-proof. by case=> _ [_ [_]]; rewrite /within_budget /= /#. qed.
+lemma one_more r q asked count : within_budget count asked => admissible r (q :: asked) =>
+  within_budget (count + 1) (q :: asked).
+proof. by move=> + [_ [_ [_]]]; rewrite /within_budget /= /#. qed.
+
+lemma one_less asked count : within_budget (count + 1) asked => within_budget count asked.
+proof. by rewrite /within_budget /#. qed.
 
 section.
 
@@ -82,61 +85,75 @@ declare module U <: User {-Tree, -Calls}.
 declare module F <: Claimant {-Tree, -Calls}.
 
 lemma extracts (O <: ExtractPrf.Function {-Tree, -Calls}) :
-  hoare [ExtractReduction(U, CountedExtract(O)).guess : Calls.count = 0 ==> Calls.count <= 10 * max_sessions].
+  hoare [ExtractReduction(U, CountedExtract(O)).guess : Calls.count = 0 ==> Calls.count <= 11 * max_sessions].
 proof.
 proc; inline *; wp; call (: within_budget Calls.count Tree.asked);
-  [| by proc | by auto; smt(max_sessions_positive)].
-proc; if => //; inline *; wp; sp; do ?(if; sp); do ?(wp; call (: true)); auto; smt(one_more).
+  [| by proc | by auto => @/within_budget; smt(max_sessions_positive)].
+proc; if => //; seq 1 : (within_budget (Calls.count + 1) Tree.asked).
+- by auto => &1 [within [_ /(one_more _ _ _ _ within)]].
+inline *; wp; sp; do ?(if; sp); do ?(wp; call (: true)); auto; smt(one_less).
 qed.
 
 lemma dual_extracts (O <: ExtractDualPrf.Function {-Tree, -Calls}) :
   hoare [ExtractDualPrf.OneKey(ExtractDualReduction(U), CountedDual(O)).guess : Calls.count = 0 ==>
-    Calls.count <= 10 * max_sessions].
+    Calls.count <= 11 * max_sessions].
 proof.
 proc; inline *; wp; call (: within_budget Calls.count Tree.asked);
-  [| by proc | by auto; smt(max_sessions_positive)].
-proc; if => //; inline *; wp; sp; do ?(if; sp); do ?(wp; call (: true)); auto; smt(one_more).
+  [| by proc | by auto => @/within_budget; smt(max_sessions_positive)].
+proc; if => //; seq 1 : (within_budget (Calls.count + 1) Tree.asked).
+- by auto => &1 [within [_ /(one_more _ _ _ _ within)]].
+inline *; wp; sp; do ?(if; sp); do ?(wp; call (: true)); auto; smt(one_less).
 qed.
 
 lemma expands (O <: ExpandPrf.Function {-Tree, -Calls}) :
   hoare [ExpandPrf.OneKey(ExpandReduction(U), CountedExpand(O)).guess : Calls.count = 0 ==>
-    Calls.count <= 10 * max_sessions].
+    Calls.count <= 11 * max_sessions].
 proof.
 proc; inline *; wp; call (: within_budget Calls.count Tree.asked);
-  [| by proc | by auto; smt(max_sessions_positive)].
-proc; if => //; inline *; wp; sp; do ?(if; sp); do ?(wp; call (: true)); auto; smt(one_more).
+  [| by proc | by auto => @/within_budget; smt(max_sessions_positive)].
+proc; if => //; seq 1 : (within_budget (Calls.count + 1) Tree.asked).
+- by auto => &1 [within [_ /(one_more _ _ _ _ within)]].
+inline *; wp; sp; do ?(if; sp); do ?(wp; call (: true)); auto; smt(one_less).
 qed.
 
 lemma tags (O <: Tagging {-Tree, -Calls}) :
-  hoare [OneMacKey(MacReduction(F), CountedMac(O)).forge : Calls.count = 0 ==> Calls.count <= 10 * max_sessions].
+  hoare [OneMacKey(MacReduction(F), CountedMac(O)).forge : Calls.count = 0 ==> Calls.count <= 11 * max_sessions].
 proof.
 proc; inline *; wp; call (: within_budget Calls.count Tree.asked);
-  [| by proc | by auto; smt(max_sessions_positive)].
-proc; if => //; inline *; wp; sp; do ?(if; sp); do ?(wp; call (: true)); auto; smt(one_more).
+  [| by proc | by auto => @/within_budget; smt(max_sessions_positive)].
+proc; if => //; seq 1 : (within_budget (Calls.count + 1) Tree.asked).
+- by auto => &1 [within [_ /(one_more _ _ _ _ within)]].
+inline *; wp; sp; do ?(if; sp); do ?(wp; call (: true)); auto; smt(one_less).
 qed.
 
 lemma multi_key_dual_extracts (O <: ExtractDualPrf.Functions {-Tree, -Calls}) :
-  hoare [ExtractDualReduction(U, CountedDuals(O)).guess : Calls.count = 0 ==> Calls.count <= 10 * max_sessions].
+  hoare [ExtractDualReduction(U, CountedDuals(O)).guess : Calls.count = 0 ==> Calls.count <= 11 * max_sessions].
 proof.
 proc; inline *; wp; call (: within_budget Calls.count Tree.asked);
-  [| by proc | by auto; smt(max_sessions_positive)].
-proc; if => //; inline *; wp; sp; do ?(if; sp); do ?(wp; call (: true)); auto; smt(one_more).
+  [| by proc | by auto => @/within_budget; smt(max_sessions_positive)].
+proc; if => //; seq 1 : (within_budget (Calls.count + 1) Tree.asked).
+- by auto => &1 [within [_ /(one_more _ _ _ _ within)]].
+inline *; wp; sp; do ?(if; sp); do ?(wp; call (: true)); auto; smt(one_less).
 qed.
 
 lemma multi_key_expands (O <: ExpandPrf.Functions {-Tree, -Calls}) :
-  hoare [ExpandReduction(U, CountedExpands(O)).guess : Calls.count = 0 ==> Calls.count <= 10 * max_sessions].
+  hoare [ExpandReduction(U, CountedExpands(O)).guess : Calls.count = 0 ==> Calls.count <= 11 * max_sessions].
 proof.
 proc; inline *; wp; call (: within_budget Calls.count Tree.asked);
-  [| by proc | by auto; smt(max_sessions_positive)].
-proc; if => //; inline *; wp; sp; do ?(if; sp); do ?(wp; call (: true)); auto; smt(one_more).
+  [| by proc | by auto => @/within_budget; smt(max_sessions_positive)].
+proc; if => //; seq 1 : (within_budget (Calls.count + 1) Tree.asked).
+- by auto => &1 [within [_ /(one_more _ _ _ _ within)]].
+inline *; wp; sp; do ?(if; sp); do ?(wp; call (: true)); auto; smt(one_less).
 qed.
 
 lemma multi_key_tags (O <: Taggings {-Tree, -Calls}) :
-  hoare [MacReduction(F, CountedMacs(O)).forge : Calls.count = 0 ==> Calls.count <= 10 * max_sessions].
+  hoare [MacReduction(F, CountedMacs(O)).forge : Calls.count = 0 ==> Calls.count <= 11 * max_sessions].
 proof.
 proc; inline *; wp; call (: within_budget Calls.count Tree.asked);
-  [| by proc | by auto; smt(max_sessions_positive)].
-proc; if => //; inline *; wp; sp; do ?(if; sp); do ?(wp; call (: true)); auto; smt(one_more).
+  [| by proc | by auto => @/within_budget; smt(max_sessions_positive)].
+proc; if => //; seq 1 : (within_budget (Calls.count + 1) Tree.asked).
+- by auto => &1 [within [_ /(one_more _ _ _ _ within)]].
+inline *; wp; sp; do ?(if; sp); do ?(wp; call (: true)); auto; smt(one_less).
 qed.
 
 end section.

@@ -6,13 +6,15 @@ require Forgery.
 import Bigreal.BRA RealOrder.
 
 lemma ephemeral_route a r : kem_of r = Ephemeral => 4%r * guesses r * loss a r = 4%r * ephemeral_loss a r.
-proof. by move=> kem; rewrite /guesses /loss /parties /echoes /guessing_loss /ephemeral_loss kem /=; ring. qed.
+proof. by move=> kem; rewrite /guesses /loss /parties /echoes /guessing_loss /ephemeral_loss kem /= big_seq1 /=;
+  ring. qed.
 
-lemma long_term_route a r forgery : kem_of r = LongTerm =>
-  4%r * guesses r * (loss a r + (echoes r)%r * forgery) = 4%r * long_term_loss a r forgery.
+lemma long_term_route a r (forgery : subtree -> real) : kem_of r = LongTerm =>
+  4%r * guesses r * (loss a r + big predT (fun echo => forgery (r, echo)) (echoes r)) =
+    4%r * long_term_loss a r forgery.
 proof.
-by move=> kem; rewrite /guesses /loss /parties /echoes /guessing_loss /long_term_loss kem /=;
-  case: mutual => _ /=; ring.
+by move=> kem; rewrite /guesses /loss /parties /echoes /guessing_loss /long_term_loss kem /= !big_consT !big_nil /=;
+  ring.
 qed.
 
 section.
@@ -30,7 +32,7 @@ proof. by move=> ask; proc; call (A_ends (<: Front(A, O).Queries) _ _ _ _ _) => 
 local lemma attacker_ends : islossless A(Challenger).guess.
 proof. by apply (A_ends Challenger); islossless; apply random_key_lossless. qed.
 
-local lemma all_bounds (a : advantages) (on_mac : route -> real) &m :
+local lemma all_bounds (a : advantages) (on_mac : subtree -> real) &m :
   (forall r, a.`on_kem r =
     `|Pr[Ind(KemReduction(Front(A))).main(kem_of r, attack_on (kem_of r), true, r) @ &m : res] -
       Pr[Ind(KemReduction(Front(A))).main(kem_of r, attack_on (kem_of r), false, r) @ &m : res]|) =>
@@ -61,16 +63,17 @@ have [ends same] := endings_exist (Front(A)) front_ends &m.
 have orderly := endings_orderly (Front(A)) front_ends ends &m same.
 have route : forall r, if forges r then
     total ends r <=
-    4%r * guesses r * (loss a r + (echoes r)%r * Pr[KeyTree.Hybrid(TreeUser(Front(A))).main(r,
-      height r) @ &m : res])
+    4%r * guesses r * (loss a r +
+      big predT (fun echo => Pr[KeyTree.Hybrid(TreeUser(Front(A))).main((r, echo), height (r, echo)) @ &m : res])
+        (echoes r))
   else `|total ends r - 2%r * guesses r| <= 4%r * guesses r * loss a r.
 - by move=> r; apply (hops (Front(A)) front_ends a ends r &m).
-have forgery : forall c, total ends (Explicit c) <= 4%r * long_term_loss a (Explicit c) (on_mac (Explicit c)).
-- move=> c; have forging : forges (Explicit c) by done.
-  have := route (Explicit c); rewrite forging -long_term_route //= => /ler_trans; apply.
-  apply ler_wpmul2l; first by have := guesses_positive (Explicit c); move: (guesses _); clear; smt().
-  rewrite ler_add2l; apply ler_wpmul2l; first by clear; smt().
-  exact (ler_trans _ _ _ (Forgery.unforgeable (TreeClaimant(Front(A))) (Explicit c) &m forging) (macs _)).
+have forgery : total ends Explicit <= 4%r * authentication_loss a on_mac.
+- have forging : forges Explicit by done.
+  have := route Explicit; rewrite forging /authentication_loss -long_term_route //= => /ler_trans; apply.
+  apply ler_wpmul2l; first by have := guesses_positive Explicit; move: (guesses _); clear; smt().
+  rewrite ler_add2l; apply Bigreal.ler_sum => echo _ /=.
+  exact (ler_trans _ _ _ (Forgery.unforgeable (TreeClaimant(Front(A))) (Explicit, echo) &m forging) (macs _)).
 (* The sums over all plans. *)
 have untested : forall wide t, step_at ends wide t None = 0%r.
 - move=> wide t; rewrite /step_at /bias !same.
@@ -85,15 +88,14 @@ have hash : mean ends (happens has_collision) <= on_hash.
 have wrong : mean ends (happens goes_wrong) <= on_hash + authentication_loss a on_mac.
 - have := authentication_sum ends orderly _; first by move=> c; rewrite same;
     apply (hellos_never_repeat (Front(A)) front_ends).
-  have := forgery Client; have := forgery Server; move: hash; rewrite /authentication_loss.
-  by move: on_hash (long_term_loss a) (mean ends) (total ends); clear; smt().
+  by move: forgery hash; move: on_hash (authentication_loss a) (mean ends) (total ends); clear; smt().
 have narrow : `|mean ends (guessed (covered false)) - 1%r / 2%r| <= ephemeral_loss a PassiveOnly.
 - rewrite (secrecy_sum ends orderly false (untested false)) /=; have := route PassiveOnly.
   by rewrite passive_only /= (ephemeral_route a PassiveOnly kem_passive_only);
     move: (ephemeral_loss _ _) (total _ _) (guesses _); clear; smt().
 have wide : `|mean ends (guessed (covered true)) - 1%r / 2%r| <= secrecy_loss a.
 - rewrite (secrecy_sum ends orderly true (untested true)) /=; have := route Passive; have := route Implicit.
-  have /= long_term := long_term_route a Implicit 0%r kem_implicit.
+  have /= := long_term_route a Implicit (fun _ => 0%r) kem_implicit; rewrite big1 //= => long_term.
   rewrite passive implicit /= long_term (ephemeral_route a Passive kem_passive) /secrecy_loss.
   by move: (ephemeral_loss _ _) (long_term_loss _ _ _) (total ends) guesses; clear; smt().
 have near : forall counts (event : books -> bool -> bool),
@@ -168,7 +170,7 @@ lemma single_key_bounds &m :
     on_expand = fun x =>
       `|Pr[ExpandPrf.Game(ToExpand(A)).main(true, x) @ &m : res] -
         Pr[ExpandPrf.Game(ToExpand(A)).main(false, x) @ &m : res]| |} in
-  let on_mac = fun r => max_sessions%r * Pr[EufCma(ToMac(A)).main(r) @ &m : res] in
+  let on_mac = fun r => (2 * max_sessions)%r * Pr[EufCma(ToMac(A)).main(r) @ &m : res] in
   `|Pr[Secrecy(A).main(all_tests_passive) @ &m : res] - 1%r / 2%r| <=
     Pr[Collision(ToHash(A)).main() @ &m : res] + nonce_collision + ephemeral_loss a PassiveOnly /\
   `|Pr[Secrecy(A).main(all_tests_weakly_fresh) @ &m : res] - 1%r / 2%r| <=
@@ -184,7 +186,7 @@ have scale : forall x y, `|(width x)%r * y| = (width x)%r * `|y|.
 move=> a on_mac; apply (all_bounds a on_mac &m); rewrite /a /on_mac /from_single_keys //= => x.
 - by rewrite (ExtractDualPrf.one_key (ToExtractDuals(A)) x &m _ (some x)) ?scale //= random_key_lossless.
 - by rewrite (ExpandPrf.one_key (ToExpands(A)) x &m _ (some x)) ?scale //= random_key_lossless.
-exact (one_mac_key (ToMacs(A)) random_key_lossless max_sessions_positive x &m).
+by apply (one_mac_key (ToMacs(A)) random_key_lossless _ x &m); smt(max_sessions_positive).
 qed.
 
 end section.

@@ -31,7 +31,7 @@ module Machine (D : Driver) = {
   }
 }.
 
-(* The game in which Test is random for the sessions below c, and real for the others. *)
+(* The game in which Test is random for the handshakes below c, and real for the others. *)
 module Mixed (D : Driver) = {
   proc main(c : int) : bool = {
     var w, guess;
@@ -146,16 +146,16 @@ rewrite /step /reaction_to context_key_of /=.
 have -> : public_values_of (context_of keys coins g n) = public_values_in (real_view (keys, coins)) n.
 - by rewrite /public_values_of /public_values_in /context_of /real_view /pair_in /coins_in /public_keys.
 apply react_ext => // r asked /=; rewrite /real_value -context_secret.
-suff -> : (request g n (Tag r)).`seen = (session g n).`state by rewrite /request.
+suff -> : (request g n (Tag r)).`seen = messages (session g n) by rewrite /request.
 by case/(tags_wanted_mem _ _ shape): asked => sender [/= -> [_ place]]; rewrite /request /= -place take_size.
 qed.
 
 op mirrors (real : bool) keys coins (g : books) v c w value (s : simulation) =
-  v = real_view (keys, coins) /\ c = b2i (!real) * max_sessions /\ w = nobody /\
+  v = real_view (keys, coins) /\ c = b2i (!real) * max_handshakes /\ w = nobody /\
   value = real_value (keys, coins) /\ s.`delivered = None /\ s.`ledger = g /\ in_order v g.
 
 lemma mirrors_step real keys coins g v c w value s k q : mirrors real keys coins g v c w value s =>
-  let served = serve (real_view (keys, coins)) (b2i (!real) * max_sessions)
+  let served = serve (real_view (keys, coins)) (b2i (!real) * max_handshakes)
     (real_value (keys, coins)) g k q in
   (advance v c w value s k q).`2 = served.`2 /\
   mirrors real keys coins served.`1 v c w value (advance v c w value s k q).`1.
@@ -167,12 +167,12 @@ qed.
 
 lemma game_is_mixed (A <: Attacker {-Challenger, -Simulation, -Embedding}) : islossless A(Challenger).guess =>
   equiv [Play(A).main ~ Mixed(Front(A)).main :
-    ={glob A} /\ arg{2} = b2i (!arg{1}) * max_sessions ==>
+    ={glob A} /\ arg{2} = b2i (!arg{1}) * max_handshakes ==>
     if distinct_nonces Simulation.view{2}.`nonces then ={res} /\ Challenger.books{1} = Simulation.now{2}.`ledger
     else !res{2} /\ Simulation.now{2} = start].
 proof.
 move=> ends; proc; inline *; wp.
-seq 3 1 : (={glob A} /\ c{2} = b2i (!real{1}) * max_sessions /\ Challenger.real{1} = real{1} /\
+seq 3 1 : (={glob A} /\ c{2} = b2i (!real{1}) * max_handshakes /\ Challenger.real{1} = real{1} /\
   w{2} = (Challenger.keys, Challenger.coins){1}).
 - conseq (: _ ==> w{2} = (Challenger.keys, Challenger.coins){1} /\ Challenger.real{1} = real{1});
     first by move=> />.
@@ -185,15 +185,15 @@ rcondt {2} ^if; first by auto.
 wp; call (: mirrors Challenger.real{1} Challenger.keys{1} Challenger.coins{1} Challenger.books{1}
   Simulation.view{2} Simulation.border{2} Simulation.watched{2} Embedding.value{2}
     Simulation.now{2}).
-- proc; inline *; wp; rnd {2}; wp; skip => &1 &2 [[#] -> -> -> before];
+- proc; inline *; wp; rnd {2}; wp; skip => &1 &2 [[#] -> -> -> -> before];
     rewrite random_key_lossless /= => k _.
-  have /= [->] := mirrors_step _ _ _ _ _ _ _ _ _ k (NewSession u{2} v{2} r{2}) before.
+  have /= [->] := mirrors_step _ _ _ _ _ _ _ _ _ k (NewSession u{2} v{2} r{2} c{2}) before.
   by case: (may_open _ _).
 - proc; inline *; wp; rnd {2}; wp; skip => &1 &2 [[#] -> -> before];
     rewrite random_key_lossless /= => k _.
   have /= [->] := mirrors_step _ _ _ _ _ _ _ _ _ k (Send n{2} m{2}) before.
-  case: (may_send Challenger.books{1} n{2} m{2}) => //= may.
-  by rewrite (context_step Simulation.view{2}) //; case: before => />.
+  case: (may_send Challenger.books{1} n{2} m{2}) => /= [may|_ ->]; last trivial.
+  by move: before => @/mirrors [#] _ _ _ _ _ _ order; rewrite (context_step _ _ _ _ _ _ order may) => ->.
 - proc; inline *; wp; rnd {2}; wp; skip => &1 &2 [[#] -> -> before];
     rewrite random_key_lossless /= => k _.
   have /= [->] := mirrors_step _ _ _ _ _ _ _ _ _ k (Reveal n{2} i{2}) before.
@@ -203,10 +203,11 @@ wp; call (: mirrors Challenger.real{1} Challenger.keys{1} Challenger.coins{1} Ch
   by rewrite /real_view /pair_in; case: (is_party _).
 - proc; inline *; wp; rnd; wp; skip => &1 &2 [[#] -> -> before] /= k -> /=.
   have /= [->] := mirrors_step _ _ _ _ _ _ _ _ _ k (Test n{2} i{2}) before.
-  case: (may_test Challenger.books{1} n{2} i{2}) => //= -[[alive _] _].
-  pose t := charged _ _ _ _; have -> : (t < b2i (!Challenger.real{1}) * max_sessions) = !Challenger.real{1}.
-  + have : 0 <= n{2} < max_sessions => 0 <= t < max_sessions by apply charged_range.
-    by move: before => @/mirrors [#] _ _ _ _ _ _ [few _]; move: t few alive; clear; smt().
+  case: (may_test Challenger.books{1} n{2} i{2}) => /= [[[alive _] _]|_ ->]; last trivial.
+  pose t := charged _ _ _ _; have -> : (t < b2i (!Challenger.real{1}) * max_handshakes) = !Challenger.real{1}.
+  + have : 0 <= t < max_handshakes.
+    * by move: before => @/mirrors [#] _ _ _ _ _ _ order; apply (charged_range _ _ _ _ _ order alive).
+    by move: t max_handshakes; clear; smt().
   by rewrite context_key; case: (Challenger.real{1}).
 wp; skip => &1 &2 [#] -> -> -> ->> distinct @/mirrors /=.
 split=> [|_ r1 r2 a1 g a2 s [#] -> _ _ ->]; last by rewrite distinct.

@@ -13,19 +13,22 @@ op random_world : world distr =
 op pair_in (w : world) (k : kem) (h : int) =
   if k = Ephemeral then ephemeral_pair (nth witness w.`2 h) else nth witness w.`1 h.
 
-op coins_in (w : world) (k : kem) (n : int) = coins_for k (nth witness w.`2 n).
+op coins_in (w : world) (d : draw) (n : int) = coins_for d (nth witness w.`2 n).
 
 op real_view (w : world) =
   {| nonces = fun n => nonce_of (nth witness w.`2 n);
      public_key = fun k h => (pair_in w k h).`1;
-     ciphertexts = fun n k (to : party * pkey) => (encapsulate k to.`2 (coins_in w k n)).`1;
+     ciphertexts = fun n (d : draw) (to : party * pkey) => (encapsulate d.`1 to.`2 (coins_in w d n)).`1;
      secret_keys = fun u => (pair_in w LongTerm u).`2 |}.
+
+abbrev flow_seen (r : request) = flow_of r.`seen.
 
 op holder_for (k : kem) (r : request) = if k = Ephemeral then r.`asker else r.`host.
 
 op real_secret (w : world) (r : request) (s : source) =
   let k = kem_for s in
-  if r.`side = encapsulator s then (encapsulate k (kem_key s r.`seen) (coins_in w k r.`asker)).`2
+  if r.`side = encapsulator s
+  then (encapsulate k (recipient s r.`seen).`2 (coins_in w (draw_for (flow_seen r) s) r.`asker)).`2
   else decapsulate k (pair_in w k (holder_for k r)).`2 (kem_ciphertext s r.`seen).
 
 op derive (ss : source -> secret) (t : message list) (w : want) =
@@ -39,18 +42,20 @@ op real_value (w : world) (r : request) = derive (real_secret w r) r.`seen r.`wa
 (* `challenge u` is the ciphertext that stands for the root, to the key of `holder plan u`. *)
 type embedding = { plan_in : plan; world_in : world; challenge : party -> ciphertext option }.
 
-op layer (w : want) =
-  with w = StageKey i => stage_layer i
+op layer (f : flow) (w : want) =
+  with w = StageKey i => stage_layer f i
   with w = Tag _ => 2.
 
-op depends_on (s : source) (r : request) = is_used s /\ layer_of s <= layer r.`want.
+op layer_wanted (r : request) = layer (flow_seen r) r.`want.
+
+op depends_on (s : source) (r : request) = is_input (flow_seen r) s /\ layer_of (flow_seen r) s <= layer_wanted r.
 
 (* The request's secret s is the root. A party has one long-term key for both roles, so its clients
    may be given a challenge that was made for its servers, and the reverse. *)
 op is_root (e : embedding) (r : request) (s : source) =
   let p = e.`plan_in in
   kem_for s = attacked p /\ depends_on s r /\
-  if r.`side = encapsulator s then r.`asker = sender p
+  if r.`side = encapsulator s then r.`asker = sender p /\ draw_for (flow_seen r) s = drawn p
   else if s = SsE then r.`asker = receiver p /\ e.`challenge 0 = Some (kem_ciphertext s r.`seen)
   else e.`challenge r.`host = Some (kem_ciphertext s r.`seen).
 
@@ -65,7 +70,7 @@ op narrow_view (p : plan) (w : world) (u : party) (pk : pkey) (ct : ciphertext) 
   let v = real_view w in
   {| nonces = v.`nonces;
      public_key = fun k h => if k = attacked p /\ h = holder p u then pk else v.`public_key k h;
-     ciphertexts = fun n k to => if k = attacked p /\ n = sender p then ct else v.`ciphertexts n k to;
+     ciphertexts = fun n d to => if d = drawn p /\ n = sender p then ct else v.`ciphertexts n d to;
      secret_keys = fun h => if attacked p = LongTerm /\ h = u then witness else v.`secret_keys h |}.
 
 (* The other reductions make one challenge for each party, and the sender uses its peer's. *)
@@ -76,54 +81,73 @@ op all_challenges (p : plan) (w : world) (coins : kem_coins list) =
 
 op wide_view (e : embedding) =
   let p = e.`plan_in in let v = real_view e.`world_in in
-  {| v with ciphertexts = fun n k (to : party * pkey) =>
-       if k = attacked p /\ n = sender p then oget (e.`challenge (if k = Ephemeral then 0 else to.`1))
-       else v.`ciphertexts n k to |}.
+  {| v with ciphertexts = fun n d (to : party * pkey) =>
+       if d = drawn p /\ n = sender p then oget (e.`challenge (if attacked p = Ephemeral then 0 else to.`1))
+       else v.`ciphertexts n d to |}.
 
 (* ---- Where a value lies in the tree ---- *)
 
+op is_rooted_at_server (e : embedding) (r : request) = is_root e r (server_source (flow_seen r)).
+
 (* The first secret of the request that is the root, if one is. *)
-op top (e : embedding) (r : request) = if is_root e r SsE then SsE else if is_root e r SsS then SsS else SsC.
+op top (e : embedding) (r : request) =
+  if is_root e r SsE then SsE else if is_rooted_at_server e r then server_source (flow_seen r) else SsC.
 
 op next_salt = Expand (Derived, Some (hash [])).
 
-(* The path from the secret s down to MS. It holds the other secrets. *)
-op spine (s : source) (ss : source -> secret) =
-  Salt (salt_at ss (layer_of s)) ::
-  drop (2 * layer_of s) [next_salt; Secret (input ss 1); next_salt; Secret (input ss 2)].
+(* The path from layer j, which has this salt, down to MS. It holds the later secrets. *)
+op descent (f : flow) (ss : source -> secret) (j : int) (salt : key) =
+  Salt salt :: drop (2 * j) [next_salt; Secret (input f ss 1); next_salt; Secret (input f ss 2)].
+
+op spine (e : embedding) (r : request) (s : source) =
+  let f = flow_seen r in let ss = real_secret e.`world_in r in
+  descent f ss (layer_of f s) (salt_at f ss (layer_of f s)).
 
 op leaf (t : message list) (w : want) =
-  with w = StageKey i => Expand (stage_label i, Some (hash t))
+  with w = StageKey i => Expand (stage_label (flow_of t) i, Some (hash t))
   with w = Tag sender => Expand (finished_label sender, None).
 
 (* A sender that is its own peer may be given its own ciphertext back. That echo makes the root both
-   ss_S and ss_C, and no path can hold it. A reduction that expects an echo cuts the tree off above
-   MS: it asks for the salt of MS, and starts again from the root with that salt. *)
-op is_doubled (e : embedding) (r : request) = is_root e r SsS /\ is_root e r SsC.
+   the server's secret and the client's, and no path can hold it. A reduction that expects an echo cuts the
+   tree off above the sender's MS: it asks for the salt of MS, and starts again from the root with that salt. *)
+op is_doubled (e : embedding) (r : request) = is_rooted_at_server e r /\ is_root e r SsC.
 
-op is_echoed (e : embedding) (g : books) =
-  let n = sender e.`plan_in in
-  live g n /\ ciphertext_place SsC < size (session g n).`state /\ is_doubled e (request g n (Tag Client)).
+(* A request for the last layer that has seen all the session's messages. *)
+op latest (g : books) (n : int) =
+  let r = request g n (Tag Client) in {| r with seen = messages (session g n) |}.
 
-(* The number of guesses of whether there is an echo. *)
-op echoes (r : route) = if kem_of r = LongTerm /\ mutual then 2 else 1.
+op echo_for (f : flow) = if pdk f then PdkEcho else FullEcho.
 
-op is_cut (e : embedding) (echo : bool) (r : request) = echo /\ is_root e r SsS /\ layer r.`want = 2.
+op echo_in (e : embedding) (g : books) =
+  let n = sender e.`plan_in in let x = session g n in
+  if live g n /\ has_ciphertext SsC (messages x) /\ is_doubled e (latest g n) then echo_for (flow_in x) else NoEcho.
 
-op salt_query (e : embedding) (r : request) : path * digest =
-  (take (2 * (2 - layer_of SsS)) (spine SsS (real_secret e.`world_in r)), hash []).
+op echoes (r : route) = if kem_of r = LongTerm then [NoEcho; FullEcho; PdkEcho] else [NoEcho].
 
-op in_tree (e : embedding) (echo : bool) (r : request) =
-  if is_cut e echo r then is_root e r SsC else is_root e r (top e r).
+(* The first layer of the request that lies beyond the cut. The cut is at one depth for all sessions. *)
+op cut_layer (echo : echo) (r : request) = layer_of (flow_seen r) (server_source (flow_seen r)) + layers echo.
 
-op trunk (e : embedding) (r : request) =
-  take (2 * (layer r.`want - layer_of (top e r)) + 1) (spine (top e r) (real_secret e.`world_in r)).
+op is_cut (e : embedding) (echo : echo) (r : request) = is_rooted_at_server e r /\ cut_layer echo r <= layer_wanted r.
 
-op address (e : embedding) (echo : bool) (salt : key) (r : request) : path * digest =
-  (rcons (if is_cut e echo r then [Salt salt] else trunk e r) (leaf r.`seen r.`want), hash r.`seen).
+op salt_query (e : embedding) (echo : echo) (r : request) : path * digest =
+  (take (2 * layers echo) (spine e r (server_source (flow_seen r))), hash []).
+
+op in_tree (e : embedding) (echo : echo) (r : request) =
+  if is_cut e echo r then cut_layer echo r = 2 /\ is_root e r SsC else is_root e r (top e r).
+
+(* The part of a path from layer j that leads to the layer of the request. *)
+op down_from (j : int) (r : request) (p : path) = take (2 * (layer_wanted r - j) + 1) p.
+
+op trunk (e : embedding) (echo : echo) (salt : key) (r : request) =
+  let f = flow_seen r in let j = cut_layer echo r in
+  if is_cut e echo r then down_from j r (descent f (real_secret e.`world_in r) j salt)
+  else down_from (layer_of f (top e r)) r (spine e r (top e r)).
+
+op address (e : embedding) (echo : echo) (salt : key) (r : request) : path * digest =
+  (rcons (trunk e echo salt r) (leaf r.`seen r.`want), hash r.`seen).
 
 (* A value that is not in the tree. *)
-op outside (e : embedding) (echo : bool) (salt : key) (r : request) =
+op outside (e : embedding) (echo : echo) (salt : key) (r : request) =
   let q = address e echo salt r in
-  if is_cut e echo r then finish q (grow (input (real_secret e.`world_in r) 2) q.`1)
+  if is_cut e echo r then finish q (grow (input (flow_seen r) (real_secret e.`world_in r) (cut_layer echo r)) q.`1)
   else real_value e.`world_in r.

@@ -7,7 +7,7 @@ require export Plans Challenges.
 module Embedding = {
   var at : embedding
   var named : party
-  var echo : bool
+  var echo : echo
   var root : secret
   var cache : (ciphertext * secret) list
   var value : request -> key  (* for the games of the proof alone *)
@@ -17,18 +17,19 @@ module Embedding = {
 
 op attack_on (k : kem) = if k = Ephemeral then OneCca else Cca.
 
-(* The one secret that a role decapsulates with the attacked KEM. *)
-op taken (p : plan) (side : role) = if attacked p = Ephemeral then SsE else peer_source (opposite side).
+(* The one secret that a request decapsulates with the attacked KEM. *)
+op taken (p : plan) (r : request) =
+  if attacked p = Ephemeral then SsE else if r.`side = Client then SsC else server_source (flow_seen r).
 
 (* That secret needs the challenge's secret key. *)
 op needs_oracle (e : embedding) (u : party) (r : request) =
-  let p = e.`plan_in in let s = taken p r.`side in
+  let p = e.`plan_in in let s = taken p r in
   depends_on s r /\ r.`side <> encapsulator s /\ holder_for (attacked p) r = holder p u /\ !is_root e r s.
 
 op value_with (e : embedding) (u : party) (root opened : secret) (r : request) =
   derive (fun s =>
       if is_root e r s then root
-      else if needs_oracle e u r /\ s = taken e.`plan_in r.`side then opened
+      else if needs_oracle e u r /\ s = taken e.`plan_in r then opened
       else real_secret e.`world_in r s)
     r.`seen r.`want.
 
@@ -38,7 +39,7 @@ module KemKeyOracle (O : Decapsulation) = {
 
   proc one(r : request) : key = {
     var ct, ss;
-    ct <- kem_ciphertext (taken at.`plan_in r.`side) r.`seen;
+    ct <- kem_ciphertext (taken at.`plan_in r) r.`seen;
     if (needs_oracle at named r /\ !(ct \in unzip1 cache)) {
       ss <@ O.decapsulate(ct);
       cache <- (ct, oget ss) :: cache;
@@ -93,7 +94,7 @@ module TreeKeyOracle (S : Schedule) = {
   proc salt(r : request) : key = {
     var salt <- witness;
     if (is_cut at echo r) {
-      salt <@ S.ask(salt_query at r);
+      salt <@ S.ask(salt_query at echo r);
     }
     return salt;
   }
@@ -125,15 +126,15 @@ module TreeKeyOracle (S : Schedule) = {
 module TreeClaimant (D : Driver) (S : Schedule) = {
   import var Embedding
 
-  proc follow(p : plan, expects_echo : bool) : bool * (path * digest) * key = {
+  proc follow(p : plan, expected : echo) : bool * (path * digest) * key = {
     var w, coins, guess, counts;
     var salt <- witness;
     w <$ random_world;
     coins <$ dlist (random_kem_coins (attacked p)) (parties p.`branch);
     at <- all_challenges p w coins;
-    echo <- expects_echo;
+    echo <- expected;
     guess <@ Simulator(D, TreeKeyOracle(S)).play(wide_view at, border_of p, watched_of p);
-    counts <- on_course p Simulation.now /\ is_echoed at Simulation.now.`ledger = echo;
+    counts <- on_course p Simulation.now /\ echo_in at Simulation.now.`ledger = echo;
     if (forges p.`branch /\ counts) {
       salt <@ TreeKeyOracle(S).salt(last_request p Simulation.now);
     }
@@ -141,10 +142,10 @@ module TreeClaimant (D : Driver) (S : Schedule) = {
             oget Simulation.now.`delivered);
   }
 
-  proc claim(r : route) : bool * (path * digest) * key = {
-    var x, result;
-    x <$ random_plan r `*` drange 0 (echoes r);
-    result <@ follow(x.`1, x.`2 = 1);
+  proc claim(r : subtree) : bool * (path * digest) * key = {
+    var p, result;
+    p <$ random_plan r.`1;
+    result <@ follow(p, r.`2);
     return result;
   }
 }.

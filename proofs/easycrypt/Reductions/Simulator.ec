@@ -6,7 +6,7 @@ require import Tables Session Primitives Variants Kemtls.
 (* ---- The five oracles as one ---- *)
 
 type query = [
-  | NewSession of party & party option & role
+  | NewSession of party & party option & role & config
   | Send of int & wire input
   | Reveal of int & int
   | Corrupt of party
@@ -31,8 +31,8 @@ module type Driver (O : QueryOracle) = {
 
 module Front (A : Attacker) (O : QueryOracle) = {
   module Queries = {
-    proc new_session(u : party, v : party option, r : role) = {
-      var a; a <@ O.ask(NewSession u v r); return get_as_Opened a;
+    proc new_session(u : party, v : party option, r : role, c : config) = {
+      var a; a <@ O.ask(NewSession u v r c); return get_as_Opened a;
     }
     proc send(n : int, m : wire input) = { var a; a <@ O.ask(Send n m); return get_as_Sent a; }
     proc reveal(n i : int) = { var a; a <@ O.ask(Reveal n i); return get_as_Key a; }
@@ -53,7 +53,7 @@ module Front (A : Attacker) (O : QueryOracle) = {
 type view = {
   nonces      : int -> nonce;
   public_key  : kem -> int -> pkey;
-  ciphertexts : int -> kem -> party * pkey -> ciphertext;
+  ciphertexts : int -> draw -> party * pkey -> ciphertext;
   secret_keys : party -> skey;
 }.
 
@@ -63,16 +63,16 @@ op public_values_in (v : view) (n : int) =
 
 type want = [ StageKey of int | Tag of role ].
 
-op span (w : want) =
-  with w = StageKey i => stage_length i
-  with w = Tag sender => finished_place sender.
+op span (f : flow) (w : want) =
+  with w = StageKey i => stage_length f i
+  with w = Tag sender => finished_place f sender.
 
 (* A session wants a value, which depends on the messages seen. *)
 type request = { asker : int; side : role; host : party; want : want; seen : message list }.
 
 op request (g : books) (n : int) (w : want) =
   let x = session g n in
-  {| asker = n; side = x.`role; host = x.`owner; want = w; seen = take (span w) x.`state |}.
+  {| asker = n; side = x.`role; host = x.`owner; want = w; seen = take (span (flow_in x) w) (messages x) |}.
 
 module type KeyOracle = {
   proc fetch(wanted : request list) : key list
@@ -80,17 +80,15 @@ module type KeyOracle = {
 
 (* ---- One query ---- *)
 
-op is_replaced (g : books) (n i : int) = internal i /\ name g n i \in unzip1 g.`tests.
+op is_replaced (g : books) (n i : int) = is_internal g n i /\ name g n i \in unzip1 g.`tests.
 
 op keys_wanted (g : books) (n : int) =
-  map StageKey (filter (fun i => internal i /\ i <= (session g n).`stage /\ !is_replaced g n i) (range 1 5)).
+  map StageKey (filter (fun i => accepted g n i /\ is_internal g n i /\ !is_replaced g n i) (range 1 6)).
 
-op tags_wanted (x : run) =
-  let place = size x.`state in
-  if x.`status <> Accepted /\ kind_at place = Confirmation then [Tag (author place)] else [].
+op tags_wanted (x : run) = if x.`status <> Accepted /\ kind_due x = Confirmation then [Tag (author x)] else [].
 
 op requests (g : books) (q : query) : request list =
-  with q = NewSession _ _ _ => []
+  with q = NewSession _ _ _ _ => []
   with q = Send n m =>
     if may_send g n m then map (request g n) (keys_wanted g n ++ tags_wanted (session g n)) else []
   with q = Reveal n i =>
@@ -101,24 +99,32 @@ op requests (g : books) (q : query) : request list =
 op key_from (value : request -> key) (g : books) (n i : int) =
   key_in_use g n i (value (request g n (StageKey i))).
 
-op reaction_to (v : view) (value : request -> key) (g : books) (n : int) (m : wire input) =
+op [opaque] reaction_to (v : view) (value : request -> key) (g : books) (n : int) (m : wire input) =
   react (public_values_in v n) (key_from value g n) (fun r => value (request g n (Tag r))) (session g n) m.
 
 op [opaque smt_opaque] distinct_nonces (nonces : int -> nonce) = collisions_in nonces (range 0 max_sessions) = [].
 
 op is_early_server (g : books) (n i : int) = early i /\ (session g n).`role = Server.
 
-(* The session that a Test counts against. Any number of servers may take one early stage, so that
-   counts against the client whose nonce its hello has. *)
-op [smt_opaque] charged (nonces : int -> nonce) (g : books) (n i : int) =
-  if is_early_server g n i
-  then odflt n (index_by nonces (range 0 max_sessions)).[nonce_in (nth witness (session g n).`state 0)]
-  else n.
+(* A session's first handshake has the session's number. Those after a fallback come after all of them. *)
+op handshake_of (n : int) (again : bool) = if again then max_sessions + n else n.
+op is_second (h : int) = max_sessions <= h.
+op session_of (h : int) = if is_second h then h - max_sessions else h.
 
-(* Test gives the random key if it counts against a session below `border`, and else the real one. *)
+op is_renewed (x : run) (i : int) = after_fallback (flow_in x) x.`role i.
+
+(* The handshake that a Test counts against. Any number of servers may take one early stage, so that
+   counts against the client whose nonce its hello has. *)
+op [opaque smt_opaque] charged (nonces : int -> nonce) (g : books) (n i : int) =
+  let x = session g n in
+  if is_early_server g n i
+  then odflt n (index_by nonces (range 0 max_sessions)).[nonce_in (hello Client (messages x))]
+  else handshake_of n (is_renewed x i).
+
+(* Test gives the random key if it counts against a handshake below `border`, and else the real one. *)
 op serve (v : view) (border : int) (value : request -> key) (g : books) (random : key) (q : query) =
-  with q = NewSession u peer r =>
-    if may_open g u then (open_session g u peer r, Opened (size g.`sessions)) else (g, Refused)
+  with q = NewSession u peer r c =>
+    if may_open g u then (open_session g u peer r c, Opened (size g.`sessions)) else (g, Refused)
   with q = Send n m =>
     let r = reaction_to v value g n m in
     if may_send g n m then (record_step g n r, Sent (r.`output, r.`outcome)) else (g, Refused)
@@ -131,9 +137,8 @@ op serve (v : view) (border : int) (value : request -> key) (g : books) (random 
     if may_test g n i then (record_test g n i k, Key k) else (g, Refused).
 
 (* ---- The simulator ----
-   It does not start if two nonces collide. It can stop for good where the session `watched` is about to check
-     its peer's Finished. It
-   then keeps the tag that was delivered. *)
+   It does not start if two nonces collide. It can stop for good where the session `watched` is about to
+   check its peer's Finished. It then keeps the tag that was delivered. *)
 
 type simulation = { ledger : books; log : request list; delivered : key option }.
 
@@ -143,7 +148,7 @@ op nobody = -1.
 
 op awaits_finished (g : books) (n : int) =
   let x = session g n in
-  live g n /\ size x.`state = finished_place (opposite x.`role) /\ x.`status = Running.
+  live g n /\ size (messages x) = finished_place (flow_in x) (opposite x.`role) /\ x.`status = Running.
 
 op input_of (q : query) = (oget (get_as_Send q)).`2.
 
@@ -162,7 +167,7 @@ op advance (v : view) (border watched : int) (value : request -> key)
   let log = wanted watched s q ++ s.`log in
   if s.`delivered <> None then (s, Refused)
   else if stops watched g q then
-    let finished = from_wire (key_from value g watched) (size (session g watched).`state) (input_of q) in
+    let finished = from_wire (key_from value g watched) (session g watched) (input_of q) in
     ({| ledger = g; log = log; delivered = Some (oget (obind get_as_Finished finished)) |}, Refused)
   else
     let served = serve v border value g random q in

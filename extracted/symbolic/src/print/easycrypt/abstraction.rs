@@ -7,6 +7,7 @@ use crate::core::{Check, Function, Names, Node, Outcome, Term};
 
 /// Turns the specification's terms into the model's. Those have only declared functions, lists, and
 /// the variables of whole messages.
+#[derive(Clone)]
 pub struct Abstraction<'a> {
     model: &'a Model,
     configuration: &'a Configuration,
@@ -156,7 +157,10 @@ impl<'a> Abstraction<'a> {
             });
         let present = Vec::from_iter(kept.iter().map(|(field, _)| &field[kind.len() + 1..]));
         let forms = Vec::from_iter(self.model.messages.iter().filter(|it| it.kind == kind));
-        for form in &forms {
+        let is_there =
+            |mark: &&str| (left_out.iter()).any(|(field, _)| field[kind.len() + 1..] == **mark);
+        let mark = forms.iter().filter_map(|it| it.marked_by).find(is_there);
+        for form in forms.iter().filter(|it| it.marked_by == mark) {
             let place = |(field, _): &(&str, _)| present.iter().position(|it| it == field);
             let places = form.fields.iter().map(place).collect::<Option<Vec<_>>>();
             if let Some(places) = places.filter(|it| it.len() == present.len()) {

@@ -1,34 +1,22 @@
 //! Prints what a hand-written EasyCrypt model must conform to, and the proof that it does.
 //!
-//! The paths of a role that the model covers become a program from the messages that the role is
-//! given to what it does. The proof follows that program line by line, by hand-written rules.
+//! A role's whole tree becomes a program from the messages that the role is given to what it does.
+//! The proof follows that program line by line, by hand-written rules.
 //!
-//! Printing never fails, since the other provers need their files. Where the model cannot express
-//! what a role does, the variant gets no program, and its proof fails with the reason.
+//! Where the model cannot express what a role does, the role gets no program. The other provers
+//! still need their files, so a protocol then prints a proof that fails with the reason.
 
 mod abstraction;
-mod coverage;
+mod definition;
 mod program;
-mod text;
+mod proof;
 
-use self::program::Program;
-use super::GeneratedFile;
 use crate::core::{Check, Path, Role, Term};
 
 /// A hand-written model: its words for the specification's values, and what it leaves out.
 pub struct Model {
-    /// The folder of the generated files.
-    pub folder: &'static str,
-    /// What the names of its theories begin with, since a project has only one of each name.
-    pub prefix: &'static str,
-    /// The theories that a program needs.
-    pub imports: &'static str,
     /// The names of a program's parameters.
     pub parameters: &'static str,
-    /// Its variants, as it spells them.
-    pub variants: Vec<Variant>,
-    /// Its roles, as it spells them.
-    pub sides: &'static [&'static str],
     /// Whether a whole message may travel under a key. Each then has its key and its place.
     pub seals_messages: bool,
     /// Its messages.
@@ -48,10 +36,10 @@ pub struct Model {
     pub certified: fn(Term, Option<Term>) -> (Term, Term),
     /// That a check of a timestamp or a sealed field passes, and what it then finds.
     pub other_check: fn(Check) -> Option<(Term, Option<Term>)>,
-    /// The name of the variant that a path completes.
-    pub variant_of: fn(&Configuration, &Path) -> Option<String>,
     /// The lines of its proofs.
     pub tactics: Tactics,
+    /// None if each of its roles follows one script.
+    pub branching: Option<Branching>,
 }
 
 /// How a proof takes each kind of line of a program.
@@ -62,16 +50,16 @@ pub struct Tactics {
     pub checks: fn(Option<&str>) -> String,
     /// The end.
     pub stop: &'static str,
-    /// Whether it also shows that the program's checks can all be passed.
-    pub shows_completion: bool,
 }
 
-/// A variant of the protocol.
-pub struct Variant {
-    /// Its name in the docs.
-    pub name: String,
-    /// The model's value for it.
-    pub constructor: String,
+/// What a model needs whose roles go different ways on different messages.
+pub struct Branching {
+    /// What a person would call a path that completes.
+    pub course: fn(&Path) -> String,
+    /// As [`Tactics::checks`], for an arm that is not the last.
+    pub fork: fn(Option<&str>) -> String,
+    /// The line that enters an arm, which follows a message or not, and has these observations.
+    pub enter: fn(bool, &[Term]) -> String,
 }
 
 /// One of the model's messages.
@@ -82,78 +70,48 @@ pub struct Message {
     pub constructor: &'static str,
     /// The field for each argument, and the operator that reads it. A flag needs none.
     pub fields: &'static [(&'static str, Option<&'static str>)],
+    /// A field that the model lacks and that this message has, where another of its kind does not.
+    pub marked_by: Option<&'static str>,
 }
 
-/// A kind of path that the model does not cover.
-pub struct Exclusion {
-    /// What such a path does.
-    pub description: &'static str,
-    /// Whether a path is one.
-    pub applies: fn(&Path) -> bool,
-}
-
-/// A role of the specification, and what the model covers of it.
+/// A role of the specification.
 pub struct Configuration {
     /// The role.
     pub role: Role,
-    /// The model's role.
-    pub side: &'static str,
-    /// The names of the variants that it must complete. It may complete no other.
-    pub variants: Vec<String>,
-    /// The other kinds of path that it may have.
-    pub exclusions: Vec<&'static Exclusion>,
+    /// The name of its program.
+    pub name: String,
+    /// What an error calls it.
+    pub title: String,
     /// The model's text for each of its random and given values.
     pub values: Vec<(Term, &'static str)>,
 }
 
-/// Why a variant has no program.
-type Mismatch = String;
+/// Why a role has no program.
+pub type Mismatch = String;
 
-/// The programs of one variant.
-struct Handshake<'a> {
-    variant: &'a Variant,
-    programs: Result<Vec<Program>, Mismatch>,
+/// The text for one role.
+pub struct Printed {
+    /// The operator that is its program.
+    pub definition: String,
+    /// The tactics which show that the model does the same, once both sides are computed.
+    pub proof: String,
 }
 
-/// The programs, and the proof that the model conforms to them.
-pub fn files(model: &Model, configurations: &[Configuration]) -> Vec<GeneratedFile> {
-    let sorted = Vec::from_iter(configurations.iter().map(|it| coverage::sort(model, it)));
-    let handshakes = Vec::from_iter(model.variants.iter().map(|variant| Handshake {
-        variant,
-        programs: programs(model, &variant.name, &sorted),
-    }));
-    let file = |name, text| GeneratedFile {
-        path: format!("{}/{}{name}.ec", model.folder, model.prefix),
-        text,
-    };
-    vec![
-        file("Handshakes", text::programs(model, &handshakes, &sorted)),
-        file("Conforming", text::proofs(model, &handshakes)),
-    ]
+/// The role's program and its proof.
+pub fn print(model: &Model, configuration: &Configuration) -> Result<Printed, Mismatch> {
+    let start = program::read(model, configuration)?;
+    Ok(Printed {
+        definition: definition::text(model, configuration, &start),
+        proof: proof::text(model, configuration, &start),
+    })
 }
 
-/// Configurations that do the same share a program.
-fn programs(
-    model: &Model,
-    variant: &str,
-    sorted: &[coverage::Paths<'_>],
-) -> Result<Vec<Program>, Mismatch> {
-    let mut programs: Vec<Program> = Vec::new();
-    for paths in sorted {
-        let configuration = paths.configuration;
-        if configuration.variants.iter().any(|it| it == variant) {
-            let program = (paths.of(variant))
-                .and_then(|covered| Program::of(model, configuration, &covered))
-                .map_err(|why| format!("{} in {variant}: {why}", configuration.role.name))?;
-            match programs.iter_mut().find(|it| it.does_the_same_as(&program)) {
-                Some(known) => known.configurations.extend(program.configurations),
-                None => programs.push(program),
-            }
-        }
-    }
-    let is_missing = |side: &&&str| programs.iter().all(|it| it.side != **side);
-    match model.sides.iter().find(is_missing) {
-        Some(side) => Err(format!("no configuration is a {side} of {variant}")),
-        None => Ok(programs),
-    }
+/// The text as a comment.
+pub fn comment(text: &str) -> String {
+    format!("(* {} *)", text.replace("(*", "( *").replace("*)", "* )"))
+}
+
+/// A line of a proof, below the comment that the runner shows if that line fails.
+pub fn explained(tactic: &str, failure: &str) -> String {
+    format!("{}\n{tactic}", comment(&format!("On failure: {failure}.")))
 }

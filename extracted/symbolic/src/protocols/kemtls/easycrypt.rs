@@ -1,44 +1,108 @@
-//! How the hand-written EasyCrypt model abstracts the specification, and which paths it covers.
+//! How the hand-written EasyCrypt model abstracts the specification.
 
-use kemtls_spec::handshake::server::ClientAuthentication;
-
-use super::configurations::{Client, STRONG, Server, variants};
+use super::configurations::{Client, STRONG, variants};
 use super::{Kemtls, Variant};
 use crate::core::message::{algorithm, from_term};
 use crate::core::mutation::Mutant;
 use crate::core::{Function, Node, Path, Role, Term, TraceError};
-use crate::print::GeneratedFile;
-use crate::print::easycrypt::{self, Configuration, Exclusion, Message, Model, Tactics};
+use crate::print::easycrypt::{self, Branching, Configuration, Message, Model, Printed, Tactics};
+use crate::print::{GeneratedFile, NOTICE};
 use crate::protocols::tls::backend::{empty, intended, zero};
 use crate::protocols::tls::roles::Roles;
-use crate::protocols::tls::{EXPORTER, PEER, PEER_FINISHED, fallback};
+use crate::protocols::tls::{EXPORTER, FALL_BACK, PEER, PEER_FINISHED, fallback};
 
-/// The programs of the four variants, and the proof that the model conforms to them.
+const IMPORTS: &str = "AllCore List Session Primitives Variants Kemtls Conformance";
+
+/// A program for each kind of client and server, and the proof that the model conforms to them.
 pub fn files(mutant: Option<&Mutant>) -> Result<Vec<GeneratedFile>, TraceError> {
-    Ok(easycrypt::files(&model(), &configurations(mutant)?))
+    Ok(files_of(&model(), &configurations(mutant)?))
 }
 
-/// Every kind of client and server, with the paths that each may have.
+/// Those files, for this model and these kinds. The proof for a kind with no program fails.
+pub fn files_of(model: &Model, kinds: &[Configuration]) -> Vec<GeneratedFile> {
+    let [mut programs, mut lemmas, mut cases, mut cited] = [const { String::new() }; 4];
+    for configuration in kinds {
+        let (kind, name) = (&configuration.role.name, &configuration.name);
+        let (definition, proof) = match easycrypt::print(model, configuration) {
+            Ok(Printed { definition, proof }) => {
+                let start = "move=> may_fall_back c own peer; rewrite behaviour_starts; cbv delta.";
+                (definition, format!("{start}\n{proof}"))
+            }
+            Err(why) => {
+                let note = easycrypt::comment(&format!("No program: {why}."));
+                let proof = easycrypt::explained("done.", &format!("{kind}: {why}"));
+                (format!("{note}\nop {name} : program."), proof)
+            }
+        };
+        programs += &format!("\n{definition}\n");
+        lemmas += &format!(
+            "\nlocal lemma {name}_conforms : conforms_as {kind} {name}.\nproof.\n{proof}\nqed.\n"
+        );
+        cases += &format!("\n  with k = {kind} => {name}");
+        cited += &format!("\n- exact {name}_conforms.");
+    }
+    let left_out = model.fields_left_out.iter().map(|field| {
+        let marks = |it: &Message| {
+            it.marked_by
+                .is_some_and(|mark| format!("{}.{mark}", it.kind) == *field)
+        };
+        let is_mark = model.messages.iter().any(marks);
+        format!(
+            "   - {field}{}\n",
+            if is_mark {
+                ", but for whether it is there"
+            } else {
+                ""
+            }
+        )
+    });
+    let left_out = String::from_iter(left_out);
+    let programs = format!(
+        "(* {NOTICE}
+
+   What each kind of client and server of the specification does with any messages, on all of its paths.
+
+   The model lacks these fields, and so the checks of them.
+{left_out}*)
+require import {IMPORTS}.
+{programs}
+op specification (k : party_kind) : program ={cases}.
+"
+    );
+    let proofs = format!(
+        "(* {NOTICE}
+
+   The model does what each program of Handshakes.ec does, line by line. *)
+require import {IMPORTS} Handshakes ConformanceRules.
+
+section.
+local clone import Computation as Rules.
+{lemmas}
+lemma each_kind_conforms k : conforms_as k (specification k).
+proof.
+case: k => /=.{cited}
+qed.
+end section.
+"
+    );
+    let file = |name, text| GeneratedFile {
+        path: format!("proofs/easycrypt/Generated/{name}.ec"),
+        text,
+    };
+    vec![file("Handshakes", programs), file("Conforming", proofs)]
+}
+
+/// Every kind of client and server.
 pub fn configurations(mutant: Option<&Mutant>) -> Result<Vec<Configuration>, TraceError> {
     let (setup, roles) = (variants(), Roles::of_variants::<Kemtls>(mutant)?);
     let clients = setup.clients.iter().zip(&roles.clients).map(client);
-    let servers = setup.servers.iter().zip(&roles.servers).map(server);
-    Ok(clients.chain(servers).collect())
+    Ok(clients.chain(roles.servers.iter().map(server)).collect())
 }
 
 /// The model of proofs/easycrypt/Model.
 pub fn model() -> Model {
-    let variants = Variant::ALL.map(|variant| easycrypt::Variant {
-        name: variant.to_string(),
-        constructor: format!("{variant:?}"),
-    });
     Model {
-        folder: "proofs/easycrypt/Generated",
-        prefix: "",
-        imports: "AllCore List Session Primitives Variants Kemtls Conformance",
         parameters: "c own peer",
-        variants: variants.into(),
-        sides: &["Client", "Server"],
         seals_messages: true,
         messages: MESSAGES,
         fields_left_out: FIELDS_LEFT_OUT,
@@ -46,36 +110,59 @@ pub fn model() -> Model {
         attacker_keeps_state: false,
         reports: &[
             (PEER, Some("took_peer")),
+            (FALL_BACK, Some("FellBack")),
             (PEER_FINISHED, Some("CheckedFinished")),
             (EXPORTER, Some("Exported")),
         ],
         spelling,
         certified,
         other_check: |_| None,
-        variant_of: |_, path| Variant::of(path).map(|it| it.to_string()),
         tactics: Tactics {
-            receive: |it| format!("apply same_receive; [by cbv delta | move=> {it}; cbv delta]."),
-            checks: |message| {
-                let cases = message.map_or(String::new(), |it| format!("case: {it} => *; "));
-                format!("apply same_checks; first by {cases}cbv delta => // /#.")
-            },
+            receive: |it| format!("apply same_receive; [by cbv delta | move=> {it}]."),
+            checks: |message| checks("same_checks", message),
             stop: "by apply has_stopped; cbv delta.",
-            shows_completion: true,
         },
+        branching: Some(Branching {
+            course,
+            fork: |message| checks("same_fork", message),
+            enter,
+        }),
+    }
+}
+
+// ---- The proof ----
+
+fn checks(rule: &str, message: Option<&str>) -> String {
+    let cases = message.map_or(String::new(), |it| format!("; case: {it} => *; cbv delta"));
+    format!("apply {rule}; first by cbv delta{cases} => // /#.")
+}
+
+/// An arm's first check gives the form of the message. That settles all that the model does next,
+/// but for whether a server takes an offer.
+fn enter(has_message: bool, observations: &[Term]) -> String {
+    let label = |it: &Term| it.arguments().get(1)?.arguments().first().copied();
+    let takes_offer = observations.iter().any(|it| label(it) == Some(word("Ets")));
+    if has_message {
+        format!(
+            "move=> [#] -> *; apply (same_way {takes_offer}); [by cbv delta => // /# | cbv delta]."
+        )
+    } else {
+        "move=> _.".to_owned()
     }
 }
 
 // ---- The paths ----
 
-const FALLBACK: Exclusion = Exclusion {
-    description: "falls back from a pre-distributed key",
-    applies: |path| fallback(path).is_some(),
-};
-
-const DECLINED: Exclusion = Exclusion {
-    description: "goes on after a request for a certificate is declined",
-    applies: is_declined,
-};
+fn course(path: &Path) -> String {
+    let variant = Variant::of(path).expect("the path completes");
+    let after = match (fallback(path), is_declined(path)) {
+        (None, false) => "",
+        (None, true) => ", after a declined request",
+        (Some(_), false) => ", after a fallback",
+        (Some(_), true) => ", after a fallback and a declined request",
+    };
+    format!("{variant}{after}")
+}
 
 /// The client's certificate is the second after the request.
 fn is_declined(path: &Path) -> bool {
@@ -85,61 +172,58 @@ fn is_declined(path: &Path) -> bool {
     chains.nth(1).is_some_and(|it| it.arguments().is_empty())
 }
 
-fn names(wanted: impl Fn(Variant) -> bool) -> Vec<String> {
-    let variants = Variant::ALL.into_iter().filter(|&it| wanted(it));
-    variants.map(|it| it.to_string()).collect()
+// ---- The parties ----
+
+fn kind(role: &Role, values: Vec<(Term, &'static str)>) -> Configuration {
+    let mut name = String::new();
+    for letter in role.name.chars() {
+        name.extend((letter.is_uppercase() && !name.is_empty()).then_some('_'));
+        name.push(letter.to_ascii_lowercase());
+    }
+    Configuration {
+        role: role.clone(),
+        name,
+        title: role.name.clone(),
+        values,
+    }
 }
+
+const FIRST_COINS: &str = "coins_for (LongTerm, false) c.`own_coins";
+const SECOND_COINS: &str = "coins_for (LongTerm, true) c.`own_coins";
 
 fn client((client, role): (&Client, &Role)) -> Configuration {
-    let (pdk, certified) = (client.holds_server_chain, client.has_certificate);
-    let coins = if pdk { "coins_S_pdk" } else { "coins_S" };
-    Configuration {
-        role: role.clone(),
-        side: "Client",
-        variants: names(|it| match it {
-            Variant::Sauth => !pdk,
-            _ => (it.is_pdk(), it.is_mutual()) == (pdk, certified),
-        }),
-        exclusions: vec![if pdk { &FALLBACK } else { &DECLINED }],
-        values: vec![
-            (Term::random("client_nonce"), "nonce_of c.`own_coins"),
-            (Term::random("seed_e1"), "ephemeral_pair c.`own_coins"),
-            (Term::random(coins), "coins_for LongTerm c.`own_coins"),
-            (intended(), "Some peer"),
-            (Term::given("chain_S"), "chain_of c peer"),
-            (Term::given("chain_C"), "chain_of c own"),
-            (Term::given("sk_C"), "c.`own_key"),
-        ],
-    }
+    let mut values = vec![
+        (Term::random("client_nonce"), "nonce_of c.`own_coins"),
+        (Term::random("seed_e1"), "ephemeral_pair c.`own_coins"),
+        (intended(), "Some peer"),
+        (Term::given("chain_S"), "chain_of c peer"),
+        (Term::given("chain_C"), "chain_of c own"),
+        (Term::given("sk_C"), "c.`own_key"),
+    ];
+    let drawn = ["coins_S_pdk", "coins_S"].map(Term::random).into_iter();
+    let used = drawn.skip(usize::from(!client.holds_server_chain));
+    values.extend(used.zip([FIRST_COINS, SECOND_COINS]));
+    kind(role, values)
 }
 
-fn server((server, role): (&Server, &Role)) -> Configuration {
-    let (variants, exclusions) = match server.client_authentication {
-        ClientAuthentication::Off => (names(|it| !it.is_mutual()), vec![&FALLBACK]),
-        ClientAuthentication::Optional => {
-            (names(|it| it != Variant::Sauth), vec![&FALLBACK, &DECLINED])
-        }
-        ClientAuthentication::Required => (names(Variant::is_mutual), vec![&FALLBACK]),
-    };
-    Configuration {
-        role: role.clone(),
-        side: "Server",
-        variants,
-        exclusions,
-        values: vec![
-            (Term::random("server_nonce"), "nonce_of c.`own_coins"),
-            (Term::random("coins_e"), "coins_for Ephemeral c.`own_coins"),
-            (Term::random("coins_C"), "coins_for LongTerm c.`own_coins"),
-            (Term::given("chain_S"), "chain_of c own"),
-            (Term::given("sk_S"), "c.`own_key"),
-        ],
-    }
+fn server(role: &Role) -> Configuration {
+    let values = vec![
+        (Term::random("server_nonce"), "nonce_of c.`own_coins"),
+        (
+            Term::random("coins_e"),
+            "coins_for (Ephemeral, false) c.`own_coins",
+        ),
+        (Term::random("coins_C"), FIRST_COINS),
+        (Term::given("chain_S"), "chain_of c own"),
+        (Term::given("sk_S"), "c.`own_key"),
+    ];
+    kind(role, values)
 }
 
 // ---- The messages ----
 
 /// The model has no session id and no server name, and one suite and one KEM of each kind. Its
-/// ServerHello does not echo the certificate's hash, as all sessions of a game run one variant.
+/// ServerHello says whether it takes an offer, and does not echo the certificate's hash.
 const FIELDS_LEFT_OUT: &[&str] = &[
     "ClientHello.session_id",
     "ClientHello.server_name",
@@ -168,30 +252,53 @@ const fn message(kind: &'static str, fields: &'static [Field]) -> Message {
         kind,
         constructor: kind,
         fields,
+        marked_by: None,
     }
 }
 
+impl Message {
+    const fn made_by(self, constructor: &'static str) -> Self {
+        Self {
+            constructor,
+            ..self
+        }
+    }
+
+    const fn with(self, mark: &'static str) -> Self {
+        Self {
+            marked_by: Some(mark),
+            ..self
+        }
+    }
+}
+
+const OFFER: &[Field] = &[
+    NONCE,
+    SHARE,
+    ("pdk.certificate_hash", Some("certificate_in")),
+    ciphertext("pdk.ciphertext"),
+    ("pdk.early_certificate", None),
+];
+
+const ANSWER: &[Field] = &[NONCE, ciphertext("ciphertext")];
+
 const MESSAGES: &[Message] = &[
     message("ClientHello", &[NONCE, SHARE]),
-    Message {
-        kind: "ClientHello",
-        constructor: "pdk_client_hello",
-        fields: &[
-            NONCE,
-            SHARE,
-            ("pdk.certificate_hash", Some("certificate_in")),
-            ciphertext("pdk.ciphertext"),
-            ("pdk.early_certificate", None),
-        ],
-    },
-    message("ServerHello", &[NONCE, ciphertext("ciphertext")]),
+    message("ClientHello", OFFER).made_by("pdk_client_hello false"),
+    message("ClientHello", OFFER)
+        .with("pdk.suite")
+        .made_by("pdk_client_hello true"),
+    message("ServerHello", ANSWER),
+    message("ServerHello", ANSWER)
+        .with("pdk")
+        .made_by("PdkServerHello"),
     message("EncryptedExtensions", &[]),
-    message("CertificateRequest", &[]),
-    Message {
-        kind: "Certificate",
-        constructor: "certificate",
-        fields: &[("chain", Some("certificate_in"))],
-    },
+    message("CertificateRequest", &[]).made_by("CertificateRequest false"),
+    message("CertificateRequest", &[])
+        .with("kems")
+        .made_by("CertificateRequest true"),
+    message("Certificate", &[]).made_by("EmptyCertificate"),
+    message("Certificate", &[("chain", Some("certificate_in"))]).made_by("certificate"),
     message("ClientKemCiphertext", &[ciphertext("ct_s")]),
     message("ServerKemCiphertext", &[ciphertext("ct_c")]),
     message("Finished", &[("tag", Some("tag_in"))]),
@@ -221,7 +328,7 @@ fn word(text: &str) -> Term {
 fn certified(chain: Term, owner: Option<Term>) -> (Term, Term) {
     let owner = owner.unwrap_or(word("None"));
     (
-        Term::declared("is_valid_chain c own", [owner, chain]),
+        Term::declared("is_valid_chain c", [owner, chain]),
         Term::declared("snd", [chain]),
     )
 }

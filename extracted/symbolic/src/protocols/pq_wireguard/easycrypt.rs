@@ -6,33 +6,107 @@ use super::backend::other;
 use super::{EPHEMERAL, GREETED, KEYS, LONG_TERM, Setting, of_role, spk};
 use crate::core::mutation::Mutant;
 use crate::core::{Check, Function, Node, Term, TraceError, Variable};
-use crate::print::GeneratedFile;
-use crate::print::easycrypt::{self, Configuration, Message, Model, Tactics, Variant};
+use crate::print::easycrypt::{self, Configuration, Message, Model, Printed, Tactics};
+use crate::print::{GeneratedFile, NOTICE};
+
+const IMPORTS: &str = "AllCore List WgPrimitives WgHandshake WgParties WgGame WgConformance";
 
 /// The programs of the four settings, and the proof that the model conforms to them.
 pub fn files(mutant: Option<&Mutant>) -> Result<Vec<GeneratedFile>, TraceError> {
-    let mut configurations = Vec::new();
+    let mut programs = format!(
+        "(* {NOTICE}
+
+   What each role of the specification does with any messages, in each variant. Where a
+   path of another variant parts from it, a program refuses. So it does for these paths,
+   which the model does not cover. Those that complete are counted.
+*)
+require import {IMPORTS}.
+"
+    );
+    let mut proofs = format!(
+        "(* {NOTICE}
+
+   The model does what each program of WgHandshakes.ec does, line by line. *)
+require import {IMPORTS} WgHandshakes WgConformanceRules.
+"
+    );
     for setting in Setting::all() {
-        for side in [Side::Initiator, Side::Responder] {
-            configurations.push(configuration(setting, side, mutant)?);
+        let Printed { definition, proof } = handshake(setting, mutant)?;
+        programs += &definition;
+        proofs += &proof;
+    }
+    let file = |name, text| GeneratedFile {
+        path: format!("proofs/easycrypt/PqWireGuard/Generated/{name}.ec"),
+        text,
+    };
+    Ok(vec![
+        file("WgHandshakes", programs),
+        file("WgConforming", proofs),
+    ])
+}
+
+/// Both roles in one setting. If one has no program, the setting has none, and its proof fails.
+fn handshake(setting: Setting, mutant: Option<&Mutant>) -> Result<Printed, TraceError> {
+    let [mut programs, mut lemmas, mut cited] = [const { String::new() }; 3];
+    let (mut listed, mut mismatch) = (Vec::new(), None);
+    for side in [Side::Initiator, Side::Responder] {
+        let configuration = configuration(setting, side, mutant)?;
+        let (role, program) = (&configuration.role.name, &configuration.name);
+        match easycrypt::print(&model(), &configuration) {
+            Ok(Printed { definition, proof }) => {
+                programs += &format!("\n{definition}\n");
+                lemmas += &format!(
+                    "local lemma {program}_conforms : implements {side:?} {program}.
+proof.
+move=> it; rewrite behaviour_starts; cbv delta.
+{proof}
+qed.
+
+"
+                );
+                cited += &format!(" {program}_conforms");
+                listed.push(format!("({side:?}, {program})"));
+            }
+            Err(why) => mismatch = mismatch.or(Some(format!("{role} in {}: {why}", name(setting)))),
         }
     }
-    Ok(easycrypt::files(&model(), &configurations))
+    let (name, listed) = (identifier(setting), listed.join("; "));
+    let (programs, listed, lemmas, closing) = match mismatch {
+        None => {
+            let closing = format!("by rewrite /conforms /{name}_handshake /={cited}.");
+            (programs, listed, lemmas, closing)
+        }
+        Some(why) => {
+            let closing = easycrypt::explained("by cbv delta.", &why);
+            let note = easycrypt::comment(&format!("No program: {why}."));
+            (format!("\n{note}"), String::new(), String::new(), closing)
+        }
+    };
+    let (profile, psk) = (setting.profile, setting.configured_psk);
+    Ok(Printed {
+        definition: format!(
+            "{programs}\nop {name}_handshake : (role * program) list =\n  [{listed}].\n"
+        ),
+        proof: format!(
+            "
+section.
+declare axiom chosen : variant = ({profile:?}, {psk}).
+hint simplify chosen.
+
+{lemmas}lemma {name}_conforms : conforms {name}_handshake.
+proof.
+{closing}
+qed.
+end section.
+"
+        ),
+    })
 }
 
 /// The model of proofs/easycrypt/PqWireGuard/Model.
 fn model() -> Model {
-    let variants = Setting::all().map(|setting| Variant {
-        name: name(setting),
-        constructor: format!("({:?}, {})", setting.profile, setting.configured_psk),
-    });
     Model {
-        folder: "proofs/easycrypt/PqWireGuard/Generated",
-        prefix: "Wg",
-        imports: "AllCore List WgPrimitives WgHandshake WgParties WgGame WgConformance",
         parameters: "it",
-        variants: variants.collect(),
-        sides: &["Initiator", "Responder"],
         seals_messages: false,
         messages: MESSAGES,
         fields_left_out: &[],
@@ -42,7 +116,6 @@ fn model() -> Model {
         spelling,
         certified: |_, _| unreachable!("PQ-WireGuard has no certificates"),
         other_check,
-        variant_of: |it, path| it.variants.first().filter(|_| path.is_complete()).cloned(),
         tactics: Tactics {
             receive: |packet| format!("apply same_receive => {packet}."),
             checks: |packet| match packet {
@@ -52,13 +125,17 @@ fn model() -> Model {
                 None => "apply same_checks => [|has_peer]; first by cbv delta => /#.".into(),
             },
             stop: "done.",
-            shows_completion: false,
         },
+        branching: None,
     }
 }
 
 fn name(setting: Setting) -> String {
     format!("{}-{}", setting.profile.name(), setting.mode())
+}
+
+fn identifier(setting: Setting) -> String {
+    name(setting).replace('-', "_")
 }
 
 fn configuration(
@@ -83,14 +160,11 @@ fn configuration(
         (latest(1), "it.`stored_first"),
         (latest(2), "it.`stored_then"),
     ];
+    let role = format!("{side:?}").to_lowercase();
     Ok(Configuration {
         role: setting.role(side, mutant)?,
-        side: match side {
-            Side::Initiator => "Initiator",
-            Side::Responder => "Responder",
-        },
-        variants: vec![name(setting)],
-        exclusions: Vec::new(),
+        name: format!("{}_{role}", identifier(setting)),
+        title: format!("the {} {role}", name(setting)),
         values,
     })
 }
@@ -101,6 +175,7 @@ const MESSAGES: &[Message] = &[
         kind: "Packet",
         constructor: ",",
         fields: &[("body", Some("fst")), ("m1", Some("snd"))],
+        marked_by: None,
     },
     Message {
         kind: "Packet",
@@ -113,6 +188,7 @@ const MESSAGES: &[Message] = &[
             ("body.time", None),
             ("m1", None),
         ],
+        marked_by: None,
     },
     Message {
         kind: "Packet",
@@ -125,6 +201,7 @@ const MESSAGES: &[Message] = &[
             ("body.zero", None),
             ("m1", None),
         ],
+        marked_by: None,
     },
     Message {
         kind: "Packet",
@@ -135,6 +212,7 @@ const MESSAGES: &[Message] = &[
             ("body.conf", None),
             ("m1", None),
         ],
+        marked_by: None,
     },
     Message {
         kind: "InitHello",
@@ -146,6 +224,7 @@ const MESSAGES: &[Message] = &[
             ("ltk", Some("ltk_in")),
             ("time", Some("time_in")),
         ],
+        marked_by: None,
     },
     Message {
         kind: "RespHello",
@@ -157,6 +236,7 @@ const MESSAGES: &[Message] = &[
             ("ct3", Some("ct3_in")),
             ("zero", Some("zero_in")),
         ],
+        marked_by: None,
     },
     Message {
         kind: "InitConf",
@@ -166,6 +246,7 @@ const MESSAGES: &[Message] = &[
             ("sid_r", Some("sid_r_in_confirmation")),
             ("conf", Some("conf_in")),
         ],
+        marked_by: None,
     },
 ];
 
