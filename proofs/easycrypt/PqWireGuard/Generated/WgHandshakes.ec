@@ -1,8 +1,6 @@
 (* Written by `make extract` from hacspec/. Do not edit.
 
-   What each role of the specification does with any messages, in each variant. Where a
-   path of another variant parts from it, a program refuses. So it does for these paths,
-   which the model does not cover. Those that complete are counted.
+   What each role of the specification does with any packets, in each setting.
 *)
 require import AllCore List WgPrimitives WgHandshake WgParties WgGame WgConformance.
 

@@ -16,9 +16,7 @@ pub fn files(mutant: Option<&Mutant>) -> Result<Vec<GeneratedFile>, TraceError> 
     let mut programs = format!(
         "(* {NOTICE}
 
-   What each role of the specification does with any messages, in each variant. Where a
-   path of another variant parts from it, a program refuses. So it does for these paths,
-   which the model does not cover. Those that complete are counted.
+   What each role of the specification does with any packets, in each setting.
 *)
 require import {IMPORTS}.
 "
