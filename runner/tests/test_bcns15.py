@@ -20,5 +20,4 @@ def test_each_formula_is_proved_against_the_whole_attacker_and_mutants_are_rejec
 
     attacked = {one.lemma for one in own if one.model.mutant and one.expected == "attack"}
     rejecting = {one.claim.split("/")[-2] for one in proofs if one.lemma in attacked}
-    secrecy = {"server-keys", "client-keys"} if prover == "proverif" else set()
-    assert rejecting == {"authentication", *secrecy}
+    assert rejecting == {"authentication", "server-keys", "client-keys"}
