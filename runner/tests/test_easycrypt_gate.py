@@ -262,4 +262,5 @@ def test_a_theorem_covers_a_cell_only_where_its_condition_holds(project):
         in project.run("explain", "guess/v/server/1", "--full").text
     )
     project.run("report")
-    assert "✓ proved in easycrypt (computational)" in (project.folder / "report.html").read_text()
+    shown = "✓ proved in easycrypt (computational, assuming Definitions.size_positive)"
+    assert shown in (project.folder / "report.html").read_text()
