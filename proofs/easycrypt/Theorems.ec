@@ -58,7 +58,8 @@ lemma kemtls_wfs2 &m :
 proof. by have := Security.single_key_bounds A A_ends &m; rewrite /from_single_keys /= => -[_ []]. qed.
 
 (* A session that has checked its peer's Finished has its due partner at each stage so far, which is
-   a session of that peer and has the same key, unless the peer was corrupted before. *)
+   a session of that peer and has the same key, unless the peer was corrupted before. After a fallback,
+   the client's early stage is not among them. *)
 lemma kemtls_authentication &m :
   let a = {|
     on_kem = fun r =>

@@ -104,8 +104,10 @@ def test_the_docs_show_the_bound_that_is_proved(checkout, claim):
     [
         (2**30, 2**30, False, 1),
         (2**10, 2**30, False, 1),
+        (1, 2**30, False, 1),
         (2**30, 2**30, True, 2),
         (2**30, 1, False, Fraction(134, 100)),
+        (1, 1, False, Fraction(8, 5)),
     ],
 )
 def test_no_factor_is_further_above_the_papers_than_the_docs_say(runs, parties, fallback, ratio):
